@@ -1,0 +1,29 @@
+package dev.swaprace.internal.call;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receive a target's calls from an interceptor. The calling thread of the target waits meanwhile.
+ */
+public interface CallHandler {
+  /**
+   * Look at a call before it is made, and return its record if it is of interest.
+   *
+   * @param thread the kernel's id of the calling thread
+   * @param frames gives up to so many Java frames of the caller
+   */
+  @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames);
+
+  /** Learn that the target did something that cannot be seen, with the remedy. */
+  void gap(String reason);
+
+  /** Learn of a limit to what was tested. */
+  default void note(String note) {}
+
+  /** Say whether the target must be ended now. */
+  default boolean exhausted() {
+    return false;
+  }
+}

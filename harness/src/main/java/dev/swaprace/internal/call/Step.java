@@ -1,0 +1,14 @@
+package dev.swaprace.internal.call;
+
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Role;
+
+/**
+ * Record one entry of the root that a call looks up.
+ *
+ * @param entry its name relative to the root, the same in every run; the root is "." and its parent
+ *     ".."
+ * @param path where it lies in this run
+ * @param inReach whether the attacker can change it at this moment
+ */
+public record Step(String entry, String path, Role role, Kind kind, int mode, boolean inReach) {}

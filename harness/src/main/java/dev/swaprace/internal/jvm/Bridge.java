@@ -1,0 +1,70 @@
+package dev.swaprace.internal.jvm;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.ToIntBiFunction;
+
+/**
+ * Pass calls from the JDK's classes to the listeners. A copy of this class is defined in {@code
+ * java.base} as {@code java.io.SwapraceBridge}, where the hooks can see it and where the engine and
+ * the agent share it. So it names only JDK types, and has no lambda and no nested class.
+ */
+public final class Bridge {
+  private static final ThreadLocal<Boolean> INSIDE = new ThreadLocal<>();
+  private static volatile Object[] listeners = {};
+
+  private Bridge() {}
+
+  /**
+   * Add or remove an object that is both the {@code ToIntBiFunction} and the {@code BiConsumer}.
+   */
+  public static synchronized void listen(Object listener, boolean on) {
+    List<Object> all = new ArrayList<>(Arrays.asList(listeners));
+    if (on) {
+      all.add(listener);
+    } else {
+      all.remove(listener);
+    }
+    listeners = all.toArray();
+  }
+
+  /** Announce a call, and return the errno that it must fail with, or 0. */
+  @SuppressWarnings("unchecked")
+  public static int enter(String hook, Object[] arguments) {
+    Object[] all = listeners;
+    if (all.length == 0 || INSIDE.get() != null) {
+      return 0;
+    }
+    INSIDE.set(true);
+    try {
+      int errno = 0;
+      for (Object listener : all) {
+        errno =
+            Math.max(
+                errno, ((ToIntBiFunction<String, Object[]>) listener).applyAsInt(hook, arguments));
+      }
+      return errno;
+    } finally {
+      INSIDE.set(null);
+    }
+  }
+
+  /** Announce what a call returned or threw. */
+  @SuppressWarnings("unchecked")
+  public static void exit(Object outcome, String hook) {
+    Object[] all = listeners;
+    if (all.length == 0 || INSIDE.get() != null) {
+      return;
+    }
+    INSIDE.set(true);
+    try {
+      for (Object listener : all) {
+        ((BiConsumer<String, Object>) listener).accept(hook, outcome);
+      }
+    } finally {
+      INSIDE.set(null);
+    }
+  }
+}

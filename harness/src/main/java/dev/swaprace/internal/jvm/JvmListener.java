@@ -1,0 +1,22 @@
+package dev.swaprace.internal.jvm;
+
+import dev.swaprace.internal.call.Request;
+
+/** Receive the path calls of every thread. The listener's own calls are not reported. */
+public interface JvmListener {
+  /** Name something that a target does, and that is not a path call. */
+  enum Event {
+    STARTS_PROCESS,
+    EXITS,
+    DELETES_ON_EXIT,
+    UNREADABLE_CALL
+  }
+
+  /** Look at a call before it is made, and return the errno that it must fail with, or 0. */
+  int before(Request request);
+
+  /** Learn the result of this thread's latest call: "ok", "false" or an error's text. */
+  default void after(String result) {}
+
+  default void event(Event event, String detail) {}
+}

@@ -1,0 +1,90 @@
+package dev.swaprace.internal.jvm;
+
+import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.call.Signature;
+import dev.swaprace.internal.linux.Errno;
+import java.io.File;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.ToIntBiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turn the bridge's raw announcements into requests and events for one listener. */
+final class Translator
+    implements ToIntBiFunction<String, @Nullable Object[]>, BiConsumer<String, @Nullable Object> {
+  private record Meaning(@Nullable Signature signature, JvmListener.@Nullable Event event) {}
+
+  private static final Map<String, Meaning> MEANINGS = new ConcurrentHashMap<>();
+
+  private final JvmListener listener;
+
+  Translator(JvmListener listener) {
+    this.listener = listener;
+  }
+
+  private static Meaning meaning(String hook) {
+    Meaning meaning = MEANINGS.get(hook);
+    if (meaning == null) {
+      meaning = new Meaning(Hooks.signature(hook), Hooks.eventOf(hook));
+      MEANINGS.put(hook, meaning);
+    }
+    return meaning;
+  }
+
+  @Override
+  public int applyAsInt(String hook, @Nullable Object[] values) {
+    Meaning meaning = meaning(hook);
+    if (meaning.event() != null) {
+      Object first = values[0];
+      listener.event(
+          meaning.event(),
+          first instanceof String[] command && command.length > 0
+              ? command[0]
+              : first instanceof Number || first instanceof CharSequence || first instanceof File
+                  ? first.toString()
+                  : Hooks.method(hook));
+      return 0;
+    }
+    boolean fromJnr = hook.startsWith(Hooks.JNR);
+    JavaArguments arguments = new JavaArguments(values, fromJnr);
+    Request request;
+    try {
+      if (meaning.signature() == null) {
+        throw new IllegalArgumentException("a hook of another Swaprace version");
+      }
+      request = meaning.signature().decode(arguments);
+    } catch (RuntimeException e) {
+      listener.event(
+          JvmListener.Event.UNREADABLE_CALL, Hooks.method(hook) + " with " + e.getMessage());
+      return 0;
+    }
+    int errno = request == null ? 0 : listener.before(request);
+    if (errno != 0 && fromJnr) {
+      arguments.setJnrErrno(errno);
+    }
+    return errno;
+  }
+
+  @Override
+  public void accept(String hook, @Nullable Object outcome) {
+    if (meaning(hook).signature() != null) {
+      listener.after(result(hook, outcome));
+    }
+  }
+
+  private static String result(String hook, @Nullable Object outcome) {
+    if (outcome instanceof Throwable thrown) {
+      // The streams write "path (reason)".
+      String message = String.valueOf(thrown.getMessage());
+      int reason = message.lastIndexOf(" (");
+      return reason >= 0 && message.endsWith(")")
+          ? message.substring(reason + 2, message.length() - 1)
+          : message;
+    }
+    if (outcome instanceof Number number && number.longValue() < 0) {
+      return hook.startsWith(Hooks.DISPATCHER) ? Errno.describe(-number.longValue()) : "failed";
+    }
+    return outcome == null ? "failed" : outcome.equals(false) ? "false" : "ok";
+  }
+}

@@ -1,0 +1,46 @@
+package dev.swaprace.internal.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.model.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Hold the moves of one run, and what the fuzzer added to the fixture for it. */
+public record Schedule(List<Action> actions, List<Addition> additions) {
+  public static final Schedule CLEAN = new Schedule(List.of(), List.of());
+
+  /** Tie one move on one entry to a call, or with no call to the time before the start. */
+  public record Action(String move, String variant, String entry, @Nullable CallKey before) {
+    public String label() {
+      return move
+          + (variant.isEmpty() ? "" : ":" + variant)
+          + " "
+          + (entry.equals(".") ? "<root>" : entry)
+          + " before "
+          + (before == null ? "the start" : before.label());
+    }
+  }
+
+  /**
+   * Add one entry to the fixture, with its missing parents. A link's destination is relative to the
+   * root.
+   */
+  public record Addition(String name, Kind kind, String destination) {}
+
+  public static Schedule of(List<Action> actions) {
+    return new Schedule(actions, List.of());
+  }
+
+  public Schedule then(Action action) {
+    List<Action> longer = new ArrayList<>(actions);
+    longer.add(action);
+    return new Schedule(longer, additions);
+  }
+
+  public String label() {
+    return actions.stream().map(Action::label).collect(joining(", then "));
+  }
+}
