@@ -10,6 +10,7 @@
 
   <modules>
     <module>harness</module>
+    <module>reports</module>
   </modules>
 
   <properties>

@@ -1,0 +1,91 @@
+package dev.swaprace.internal.render;
+
+import static dev.swaprace.internal.text.Text.printable;
+
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Show a report as plain text. */
+public final class Console {
+  private static final int MAX_LINES = 20;
+
+  private Console() {}
+
+  /** Show a whole report, ending in its verdict. */
+  public static String render(Report report, Path reportJson) {
+    StringBuilder out = new StringBuilder();
+    for (ScenarioReport scenario : report.scenarios()) {
+      out.append(render(scenario, reportJson)).append('\n');
+    }
+    if (report.scenarios().size() > 1) {
+      out.append(table(report)).append('\n');
+    }
+    lines(out, "Note: ", report.notes());
+    lines(out, "Not proved: ", report.reasons());
+    out.append("Report: ")
+        .append(printable(reportJson.resolveSibling("report.html").toString()))
+        .append('\n');
+    return out.append(Phrases.verdict(report.verdict()))
+        .append(": ")
+        .append(Phrases.summary(report))
+        .append('\n')
+        .toString();
+  }
+
+  /** Show one scenario: its failing findings in full, and the others on a line each. */
+  public static String render(ScenarioReport scenario, Path reportJson) {
+    StringBuilder out = new StringBuilder();
+    out.append(printable(scenario.label()))
+        .append(": ")
+        .append(Phrases.verdict(scenario.verdict()));
+    out.append(", ").append(Phrases.tally(List.of(scenario))).append('\n');
+    List<String> lesser = new ArrayList<>();
+    boolean failing = false;
+    for (Finding finding : scenario.findings()) {
+      if (finding.fails(scenario.coverage().failOn())) {
+        out.append('\n').append(FindingText.full(scenario, finding, reportJson));
+        failing = true;
+      } else {
+        lesser.add(FindingText.line(scenario, finding));
+      }
+    }
+    out.append(failing ? "\n" : "");
+    lines(out, "  ", lesser.subList(0, Math.min(MAX_LINES, lesser.size())));
+    if (lesser.size() > MAX_LINES) {
+      out.append("  and ").append(lesser.size() - MAX_LINES).append(" more in the report\n");
+    }
+    lines(out, "  Not proved: ", scenario.reasons());
+    lines(out, "  Note: ", scenario.notes());
+    lines(out, "  ", List.of(Phrases.coverage(scenario)));
+    return out.toString();
+  }
+
+  /** Show the verdict of each scenario on each target. */
+  public static String table(Report report) {
+    Grid grid = new Grid(report);
+    List<String> headings = new ArrayList<>(List.of("scenario"));
+    for (String target : grid.targets()) {
+      headings.add(printable(Grid.heading(target)));
+    }
+    List<List<String>> rows = new ArrayList<>(List.of(headings));
+    for (String name : grid.names()) {
+      List<String> row = new ArrayList<>(List.of(printable(name)));
+      for (String target : grid.targets()) {
+        ScenarioReport cell = grid.cell(name, target);
+        row.add(cell == null ? "-" : Grid.text(cell));
+      }
+      rows.add(row);
+    }
+    return String.join("\n", Columns.align(rows)) + "\n";
+  }
+
+  private static void lines(StringBuilder out, String prefix, List<String> lines) {
+    for (String line : lines) {
+      out.append(prefix).append(printable(line)).append('\n');
+    }
+  }
+}

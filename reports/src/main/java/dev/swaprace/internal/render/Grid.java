@@ -1,0 +1,57 @@
+package dev.swaprace.internal.render;
+
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Arrange scenarios by name and target, in the order of the report. */
+public final class Grid {
+  private final Set<String> targets = new LinkedHashSet<>();
+  private final Map<String, Map<String, ScenarioReport>> rows = new LinkedHashMap<>();
+
+  public Grid(Report report) {
+    for (ScenarioReport scenario : report.scenarios()) {
+      targets.add(scenario.target());
+      // Two scenarios of one name must not hide each other.
+      String name = scenario.name();
+      for (int n = 2; cell(name, scenario.target()) != null; n++) {
+        name = scenario.name() + " (" + n + ")";
+      }
+      rows.computeIfAbsent(name, unused -> new HashMap<>()).put(scenario.target(), scenario);
+    }
+  }
+
+  public Set<String> targets() {
+    return targets;
+  }
+
+  public Set<String> names() {
+    return rows.keySet();
+  }
+
+  public static String heading(String target) {
+    return target.isEmpty() ? "verdict" : target;
+  }
+
+  public @Nullable ScenarioReport cell(String name, String target) {
+    return rows.getOrDefault(name, Map.of()).get(target);
+  }
+
+  /** Give the verdict, with the number of findings that fail the run or were accepted. */
+  public static String text(ScenarioReport scenario) {
+    int failing = 0;
+    int accepted = 0;
+    for (Finding finding : scenario.findings()) {
+      failing += finding.fails(scenario.coverage().failOn()) ? 1 : 0;
+      accepted += finding.accepted() == null ? 0 : 1;
+    }
+    return Phrases.verdict(scenario.verdict())
+        + (failing > 0 ? " (" + failing + ")" : accepted > 0 ? " (" + accepted + " accepted)" : "");
+  }
+}

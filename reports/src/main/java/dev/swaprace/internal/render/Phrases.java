@@ -1,0 +1,139 @@
+package dev.swaprace.internal.render;
+
+import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Verdict;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Word the facts that every format states, so that they all say the same. The text is raw. */
+public final class Phrases {
+  private Phrases() {}
+
+  public static String verdict(Verdict verdict) {
+    return verdict.name();
+  }
+
+  /** Say what a finding means for the run: RED, WARNING, AUDIT or ACCEPTED. */
+  public static String status(ScenarioReport scenario, Finding finding) {
+    if (finding.accepted() != null) {
+      return "ACCEPTED";
+    }
+    if (finding.fails(scenario.coverage().failOn())) {
+      return "RED";
+    }
+    return finding.harm() == Harm.AUDIT ? "AUDIT" : "WARNING";
+  }
+
+  /** Give the damage, with its timing or audit rule and its CWE. */
+  public static String headline(Finding finding) {
+    String kind = finding.rule() == null ? Words.of(finding.timing()) : finding.rule();
+    return finding.title()
+        + " ("
+        + kind
+        + (finding.cwe() > 0 ? ", CWE-" + finding.cwe() : "")
+        + ")";
+  }
+
+  /** Say how often a finding was seen. */
+  public static String frequency(Finding finding) {
+    return Text.count(finding.count(), finding.harm() == Harm.AUDIT ? "call" : "schedule");
+  }
+
+  /** Say what was run, and claim no more. */
+  public static String coverage(ScenarioReport scenario) {
+    Coverage coverage = scenario.coverage();
+    String calls = Text.count(scenario.calls(), "call");
+    String ran =
+        scenario.schedules() < coverage.planned()
+            ? scenario.schedules() + " of " + Text.count(coverage.planned(), "planned schedule")
+            : Text.count(scenario.schedules(), "schedule");
+    String shard =
+        coverage.shards() > 1
+            ? " This is only shard "
+                + coverage.shard()
+                + " of "
+                + coverage.shards()
+                + ": merge all with swaprace report."
+            : "";
+    String limits =
+        "; reach "
+            + Words.of(coverage.reach())
+            + "; trusted: "
+            + (coverage.trusted().isEmpty() ? "nothing" : String.join(", ", coverage.trusted()))
+            + ".";
+    String moves =
+        coverage.moves().isEmpty() ? "" : "; moves: " + String.join(", ", coverage.moves());
+    return switch (coverage.mode()) {
+          case SEARCH ->
+              "Searched " + calls + " with " + ran + moves + "; depth " + coverage.depth() + limits;
+          case SCRIPTED -> "Ran only the scripted swaps: " + ran + ", " + calls + moves + limits;
+          case REPLAY -> "Replayed only " + ran + limits;
+          case FUZZ ->
+              "Sampled " + sample(scenario) + moves + limits + " A sample can miss a race.";
+          case AUDIT ->
+              "Observed "
+                  + calls
+                  + " and attacked none. An audit shows where to look, not that the code is safe.";
+        }
+        + shard;
+  }
+
+  private static String sample(ScenarioReport scenario) {
+    Coverage.Sample sample = scenario.coverage().sample();
+    return sample == null
+        ? Text.count(scenario.schedules(), "run")
+        : Text.count(sample.runs(), "run")
+            + " with seed "
+            + sample.seed()
+            + ", giving "
+            + Text.count(sample.traces(), "distinct trace");
+  }
+
+  /** Count findings by what they mean for the run, as in "2 failing findings, 1 warning". */
+  public static String tally(List<ScenarioReport> scenarios) {
+    Map<String, Integer> counts = new HashMap<>();
+    for (ScenarioReport scenario : scenarios) {
+      for (Finding finding : scenario.findings()) {
+        String status = status(scenario, finding);
+        counts.put(status, counts.getOrDefault(status, 0) + 1);
+      }
+    }
+    StringJoiner tally = new StringJoiner(", ").setEmptyValue("no findings");
+    String[][] nouns = {
+      {"RED", "failing finding"},
+      {"WARNING", "warning"},
+      {"AUDIT", "audit flag"},
+      {"ACCEPTED", "accepted finding"}
+    };
+    for (String[] noun : nouns) {
+      Integer count = counts.get(noun[0]);
+      if (count != null) {
+        tally.add(Text.count(count, noun[1]));
+      }
+    }
+    return tally.toString();
+  }
+
+  /** Sum up a whole report, to follow its verdict. */
+  public static String summary(Report report) {
+    if (report.scenarios().isEmpty()) {
+      return "no scenario ran";
+    }
+    int open = 0;
+    for (ScenarioReport scenario : report.scenarios()) {
+      open += scenario.verdict() == Verdict.INCONCLUSIVE ? 1 : 0;
+    }
+    return tally(report.scenarios())
+        + " in "
+        + Text.count(report.scenarios().size(), "scenario")
+        + (open > 0 && report.scenarios().size() > 1 ? "; " + open + " inconclusive" : "");
+  }
+}

@@ -1,0 +1,49 @@
+package dev.swaprace.internal.render;
+
+import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.text.Text;
+import java.nio.file.Path;
+
+/** Say how to see a finding again. */
+public final class Replay {
+  private Replay() {}
+
+  /** Name the line: an audit flag was never provoked, so it is confirmed and not replayed. */
+  public static String label(ScenarioReport scenario) {
+    return scenario.origin().from() == Origin.From.AUDIT ? "Confirm" : "Replay";
+  }
+
+  public static String command(ScenarioReport scenario, Finding finding, Path reportJson) {
+    return switch (scenario.origin().from()) {
+      case JUNIT ->
+          "mvn test -Dtest='"
+              + scenario.origin().source().replace("'", "'\\''")
+              + "' -Dswaprace.replay="
+              + finding.id();
+      case AUDIT -> confirmation(scenario.origin(), finding);
+      case CHECK, FILE, PROVIDED ->
+          "swaprace replay " + Text.shell(reportJson.toString()) + " " + Text.shell(finding.id());
+    };
+  }
+
+  private static String confirmation(Origin origin, Finding finding) {
+    if (finding.site().frames().isEmpty()) {
+      String program =
+          origin.arguments().isEmpty() ? "COMMAND" : Text.shell(origin.arguments().get(0));
+      return "swaprace check --fixture DIR -- "
+          + program
+          + " ARG...  # with {root} for the directory that it works in";
+    }
+    Frame frame = finding.site().frames().get(0);
+    String type = frame.className().substring(frame.className().lastIndexOf('.') + 1);
+    String method = frame.method().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1");
+    return "@RaceTest void staysInside(Sandbox box) throws Exception { box.race(() -> { /* call "
+        + type
+        + "."
+        + method
+        + " on box.root() */ }); }";
+  }
+}

@@ -1,0 +1,54 @@
+package dev.swaprace.internal.render;
+
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.text.UsageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Write a report in every format. */
+public final class ReportFiles {
+  private ReportFiles() {}
+
+  /**
+   * Create the output directory and try it, so that no search runs for nothing.
+   *
+   * @throws UsageException if it cannot be written to
+   */
+  public static void prepare(Path out) {
+    try {
+      if (!Files.isDirectory(out)) {
+        Files.createDirectories(out);
+      }
+      Files.delete(AtomicFile.draft(out.resolve("report.json"), ""));
+    } catch (IOException e) {
+      throw unwritable(out, e);
+    }
+  }
+
+  /** Write all formats, and return the path of {@code report.json}. */
+  public static Path write(Report report, Path out) {
+    prepare(out);
+    Path json = out.resolve("report.json");
+    save(json, ReportJson.write(report));
+    return json;
+  }
+
+  static void save(Path file, String text) {
+    try {
+      AtomicFile.write(file, text);
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  private static UsageException unwritable(Path path, IOException cause) {
+    return new UsageException(
+        "Cannot write reports to "
+            + path
+            + ": "
+            + FileErrors.describe(cause)
+            + ". Name another output directory.",
+        cause);
+  }
+}

@@ -1,0 +1,193 @@
+package dev.swaprace.internal.render;
+
+import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.call.Site;
+import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Example;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Machine;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.text.Bytes;
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
+import dev.swaprace.model.Verdict;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Build reports for tests. */
+final class Samples {
+  static final String HOSTILE =
+      "<script>alert(1)</script><img src=x onerror=alert(2)>\"'|`a```\n"
+          + "# b\r"
+          + "\u001b[31m]]>&amp;[c](d)\\ @x *y* {0}\u202e"
+          + Bytes.decode(new byte[] {(byte) 0xFF, (byte) 0xC0});
+  static final Path JSON = Path.of("swaprace-report/report.json");
+  static final Machine MACHINE = new Machine("0.1.0", "17", "Linux 6.1", "amd64");
+
+  private Samples() {}
+
+  static Site site(int line) {
+    return new Site(
+        "Cache.java:" + line, List.of(new Frame("com.acme.Cache", "evict", "Cache.java", line)));
+  }
+
+  static Finding finding(String cause, Harm harm, Severity severity, String name) {
+    Example example =
+        new Example(
+            "1",
+            Schedule.of(
+                List.of(
+                    new Schedule.Action(
+                        "symlink", "mirror", name, new CallKey(Operation.OPEN, name, 1)))),
+            List.of(
+                new Example.Event(Example.Part.CHECK, "lstat", name, site(41), ""),
+                new Example.Event(
+                    Example.Part.MOVE, "swap", name + " -> <outside>/" + name, null, ""),
+                new Example.Event(Example.Part.USE, "opendir", name, site(44), ""),
+                new Example.Event(
+                    Example.Part.HARM,
+                    "unlink",
+                    name + "/a.txt",
+                    site(47),
+                    "deleted <outside>/" + name + "/a.txt")),
+            List.of("<root>/", "  " + name + "/", "    a.txt"),
+            List.of("<root>/", "  " + name + " -> <outside>/" + name));
+    return new Finding(
+        Finding.id(cause, severity),
+        cause,
+        harm,
+        severity,
+        Timing.RACE,
+        harm == Harm.AUDIT ? "absolute-path" : null,
+        harm == Harm.DELETE
+            ? "deletes a file outside the root"
+            : "does harm of the kind " + Words.of(harm),
+        363,
+        2,
+        site(47),
+        "write access to <root>/" + name,
+        "open it once",
+        List.of(),
+        example,
+        null);
+  }
+
+  static Finding error(String cause) {
+    return finding(cause, Harm.DELETE, Severity.ERROR, "old");
+  }
+
+  static Coverage coverage(Coverage.Mode mode, Reach reach, int shard, int shards, String name) {
+    return new Coverage(
+        mode,
+        reach,
+        2,
+        List.of("symlink", "fifo"),
+        List.of(),
+        Severity.ERROR,
+        4,
+        shard,
+        shards,
+        mode == Coverage.Mode.FUZZ ? new Coverage.Sample("42", 4, 3) : null,
+        List.of(
+            new Coverage.Row(
+                "lstat",
+                name,
+                "Cache.java:41",
+                List.of(new Coverage.Cell(".", 1, 1, 0, 0), new Coverage.Cell(name, 1, 1, 0, 0))),
+            new Coverage.Row(
+                "opendir",
+                name,
+                "Cache.java:44",
+                List.of(new Coverage.Cell(".", 0, 0, 0, 0), new Coverage.Cell(name, 2, 2, 1, 0)))));
+  }
+
+  static ScenarioReport scenario(
+      String name, Coverage coverage, List<String> reasons, Finding... findings) {
+    return new ScenarioReport(
+        name,
+        "",
+        ScenarioReport.judge(List.of(findings), reasons, coverage.failOn()),
+        2,
+        4,
+        List.of(),
+        reasons,
+        List.of(findings),
+        coverage,
+        new Origin(Origin.From.CHECK, "", 0, "/project", List.of("evict", "{root}")),
+        Map.of());
+  }
+
+  static ScenarioReport scenario(String name, Finding... findings) {
+    return scenario(
+        name, coverage(Coverage.Mode.SEARCH, Reach.ROOT, 1, 1, "old"), List.of(), findings);
+  }
+
+  static ScenarioReport from(
+      ScenarioReport base, Origin origin, Map<String, List<String>> options) {
+    return new ScenarioReport(
+        base.name(),
+        base.target(),
+        base.verdict(),
+        base.calls(),
+        base.schedules(),
+        base.notes(),
+        base.reasons(),
+        base.findings(),
+        base.coverage(),
+        origin,
+        options);
+  }
+
+  static Report report(ScenarioReport... scenarios) {
+    return Report.of(MACHINE, List.of(scenarios), List.of(), List.of());
+  }
+
+  /** Put the hostile name in every place where a user's text can stand. */
+  static Report hostile() {
+    String text = HOSTILE;
+    Finding plain = finding("c", Harm.DELETE, Severity.ERROR, text);
+    Site site =
+        new Site(text, List.of(new Frame(text, text, text, 3), new Frame(text, text, text, 4)));
+    Finding finding =
+        new Finding(
+            plain.id(),
+            text,
+            Harm.DELETE,
+            Severity.ERROR,
+            Timing.RACE,
+            null,
+            text,
+            363,
+            1,
+            site,
+            text,
+            text,
+            List.of(text),
+            plain.example(),
+            null);
+    ScenarioReport scenario =
+        new ScenarioReport(
+            text,
+            text,
+            Verdict.RED,
+            2,
+            4,
+            List.of(text),
+            List.of(text),
+            List.of(finding, finding("d", Harm.AUDIT, Severity.WARNING, text).withAccepted(text)),
+            coverage(Coverage.Mode.FUZZ, Reach.ROOT, 1, 1, text),
+            new Origin(Origin.From.FILE, text, 3, text, List.of(text)),
+            Map.of("env", List.of(text)));
+    return Report.of(
+        new Machine(text, text, text, text), List.of(scenario), List.of(text), List.of(text));
+  }
+}
