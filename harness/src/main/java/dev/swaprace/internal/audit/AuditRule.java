@@ -6,8 +6,9 @@ import java.util.List;
 
 /** Flag calls that could be redirected. */
 public interface AuditRule {
-  List<AuditRule> ALL =
-      List.of(new AbsolutePath(), new MultiComponent(), new FollowsLeaf(), new CheckThenUse());
+  static List<AuditRule> all() {
+    return List.of(new AbsolutePath(), new MultiComponent(), new FollowsLeaf(), new CheckThenUse());
+  }
 
   String name();
 
@@ -32,11 +33,11 @@ public interface AuditRule {
   }
 
   static AuditRule named(String word) {
-    for (AuditRule rule : ALL) {
+    for (AuditRule rule : all()) {
       if (rule.name().equals(Words.normal(word))) {
         return rule;
       }
     }
-    throw Words.unknown("audit rule", word, ALL.stream().map(AuditRule::name).toList());
+    throw Words.unknown("audit rule", word, all().stream().map(AuditRule::name).toList());
   }
 }
