@@ -5,6 +5,7 @@ import static dev.swaprace.internal.text.Text.printable;
 import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,17 +44,25 @@ public final class Console {
         .append(": ")
         .append(Phrases.verdict(scenario.verdict()));
     out.append(", ").append(Phrases.tally(List.of(scenario))).append('\n');
-    List<String> lesser = new ArrayList<>();
-    boolean failing = false;
     for (Finding finding : scenario.findings()) {
       if (finding.fails(scenario.coverage().failOn())) {
         out.append('\n').append(FindingText.full(scenario, finding, reportJson));
-        failing = true;
-      } else {
+      }
+    }
+    return out.append(scenario.verdict() == Verdict.RED ? "\n" : "")
+        .append(remarks(scenario))
+        .toString();
+  }
+
+  /** Show all of a scenario but its failing findings. */
+  static String remarks(ScenarioReport scenario) {
+    StringBuilder out = new StringBuilder();
+    List<String> lesser = new ArrayList<>();
+    for (Finding finding : scenario.findings()) {
+      if (!finding.fails(scenario.coverage().failOn())) {
         lesser.add(FindingText.line(scenario, finding));
       }
     }
-    out.append(failing ? "\n" : "");
     lines(out, "  ", lesser.subList(0, Math.min(MAX_LINES, lesser.size())));
     if (lesser.size() > MAX_LINES) {
       out.append("  and ").append(lesser.size() - MAX_LINES).append(" more in the report\n");

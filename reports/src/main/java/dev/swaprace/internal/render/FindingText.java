@@ -38,8 +38,7 @@ final class FindingText {
     List<Frame> frames = finding.site().frames();
     for (Frame frame :
         frames.subList(Math.min(1, frames.size()), Math.min(MAX_FRAMES, frames.size()))) {
-      field(
-          out, "", "from " + frame.className() + "." + frame.method() + "(" + frame.label() + ")");
+      field(out, "", "from " + Phrases.frame(frame));
     }
     field(out, "Needs", finding.needs());
     field(out, "Fix", finding.fix());

@@ -11,11 +11,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Arrange scenarios by name and target, in the order of the report. */
-public final class Grid {
+final class Grid {
   private final Set<String> targets = new LinkedHashSet<>();
   private final Map<String, Map<String, ScenarioReport>> rows = new LinkedHashMap<>();
 
-  public Grid(Report report) {
+  Grid(Report report) {
     for (ScenarioReport scenario : report.scenarios()) {
       targets.add(scenario.target());
       // Two scenarios of one name must not hide each other.
@@ -27,24 +27,24 @@ public final class Grid {
     }
   }
 
-  public Set<String> targets() {
+  Set<String> targets() {
     return targets;
   }
 
-  public Set<String> names() {
+  Set<String> names() {
     return rows.keySet();
   }
 
-  public static String heading(String target) {
+  static String heading(String target) {
     return target.isEmpty() ? "verdict" : target;
   }
 
-  public @Nullable ScenarioReport cell(String name, String target) {
+  @Nullable ScenarioReport cell(String name, String target) {
     return rows.getOrDefault(name, Map.of()).get(target);
   }
 
   /** Give the verdict, with the number of findings that fail the run or were accepted. */
-  public static String text(ScenarioReport scenario) {
+  static String text(ScenarioReport scenario) {
     int failing = 0;
     int accepted = 0;
     for (Finding finding : scenario.findings()) {

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.render;
 
+import dev.swaprace.internal.call.Frame;
 import dev.swaprace.internal.report.Coverage;
 import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Report;
@@ -14,15 +15,15 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** Word the facts that every format states, so that they all say the same. The text is raw. */
-public final class Phrases {
+final class Phrases {
   private Phrases() {}
 
-  public static String verdict(Verdict verdict) {
+  static String verdict(Verdict verdict) {
     return verdict.name();
   }
 
   /** Say what a finding means for the run: RED, WARNING, AUDIT or ACCEPTED. */
-  public static String status(ScenarioReport scenario, Finding finding) {
+  static String status(ScenarioReport scenario, Finding finding) {
     if (finding.accepted() != null) {
       return "ACCEPTED";
     }
@@ -33,7 +34,7 @@ public final class Phrases {
   }
 
   /** Give the damage, with its timing or audit rule and its CWE. */
-  public static String headline(Finding finding) {
+  static String headline(Finding finding) {
     String kind = finding.rule() == null ? Words.of(finding.timing()) : finding.rule();
     return finding.title()
         + " ("
@@ -42,13 +43,29 @@ public final class Phrases {
         + ")";
   }
 
+  /** Name the audit rule, or else the harm. */
+  static String kind(Finding finding) {
+    return finding.rule() == null ? Words.of(finding.harm()) : finding.rule();
+  }
+
+  static String timing(Finding finding) {
+    return switch (finding.timing()) {
+      case PLANTED -> "planted: the move can be made before the target starts, with no race to win";
+      case RACE -> "race: the move must land while the target runs";
+    };
+  }
+
+  static String frame(Frame frame) {
+    return frame.className() + "." + frame.method() + "(" + frame.label() + ")";
+  }
+
   /** Say how often a finding was seen. */
-  public static String frequency(Finding finding) {
+  static String frequency(Finding finding) {
     return Text.count(finding.count(), finding.harm() == Harm.AUDIT ? "call" : "schedule");
   }
 
   /** Say what was run, and claim no more. */
-  public static String coverage(ScenarioReport scenario) {
+  static String coverage(ScenarioReport scenario) {
     Coverage coverage = scenario.coverage();
     String calls = Text.count(scenario.calls(), "call");
     String ran =
@@ -56,7 +73,7 @@ public final class Phrases {
             ? scenario.schedules() + " of " + Text.count(coverage.planned(), "planned schedule")
             : Text.count(scenario.schedules(), "schedule");
     String shard =
-        coverage.shards() > 1
+        coverage.shards() > 1 && coverage.shard() != Shards.SOME
             ? " This is only shard "
                 + coverage.shard()
                 + " of "
@@ -98,7 +115,7 @@ public final class Phrases {
   }
 
   /** Count findings by what they mean for the run, as in "2 failing findings, 1 warning". */
-  public static String tally(List<ScenarioReport> scenarios) {
+  static String tally(List<ScenarioReport> scenarios) {
     Map<String, Integer> counts = new HashMap<>();
     for (ScenarioReport scenario : scenarios) {
       for (Finding finding : scenario.findings()) {
@@ -123,7 +140,7 @@ public final class Phrases {
   }
 
   /** Sum up a whole report, to follow its verdict. */
-  public static String summary(Report report) {
+  static String summary(Report report) {
     if (report.scenarios().isEmpty()) {
       return "no scenario ran";
     }

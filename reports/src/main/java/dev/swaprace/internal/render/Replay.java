@@ -8,15 +8,15 @@ import dev.swaprace.internal.text.Text;
 import java.nio.file.Path;
 
 /** Say how to see a finding again. */
-public final class Replay {
+final class Replay {
   private Replay() {}
 
   /** Name the line: an audit flag was never provoked, so it is confirmed and not replayed. */
-  public static String label(ScenarioReport scenario) {
+  static String label(ScenarioReport scenario) {
     return scenario.origin().from() == Origin.From.AUDIT ? "Confirm" : "Replay";
   }
 
-  public static String command(ScenarioReport scenario, Finding finding, Path reportJson) {
+  static String command(ScenarioReport scenario, Finding finding, Path reportJson) {
     return switch (scenario.origin().from()) {
       case JUNIT ->
           "mvn test -Dtest='"

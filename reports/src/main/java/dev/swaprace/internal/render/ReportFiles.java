@@ -5,9 +5,13 @@ import dev.swaprace.internal.text.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Write a report in every format. */
 public final class ReportFiles {
+  private static final List<Format> FORMATS =
+      List.of(new Html(), new Sarif(), new JunitXml(), new Markdown());
+
   private ReportFiles() {}
 
   /**
@@ -31,6 +35,9 @@ public final class ReportFiles {
     prepare(out);
     Path json = out.resolve("report.json");
     save(json, ReportJson.write(report));
+    for (Format format : FORMATS) {
+      save(out.resolve(format.fileName()), format.render(report, json));
+    }
     return json;
   }
 

@@ -22,6 +22,7 @@ import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Build reports for tests. */
 final class Samples {
@@ -149,6 +150,19 @@ final class Samples {
 
   static Report report(ScenarioReport... scenarios) {
     return Report.of(MACHINE, List.of(scenarios), List.of(), List.of());
+  }
+
+  static Report thousandFindings() {
+    return report(
+        scenario(
+            "many",
+            IntStream.range(0, 1000)
+                .mapToObj(
+                    n ->
+                        n % 2 == 0
+                            ? finding("c" + n, Harm.DELETE, Severity.ERROR, "dir-" + n)
+                            : finding("c" + n, Harm.HANG, Severity.WARNING, "dir-" + n))
+                .toArray(Finding[]::new)));
   }
 
   /** Put the hostile name in every place where a user's text can stand. */

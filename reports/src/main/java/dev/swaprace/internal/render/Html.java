@@ -1,0 +1,113 @@
+package dev.swaprace.internal.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.text.Text;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.html.OwaspHtmlTemplateOutput;
+import gg.jte.output.StringOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Render self-contained pages from the templates in {@code src/main/jte}. */
+final class Html implements Format {
+  @Override
+  public String fileName() {
+    return "report.html";
+  }
+
+  @Override
+  public String render(Report report, Path reportJson) {
+    return page("report.jte", Map.of("report", report, "json", reportJson));
+  }
+
+  static String page(String template, Map<String, Object> parameters) {
+    StringOutput page = new StringOutput();
+    TemplateEngine.createPrecompiled(
+            null, ContentType.Html, Html.class.getClassLoader(), Html.class.getPackageName())
+        .render(
+            template,
+            parameters,
+            new OwaspHtmlTemplateOutput(page) {
+              // Every ${} passes through here, so that no template can forget it.
+              @Override
+              public void writeUserContent(@Nullable String value) {
+                super.writeUserContent(value == null ? null : Text.printable(value));
+              }
+            });
+    return page.toString();
+  }
+
+  static String resource(String name) {
+    try (InputStream in = Html.class.getResourceAsStream(name)) {
+      return new String(requireNonNull(in, name).readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Give a sign that tells a verdict or a status apart without its colour. */
+  static String sign(String word) {
+    return switch (word) {
+      case "GREEN", "FIXED" -> "✓";
+      case "RED", "STILL OPEN", "NEW" -> "✕";
+      case "WARNING", "AUDIT" -> "!";
+      case "ACCEPTED" -> "=";
+      default -> "?";
+    };
+  }
+
+  /** List the harms and audit rules that the filter offers. */
+  static Set<String> kinds(Report report) {
+    Set<String> kinds = new TreeSet<>();
+    for (ScenarioReport scenario : report.scenarios()) {
+      for (Finding finding : scenario.findings()) {
+        kinds.add(Phrases.kind(finding));
+      }
+    }
+    return kinds;
+  }
+
+  /** Say what no scenario of this kind can show, and what this one's options left out. */
+  static List<String> limits(ScenarioReport scenario) {
+    Coverage coverage = scenario.coverage();
+    List<String> limits = new ArrayList<>(scenario.reasons());
+    if (coverage.mode() == Coverage.Mode.AUDIT) {
+      limits.add("No call was attacked.");
+      return limits;
+    }
+    limits.add(
+        switch (coverage.reach()) {
+          case STICKY -> "An attacker who can change entries that it did not create.";
+          case CONTENTS -> "An attacker who can replace the root, or a directory above it.";
+          case ROOT -> "An attacker who can replace a directory above the root.";
+          case ANCESTORS -> "An attacker who can change anything outside the sandbox.";
+        });
+    limits.add(
+        coverage.mode() == Coverage.Mode.SEARCH
+            ? "Schedules of more than "
+                + Text.count(coverage.depth(), "move")
+                + ", and moves other than "
+                + String.join(", ", coverage.moves())
+                + "."
+            : "Every schedule but the " + scenario.schedules() + " that ran.");
+    if (!coverage.trusted().isEmpty()) {
+      limits.add("Moves on the trusted entries: " + String.join(", ", coverage.trusted()) + ".");
+    }
+    return limits;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.swaprace.internal.render;
+
+import dev.swaprace.internal.report.Example;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.text.Bytes;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.model.Verdict;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Render SARIF 2.1.0 for GitHub code scanning. */
+final class Sarif implements Format {
+  @Override
+  public String fileName() {
+    return "report.sarif";
+  }
+
+  @Override
+  public String render(Report report, Path reportJson) {
+    Map<String, SarifRule> rules = new TreeMap<>();
+    Map<String, SourceTree> trees = new HashMap<>();
+    List<Object> results = new ArrayList<>();
+    for (ScenarioReport scenario : report.scenarios()) {
+      for (Finding finding : scenario.findings()) {
+        rules.computeIfAbsent(SarifRule.id(finding), id -> new SarifRule(finding)).include(finding);
+        results.add(
+            result(
+                scenario,
+                finding,
+                trees.computeIfAbsent(scenario.origin().here(), SourceTree::new),
+                reportJson));
+      }
+    }
+    List<Object> described = new ArrayList<>();
+    for (SarifRule rule : rules.values()) {
+      described.add(rule.json());
+    }
+    Map<String, Object> driver =
+        Map.of(
+            "name",
+            "Swaprace",
+            "version",
+            Text.printable(report.machine().swaprace()),
+            "rules",
+            described);
+    return Json.write(
+        Map.of(
+            "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
+            "version", "2.1.0",
+            "runs",
+                List.of(
+                    Map.of(
+                        "tool",
+                        Map.of("driver", driver),
+                        "invocations",
+                        List.of(invocation(report)),
+                        "results",
+                        results))));
+  }
+
+  /** Say that a run was inconclusive, or its empty list of results would read as a clean bill. */
+  private static Map<String, Object> invocation(Report report) {
+    List<Object> notifications = new ArrayList<>();
+    for (String reason : report.reasons()) {
+      notifications.add(Map.of("level", "error", "message", message(reason)));
+    }
+    for (ScenarioReport scenario : report.scenarios()) {
+      for (String reason : scenario.reasons()) {
+        notifications.add(
+            Map.of("level", "error", "message", message(scenario.label() + ": " + reason)));
+      }
+    }
+    return Map.of(
+        "executionSuccessful",
+        notifications.isEmpty() && report.verdict() != Verdict.INCONCLUSIVE,
+        "toolExecutionNotifications",
+        notifications);
+  }
+
+  private static Map<String, Object> result(
+      ScenarioReport scenario, Finding finding, SourceTree tree, Path reportJson) {
+    SourceTree.Place place = tree.of(finding.site()).orElseGet(() -> tree.of(scenario.origin()));
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("ruleId", SarifRule.id(finding));
+    result.put("level", Words.of(finding.severity()));
+    result.put(
+        "message",
+        message(
+            scenario.label()
+                + " "
+                + Phrases.headline(finding)
+                + " at "
+                + finding.site().label()
+                + ". Needs: "
+                + finding.needs()
+                + ". Fix: "
+                + finding.fix()
+                + ". "
+                + Replay.label(scenario)
+                + ": "
+                + Replay.command(scenario, finding, reportJson)));
+    result.put("locations", List.of(Map.of("physicalLocation", physical(place))));
+    // GitHub matches alerts by this key alone. Its own hash of the line would fold together all
+    // findings that stand on one scenario file.
+    result.put(
+        "partialFingerprints",
+        Map.of("primaryLocationLineHash", finding.id() + ":1", "swaprace/v1", finding.id()));
+    List<Object> steps = new ArrayList<>();
+    for (Example.Event event : finding.example().timeline()) {
+      String actor = event.part() == Example.Part.MOVE ? "attacker" : Words.of(event.part());
+      String text =
+          actor
+              + ": "
+              + event.verb()
+              + " "
+              + event.subject()
+              + (event.effect().isEmpty() ? "" : ", " + event.effect());
+      steps.add(
+          Map.of(
+              "location",
+              Map.of(
+                  "physicalLocation",
+                  physical(tree.of(event.site()).orElse(place)),
+                  "message",
+                  message(text))));
+    }
+    if (!steps.isEmpty()) {
+      result.put("codeFlows", List.of(Map.of("threadFlows", List.of(Map.of("locations", steps)))));
+    }
+    if (finding.accepted() != null) {
+      result.put(
+          "suppressions",
+          List.of(
+              Map.of(
+                  "kind",
+                  "external",
+                  "status",
+                  "accepted",
+                  "justification",
+                  Text.printable(finding.accepted()))));
+    }
+    return result;
+  }
+
+  private static Map<String, Object> physical(SourceTree.Place place) {
+    StringBuilder uri = new StringBuilder();
+    for (byte b : Bytes.encode(place.path())) {
+      boolean plain = b > 0 && (Character.isLetterOrDigit(b) || "/-._~".indexOf(b) >= 0);
+      uri.append(
+          plain ? Character.toString(b) : "%" + HexFormat.of().withUpperCase().toHexDigits(b));
+    }
+    return Map.of(
+        "artifactLocation", Map.of("uri", uri.toString(), "uriBaseId", "%SRCROOT%"),
+        "region", Map.of("startLine", Math.max(1, place.line())));
+  }
+
+  private static Map<String, String> message(String raw) {
+    return Map.of("text", escape(raw));
+  }
+
+  /** Escape what SARIF reads as a link or a placeholder. */
+  static String escape(String raw) {
+    return Text.printable(raw)
+        .replace("\\", "\\\\")
+        .replace("[", "\\[")
+        .replace("]", "\\]")
+        .replace("{", "{{")
+        .replace("}", "}}");
+  }
+}

@@ -1,0 +1,3 @@
+@param String state
+@param String text = null
+<span class="badge" data-state="${state}"><span aria-hidden="true">${Html.sign(state)}</span> ${text == null ? state : text}</span>

@@ -1,0 +1,52 @@
+@import dev.swaprace.internal.call.Frame
+@import dev.swaprace.internal.report.*
+@import dev.swaprace.internal.text.Words
+@import java.nio.file.Path
+@param ScenarioReport scenario
+@param Finding finding
+@param Path json
+@param boolean open
+!{String status = Phrases.status(scenario, finding); Example example = finding.example();}
+<details class="finding" id="f${finding.id()}" data-state="${status}" data-kind="${Phrases.kind(finding)}" open="${open}">
+  <summary>@template.badge(state = status) <b>${Phrases.headline(finding)}</b> <span class="muted">at <code>${finding.site().label()}</code></span></summary>
+  @if(!example.timeline().isEmpty())
+    <table class="timeline">
+      <thead><tr><th scope="col">target</th><th scope="col">attacker</th></tr></thead>
+      <tbody>
+      @for(Example.Event event : example.timeline())
+        <tr class="${Words.of(event.part())}">
+        @if(event.part() == Example.Part.MOVE)
+          <td></td><td><code><b>${event.verb()}</b> ${event.subject()}</code> ${event.effect()}</td>
+        @else
+          <td><span class="part">${Words.of(event.part())}</span> <code><b>${event.verb()}</b> ${event.subject()}</code>
+            @if(event.site() != null)<code class="muted">${event.site().label()}</code>@endif
+            @if(!event.effect().isEmpty())<span class="effect">${event.effect()}</span>@endif
+          </td><td></td>
+        @endif
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+  @endif
+  @if(!example.treeBefore().isEmpty())
+    <div class="trees">
+      @template.tree(caption = "Before the move", lines = example.treeBefore(), other = example.treeAfter(), mark = "−")
+      @template.tree(caption = "After the move", lines = example.treeAfter(), other = example.treeBefore(), mark = "+")
+    </div>
+  @endif
+  <dl>
+    @if(finding.accepted() != null)<dt>Accepted</dt><dd>${finding.accepted()}</dd>@endif
+    @if(!finding.needs().isEmpty())<dt>Attacker needs</dt><dd>${finding.needs()}</dd>@endif
+    @if(finding.rule() == null)
+      <dt>Timing</dt><dd>${Phrases.timing(finding)}</dd>
+    @endif
+    <dt>Fix</dt><dd>${finding.fix()}</dd>
+    @for(String caveat : finding.caveats())<dt>Caveat</dt><dd>${caveat}</dd>@endfor
+    @if(!finding.site().frames().isEmpty())
+      <dt>Stack</dt><dd>@for(Frame frame : finding.site().frames())<div><code>${Phrases.frame(frame)}</code></div>@endfor</dd>
+    @endif
+    <dt>${Replay.label(scenario)}</dt><dd><code class="command">${Replay.command(scenario, finding, json)}</code></dd>
+    <dt>Id</dt><dd><code>${finding.id()}</code>, ${Words.of(finding.severity())}, seen in ${Phrases.frequency(finding)}@if(finding.cwe() > 0),
+      <a href="https://cwe.mitre.org/data/definitions/${finding.cwe()}.html" rel="noreferrer">CWE-${finding.cwe()}</a>@endif</dd>
+  </dl>
+</details>

@@ -1,0 +1,25 @@
+@import dev.swaprace.internal.report.*
+@import dev.swaprace.internal.text.*
+@import java.util.*
+@param Report report
+<section id="limits">
+  <h2>What was run, and what was not covered</h2>
+  <p>Swaprace ${report.machine().swaprace()}, Java ${report.machine().java()}, ${report.machine().kernel()}, ${report.machine().processor()}.</p>
+  <p>No run covers code that the scenario does not reach, a race inside one intercepted call, or a defence that checks owners: the attacker runs as the target's user.</p>
+  @for(ScenarioReport scenario : report.scenarios())
+    <h3>${scenario.label()}</h3>
+    <dl>
+      @if(!scenario.origin().source().isEmpty())<dt>Source</dt><dd><code>${scenario.origin().source()}</code></dd>@endif
+      @if(!scenario.origin().arguments().isEmpty())
+        <dt>Arguments</dt><dd><code>@for(String argument : scenario.origin().arguments())${Text.shell(argument) + " "}@endfor</code></dd>
+      @endif
+      <dt>Options</dt>
+      <dd><code>--fail-on ${Words.of(scenario.coverage().failOn())}</code>
+        @for(Map.Entry<String, List<String>> option : scenario.options().entrySet())
+          @if(!option.getKey().equals("fail-on"))<code>--${option.getKey()} ${String.join(", ", option.getValue())}</code>@endif
+        @endfor
+      </dd>
+      <dt>Not covered</dt><dd>@for(String limit : Html.limits(scenario))<div>${limit}</div>@endfor</dd>
+    </dl>
+  @endfor
+</section>

@@ -1,0 +1,119 @@
+package dev.swaprace.internal.render;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Verdict;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ComparisonTest {
+  private static final Report BEFORE =
+      Samples.report(Samples.scenario("s", Samples.error("a"), Samples.error("b")));
+
+  private static ScenarioReport covering(
+      Coverage.Mode mode,
+      Reach reach,
+      int depth,
+      List<String> moves,
+      List<String> trusted,
+      int shards) {
+    return Samples.scenario(
+        "s",
+        new Coverage(
+            mode, reach, depth, moves, trusted, Severity.ERROR, 4, 1, shards, null, List.of()),
+        List.of());
+  }
+
+  static Stream<Object[]> weakerRuns() {
+    ScenarioReport green = Samples.scenario("s");
+    List<String> moves = green.coverage().moves();
+    List<String> none = List.of();
+    Coverage.Mode search = Coverage.Mode.SEARCH;
+    return Stream.of(
+        new Object[] {"vanished", Samples.scenario("other")},
+        new Object[] {
+          "inconclusive: The budget ended.", green.with(List.of(), List.of("The budget ended."))
+        },
+        new Object[] {
+          "weaker reach: contents, was root", covering(search, Reach.CONTENTS, 2, moves, none, 1)
+        },
+        new Object[] {"lower depth", covering(search, Reach.ROOT, 1, moves, none, 1)},
+        new Object[] {
+          "moves left out: symlink", covering(search, Reach.ROOT, 2, List.of("fifo"), none, 1)
+        },
+        new Object[] {
+          "newly trusted: old/**", covering(search, Reach.ROOT, 2, moves, List.of("old/**"), 1)
+        },
+        new Object[] {"a part of 3 shards", covering(search, Reach.ROOT, 2, moves, none, 3)},
+        new Object[] {"ran as fuzz", covering(Coverage.Mode.FUZZ, Reach.ROOT, 2, moves, none, 1)},
+        new Object[] {
+          "newly allowed",
+          Samples.from(green, green.origin(), Map.of("allow", List.of("delete:**")))
+        },
+        new Object[] {
+          "no move fired",
+          new ScenarioReport(
+              "s",
+              "",
+              Verdict.GREEN,
+              2,
+              0,
+              none,
+              none,
+              List.of(),
+              green.coverage(),
+              green.origin(),
+              Map.of())
+        });
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("weakerRuns")
+  void aWeakerRunFixesNothing(String doubt, ScenarioReport after) {
+    Comparison comparison = Comparison.of(BEFORE, Samples.report(after));
+    assertThat(ComparisonFiles.console(comparison, Path.of("page")))
+        .contains(doubt, "INCONCLUSIVE: 0 fixed, 0 still open, 0 new, 2 not retested");
+  }
+
+  @Test
+  void anEqualRunWithoutTheFindingsIsGreen() {
+    Comparison comparison = Comparison.of(BEFORE, Samples.report(Samples.scenario("s")));
+    assertThat(comparison.verdict()).isEqualTo(Verdict.GREEN);
+    assertThat(comparison.count(Comparison.Status.FIXED)).isEqualTo(2);
+  }
+
+  @Test
+  void findingsAreFixedStillOpenOrNew() {
+    Comparison comparison =
+        Comparison.of(
+            BEFORE, Samples.report(Samples.scenario("s", Samples.error("b"), Samples.error("c"))));
+    assertThat(comparison.verdict()).isEqualTo(Verdict.RED);
+    assertThat(comparison.scenarios().get(0).changes())
+        .map(change -> change.finding().cause() + " " + change.status())
+        .containsExactly("c NEW", "b STILL_OPEN", "a FIXED");
+  }
+
+  @Test
+  void anAcceptedFindingIsStillOpen() {
+    Report after = Samples.report(Samples.scenario("s", Samples.error("a").withAccepted("fine")));
+    assertThat(ComparisonFiles.console(Comparison.of(BEFORE, after), Path.of("page")))
+        .containsPattern("STILL OPEN +\\w+ +RED +ACCEPTED");
+  }
+
+  @Test
+  void aGreenScenarioThatVanishedIsNotPassedOver() {
+    Report before = Samples.report(Samples.scenario("a"), Samples.scenario("b"));
+    assertThat(Comparison.of(before, Samples.report(Samples.scenario("a"))).verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+  }
+}
