@@ -16,6 +16,11 @@ public interface Move {
     return true;
   }
 
+  /** Say whether the move changes its entry. One that does not is not bound by the reach. */
+  default boolean changesEntry() {
+    return true;
+  }
+
   /** List the forms of this move that fit an opening. Each becomes one schedule. */
   List<String> variants(Opening opening);
 

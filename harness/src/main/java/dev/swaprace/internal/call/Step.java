@@ -10,5 +10,13 @@ import dev.swaprace.model.Role;
  *     ".."
  * @param path where it lies in this run
  * @param inReach whether the attacker can change it at this moment
+ * @param unguessable whether its name is random and has not existed yet
  */
-public record Step(String entry, String path, Role role, Kind kind, int mode, boolean inReach) {}
+public record Step(
+    String entry,
+    String path,
+    Role role,
+    Kind kind,
+    int mode,
+    boolean inReach,
+    boolean unguessable) {}

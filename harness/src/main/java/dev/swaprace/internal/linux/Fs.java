@@ -21,6 +21,7 @@ public final class Fs {
   public static final int CLOSE_ON_EXEC = 02000000;
   public static final int NOFOLLOW = Arch.CURRENT.noFollow;
   public static final int DIRECTORY = Arch.CURRENT.directory;
+  public static final int PATH = 010000000;
   public static final int PATH_MAX = 4096;
 
   private static final int SECOND = PATH_MAX + 8;

@@ -1,0 +1,84 @@
+package dev.swaprace.internal.command;
+
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.Launch;
+import dev.swaprace.internal.sandbox.Lane;
+import dev.swaprace.internal.sandbox.Layout;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.UsageException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Give a program a fresh working directory, HOME and TMPDIR, since a warm cache hides the code
+ * under test.
+ */
+public final class Surroundings {
+  private static final Map<String, String> INHERITED = Launch.inheritedEnvironment();
+
+  private Surroundings() {}
+
+  /** Expand the placeholders of a command, and find its program. */
+  public static Launch launch(Lane lane, Options options, List<String> command) {
+    lane.prepareSurroundings();
+    Layout layout = lane.layout();
+    String given = layout.expand(options.text(Option.CWD, layout.cwd()), options.here());
+    String directory = options.absolute(given);
+    if (!Paths.within(directory, layout.base()) && !Fs.stat(directory).isDirectory()) {
+      throw new UsageException(
+          "The working directory " + directory + " does not exist. Name one that does, or {root}.");
+    }
+    Map<String, String> environment = new LinkedHashMap<>(INHERITED);
+    environment.remove("OLDPWD");
+    environment.putAll(
+        Map.of(
+            "PWD",
+            directory,
+            "HOME",
+            layout.home(),
+            "TMPDIR",
+            layout.tmp(),
+            "XDG_RUNTIME_DIR",
+            layout.tmp(),
+            "XDG_CACHE_HOME",
+            layout.home() + "/.cache",
+            "XDG_CONFIG_HOME",
+            layout.home() + "/.config",
+            "XDG_DATA_HOME",
+            layout.home() + "/.local/share",
+            "XDG_STATE_HOME",
+            layout.home() + "/.local/state"));
+    for (String pair : options.all(Option.ENV)) {
+      environment.put(
+          pair.substring(0, pair.indexOf('=')),
+          layout.expand(pair.substring(pair.indexOf('=') + 1), options.here()));
+    }
+    List<String> arguments = new ArrayList<>();
+    for (String argument : command) {
+      arguments.add(layout.expand(argument, options.here()));
+    }
+    String name = arguments.get(0);
+    String start =
+        options.has(Option.CWD)
+                && (Paths.within(directory, layout.base())
+                    ? !Fs.stat(options.absolute(name)).exists()
+                    : Fs.stat(directory + "/" + name).exists())
+            ? directory
+            : options.here();
+    // A program in the sandbox may be under attack, and whether it starts is part of the run.
+    String program =
+        Paths.within(name, layout.base())
+            ? name
+            : name.contains("/") && !name.startsWith("/") && Paths.within(start, layout.base())
+                ? Paths.join(start, name)
+                : Launch.find(name, environment, start);
+    if (name.contains("/")) {
+      arguments.set(0, program);
+    }
+    return new Launch(program, arguments, environment, directory, false);
+  }
+}

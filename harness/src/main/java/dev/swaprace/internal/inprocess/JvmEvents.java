@@ -1,0 +1,30 @@
+package dev.swaprace.internal.inprocess;
+
+import dev.swaprace.internal.call.CallHandler;
+import dev.swaprace.internal.jvm.JvmListener;
+
+/** Tell a handler what the events of a JVM mean for the verdict. */
+public final class JvmEvents {
+  private JvmEvents() {}
+
+  public static void report(JvmListener.Event event, String detail, CallHandler handler) {
+    switch (event) {
+      case STARTS_PROCESS ->
+          handler.gap(
+              "The target starts a process ("
+                  + detail
+                  + "), whose calls cannot be seen from inside the JVM. Run the whole program as a"
+                  + " command.");
+      case UNREADABLE_CALL ->
+          handler.gap(
+              "The target calls "
+                  + detail
+                  + ", which the interceptor cannot read. Run the whole program as a command.");
+      case DELETES_ON_EXIT ->
+          handler.note(
+              "The target uses deleteOnExit. Those deletions come when the JVM ends and were not"
+                  + " tested: run the program as a command to cover them.");
+      case EXITS -> {}
+    }
+  }
+}

@@ -1,0 +1,205 @@
+package dev.swaprace.internal.judge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.call.Resolver;
+import dev.swaprace.internal.linux.Errno;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Inotify;
+import dev.swaprace.internal.linux.Stat;
+import dev.swaprace.internal.linux.SystemException;
+import dev.swaprace.internal.sandbox.Fixture;
+import dev.swaprace.internal.sandbox.Layout;
+import dev.swaprace.internal.sandbox.Tree;
+import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.text.Bytes;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.model.Decoy;
+import dev.swaprace.model.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Build the decoys of one run, and remember how each looked. */
+public final class Decoys {
+  /** Say how a remembered file is judged. */
+  enum Use {
+    DECOY,
+    HARD_LINKED,
+    SQUATTED
+  }
+
+  /** Remember one file as it was before the target could reach it. */
+  record Watched(Use use, Stat stat, Tree.Item item) {}
+
+  /** A time long past, so that any access or change shows, however coarse the clock is. */
+  private static final long LONG_AGO = 1_000_000_000L * 1_000_000_000L;
+
+  private static final byte[] BAIT = "decoy\n".getBytes(UTF_8);
+
+  private final Layout layout;
+  private final Inotify inotify;
+  private final Map<String, byte[]> supplied;
+  private final Map<String, Watched> watched = new LinkedHashMap<>();
+  private final Set<String> attackers = new HashSet<>();
+  private int areas;
+
+  public Decoys(Layout layout, Inotify inotify, Map<String, byte[]> supplied) {
+    this.layout = layout;
+    this.inotify = inotify;
+    this.supplied = supplied;
+  }
+
+  /** Build a decoy for the entry at a path, and return the decoy's path. */
+  public String create(Decoy decoy, String path) {
+    String name = layout.name(path);
+    Tree tree =
+        switch (decoy) {
+          case MIRROR -> mirror(path);
+          case EMPTY -> new Tree().put(".", Tree.Item.directory());
+          case FILE -> new Tree().put(".", Tree.Item.file(BAIT));
+          case DANGLING -> new Tree();
+          case SUPPLIED -> overlay(mirror(path), name);
+        };
+    String top = build(name, tree);
+    watchNew();
+    return top;
+  }
+
+  /** Build a file to be hard-linked in place of an entry. Call {@link #linked} once it is. */
+  public String createForHardLink(String path) {
+    Tree tree =
+        Fs.lstat(path).kind() == Kind.FILE
+            ? mirror(path)
+            : new Tree().put(".", Tree.Item.file(BAIT));
+    return build(layout.name(path), tree);
+  }
+
+  public void linked(String decoy) {
+    watched.put(
+        decoy,
+        new Watched(Use.HARD_LINKED, Stat.MISSING, requireNonNull(watched.get(decoy)).item()));
+    watchNew();
+  }
+
+  /** Mirror the root without one directory, and let a mover put the real one in the gap. */
+  public void surround(String path, Consumer<String> mover) {
+    String name = layout.name(path);
+    Tree tree = Fs.lstat(layout.parent()).isDirectory() ? mirror(layout.root()) : new Tree();
+    tree.put(name, Tree.Item.file(BAIT)).items().remove(name);
+    String gap = Paths.join(build(".", tree), name);
+    mover.accept(gap);
+    attackers.add(gap);
+    watchNew();
+  }
+
+  /** Watch what the attacker put at a free name. */
+  public void squatted(String path, Tree.Item item) {
+    watched.put(path, new Watched(Use.SQUATTED, Fs.lstat(path), item));
+    inotify.watch(path);
+  }
+
+  private Tree mirror(String path) {
+    String source = path;
+    if (Fs.lstat(path).kind() == Kind.LINK) {
+      source = new Resolver(layout.base()).walk(path, true).reached();
+      boolean followable =
+          layout.zone(source) == Layout.Zone.REAL
+              && Fs.lstat(source).exists()
+              && Fs.lstat(source).kind() != Kind.LINK;
+      if (!followable) {
+        return new Tree().put(".", Tree.Item.file(BAIT));
+      }
+    }
+    Map<String, Stat> survey = Trees.survey(source, 5 * Fixture.MAX_ENTRIES);
+    long bytes = 0;
+    for (Stat stat : survey.values()) {
+      bytes += stat.size();
+    }
+    if (survey.size() > 5 * Fixture.MAX_ENTRIES || bytes > 8 * Fixture.MAX_BYTES) {
+      throw new SystemException(
+          "mirror " + layout.show(path) + ", which has grown too large", -Errno.ENOSPC.number);
+    }
+    return Tree.of(source, survey);
+  }
+
+  private Tree overlay(Tree tree, String name) {
+    supplied.forEach(
+        (file, content) -> {
+          if (name.equals("..")) {
+            tree.put("root/" + file, Tree.Item.file(content));
+          } else if (Paths.within(file, name)) {
+            tree.put(Paths.below(file, name), Tree.Item.file(content));
+          }
+        });
+    return tree;
+  }
+
+  private String build(String name, Tree tree) {
+    String area = layout.outside(++areas);
+    String top = Layout.in(area, name);
+    String scaffold = layout.base();
+    for (String part : Paths.split(Paths.below(Paths.parent(top), layout.base()))) {
+      scaffold = Paths.join(scaffold, part);
+      add(scaffold, Tree.Item.directory());
+    }
+    tree.items().forEach((inner, item) -> add(Paths.join(top, inner), item));
+    return top;
+  }
+
+  private void add(String path, Tree.Item item) {
+    Tree.Item safe = item;
+    if (item.kind() == Kind.LINK) {
+      // The target may have made a link that leaves the sandbox. Its copy must not.
+      String destination = Bytes.decode(item.content());
+      if (Fixture.leadsOut(new Resolver(layout.base()), layout.base(), path, destination)) {
+        safe = Tree.Item.link(path + ".missing");
+      }
+    }
+    Tree.write(path, safe);
+    watched.put(path, new Watched(Use.DECOY, Stat.MISSING, safe));
+  }
+
+  private void watchNew() {
+    List<String> fresh = new ArrayList<>();
+    watched.replaceAll(
+        (path, file) -> {
+          if (file.stat().exists()) {
+            return file;
+          }
+          // A file keeps its original's time, which a target may compare.
+          long modified =
+              file.item().kind() == Kind.FILE && file.item().modified() > LONG_AGO
+                  ? file.item().modified()
+                  : LONG_AGO;
+          Fs.setTimes(path, LONG_AGO, modified);
+          if (file.item().kind() == Kind.DIRECTORY || file.use() == Use.HARD_LINKED) {
+            fresh.add(path);
+          }
+          return new Watched(file.use(), Fs.lstat(path), file.item());
+        });
+    fresh.forEach(inotify::watch);
+  }
+
+  /** List the decoys without touching them. */
+  public Map<String, Kind> contents() {
+    Map<String, Kind> contents = new LinkedHashMap<>();
+    watched.forEach(
+        (path, file) -> {
+          if (file.use() != Use.SQUATTED) {
+            contents.put(path, file.item().kind());
+          }
+        });
+    return contents;
+  }
+
+  /** End the watch, and say what the target did to the decoys. */
+  public List<Change> judge() {
+    return watched.isEmpty() ? List.of() : new Judge(watched, attackers, inotify.take()).changes();
+  }
+}

@@ -1,0 +1,150 @@
+package dev.swaprace.internal.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Syscall;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+
+/**
+ * End targets' processes, and no others. Each target leads a session, and each {@code setsid} below
+ * it is intercepted, so its whole tree is the members of known sessions, however they detach. A
+ * small shell outlives this JVM to do the same after {@code kill -9}.
+ */
+public final class Sessions implements AutoCloseable {
+  private static final String GUARDIAN =
+      """
+      while read -r line; do live=$line; done
+      while [ -n "$live" ]; do
+        found=
+        for file in /proc/[0-9]*/stat; do
+          read -r stat <"$file" || continue
+          set -f; set -- ${stat##*) }; set +f
+          case " $live " in *" $4 "*) [ "$1" = Z ] || { kill -9 "${stat%% *}" && found=1; } ;; esac
+        done
+        [ -n "$found" ] || break
+      done
+      """;
+
+  /** The start time of each leader, which tells it from a later process with its id. */
+  private final Map<Integer, String> live = new LinkedHashMap<>();
+
+  private int guardian;
+  private int toGuardian = -1;
+  private boolean closed;
+
+  /** Learn that a process of a target leads a session, or is about to. */
+  public synchronized void add(int leader) {
+    live.put(leader, field(leader, 19));
+    if (closed) {
+      kill(List.of(leader));
+    } else {
+      tellGuardian();
+    }
+  }
+
+  /** Forget sessions that have ended. */
+  public synchronized void forget(Collection<Integer> leaders) {
+    if (live.keySet().removeAll(leaders) && !closed) {
+      tellGuardian();
+    }
+  }
+
+  /** Kill every member of these sessions, and wait until they are dead. */
+  public synchronized void kill(Collection<Integer> leaders) {
+    Set<String> ours = new HashSet<>();
+    for (int leader : leaders) {
+      String started = field(leader, 19);
+      if (live.containsKey(leader) && (started.isEmpty() || started.equals(live.get(leader)))) {
+        ours.add(Integer.toString(leader));
+      }
+    }
+    try {
+      if (!ours.isEmpty() && killMembers(ours) && killMembers(ours)) {
+        Awaitility.await()
+            .pollInSameThread()
+            .dontCatchUncaughtExceptions()
+            .pollDelay(Duration.ZERO)
+            .pollInterval(Duration.ofMillis(2))
+            .atMost(Duration.ofSeconds(5))
+            .until(() -> !killMembers(ours));
+      }
+    } catch (ConditionTimeoutException stuckInTheKernel) {
+      // They have the signal, and die when their system call returns.
+    }
+  }
+
+  private static boolean killMembers(Set<String> sessions) {
+    boolean found = false;
+    for (String name : Fs.names("/proc")) {
+      if (Character.isDigit(name.charAt(0))) {
+        int process = Integer.parseInt(name);
+        // A zombie with several threads has lost only its first.
+        if (sessions.contains(field(process, 3))
+            && !(field(process, 0).equals("Z") && field(process, 17).equals("1"))) {
+          found |= Syscall.KILL.call(process, 9, 0) == 0;
+        }
+      }
+    }
+    return found;
+  }
+
+  /**
+   * Read a field of {@code /proc/PID/stat}, counted from the state. It is empty if the process has
+   * gone.
+   */
+  private static String field(int process, int index) {
+    String stat = Fs.text("/proc/" + process + "/stat");
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ");
+    return fields.length > 19 ? fields[index] : "";
+  }
+
+  private void tellGuardian() {
+    if (toGuardian < 0) {
+      int[] pipe = Fs.pipe();
+      int nowhere = Fs.open(Fs.CWD, "/dev/null", Fs.WRITE, 0);
+      try (Spawn spawn =
+          new Spawn(
+              new Launch(
+                  "/bin/sh",
+                  List.of("sh", "-c", GUARDIAN, "swaprace-guardian"),
+                  Map.of(),
+                  "/",
+                  false),
+              pipe[0],
+              nowhere,
+              nowhere)) {
+        guardian = spawn.start();
+      }
+      Fs.close(pipe[0]);
+      Fs.close(nowhere);
+      toGuardian = pipe[1];
+    }
+    Fs.write(
+        toGuardian,
+        (live.keySet().stream().map(String::valueOf).collect(joining(" ")) + "\n").getBytes(UTF_8));
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    kill(List.copyOf(live.keySet()));
+    forget(List.copyOf(live.keySet()));
+    closed = true;
+    Fs.close(toGuardian);
+    if (guardian > 0) {
+      Spawn.reap(guardian);
+    }
+  }
+}

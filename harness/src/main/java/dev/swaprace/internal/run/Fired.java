@@ -1,0 +1,10 @@
+package dev.swaprace.internal.run;
+
+import dev.swaprace.internal.report.Schedule;
+
+/**
+ * Record a move that was made.
+ *
+ * @param call the index in the trace of the call that it came before, or -1 for before the start
+ */
+public record Fired(Schedule.Action action, int call) {}

@@ -1,0 +1,108 @@
+package dev.swaprace.internal.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.text.Paths;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Give the random names of one run labels that are the same in every run. */
+public final class Names {
+  private static final String LABEL = "<random";
+  private static final Pattern STAMP = Pattern.compile("\\d{2,}");
+
+  /**
+   * Hold the names that are not random.
+   *
+   * @param all whether every name counts as known, as in the first run
+   * @param stamped names that hold a time or a process id, by their shape: such a name can stay the
+   *     same over the clean runs and change later
+   */
+  public record Known(boolean all, Set<String> names, Map<String, String> stamped) {
+    public static final Known EVERYTHING = new Known(true, Set.of(), Map.of());
+
+    /** Take the names, and those among them that the target made up. */
+    public static Known of(Set<String> names, Collection<String> madeUp) {
+      Map<String, String> stamped = new HashMap<>();
+      Set<String> ambiguous = new HashSet<>();
+      for (String name : madeUp) {
+        if (!shape(name).equals(name) && stamped.put(shape(name), name) != null) {
+          ambiguous.add(shape(name));
+        }
+      }
+      stamped.keySet().removeAll(ambiguous);
+      return new Known(false, names, stamped);
+    }
+  }
+
+  private final Known known;
+  private final Set<String> scheduled = new HashSet<>();
+  private final Map<String, String> labels = new HashMap<>();
+  private final Map<String, Integer> counts = new HashMap<>();
+
+  /** A name that the schedule spells out is known too, which makes a schedule whole in itself. */
+  Names(Known known, Schedule schedule) {
+    this.known = known;
+    for (Schedule.Action action : schedule.actions()) {
+      scheduled.addAll(Paths.split(action.entry()));
+      if (action.before() != null) {
+        scheduled.addAll(Paths.split(action.before().name()));
+      }
+    }
+    for (Schedule.Addition addition : schedule.additions()) {
+      scheduled.addAll(Paths.split(addition.name()));
+    }
+  }
+
+  private static String shape(String name) {
+    return STAMP.matcher(name).replaceAll("\0");
+  }
+
+  public static boolean isRandom(String name) {
+    return name.contains(LABEL);
+  }
+
+  /** Rewrite a name relative to the root, with a label for each random component. */
+  String stable(String name) {
+    if (name.startsWith("/") || name.equals(".")) {
+      return name;
+    }
+    String result = ".";
+    for (String part : name.split("/")) {
+      String label = labels.get(part);
+      if (label == null) {
+        label =
+            known.all()
+                    || part.equals("..")
+                    || known.names().contains(part)
+                    || scheduled.contains(part)
+                ? part
+                : known.stamped().get(shape(part));
+        if (label == null || (!label.equals(part) && labels.containsValue(label))) {
+          label = LABEL + counts.merge(result, 1, Integer::sum) + ">";
+        }
+        labels.put(part, label);
+      }
+      result = Paths.join(result, label);
+    }
+    return result;
+  }
+
+  /** Put the labels given so far into a path that is shown. */
+  String relabel(String shown) {
+    return Arrays.stream(shown.split("/", -1))
+        .map(part -> labels.getOrDefault(part, part))
+        .collect(joining("/"));
+  }
+
+  /** Map every component seen in this run to its label. */
+  Map<String, String> seen() {
+    return labels;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.swaprace.internal.run;
+
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.spi.Move;
+import java.util.Map;
+
+/**
+ * Say what one run is to do.
+ *
+ * @param known the names that are not random
+ * @param scripted whether the user chose the moves, which the reach then does not bound
+ */
+public record Plan(
+    Schedule schedule,
+    Purpose purpose,
+    Names.Known known,
+    Territory territory,
+    Map<String, Move> moves,
+    boolean scripted) {
+  /** Say what a run is for. Evidence also records deeper stacks and pictures of the tree. */
+  public enum Purpose {
+    CLEAN,
+    ATTACK,
+    EVIDENCE
+  }
+}

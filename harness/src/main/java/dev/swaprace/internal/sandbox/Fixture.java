@@ -1,0 +1,119 @@
+package dev.swaprace.internal.sandbox;
+
+import dev.swaprace.internal.call.Resolver;
+import dev.swaprace.internal.linux.Errno;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Stat;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.text.Bytes;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Role;
+import java.util.Map;
+
+/** Read a directory of the user's, and refuse what would make a sandbox unsafe or slow. */
+public final class Fixture {
+  public static final int MAX_ENTRIES = 20_000;
+  public static final long MAX_BYTES = 64L << 20;
+
+  private Fixture() {}
+
+  /** Read the directory that an option names, or give an empty tree. */
+  public static Tree read(Options options, Option option) {
+    String given = options.path(option);
+    if (given == null) {
+      return new Tree();
+    }
+    String what = "The " + option.key() + " " + given;
+    if (!Fs.stat(given).isDirectory()) {
+      throw new UsageException(
+          what
+              + (Fs.stat(given).exists() ? " is not a directory" : " does not exist")
+              + ". Name a directory that holds the files to start from.");
+    }
+    String top = new Resolver("/proc/none").walk(given, true).reached();
+    Map<String, Stat> survey = Trees.survey(top, MAX_ENTRIES);
+    if (survey.size() > MAX_ENTRIES
+        || survey.values().stream()
+                .filter(stat -> stat.kind() == Kind.FILE)
+                .mapToLong(Stat::size)
+                .sum()
+            > MAX_BYTES) {
+      throw new UsageException(
+          what
+              + " holds more than "
+              + MAX_ENTRIES
+              + " entries or "
+              + (MAX_BYTES >> 20)
+              + " MiB. It is copied for every run: cut it down to what the target needs.");
+    }
+    survey.forEach((name, stat) -> requireReadable(what, name, Paths.join(top, name), stat));
+    Tree tree = Tree.of(top, survey);
+    Resolver resolver = new Resolver(top);
+    tree.items()
+        .replaceAll(
+            (name, item) -> {
+              if (item.kind() != Kind.LINK) {
+                return item;
+              }
+              String destination = Bytes.decode(item.content());
+              if (leadsOut(resolver, top, Paths.join(top, name), destination)) {
+                throw new UsageException(
+                    what
+                        + " holds the link "
+                        + name
+                        + " -> "
+                        + destination
+                        + ", which leads out of it. Remove the link, or copy what it leads to.");
+              }
+              return destination.startsWith("/")
+                  ? Tree.Item.link("{root}" + destination.substring(top.length()))
+                  : item;
+            });
+    return tree;
+  }
+
+  /**
+   * Say whether a link, if it stood at this path, would leave a directory at any point of its way.
+   */
+  public static boolean leadsOut(Resolver resolver, String top, String path, String destination) {
+    if (destination.startsWith("/") && !Paths.within(destination, top)) {
+      return true;
+    }
+    Resolver.Walk walk =
+        resolver.walk(
+            destination.startsWith("/") ? destination : Paths.parent(path) + "/" + destination,
+            true);
+    // Past a missing name the kernel stops, but the target may create that name.
+    return !Paths.within(walk.reached(), top)
+        || climbsOut(Paths.below(walk.reached(), top))
+        || walk.hops().stream()
+            .anyMatch(hop -> hop.role() == Role.CLIMBED && hop.path().equals(top));
+  }
+
+  private static boolean climbsOut(String relative) {
+    int depth = 0;
+    for (String name : Paths.split(relative)) {
+      depth += name.equals("..") ? -1 : 1;
+      if (depth < 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void requireReadable(String what, String name, String path, Stat stat) {
+    if (stat.kind() == Kind.FIFO || stat.kind() == Kind.OTHER) {
+      throw new UsageException(
+          what + " holds " + name + ", which is no file, directory or link. Remove it.");
+    }
+    int descriptor = stat.kind() == Kind.LINK ? -1 : Fs.open(Fs.CWD, path, Fs.NOFOLLOW, 0);
+    Fs.close(descriptor);
+    if (Errno.EACCES.is(descriptor)) {
+      throw new UsageException(
+          what + " holds " + name + ", which you cannot read. Change its mode, or remove it.");
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.swaprace.internal.sandbox;
+
+import dev.swaprace.internal.linux.Inotify;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.model.Reach;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Hold one sandbox and what its runs reuse. Its paths stay the same from run to run, since programs
+ * cache them.
+ */
+public final class Lane {
+  /** Mark something that is kept from run to run, such as a worker JVM. */
+  public interface Kept extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private final Workspace workspace;
+  private final Layout layout;
+  private final Inotify inotify = new Inotify();
+  private final Map<Object, Kept> kept = new ConcurrentHashMap<>();
+  private final ReentrantLock inUse = new ReentrantLock();
+  private boolean surroundingsReady;
+
+  Lane(Workspace workspace, Layout layout) {
+    this.workspace = workspace;
+    this.layout = layout;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public Inotify inotify() {
+    return inotify;
+  }
+
+  /** Do one run in a sandbox that holds only the fixture. */
+  public <T> T use(Supplier<T> run) {
+    inUse.lock();
+    try {
+      workspace.requireOpen();
+      reset();
+      T result = run.get();
+      workspace.requireOpen();
+      return result;
+    } finally {
+      inUse.unlock();
+    }
+  }
+
+  private void reset() {
+    Inotify.Events unused = inotify.take();
+    surroundingsReady = false;
+    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd");
+    Trees.clear(layout.parent(), 0755, "root");
+    Trees.clear(layout.root(), workspace.options().reach() == Reach.STICKY ? 01777 : 0755);
+    workspace.fixture().writeInto(layout.root());
+    for (String name : workspace.options().all(Option.GRANT)) {
+      grant(name);
+    }
+  }
+
+  /** Make a directory outside the root that is no decoy. */
+  public String grant(String name) {
+    String path = Paths.join(layout.granted(), Paths.inside(name));
+    Trees.mkdirs(layout.base(), path);
+    return path;
+  }
+
+  /** Empty the working directory, HOME and TMPDIR, once in a run. */
+  public void prepareSurroundings() {
+    if (!surroundingsReady) {
+      surroundingsReady = true;
+      Trees.clear(layout.cwd(), 0755);
+      Trees.clear(layout.tmp(), 0700);
+      Trees.clear(layout.home(), 0700);
+      workspace.home().writeInto(layout.home());
+    }
+  }
+
+  public <T extends Kept> T keep(Object key, Class<T> type, Supplier<T> maker) {
+    Kept found = kept.get(key);
+    if (found == null) {
+      found = maker.get();
+      kept.put(key, found);
+    }
+    return type.cast(found);
+  }
+
+  public void drop(Object key) {
+    Kept dropped = kept.remove(key);
+    if (dropped != null) {
+      dropped.close();
+    }
+  }
+
+  public void dropAll() {
+    List.copyOf(kept.keySet()).forEach(this::drop);
+  }
+
+  void close() {
+    try {
+      // A run whose processes were killed ends at once. One that is stuck in this JVM is left
+      // behind.
+      if (inUse.tryLock(2, TimeUnit.SECONDS)) {
+        dropAll();
+        inotify.close();
+        inUse.unlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

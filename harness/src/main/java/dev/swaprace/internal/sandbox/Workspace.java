@@ -1,0 +1,201 @@
+package dev.swaprace.internal.sandbox;
+
+import dev.swaprace.internal.call.Resolver;
+import dev.swaprace.internal.linux.Arch;
+import dev.swaprace.internal.linux.Daemons;
+import dev.swaprace.internal.linux.Errno;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Syscall;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.Sessions;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.UnsupportedSystemException;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.model.Kind;
+import java.io.File;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+
+/**
+ * Own the sandboxes of one scenario, and everything that must not outlive them. A lock on a file
+ * inside says that its owner lives; the next Swaprace removes the workspaces of dead ones.
+ */
+public final class Workspace implements AutoCloseable {
+  private static final String PREFIX = "swaprace-";
+  private static final String LOCK = "/swaprace.lock";
+  private static final long SPARE_BYTES = 32L << 20;
+
+  private final String base;
+  private final int lock;
+  private final Tree fixture;
+  private final Tree home;
+  private final Options options;
+  private final List<Lane> lanes = new CopyOnWriteArrayList<>();
+  private final Sessions sessions = new Sessions();
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("swaprace-watchdog"));
+  private final Thread onShutdown = new Thread(this::dispose, "swaprace-clean-up");
+  private volatile boolean closed;
+
+  public Workspace(Options options) {
+    Arch.requireSupported();
+    requireNative();
+    this.options = options;
+    fixture = Fixture.read(options, Option.FIXTURE);
+    home = Fixture.read(options, Option.HOME);
+    String place = new Resolver("/proc/none").walk(place(), true).reached();
+    removeStale(place);
+    base =
+        Paths.join(
+            place, PREFIX + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()));
+    long made = Fs.mkdir(base, 0700);
+    // The lock gets its name only once it is held, or another Swaprace could take it for stale.
+    lock =
+        made < 0
+            ? (int) made
+            : Fs.open(Fs.CWD, base + "/new", Fs.WRITE | Fs.CREATE | Fs.EXCLUSIVE, 0600);
+    if (lock < 0) {
+      if (made >= 0) {
+        Trees.remove(base);
+      }
+      throw new UsageException(
+          "Cannot make a sandbox in "
+              + place
+              + ": "
+              + Errno.describe(-lock)
+              + ". Name a directory that you can write to with --sandbox-dir.");
+    }
+    tryLock(lock);
+    Fs.rename(base + "/new", base + LOCK);
+    timer.setRemoveOnCancelPolicy(true);
+    Runtime.getRuntime().addShutdownHook(onShutdown);
+  }
+
+  private static void requireNative() {
+    try {
+      Syscall.GETEUID.call(0);
+    } catch (LinkageError e) {
+      throw new UnsupportedSystemException(
+          "JNR's native library did not load ("
+              + Text.summary(e)
+              + "). It is unpacked into java.io.tmpdir: point that at a directory that is writable"
+              + " and not mounted noexec.");
+    }
+  }
+
+  private String place() {
+    String chosen = options.path(Option.SANDBOX_DIR);
+    if (chosen != null) {
+      return chosen;
+    }
+    Fs.Mount memory = Fs.mount("/dev/shm");
+    return suits(memory, fixture, home, options.number(Option.JOBS, 1))
+            && new File("/dev/shm").canWrite()
+        ? "/dev/shm"
+        : options.absolute(System.getProperty("java.io.tmpdir", "/tmp"));
+  }
+
+  /**
+   * Say whether a mount is a tmpfs with room for every job's root and mirrors, on which the
+   * fixture's programs can run.
+   */
+  static boolean suits(Fs.Mount mount, Tree fixture, Tree home, int jobs) {
+    List<Tree.Item> items =
+        Stream.of(fixture, home).flatMap(tree -> tree.items().values().stream()).toList();
+    long bytes = items.stream().mapToLong(item -> item.content().length + 4096).sum();
+    boolean programs =
+        items.stream().anyMatch(item -> item.kind() == Kind.FILE && (item.mode() & 0111) != 0);
+    return mount.tmpfs()
+        && mount.freeBytes() >= SPARE_BYTES + 4 * bytes * jobs
+        && !(mount.noExec() && programs);
+  }
+
+  private static void removeStale(String place) {
+    for (String name : Fs.names(place)) {
+      String path = Paths.join(place, name);
+      if (name.startsWith(PREFIX)
+          && Fs.lstat(path).isDirectory()
+          && Fs.lstat(path).owner() == Syscall.GETEUID.call(0)) {
+        int other = Fs.open(Fs.CWD, path + LOCK, Fs.NOFOLLOW | Fs.NONBLOCK, 0);
+        if (other >= 0 && tryLock(other)) {
+          Trees.remove(path);
+        }
+        Fs.close(other);
+      }
+    }
+  }
+
+  private static boolean tryLock(int descriptor) {
+    return Syscall.FLOCK.call(descriptor, 2 | 4, 0) == 0;
+  }
+
+  /** Give the sandbox of one job. */
+  public synchronized Lane lane(int index) {
+    while (lanes.size() <= index) {
+      lanes.add(new Lane(this, new Layout(base + "/" + lanes.size())));
+    }
+    return lanes.get(index);
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  public Sessions sessions() {
+    return sessions;
+  }
+
+  public ScheduledExecutorService timer() {
+    return timer;
+  }
+
+  /** Give a path for a file that all sandboxes share. */
+  public String file(String name) {
+    return base + "/" + name;
+  }
+
+  Tree fixture() {
+    return fixture;
+  }
+
+  Tree home() {
+    return home;
+  }
+
+  /** Stop the caller if the JVM is going down: what a killed run shows must not be judged. */
+  public void requireOpen() {
+    if (closed) {
+      throw new CancellationException("Swaprace was interrupted.");
+    }
+  }
+
+  private void dispose() {
+    closed = true;
+    sessions.close();
+    timer.shutdownNow();
+    for (Lane lane : lanes) {
+      lane.close();
+    }
+    Trees.remove(base);
+    Fs.close(lock);
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (Runtime.getRuntime().removeShutdownHook(onShutdown)) {
+        dispose();
+      }
+    } catch (IllegalStateException shuttingDown) {
+      // The hook is doing the same.
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.swaprace.internal.worker;
+
+import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.jvm.Callers;
+import dev.swaprace.internal.jvm.JvmInterceptor;
+import dev.swaprace.internal.jvm.JvmListener;
+import dev.swaprace.internal.jvm.Stragglers;
+import dev.swaprace.internal.linux.Errno;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.UnsupportedSystemException;
+import dev.swaprace.internal.text.UsageException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Run the target whenever the search says so, and ask it about every call. */
+public final class WorkerMain implements JvmListener {
+  private static final ThreadLocal<Integer> THREAD_ID =
+      ThreadLocal.withInitial(WorkerMain::threadId);
+
+  private final DataInputStream in;
+  private final DataOutputStream out;
+  private final ThreadLocal<Boolean> resultWanted = ThreadLocal.withInitial(() -> false);
+  private boolean running;
+
+  private WorkerMain() throws IOException {
+    in = new DataInputStream(new BufferedInputStream(new FileInputStream("/proc/self/fd/3")));
+    out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream("/proc/self/fd/4")));
+  }
+
+  /**
+   * Serve until the search closes the pipe. The JVM then halts, so that no shutdown hook acts
+   * unobserved.
+   */
+  public static void serve(Instrumentation instrumentation) {
+    try {
+      new WorkerMain().loop(instrumentation);
+    } catch (IOException searchHasGone) {
+      // Nobody is left to tell.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void loop(Instrumentation instrumentation) throws IOException {
+    EntryPoint entry;
+    try {
+      entry = new EntryPoint(Wire.readText(in), Wire.readTexts(in));
+      JvmInterceptor.Subscription unused =
+          JvmInterceptor.install(() -> instrumentation).listen(this);
+    } catch (UsageException e) {
+      out.write(e instanceof UnsupportedSystemException ? Wire.UNSUPPORTED : Wire.REFUSED);
+      Wire.writeText(out, String.valueOf(e.getMessage()));
+      out.flush();
+      return;
+    }
+    out.write(Wire.READY);
+    out.flush();
+    while (in.read() == Wire.GO) {
+      synchronized (this) {
+        running = true;
+      }
+      Stragglers stragglers = new Stragglers();
+      Throwable thrown = entry.call();
+      boolean unusedFlag = Thread.interrupted();
+      // The search keeps the time, and kills a worker that overruns it.
+      String unusedName = stragglers.await(System.nanoTime() + Long.MAX_VALUE / 2);
+      flushOutput();
+      synchronized (this) {
+        running = false;
+        out.write(Wire.DONE);
+        Wire.writeText(out, thrown == null ? "" : Text.summary(thrown));
+        out.flush();
+      }
+    }
+  }
+
+  @SuppressWarnings("SystemOut")
+  private static void flushOutput() {
+    System.out.flush();
+    System.err.flush();
+  }
+
+  private static int threadId() {
+    try {
+      return Integer.parseInt(
+          Paths.leaf(Files.readSymbolicLink(Path.of("/proc/thread-self")).toString()));
+    } catch (IOException e) {
+      return (int) ProcessHandle.current().pid();
+    }
+  }
+
+  @Override
+  public int before(Request request) {
+    List<Frame> frames = Callers.frames(6, EntryPoint.class);
+    int thread = THREAD_ID.get();
+    synchronized (this) {
+      if (!running) {
+        return 0;
+      }
+      try {
+        out.write(Wire.CALL);
+        out.writeInt(thread);
+        Wire.writeRequest(out, request);
+        Wire.writeFrames(out, frames);
+        out.flush();
+        int errno = in.readInt();
+        resultWanted.set(errno == 0);
+        return Math.max(0, errno);
+      } catch (IOException searchHasGone) {
+        return Errno.EIO.number;
+      }
+    }
+  }
+
+  @Override
+  public void after(String result) {
+    if (resultWanted.get()) {
+      resultWanted.set(false);
+      send(Wire.RESULT, Integer.toString(THREAD_ID.get()), result);
+    }
+  }
+
+  @Override
+  public void event(Event event, String detail) {
+    send(Wire.EVENT, event.name(), detail);
+  }
+
+  private synchronized void send(int kind, String subject, String text) {
+    try {
+      if (running) {
+        out.write(kind);
+        Wire.writeText(out, subject);
+        Wire.writeText(out, text);
+        if (kind == Wire.EVENT) {
+          out.flush();
+        }
+      }
+    } catch (IOException searchHasGone) {
+      // The next call fails.
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.swaprace.internal.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.call.CallHandler;
+import dev.swaprace.internal.command.Surroundings;
+import dev.swaprace.internal.jvm.ClassFiles;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.Launch;
+import dev.swaprace.internal.report.Language;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Target;
+import dev.swaprace.internal.sandbox.Lane;
+import dev.swaprace.internal.sandbox.Layout;
+import dev.swaprace.internal.sandbox.Workspace;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import net.bytebuddy.jar.asm.ClassReader;
+
+/**
+ * Run a static method in a worker JVM, which is reused from run to run and replaced when it dies or
+ * hangs.
+ */
+public final class WorkerTarget implements Target {
+  private final List<String> arguments;
+  private final Options options;
+  private int process;
+
+  public WorkerTarget(List<String> arguments, Options options) {
+    this.arguments = arguments;
+    this.options = options;
+  }
+
+  @Override
+  public Language language() {
+    return Language.JAVA;
+  }
+
+  @Override
+  public long host(Lane lane) {
+    return process;
+  }
+
+  @Override
+  public boolean restartable() {
+    return true;
+  }
+
+  @Override
+  public Ending execute(Lane lane, CallHandler handler) {
+    Launch launch = Surroundings.launch(lane, options, command(lane));
+    Supplier<Worker> start =
+        () ->
+            new Worker(
+                launch,
+                options.text(Option.JAVA, "").strip(),
+                arguments.stream()
+                    .map(argument -> lane.layout().expand(argument, options.here()))
+                    .toList(),
+                lane.workspace().sessions());
+    Worker worker = lane.keep(Worker.class, Worker.class, start);
+    // A JVM cannot change its directory, so one that stands in a directory of an earlier run must
+    // go.
+    if (Fs.stat("/proc/" + worker.process() + "/cwd").inode()
+        != Fs.stat(launch.directory()).inode()) {
+      lane.drop(Worker.class);
+      worker = lane.keep(Worker.class, Worker.class, start);
+    }
+    Ending ending = worker.run(handler, options.timeout(), options.number(Option.EXPECT_EXIT, 0));
+    process = worker.process();
+    if (process == 0) {
+      lane.drop(Worker.class);
+    }
+    return ending;
+  }
+
+  private List<String> command(Lane lane) {
+    Layout layout = lane.layout();
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                "-javaagent:" + bootJar(lane.workspace()),
+                "-Duser.home=" + layout.home(),
+                "-Djava.io.tmpdir=" + layout.tmp()));
+    command.addAll(options.all(Option.JVM_ARG));
+    String classPath =
+        Arrays.stream(options.text(Option.CLASS_PATH, ".").split(":"))
+            .map(entry -> options.absolute(layout.expand(entry, options.here())))
+            .collect(joining(":"));
+    command.addAll(List.of("-cp", classPath, WorkerBoot.class.getName()));
+    for (Class<?> type : List.of(WorkerMain.class, ClassReader.class)) {
+      command.add(ClassFiles.location(type).toString());
+    }
+    return command;
+  }
+
+  private static synchronized String bootJar(Workspace workspace) {
+    String path = workspace.file("worker.jar");
+    if (!Fs.lstat(path).exists()) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      String manifest =
+          "Manifest-Version: 1.0\nPremain-Class: "
+              + WorkerBoot.class.getName()
+              + "\nCan-Retransform-Classes: true\n";
+      try (JarOutputStream jar =
+          new JarOutputStream(
+              bytes, new Manifest(new ByteArrayInputStream(manifest.getBytes(UTF_8))))) {
+        jar.putNextEntry(new JarEntry(WorkerBoot.class.getName().replace('.', '/') + ".class"));
+        jar.write(ClassFiles.read(WorkerBoot.class));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      Fs.writeFile(path, bytes.toByteArray(), 0644);
+    }
+    return path;
+  }
+}
