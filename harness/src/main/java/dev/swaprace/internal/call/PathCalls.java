@@ -6,6 +6,7 @@ import static dev.swaprace.internal.call.Flag.EITHER;
 import static dev.swaprace.internal.call.Flag.NOFOLLOW;
 import static dev.swaprace.internal.call.Flag.WRITE;
 
+import dev.swaprace.internal.linux.Arch;
 import dev.swaprace.model.Operation;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +107,16 @@ public final class PathCalls {
   private static Row row(
       String name, int x86, int arm, Operation operation, String layout, Flag... fixed) {
     return new Row(name, x86, arm, Signature.of(operation, layout, fixed));
+  }
+
+  /** Find the signature of one of this processor's system calls. */
+  public static @Nullable Signature systemCall(long number) {
+    for (Row row : ROWS) {
+      if (number >= 0 && Arch.CURRENT.pick(row.x86(), row.arm()) == number) {
+        return row.signature();
+      }
+    }
+    return null;
   }
 
   /** Find the signature of a C function, under its plain or its large-file name. */

@@ -106,7 +106,9 @@ final class HookTransformer implements ClassFileTransformer {
 
     private boolean wanted(String hook, String name, String descriptor) {
       if (owner.equals(Hooks.JNR)) {
-        return Hooks.signature(hook) != null || Hooks.eventOf(hook) != null;
+        return hook.equals(Hooks.SYSCALL)
+            || Hooks.signature(hook) != null
+            || Hooks.eventOf(hook) != null;
       }
       if (owner.equals(Hooks.DISPATCHER)) {
         boolean takesPath =

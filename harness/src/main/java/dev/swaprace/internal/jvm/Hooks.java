@@ -21,6 +21,9 @@ final class Hooks {
   static final String FILE_SYSTEM = "java/io/FileSystem";
   static final String JNR = "jnr";
 
+  /** C's {@code syscall}, whose first argument says which signature the rest have. */
+  static final String SYSCALL = JNR + ".syscall";
+
   /**
    * The classes whose calls of {@code java.io.FileSystem} are redirected, since its methods are
    * native.

@@ -26,7 +26,11 @@ final class JavaArguments implements Arguments {
   }
 
   private @Nullable Object get(int index) {
-    return index < values.length - 1 ? values[index] : null;
+    int last = values.length - 2;
+    if (last >= 0 && index >= last && values[last] instanceof Object[] variadic) {
+      return index - last < variadic.length ? variadic[index - last] : null;
+    }
+    return index <= last ? values[index] : null;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.jvm;
 
+import dev.swaprace.internal.call.PathCalls;
 import dev.swaprace.internal.call.Request;
 import dev.swaprace.internal.call.Signature;
 import dev.swaprace.internal.linux.Errno;
@@ -50,10 +51,18 @@ final class Translator
     JavaArguments arguments = new JavaArguments(values, fromJnr);
     Request request;
     try {
-      if (meaning.signature() == null) {
+      if (hook.equals(Hooks.SYSCALL)) {
+        Signature numbered = PathCalls.systemCall(arguments.number(0));
+        request =
+            numbered == null
+                ? null
+                : new Signature(numbered.operation(), "-" + numbered.layout(), numbered.fixed())
+                    .decode(arguments);
+      } else if (meaning.signature() != null) {
+        request = meaning.signature().decode(arguments);
+      } else {
         throw new IllegalArgumentException("a hook of another Swaprace version");
       }
-      request = meaning.signature().decode(arguments);
     } catch (RuntimeException e) {
       listener.event(
           JvmListener.Event.UNREADABLE_CALL, Hooks.method(hook) + " with " + e.getMessage());
@@ -68,7 +77,7 @@ final class Translator
 
   @Override
   public void accept(String hook, @Nullable Object outcome) {
-    if (meaning(hook).signature() != null) {
+    if (meaning(hook).event() == null) {
       listener.after(result(hook, outcome));
     }
   }

@@ -2,6 +2,7 @@ package dev.swaprace.internal.options;
 
 import dev.swaprace.internal.text.Glob;
 import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.UsageException;
 import dev.swaprace.internal.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +110,18 @@ public record Options(Map<Option, List<String>> values, String here) {
   }
 
   public boolean isOn(Option option, boolean fallback) {
-    return Values.truth(option, text(option, String.valueOf(fallback)));
+    return truth(option.key(), text(option, String.valueOf(fallback)));
+  }
+
+  /** Read a switch as people write it. */
+  public static boolean truth(String key, String value) {
+    return switch (value.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default ->
+          throw new UsageException(
+              "The option " + key + " cannot be \"" + value + "\". Give it true or false.");
+    };
   }
 
   public int number(Option option, int fallback) {

@@ -29,7 +29,7 @@ final class Values {
         switch (option) {
           case REACH -> Words.parse(Reach.class, "reach", value);
           case FAIL_ON -> Words.parse(Severity.class, "fail-on level", value);
-          case STRICT_ROOT, SAVE, FEEDBACK -> truth(option, value);
+          case STRICT_ROOT, SAVE, FEEDBACK -> Options.truth(option.key(), value);
           case TRUST -> new Glob(value);
           case ALLOW -> allowance(value);
           case FORBID -> AuditRule.named(value);
@@ -51,14 +51,6 @@ final class Values {
       throw wrong(option, value, form);
     }
     return value;
-  }
-
-  static boolean truth(Option option, String value) {
-    return switch (value.strip().toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "on" -> true;
-      case "false", "no", "off" -> false;
-      default -> throw wrong(option, value, "true or false");
-    };
   }
 
   static long number(Option option, String value, long least, long most) {

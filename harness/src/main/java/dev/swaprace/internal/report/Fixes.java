@@ -41,7 +41,12 @@ public final class Fixes {
     };
   }
 
-  public static String of(Harm harm, Language language, boolean throughLeaf) {
+  public static String of(
+      Harm harm, Language language, boolean throughLeaf, boolean throughHardLink) {
+    if (throughHardLink) {
+      return "write a new file and rename it into place, or refuse a file whose link count is above"
+          + " 1";
+    }
     return switch (harm) {
       case HANG ->
           "open with O_NONBLOCK (O_DIRECTORY for a directory) and check the type on the descriptor;"

@@ -3,6 +3,7 @@ package dev.swaprace.internal.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.text.Paths;
 import dev.swaprace.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,19 @@ public record Schedule(List<Action> actions, List<Addition> additions) {
 
   public static Schedule of(List<Action> actions) {
     return new Schedule(actions, List.of());
+  }
+
+  /** Refuse a stored schedule whose names would lead out of the sandbox. */
+  public void requireInside() {
+    for (Action action : actions) {
+      if (!action.entry().equals("..")) {
+        Paths.inside(action.entry());
+      }
+    }
+    for (Addition addition : additions) {
+      Paths.inside(addition.name());
+      Paths.inside(addition.destination());
+    }
   }
 
   public Schedule then(Action action) {
