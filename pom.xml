@@ -11,10 +11,12 @@
   <modules>
     <module>harness</module>
     <module>reports</module>
+    <module>attacks</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <byte-buddy.version>1.18.17</byte-buddy.version>
     <jackson.version>2.22.4</jackson.version>
@@ -187,7 +189,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <showWarnings>true</showWarnings>
               <annotationProcessorPaths>
                 <path>

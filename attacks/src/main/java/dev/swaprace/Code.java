@@ -1,0 +1,7 @@
+package dev.swaprace;
+
+/** Hold code that may throw anything. */
+@FunctionalInterface
+public interface Code {
+  void run() throws Throwable;
+}

@@ -1,0 +1,54 @@
+package dev.swaprace.internal.moves;
+
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.model.Decoy;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Role;
+import dev.swaprace.spi.Entry;
+import dev.swaprace.spi.Move;
+import dev.swaprace.spi.Opening;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Swap an entry for a symbolic link to a decoy. */
+final class Symlink implements Move {
+  @Override
+  public String name() {
+    return "symlink";
+  }
+
+  @Override
+  public List<String> variants(Opening opening) {
+    if (opening.role() == Role.CLIMBED) {
+      return List.of();
+    }
+    List<Decoy> decoys = new ArrayList<>();
+    if (opening.kind() != Kind.MISSING) {
+      decoys.add(Decoy.MIRROR);
+    }
+    if (opening.role() == Role.LEAF) {
+      // Code that follows a link may take another branch for each kind of thing that it finds
+      // there.
+      if (opening.kind() != Kind.FILE) {
+        decoys.add(Decoy.FILE);
+      }
+      decoys.add(Decoy.DANGLING);
+    }
+    decoys.add(Decoy.EMPTY);
+    if (opening.supplied()) {
+      decoys.add(Decoy.SUPPLIED);
+    }
+    return decoys.stream().map(Words::of).toList();
+  }
+
+  @Override
+  public boolean apply(String variant, Entry entry) {
+    if (!variant.isEmpty()) {
+      return entry.linkTo(Words.parse(Decoy.class, "decoy", variant));
+    }
+    return entry.linkTo(
+        entry.kind() != Kind.MISSING
+            ? Decoy.MIRROR
+            : entry.role() == Role.LEAF ? Decoy.DANGLING : Decoy.EMPTY);
+  }
+}

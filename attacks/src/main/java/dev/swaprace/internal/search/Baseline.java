@@ -1,0 +1,225 @@
+package dev.swaprace.internal.search;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.run.Plan;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.Text;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Hold what the clean runs agree on.
+ *
+ * @param clean the last clean run
+ * @param shared its calls that the one before it made too
+ */
+public record Baseline(RunResult clean, List<Call> shared) {
+  private static final int OUTPUT_LINES = 20;
+
+  /**
+   * Warm up, then run clean twice. If that gives nothing to plan from, the remarks get the reason.
+   */
+  static Baseline take(Runner runner, Subject subject, Remarks remarks) {
+    RunResult warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
+    if (failed(warmUp, subject, remarks, "The clean run")) {
+      return new Baseline(warmUp, List.of());
+    }
+    Set<String> known = new HashSet<>(warmUp.names().keySet());
+    boolean restarting = false;
+    for (int attempt = 0; ; attempt++) {
+      runner.know(Names.Known.of(Set.copyOf(known), List.of()));
+      RunResult first = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
+      RunResult second =
+          first.ending().succeeded() ? runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN) : first;
+      Set<String> onlyAtFirst = sites(warmUp.trace());
+      onlyAtFirst.removeAll(sites(first.trace()));
+      onlyAtFirst.removeAll(sites(second.trace()));
+      if ((!onlyAtFirst.isEmpty() || !second.ending().succeeded())
+          && second.restartable()
+          && !restarting) {
+        restarting = true;
+        runner.restartEachRun();
+        remarks.note("The target keeps static state, so each run got a new JVM.");
+        continue;
+      }
+      if (failed(first, subject, remarks, "A repeat of the clean run")
+          || failed(second, subject, remarks, "A repeat of the clean run")) {
+        return new Baseline(second, List.of());
+      }
+      Set<String> recurring = new HashSet<>(first.names().keySet());
+      recurring.retainAll(second.names().keySet());
+      if (known.addAll(recurring) && attempt < 3) {
+        continue;
+      }
+      second.fixture().keySet().forEach(name -> recurring.remove(Paths.leaf(name)));
+      runner.know(Names.Known.of(known, recurring));
+      Baseline baseline = of(first, second, remarks);
+      if (!onlyAtFirst.isEmpty()) {
+        remarks.reason(
+            "The target made calls in its first run that it never made again ("
+                + label(warmUp.trace(), onlyAtFirst)
+                + "), so they were not attacked. Reset what it remembers before each run.");
+      } else if (second.trace().stream().noneMatch(Baseline::touchesRoot)) {
+        remarks.reason(
+            "The target never touched the root, so there was nothing to attack. Point it at "
+                + (subject.origin().from() == Origin.From.JUNIT
+                    ? "the sandbox's root()."
+                    : "{root}."));
+      }
+      noteElsewhere(second, subject, remarks);
+      return baseline;
+    }
+  }
+
+  private static boolean touchesRoot(Call call) {
+    return call.lookups().stream()
+        .anyMatch(
+            lookup -> Paths.within(lookup.name(), ".") && !lookup.name().equals("<elsewhere>"));
+  }
+
+  private static Baseline of(RunResult first, RunResult second, Remarks remarks) {
+    Set<CallKey> inFirst = first.trace().stream().map(Call::key).collect(toSet());
+    Set<CallKey> inSecond = second.trace().stream().map(Call::key).collect(toSet());
+    List<Call> shared =
+        second.trace().stream().filter(call -> inFirst.contains(call.key())).toList();
+    List<Call> rest =
+        Stream.concat(first.trace().stream(), second.trace().stream())
+            .filter(call -> !inFirst.contains(call.key()) || !inSecond.contains(call.key()))
+            .toList();
+    Set<String> untried = sites(rest);
+    untried.removeAll(sites(shared));
+    if (!untried.isEmpty()) {
+      remarks.reason(
+          "The target behaves differently on each run, and some of its code could not be attacked ("
+              + label(rest, untried)
+              + "). Fix its source of randomness, such as a seed or a clock.");
+    } else if (!rest.isEmpty()) {
+      remarks.note(
+          "Not tried: "
+              + Text.count(rest.size(), "call")
+              + " that only one clean run made, such as "
+              + rest.get(0).key().label()
+              + ". Other calls from the same sites were.");
+    }
+    return new Baseline(second, shared);
+  }
+
+  private static Set<String> sites(List<Call> calls) {
+    Set<String> sites = new HashSet<>();
+    for (Call call : calls) {
+      if (!call.steps().isEmpty()) {
+        sites.add(call.site().key());
+      }
+    }
+    return sites;
+  }
+
+  private static String label(List<Call> calls, Set<String> sites) {
+    return calls.stream()
+        .filter(call -> sites.contains(call.site().key()))
+        .map(call -> call.verb() + " at " + call.site().label())
+        .distinct()
+        .limit(3)
+        .collect(joining("; "));
+  }
+
+  private static boolean failed(RunResult run, Subject subject, Remarks remarks, String which) {
+    run.gaps().forEach(remarks::reason);
+    run.notes().forEach(remarks::note);
+    if (run.gaps().isEmpty() && !run.ending().succeeded()) {
+      remarks.reason(
+          which
+              + " "
+              + run.ending().detail()
+              + ", with no attack. "
+              + remedy(run.ending(), subject));
+      List<String> lines = run.ending().output().strip().lines().toList();
+      for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
+        remarks.note("Output: " + (line.length() > 300 ? line.substring(0, 300) + "..." : line));
+      }
+    }
+    return remarks.hasReasons();
+  }
+
+  private static String remedy(Ending ending, Subject subject) {
+    if (ending.status() == Ending.Status.TIMED_OUT) {
+      return "Make it end sooner, or raise --timeout.";
+    }
+    boolean fromFile = subject.origin().from() == Origin.From.FILE;
+    String directory =
+        fromFile ? Paths.parent(subject.origin().source()) : subject.options().here();
+    for (String argument :
+        subject.origin().arguments().stream()
+            .skip(subject.options().has(Option.JAVA) ? 0 : 1)
+            .toList()) {
+      if (!argument.isEmpty()
+          && !argument.startsWith("/")
+          && Fs.stat(directory + "/" + argument).exists()) {
+        return "Each run starts in a fresh directory: write "
+            + (fromFile ? "{dir}/" : "{here}/")
+            + argument
+            + " if you mean your own "
+            + argument
+            + ".";
+      }
+    }
+    return "Make it succeed on the fixture"
+        + (ending.thrown() == null && ending.detail().startsWith("exited")
+            ? ", or give its exit code with --expect-exit."
+            : ".");
+  }
+
+  private static void noteElsewhere(RunResult clean, Subject subject, Remarks remarks) {
+    Map<String, String> examples = new TreeMap<>();
+    for (String path : clean.elsewhere()) {
+      examples.putIfAbsent(path.startsWith("/") ? Paths.parent(path) : path.split("/")[0], path);
+    }
+    examples.keySet().stream()
+        .filter(
+            place ->
+                examples.keySet().stream()
+                    .noneMatch(other -> !other.equals(place) && Paths.within(place, other)))
+        .limit(5)
+        .forEach(
+            place -> {
+              boolean java = subject.options().has(Option.JAVA);
+              String remedy =
+                  switch (place) {
+                    case "<tmp>" ->
+                        "run again with --reach sticky "
+                            + (java
+                                ? "--jvm-arg '-Djava.io.tmpdir={root}'"
+                                : "--env 'TMPDIR={root}'");
+                    case "<home>" ->
+                        "run again with "
+                            + (java ? "--jvm-arg '-Duser.home={root}'" : "--env 'HOME={root}'");
+                    case "<cwd>" -> "run again with --cwd '{root}'";
+                    case "<root>" -> "give the target {root}/sub in the place of {root}";
+                    default ->
+                        "point the target at {root} in its place, with --reach sticky if it is"
+                            + " shared";
+                  };
+              remarks.note(
+                  "The clean run also wrote to "
+                      + (place.equals("<root>") ? "the root's parent" : place)
+                      + ", which was not attacked. To test that, "
+                      + remedy
+                      + ".");
+            });
+  }
+}

@@ -1,0 +1,79 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.call.Step;
+import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.model.Severity;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Count schedules by the call and the entry of their first move, so that a report can show the race
+ * window.
+ */
+final class CallMap {
+  private record Place(@Nullable CallKey call, String entry) {}
+
+  private static final int PLANNED = 0;
+  private static final int RAN = 1;
+  private static final int HARMFUL = 2;
+  private static final int WARNED = 3;
+
+  private final Map<Place, int[]> counts = new HashMap<>();
+  int planned;
+  int ran;
+
+  void plan(Schedule.Action first, int schedules) {
+    cell(first)[PLANNED] += schedules;
+    planned += schedules;
+  }
+
+  void ran(Schedule.Action first, List<Sighting> harms) {
+    int[] cell = cell(first);
+    cell[RAN]++;
+    ran++;
+    if (!harms.isEmpty()) {
+      cell[harms.stream().anyMatch(harm -> harm.severity() == Severity.ERROR) ? HARMFUL : WARNED]++;
+    }
+  }
+
+  private int[] cell(Schedule.Action action) {
+    return counts.computeIfAbsent(new Place(action.before(), action.entry()), place -> new int[4]);
+  }
+
+  /** List a row for the time before the start, then one for each call. */
+  List<Coverage.Row> rows(List<Call> trace) {
+    List<Coverage.Row> rows = new ArrayList<>();
+    Set<String> entries = new LinkedHashSet<>();
+    for (Call call : trace.subList(0, Math.min(trace.size(), Coverage.MAX_ROWS - 1))) {
+      List<String> looked = call.steps().stream().map(Step::entry).distinct().toList();
+      entries.addAll(looked);
+      rows.add(
+          new Coverage.Row(
+              call.verb(), call.names(), call.site().label(), cells(call.key(), looked)));
+    }
+    if (!rows.isEmpty()) {
+      rows.add(0, new Coverage.Row("start", "", "before the target starts", cells(null, entries)));
+    }
+    return rows;
+  }
+
+  private List<Coverage.Cell> cells(@Nullable CallKey call, Collection<String> entries) {
+    return entries.stream()
+        .map(
+            entry -> {
+              int[] cell = counts.getOrDefault(new Place(call, entry), new int[4]);
+              return new Coverage.Cell(
+                  entry, cell[PLANNED], cell[RAN], cell[HARMFUL], cell[WARNED]);
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,237 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.call.Step;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Fired;
+import dev.swaprace.internal.run.Plan;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Kind;
+import dev.swaprace.spi.Move;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Try every move that fits before every call, and at depth 2 undo each before each later call. */
+final class Exhaustive {
+  private static final int WAVE = 32;
+
+  /**
+   * Hold one schedule, or one swap with all its restores, which are spelled out only as they run.
+   */
+  private record Pending(int round, int order, Schedule schedule, Deque<CallKey> restores) {}
+
+  private final Campaign campaign;
+  private final CallMap map;
+  private final Queue<Pending> queue =
+      new PriorityQueue<>(Comparator.comparingInt(Pending::round).thenComparingInt(Pending::order));
+  private final Map<String, Integer> rounds = new HashMap<>();
+  private final Map<CallKey, CallKey> keys = new HashMap<>();
+  private final Options.Shard shard;
+  private int order;
+  private int everywhere;
+
+  Exhaustive(Campaign campaign, CallMap map) {
+    this.campaign = campaign;
+    this.map = map;
+    shard = campaign.options().shard();
+  }
+
+  /** Plan depth 1 of the search. */
+  void planAll() {
+    List<Call> calls = campaign.baseline().shared();
+    Map<String, Integer> countsFrom = new HashMap<>();
+    Set<Schedule.Action> planted = new HashSet<>();
+    for (int index = 0; index < calls.size(); index++) {
+      Call call = calls.get(index);
+      CallKey key = call.key();
+      for (Step step : call.steps()) {
+        if (index
+            < countsFrom.computeIfAbsent(
+                step.entry(), entry -> campaign.trust().countsFrom(entry, calls))) {
+          continue;
+        }
+        for (Move move : campaign.moves()) {
+          List<Schedule.Action> actions = campaign.openings().before(key, step, move);
+          // A listing shows a planted link before any call looks it up, so planting is a schedule
+          // of its own.
+          if (!actions.isEmpty() && !campaign.trust().trusts(step.entry())) {
+            for (Schedule.Action action :
+                campaign.openings().atStart(step.entry(), step.role(), move)) {
+              if (planted.add(action)) {
+                plan(action, "start" + call.site().key() + step.role());
+              }
+            }
+          }
+          actions.forEach(action -> plan(action, call.site().key() + step.role() + step.kind()));
+        }
+      }
+    }
+    if (everywhere == 0) {
+      campaign
+          .remarks()
+          .note(
+              "No call looks up an entry that this attacker can change, so there was no schedule to"
+                  + " run.");
+    }
+  }
+
+  /** Plan one scripted move before the start and before every call that looks its entry up. */
+  void planEveryCall(Schedule.Action move) {
+    for (Call call : campaign.baseline().shared()) {
+      if (call.steps().stream().anyMatch(step -> step.entry().equals(move.entry()))) {
+        plan(
+            new Schedule.Action(move.move(), move.variant(), move.entry(), call.key()),
+            call.site().key());
+      }
+    }
+    if (everywhere == 0) {
+      campaign
+          .remarks()
+          .reason(
+              "No call looks up "
+                  + move.entry()
+                  + ", so the scripted move never fired. Name an entry that the target uses.");
+    }
+  }
+
+  private void plan(Schedule.Action action, String site) {
+    everywhere++;
+    if (shard.count() == 1
+        || Integer.parseInt(Text.digest(6, action.label()), 16) % shard.count()
+            == shard.index() - 1) {
+      map.plan(action, 1);
+      queue.add(
+          new Pending(
+              round(site + action.move() + action.variant()),
+              order++,
+              Schedule.of(List.of(action)),
+              new ArrayDeque<>(0)));
+    }
+  }
+
+  /** Count the schedules like this one, so that the first of each kind runs before any second. */
+  private int round(String kind) {
+    return rounds.merge(kind, 1, Integer::sum);
+  }
+
+  /** Run the plan, and say whether it was finished. */
+  boolean run() {
+    boolean deeper = campaign.options().number(Option.DEPTH, 2) == 2 && campaign.restores();
+    int size = 4;
+    while (!queue.isEmpty()) {
+      List<Schedule> wave = new ArrayList<>();
+      while (wave.size() < size && !queue.isEmpty()) {
+        wave.add(next());
+      }
+      size = Math.min(WAVE, 2 * size);
+      List<RunResult> results = campaign.runner().runAll(wave);
+      boolean goOn = results.size() == wave.size();
+      for (RunResult first : results) {
+        RunResult run = first.allFired() || campaign.runner().outOfTime() ? first : retry(first);
+        List<Sighting> harms = campaign.ledger().enter(run);
+        if (run.allFired()) {
+          map.ran(run.schedule().actions().get(0), harms);
+        } else {
+          campaign
+              .remarks()
+              .reason(
+                  Campaign.unfired(run)
+                      + " The target does not make the same calls on every run: make it"
+                      + " deterministic.");
+        }
+        if (deeper && run.allFired() && run.fired().size() == 1) {
+          planRestores(run);
+        }
+        goOn &= campaign.progress().update(map.ran, map.planned, campaign.ledger().errors());
+      }
+      if (!goOn) {
+        campaign
+            .remarks()
+            .reason(
+                "The budget ended after "
+                    + map.ran
+                    + " of at least "
+                    + map.planned
+                    + " schedules. Raise --budget, add --jobs, split the search with --shard, or"
+                    + " use a smaller fixture.");
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private RunResult retry(RunResult first) {
+    campaign.ledger().remark(first);
+    return campaign.runner().fire(first.schedule(), Plan.Purpose.ATTACK);
+  }
+
+  private Schedule next() {
+    Pending pending = queue.remove();
+    CallKey restore = pending.restores().poll();
+    if (restore == null) {
+      return pending.schedule();
+    }
+    if (!pending.restores().isEmpty()) {
+      queue.add(new Pending(pending.round() + 1, order++, pending.schedule(), pending.restores()));
+    }
+    return pending
+        .schedule()
+        .then(
+            new Schedule.Action(
+                Moves.RESTORE, "", pending.schedule().actions().get(0).entry(), restore));
+  }
+
+  private void planRestores(RunResult run) {
+    Fired swap = run.fired().get(0);
+    Kind placed =
+        switch (swap.action().move()) {
+          case "symlink" -> Kind.LINK;
+          case "hardlink" -> Kind.FILE;
+          default -> null;
+        };
+    if (placed == null
+        || run.damages().stream()
+            .anyMatch(damage -> Policy.hitsDecoy(damage.harm()) && damage.harm() != Harm.READ)) {
+      return;
+    }
+    Deque<CallKey> restores = new ArrayDeque<>();
+    Set<String> sites = new TreeSet<>();
+
+    for (Call call : run.trace().subList(swap.call() + 1, run.trace().size())) {
+      Step step = call.step(swap.action().entry());
+      if (step != null && step.kind() == placed && step.inReach()) {
+        CallKey key = keys.computeIfAbsent(call.key(), same -> same);
+        if (sites.add(call.site().key())) {
+          restores.addFirst(key);
+        } else {
+          restores.addLast(key);
+        }
+      }
+    }
+    if (!restores.isEmpty()) {
+      map.plan(swap.action(), restores.size());
+      queue.add(
+          new Pending(
+              round("restore" + swap.action().variant() + sites) + 1,
+              order++,
+              run.schedule(),
+              restores));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.call.Step;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.Territory;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Role;
+import dev.swaprace.spi.Move;
+import dev.swaprace.spi.Opening;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Ask moves what fits, and turn their answers into actions. */
+public final class Openings {
+  private record Seen(
+      Optional<Operation> operation, Role role, Kind kind, Reach reach, boolean supplied)
+      implements Opening {}
+
+  private final Territory territory;
+  private final RunResult clean;
+
+  Openings(Territory territory, RunResult clean) {
+    this.territory = territory;
+    this.clean = clean;
+  }
+
+  /** List the forms of a move on one entry just before one call. */
+  public List<Schedule.Action> before(CallKey call, Step step, Move move) {
+    if (move.changesEntry() && (!step.inReach() || step.unguessable())) {
+      return List.of();
+    }
+    return actions(move, step.entry(), call, step.role(), step.kind());
+  }
+
+  /** List the forms of a move before the start, on an entry that a later call sees in this role. */
+  public List<Schedule.Action> atStart(String entry, Role role, Move move) {
+    Kind kind =
+        entry.equals("..") ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
+    boolean plantable =
+        !Names.isRandom(entry) && role != Role.CLIMBED && territory.includes(entry, kind, false);
+    for (String parent = Paths.parent(entry);
+        plantable && !parent.equals(".");
+        parent = Paths.parent(parent)) {
+      Kind above = clean.fixture().getOrDefault(parent, Kind.MISSING);
+      plantable = above == Kind.DIRECTORY || (above == Kind.MISSING && !territory.trusts(parent));
+    }
+    return plantable ? actions(move, entry, null, role, kind) : List.of();
+  }
+
+  private List<Schedule.Action> actions(
+      Move move, String entry, @Nullable CallKey call, Role role, Kind kind) {
+    boolean supplied =
+        clean.script().supplied().stream()
+            .anyMatch(name -> entry.equals("..") || Paths.within(name, entry));
+    return move
+        .variants(
+            new Seen(
+                Optional.ofNullable(call).map(CallKey::operation),
+                role,
+                kind,
+                territory.reach(),
+                supplied))
+        .stream()
+        .map(variant -> new Schedule.Action(move.name(), variant, entry, call))
+        .toList();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Plan;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.model.Kind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Apply the rule that the root's path is the caller's choice. A target that works through a root
+ * which was a link from the start gives an attacker who swaps the root nothing new.
+ */
+public final class RootTrust {
+  private final Set<String> trusted = new HashSet<>();
+
+  /**
+   * Plant a link at the root, and at its parent if that is in reach, and see what the target does.
+   */
+  void probe(Runner runner, Baseline baseline, Remarks remarks) {
+    for (String entry : List.of(".", "..")) {
+      if (runner.territory().includes(entry, Kind.DIRECTORY, false)
+          && baseline.shared().stream().anyMatch(call -> call.step(entry) != null)) {
+        RunResult run =
+            runner.run(
+                Schedule.of(List.of(new Schedule.Action("symlink", "mirror", entry, null))),
+                Plan.Purpose.ATTACK);
+        // A target that returns quietly without working through the link has refused it, whatever
+        // its exit code.
+        if (run.ending().succeeded()
+            && run.damages().stream().anyMatch(damage -> Policy.hitsDecoy(damage.harm()))) {
+          trusted.add(entry);
+        }
+      }
+    }
+    if (!trusted.isEmpty()) {
+      remarks.note(
+          "The target trusts its root path: it works through a link at "
+              + (trusted.contains(".") ? "the root" : "the root's parent")
+              + ", so its caller must pass a path that nobody else can redirect. --strict-root"
+              + " makes this an error.");
+    }
+  }
+
+  public boolean trusts(String entry) {
+    return trusted.contains(entry);
+  }
+
+  /**
+   * Give the index of the first call at which a swap of an entry counts: for a trusted one, after
+   * the target has resolved or opened it.
+   */
+  public int countsFrom(String entry, List<Call> trace) {
+    if (!trusts(entry)) {
+      return -1;
+    }
+    for (int i = 0; i < trace.size(); i++) {
+      if (resolves(trace.get(i), entry)) {
+        return i + 1;
+      }
+    }
+    return Integer.MAX_VALUE;
+  }
+
+  private static boolean resolves(Call call, String entry) {
+    if (call.step(entry) == null) {
+      return false;
+    }
+    boolean itself = call.subject().name().equals(entry) || call.subject().name().equals(".");
+    return switch (call.operation()) {
+      case REALPATH -> true;
+      case OPEN, CHDIR, READLINK -> itself;
+      case STAT -> itself && !call.request().follows(0);
+      default -> false;
+    };
+  }
+}

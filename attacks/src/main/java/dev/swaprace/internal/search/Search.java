@@ -1,0 +1,236 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.linux.SystemException;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.report.Causes;
+import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Fired;
+import dev.swaprace.internal.run.Plan;
+import dev.swaprace.internal.run.Run;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.Script;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.model.Harm;
+import dev.swaprace.spi.Move;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Take a scenario from its clean runs to its report. */
+public final class Search {
+  /** Choose schedules by chance. The fuzzer lies above this package. */
+  public interface Sampler {
+    Coverage.Sample sample(Campaign campaign);
+  }
+
+  private final Subject subject;
+  private final Options options;
+  private final Map<String, Move> allMoves = Moves.all();
+  private final List<Move> moves;
+  private final @Nullable Sampler sampler;
+  private final @Nullable Finding replayed;
+  private final @Nullable SavedFindings saved;
+  private final Remarks remarks = new Remarks();
+  private final CallMap map = new CallMap();
+  private Coverage.Mode mode;
+  private Coverage.@Nullable Sample sample;
+  private List<Call> trace = List.of();
+
+  private Search(Subject subject, @Nullable Sampler sampler, @Nullable Finding replayed) {
+    this.subject = subject;
+    this.sampler = sampler;
+    this.replayed = replayed;
+    options = subject.options();
+    moves = Moves.chosen(allMoves, options, sampler != null);
+    mode =
+        replayed != null
+            ? Coverage.Mode.REPLAY
+            : sampler != null ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH;
+    String directory = replayed == null ? options.path(Option.SAVED) : null;
+    if (replayed == null && directory == null && options.isOn(Option.SAVE, false)) {
+      throw new UsageException("There is nowhere to save findings. Add --saved DIR.");
+    }
+    saved = directory == null ? null : new SavedFindings(directory, subject.label());
+  }
+
+  /** Search exhaustively, or follow the scenario's script. */
+  public static ScenarioReport run(Subject subject, Progress progress) {
+    return new Search(subject, null, null).report(progress);
+  }
+
+  public static ScenarioReport sample(Subject subject, Sampler sampler, Progress progress) {
+    return new Search(subject, sampler, null).report(progress);
+  }
+
+  /** Run one finding's example again. */
+  public static ScenarioReport replay(Subject subject, Finding finding) {
+    finding.example().schedule().requireInside();
+    return new Search(
+            subject.with(subject.options().without(Option.SHARD, Option.JOBS)), null, finding)
+        .report(Progress.NONE);
+  }
+
+  /** Report a scenario that could not be run to its end. */
+  public static ScenarioReport inconclusive(Subject subject, String reason) {
+    Search search = new Search(subject, null, null);
+    search.remarks.reason(reason);
+    return search.report(List.of());
+  }
+
+  private ScenarioReport report(Progress progress) {
+    try (Runner runner = new Runner(subject, allMoves)) {
+      Baseline baseline = Baseline.take(runner, subject, remarks);
+      trace = baseline.clean().trace();
+      return report(baseline.shared().isEmpty() ? List.of() : attack(runner, baseline, progress));
+    } catch (SystemException e) {
+      remarks.reason(Run.trouble(e));
+      return report(List.of());
+    }
+  }
+
+  private List<Finding> attack(Runner runner, Baseline baseline, Progress progress) {
+    Script script = baseline.clean().script();
+    script.actions().forEach(action -> Moves.named(allMoves, action.move()));
+    RootTrust trust = new RootTrust();
+    if (!script.actions().isEmpty()) {
+      runner.followScript();
+    } else if (!options.isOn(Option.STRICT_ROOT, false)) {
+      trust.probe(runner, baseline, remarks);
+    }
+    Causes causes = new Causes(subject.label(), trace.stream().map(Call::site).toList());
+    Ledger ledger = new Ledger(causes, new Policy(options, trust), remarks);
+    Campaign campaign =
+        new Campaign(
+            subject,
+            runner,
+            baseline,
+            moves,
+            new Openings(runner.territory(), baseline.clean()),
+            trust,
+            ledger,
+            remarks,
+            progress);
+    List<Finding> findings = new ArrayList<>();
+    // What needs no schedule is counted in the first shard alone.
+    boolean firstShard = options.shard().index() == 1;
+    if (firstShard) {
+      ledger.enter(baseline.clean());
+      findings.addAll(TraceAudit.of(baseline.clean(), causes, options, runner.territory()));
+    }
+    boolean savedFire = saved == null || !firstShard || saved.replay(campaign);
+    boolean searched = false;
+    if (replayed != null) {
+      follow(
+          campaign, replayed.example().schedule(), "The target has changed: run the search again.");
+    } else if (!script.actions().isEmpty()) {
+      followScript(campaign, script, firstShard);
+    } else {
+      if (sampler == null || !savedFire) {
+        Exhaustive exhaustive = new Exhaustive(campaign, map);
+        exhaustive.planAll();
+        searched = exhaustive.run() && sampler == null;
+      }
+      if (sampler != null) {
+        sample = sampler.sample(campaign);
+      }
+    }
+    findings.addAll(ledger.confirm(runner, options, searched));
+    if (replayed != null) {
+      keepReplayed(findings, replayed);
+    }
+    findings.sort(Finding.WORST_FIRST);
+    if (saved != null && options.isOn(Option.SAVE, false)) {
+      saved.save(findings, options.failOn(), remarks);
+    }
+    return findings;
+  }
+
+  private void keepReplayed(List<Finding> findings, Finding wanted) {
+    // After an edit the same harm may come from another site, and must not pass for a fix.
+    boolean same = findings.stream().anyMatch(finding -> finding.cause().equals(wanted.cause()));
+    findings.removeIf(
+        finding -> same ? !finding.cause().equals(wanted.cause()) : finding.harm() == Harm.AUDIT);
+    if (!same) {
+      remarks.note(
+          "The finding "
+              + wanted.id()
+              + " did not come back. Only its one schedule ran: run the search again to cover the"
+              + " rest.");
+    }
+  }
+
+  private void followScript(Campaign campaign, Script script, boolean firstShard) {
+    mode = Coverage.Mode.SCRIPTED;
+    if (script.everyCall()) {
+      Exhaustive exhaustive = new Exhaustive(campaign, map);
+      exhaustive.planEveryCall(script.actions().get(0));
+      exhaustive.run();
+    } else if (firstShard) {
+      follow(
+          campaign,
+          Schedule.of(script.actions()),
+          "So this proves nothing. Name a call that the target makes, or drop the trigger to try"
+              + " every call.");
+    }
+  }
+
+  private void follow(Campaign campaign, Schedule schedule, String remedy) {
+    if (schedule.actions().isEmpty()) {
+      return;
+    }
+    RunResult run = campaign.runner().fire(schedule, Plan.Purpose.ATTACK);
+    Schedule.Action first = schedule.actions().get(0);
+    if (!run.fired().isEmpty() && run.fired().get(0).call() >= 0) {
+      Fired fired = run.fired().get(0);
+      first =
+          new Schedule.Action(
+              first.move(),
+              first.variant(),
+              fired.action().entry(),
+              run.trace().get(fired.call()).key());
+    }
+    map.plan(first, 1);
+    List<Sighting> harms = campaign.ledger().enter(run);
+    if (run.allFired()) {
+      map.ran(first, harms);
+    } else {
+      remarks.reason(Campaign.unfired(run) + " " + remedy);
+    }
+  }
+
+  private ScenarioReport report(List<Finding> findings) {
+    int sampled = sample == null ? 0 : sample.runs();
+    Coverage coverage =
+        new Coverage(
+            mode,
+            options.reach(),
+            options.number(Option.DEPTH, 2),
+            moves.stream().map(Move::name).toList(),
+            options.all(Option.TRUST),
+            options.failOn(),
+            map.planned + sampled,
+            options.shard().index(),
+            options.shard().count(),
+            sample,
+            map.rows(trace));
+    return new ScenarioReport(
+        subject.name(),
+        subject.target(),
+        ScenarioReport.judge(findings, remarks.reasons(), options.failOn()),
+        trace.size(),
+        map.ran + sampled,
+        remarks.notes(),
+        remarks.reasons(),
+        findings,
+        coverage,
+        subject.origin(),
+        options.toMap());
+  }
+}

@@ -1,0 +1,5 @@
+/** Scenario files. */
+@NullMarked
+package dev.swaprace.internal.yaml;
+
+import org.jspecify.annotations.NullMarked;
