@@ -12,6 +12,7 @@
     <module>harness</module>
     <module>reports</module>
     <module>attacks</module>
+    <module>engine</module>
   </modules>
 
   <properties>

@@ -1,0 +1,102 @@
+package dev.swaprace.internal.engine;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.Sandbox;
+import dev.swaprace.internal.text.UsageException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
+import org.junit.platform.engine.TestTag;
+
+/**
+ * Honour some of Jupiter's annotations. They are matched by name, since Jupiter need not be there.
+ */
+final class Jupiter {
+  private static final String PACKAGE = "org.junit.jupiter.api.";
+
+  private Jupiter() {}
+
+  static Set<TestTag> tags(AnnotatedElement element) {
+    List<Annotation> tags = new ArrayList<>(find(element, "Tag"));
+    find(element, "Tags").forEach(all -> tags.addAll(List.of((Annotation[]) value(all))));
+    return tags.stream()
+        .map(tag -> (String) value(tag))
+        .filter(TestTag::isValid)
+        .map(TestTag::create)
+        .collect(toSet());
+  }
+
+  static Optional<String> disabled(AnnotatedElement element) {
+    return find(element, "Disabled").stream()
+        .findFirst()
+        .map(found -> (String) value(found))
+        .map(reason -> reason.isBlank() ? element + " is @Disabled" : reason);
+  }
+
+  /**
+   * Call the methods with a life-cycle annotation: those of a superclass first before, and last
+   * after.
+   */
+  static void call(
+      Class<?> type, @Nullable Object instance, String annotation, @Nullable Sandbox box) {
+    HierarchyTraversalMode order =
+        annotation.startsWith("Before")
+            ? HierarchyTraversalMode.TOP_DOWN
+            : HierarchyTraversalMode.BOTTOM_UP;
+    for (Method method :
+        ReflectionSupport.findMethods(type, each -> !find(each, annotation).isEmpty(), order)) {
+      if (instance == null && !Modifier.isStatic(method.getModifiers())) {
+        throw new UsageException(
+            "The @" + annotation + " method " + method.getName() + " is not static. Make it so.");
+      }
+      if (method.getParameterCount() == 0) {
+        ReflectionSupport.invokeMethod(method, instance);
+      } else if (box != null && MethodTest.takesSandbox(method)) {
+        ReflectionSupport.invokeMethod(method, instance, box);
+      } else {
+        throw new UsageException(
+            "The @"
+                + annotation
+                + " method "
+                + method.getName()
+                + " takes parameters that only Jupiter can supply. Use Swaprace.fixture(...) in a"
+                + " Jupiter test instead.");
+      }
+    }
+  }
+
+  private static List<Annotation> find(AnnotatedElement element, String name) {
+    return find(element, PACKAGE + name, new HashSet<>());
+  }
+
+  private static List<Annotation> find(
+      AnnotatedElement element, String name, Set<Class<?>> visited) {
+    List<Annotation> found = new ArrayList<>();
+    for (Annotation annotation : element.getAnnotations()) {
+      if (annotation.annotationType().getName().equals(name)) {
+        found.add(annotation);
+      } else if (visited.add(annotation.annotationType())) {
+        found.addAll(find(annotation.annotationType(), name, visited));
+      }
+    }
+    return found;
+  }
+
+  private static Object value(Annotation annotation) {
+    try {
+      return annotation.annotationType().getMethod("value").invoke(annotation);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.swaprace.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.Sandbox;
+import dev.swaprace.Scenario;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.junit.RaceTest;
+import dev.swaprace.model.Harm;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/** Turn a {@code @RaceTest} method into a scenario. */
+final class MethodTest {
+  private MethodTest() {}
+
+  static boolean takesSandbox(Method method) {
+    return List.of(method.getParameterTypes()).equals(List.of(Sandbox.class));
+  }
+
+  static boolean isInner(Class<?> type) {
+    return type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+  }
+
+  static Subject of(Class<?> type, Method method) {
+    RaceTest test = AnnotationSupport.findAnnotation(method, RaceTest.class).orElseThrow();
+    if (!takesSandbox(method)) {
+      throw new UsageException(
+          "The @RaceTest method "
+              + method.getName()
+              + " must take one parameter. Declare it as "
+              + method.getName()
+              + "(Sandbox box).");
+    }
+    String source = type.getName() + "#" + method.getName();
+    Options options = options(test);
+    Scenario scenario =
+        Scenario.of(
+            options.text(Option.NAME, source),
+            box -> {
+              List<Object> instances = instances(type);
+              try {
+                instances.forEach(
+                    instance -> Jupiter.call(instance.getClass(), instance, "BeforeEach", box));
+                ReflectionSupport.invokeMethod(method, instances.get(instances.size() - 1), box);
+              } finally {
+                Collections.reverse(instances);
+                instances.forEach(
+                    instance -> Jupiter.call(instance.getClass(), instance, "AfterEach", box));
+              }
+            });
+    for (Harm harm : one("expectRed", test.expectRed())) {
+      scenario = scenario.expectRed(harm);
+    }
+    return scenario.subject().with(options).from(Origin.of(Origin.From.JUNIT, source, List.of()));
+  }
+
+  /** Make an instance, after those that enclose it. */
+  private static List<Object> instances(Class<?> type) {
+    List<Object> instances =
+        isInner(type) ? instances(requireNonNull(type.getEnclosingClass())) : new ArrayList<>();
+    if (Arrays.stream(type.getDeclaredConstructors())
+        .noneMatch(constructor -> constructor.getParameterCount() == (isInner(type) ? 1 : 0))) {
+      throw new UsageException(
+          type.getName()
+              + " has no constructor without parameters. Add one, or use Swaprace.fixture(...) in a"
+              + " Jupiter test.");
+    }
+    instances.add(
+        isInner(type)
+            ? ReflectionSupport.newInstance(type, instances.get(instances.size() - 1))
+            : ReflectionSupport.newInstance(type));
+    return instances;
+  }
+
+  private static Options options(RaceTest test) {
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    values.put("reach", one("reach", test.reach()).stream().map(Words::of).toList());
+    values.put("fail-on", one("failOn", test.failOn()).stream().map(Words::of).toList());
+    values.put("strict-root", test.strictRoot() ? List.of("true") : List.of());
+    Map.of(
+            "trust",
+            test.trust(),
+            "allow",
+            test.allow(),
+            "moves",
+            test.moves(),
+            "forbid",
+            test.forbid())
+        .forEach((key, list) -> values.put(key, List.of(list)));
+    Map.of(
+            "fixture",
+            test.fixture(),
+            "budget",
+            test.budget(),
+            "timeout",
+            test.timeout(),
+            "seed",
+            test.seed())
+        .forEach((key, text) -> values.put(key, text.isEmpty() ? List.of() : List.of(text)));
+    Map.of("depth", test.depth(), "jobs", test.jobs(), "runs", test.fuzz())
+        .forEach(
+            (key, number) -> values.put(key, number == 0 ? List.of() : List.of(number.toString())));
+    Options options = Options.of(values, Options.none().here());
+    for (String pair : test.options()) {
+      String[] parts = pair.split("=", 2);
+      options = options.with(parts[0], parts.length == 2 ? parts[1] : "true");
+    }
+    return options;
+  }
+
+  private static <T> List<T> one(String attribute, T[] values) {
+    if (values.length > 1) {
+      throw new UsageException(
+          "The attribute " + attribute + " has " + values.length + " values. Give it one.");
+    }
+    return List.of(values);
+  }
+}

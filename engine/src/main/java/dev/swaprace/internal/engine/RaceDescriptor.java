@@ -1,0 +1,45 @@
+package dev.swaprace.internal.engine;
+
+import dev.swaprace.internal.search.Subject;
+import java.lang.reflect.AnnotatedElement;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.TestTag;
+import org.junit.platform.engine.UniqueId;
+import org.junit.platform.engine.support.descriptor.AbstractTestDescriptor;
+
+/** Describe a class of race tests, or one test in it. Only a test has a subject. */
+final class RaceDescriptor extends AbstractTestDescriptor {
+  final Class<?> type;
+  final AnnotatedElement element;
+  final @Nullable Supplier<Subject> subject;
+
+  RaceDescriptor(
+      UniqueId id,
+      String name,
+      TestSource source,
+      Class<?> type,
+      AnnotatedElement element,
+      @Nullable Supplier<Subject> subject) {
+    super(id, name, source);
+    this.type = type;
+    this.element = element;
+    this.subject = subject;
+  }
+
+  @Override
+  public Type getType() {
+    return subject == null ? Type.CONTAINER : Type.TEST;
+  }
+
+  /** Filters look at the tests alone, so each carries the tags of its classes too. */
+  @Override
+  public Set<TestTag> getTags() {
+    Set<TestTag> tags = new HashSet<>(Jupiter.tags(element));
+    getParent().ifPresent(parent -> tags.addAll(parent.getTags()));
+    return tags;
+  }
+}

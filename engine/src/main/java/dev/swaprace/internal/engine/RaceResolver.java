@@ -1,0 +1,252 @@
+package dev.swaprace.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.Scenario;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.yaml.ScenarioFiles;
+import dev.swaprace.junit.RaceScenarios;
+import dev.swaprace.junit.RaceTest;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.TestDescriptor;
+import org.junit.platform.engine.UniqueId;
+import org.junit.platform.engine.discovery.ClassSelector;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.discovery.MethodSelector;
+import org.junit.platform.engine.discovery.NestedClassSelector;
+import org.junit.platform.engine.discovery.NestedMethodSelector;
+import org.junit.platform.engine.discovery.UniqueIdSelector;
+import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.engine.support.discovery.SelectorResolver;
+
+/**
+ * Resolve class, method and unique-id selectors. A test that is wrongly declared is found too, and
+ * fails.
+ */
+final class RaceResolver implements SelectorResolver {
+  static boolean holdsTests(Class<?> type) {
+    return !Modifier.isAbstract(type.getModifiers())
+        && !type.isLocalClass()
+        && !type.isAnonymousClass()
+        && (type.isAnnotationPresent(RaceScenarios.class)
+            || !methods(type).isEmpty()
+            || !inner(type).isEmpty());
+  }
+
+  private static List<Method> methods(Class<?> type) {
+    return AnnotationSupport.findAnnotatedMethods(
+        type, RaceTest.class, HierarchyTraversalMode.TOP_DOWN);
+  }
+
+  private static List<Class<?>> inner(Class<?> type) {
+    return Arrays.stream(type.getDeclaredClasses())
+        .filter(member -> MethodTest.isInner(member) && holdsTests(member))
+        .toList();
+  }
+
+  /** Map the last segment of each test's id to a maker of its descriptor. */
+  private static Map<String, Function<UniqueId, RaceDescriptor>> tests(Class<?> type) {
+    Map<String, Function<UniqueId, RaceDescriptor>> tests = new LinkedHashMap<>();
+    for (Method method : methods(type)) {
+      tests.put(
+          key(method),
+          id ->
+              new RaceDescriptor(
+                  id,
+                  method.getName(),
+                  MethodSource.from(type, method),
+                  type,
+                  method,
+                  () -> MethodTest.of(type, method)));
+    }
+    scenarios(type)
+        .forEach(
+            (label, subject) ->
+                tests.put(
+                    label,
+                    id ->
+                        new RaceDescriptor(
+                            id,
+                            label,
+                            MethodSource.from(type.getName(), label),
+                            type,
+                            type,
+                            subject)));
+    return tests;
+  }
+
+  private static String key(Method method) {
+    return method.getName()
+        + Arrays.stream(method.getParameterTypes())
+            .map(Class::getName)
+            .collect(joining(", ", "(", ")"));
+  }
+
+  private static Map<String, Supplier<Subject>> scenarios(Class<?> type) {
+    RaceScenarios source = type.getAnnotation(RaceScenarios.class);
+    if (source == null) {
+      return Map.of();
+    }
+    try {
+      List<Subject> subjects =
+          new ArrayList<>(ScenarioFiles.read(Arrays.stream(source.value()).map(Path::of).toList()));
+      for (Class<? extends Scenario.Provider> provider : source.providers()) {
+        ReflectionSupport.newInstance(provider)
+            .scenarios()
+            .forEach(
+                scenario ->
+                    subjects.add(
+                        scenario
+                            .subject()
+                            .from(
+                                Origin.of(
+                                    Origin.From.JUNIT,
+                                    type.getName() + "#" + scenario.subject().label(),
+                                    List.of()))));
+      }
+      if (subjects.isEmpty()) {
+        throw new UsageException(
+            "The @RaceScenarios of "
+                + type.getName()
+                + " names no scenario. Give it files or providers.");
+      }
+      Map<String, Supplier<Subject>> found = new LinkedHashMap<>();
+      for (Subject subject : subjects) {
+        if (found.put(
+                Text.printable(subject.label()).isBlank()
+                    ? "unnamed"
+                    : Text.printable(subject.label()),
+                () -> subject)
+            != null) {
+          throw new UsageException(
+              "Two scenarios are named \"" + subject.label() + "\". Give each a name of its own.");
+        }
+      }
+      return found;
+    } catch (UsageException mistake) {
+      return Map.of(
+          "scenarios",
+          () -> {
+            throw mistake;
+          });
+    }
+  }
+
+  @Override
+  public Resolution resolve(ClassSelector selector, Context context) {
+    return container(selector.getJavaClass(), context);
+  }
+
+  @Override
+  public Resolution resolve(NestedClassSelector selector, Context context) {
+    return container(selector.getNestedClass(), context);
+  }
+
+  @Override
+  public Resolution resolve(MethodSelector selector, Context context) {
+    return named(selector.getJavaClass(), selector.getMethodName(), context);
+  }
+
+  @Override
+  public Resolution resolve(NestedMethodSelector selector, Context context) {
+    return named(selector.getNestedClass(), selector.getMethodName(), context);
+  }
+
+  @Override
+  public Resolution resolve(UniqueIdSelector selector, Context context) {
+    List<UniqueId.Segment> segments = selector.getUniqueId().getSegments();
+    UniqueId.Segment last = selector.getUniqueId().getLastSegment();
+    boolean isTest = last.getType().equals("test");
+    return ReflectionSupport.tryToLoadClass(
+            segments.get(segments.size() - (isTest ? 2 : 1)).getValue())
+        .toOptional()
+        .map(type -> isTest ? test(type, last.getValue(), context) : container(type, context))
+        .orElse(Resolution.unresolved());
+  }
+
+  private Resolution container(Class<?> type, Context context) {
+    if (!holdsTests(type)) {
+      return Resolution.unresolved();
+    }
+    Function<TestDescriptor, Optional<RaceDescriptor>> make =
+        parent ->
+            Optional.of(
+                new RaceDescriptor(
+                    parent.getUniqueId().append("class", type.getName()),
+                    type.getSimpleName(),
+                    ClassSource.from(type),
+                    type,
+                    type,
+                    null));
+    return (MethodTest.isInner(type)
+            ? context.addToParent(
+                () -> DiscoverySelectors.selectClass(requireNonNull(type.getEnclosingClass())),
+                make)
+            : context.addToParent(make))
+        .map(descriptor -> Resolution.match(Match.exact(descriptor, () -> children(descriptor))))
+        .orElse(Resolution.unresolved());
+  }
+
+  private Set<DiscoverySelector> children(RaceDescriptor container) {
+    Set<DiscoverySelector> children = new LinkedHashSet<>();
+    testsOf(container.type)
+        .keySet()
+        .forEach(
+            key ->
+                children.add(
+                    DiscoverySelectors.selectUniqueId(
+                        container.getUniqueId().append("test", key))));
+    inner(container.type).forEach(member -> children.add(DiscoverySelectors.selectClass(member)));
+    return children;
+  }
+
+  private final Map<Class<?>, Map<String, Function<UniqueId, RaceDescriptor>>> known =
+      new HashMap<>();
+
+  private Map<String, Function<UniqueId, RaceDescriptor>> testsOf(Class<?> type) {
+    return known.computeIfAbsent(type, RaceResolver::tests);
+  }
+
+  /** A selector often leaves the parameter out, and a race test has only one form. */
+  private Resolution named(Class<?> type, String name, Context context) {
+    return testsOf(type).keySet().stream()
+        .filter(key -> key.equals(name) || key.startsWith(name + "("))
+        .findFirst()
+        .map(key -> test(type, key, context))
+        .orElse(Resolution.unresolved());
+  }
+
+  private Resolution test(Class<?> type, String key, Context context) {
+    Function<UniqueId, RaceDescriptor> make = testsOf(type).get(key);
+    return make == null
+        ? Resolution.unresolved()
+        : context
+            .addToParent(
+                () -> DiscoverySelectors.selectClass(type),
+                parent -> Optional.of(make.apply(parent.getUniqueId().append("test", key))))
+            .map(descriptor -> Resolution.match(Match.exact(descriptor)))
+            .orElse(Resolution.unresolved());
+  }
+}

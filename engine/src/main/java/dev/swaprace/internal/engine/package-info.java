@@ -1,0 +1,5 @@
+/** The JUnit Platform engine. */
+@NullMarked
+package dev.swaprace.internal.engine;
+
+import org.jspecify.annotations.NullMarked;
