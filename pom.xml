@@ -13,6 +13,7 @@
     <module>reports</module>
     <module>attacks</module>
     <module>engine</module>
+    <module>safedir</module>
   </modules>
 
   <properties>
