@@ -14,6 +14,7 @@
     <module>attacks</module>
     <module>engine</module>
     <module>safedir</module>
+    <module>targets</module>
   </modules>
 
   <properties>
