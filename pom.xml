@@ -15,6 +15,7 @@
     <module>engine</module>
     <module>safedir</module>
     <module>targets</module>
+    <module>cli</module>
   </modules>
 
   <properties>

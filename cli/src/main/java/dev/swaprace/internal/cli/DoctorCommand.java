@@ -1,0 +1,106 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.jvm.JvmInterceptor;
+import dev.swaprace.internal.linux.Arch;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.SystemException;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.ProcessInterceptor;
+import dev.swaprace.internal.process.Sessions;
+import dev.swaprace.internal.report.Machine;
+import dev.swaprace.internal.sandbox.Workspace;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.UsageException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import net.bytebuddy.agent.ByteBuddyAgent;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Try each mechanism for real, and say what this machine supports. */
+final class DoctorCommand implements Callable<Integer> {
+  final CommandSpec spec;
+  private final Terminal terminal;
+  private boolean failed;
+
+  DoctorCommand(Terminal terminal) {
+    this.terminal = terminal;
+    spec =
+        Syntax.of(
+            this,
+            "Say what this machine supports.",
+            Option.SANDBOX_DIR::equals,
+            "swaprace doctor [options]");
+  }
+
+  @Override
+  public Integer call() {
+    Options options = Syntax.options(spec);
+    Machine machine = Machine.current();
+    check(
+        "system",
+        () -> {
+          Arch.requireSupported();
+          return machine.kernel()
+              + " on "
+              + machine.processor()
+              + ", Java "
+              + machine.java()
+              + ", Swaprace "
+              + machine.swaprace();
+        });
+    if (failed) {
+      return Exit.USAGE;
+    }
+    check(
+        "sandbox",
+        () -> {
+          try (Workspace workspace = new Workspace(options)) {
+            String place = Paths.parent(Paths.parent(workspace.lane(0).layout().base()));
+            return place
+                + (Fs.mount(place).tmpfs() ? " (tmpfs), " : ", ")
+                + (Fs.mount(place).freeBytes() >> 20)
+                + " MiB free, inotify works";
+          }
+        });
+    check(
+        "Java targets",
+        () -> {
+          JvmInterceptor.install(ByteBuddyAgent::install);
+          return "the JVM interceptor passes its self-test";
+        });
+    check(
+        "commands",
+        () -> {
+          try (Sessions sessions = new Sessions()) {
+            ProcessInterceptor.selfTest(sessions);
+          }
+          return "seccomp user notification works";
+        });
+    for (String setting : List.of("protected_symlinks", "protected_hardlinks")) {
+      String value = Fs.text("/proc/sys/fs/" + setting).strip();
+      if (!value.isEmpty()) {
+        line(
+            "note",
+            setting,
+            value + "; it does not affect the search, whose attacker is the target's own user");
+      }
+    }
+    return failed ? Exit.USAGE : Exit.GREEN;
+  }
+
+  private void check(String subject, Supplier<String> probe) {
+    try {
+      line("ok", subject, probe.get());
+    } catch (UsageException | SystemException | LinkageError e) {
+      failed = true;
+      line("NO", subject, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void line(String state, String subject, String text) {
+    terminal.out.printf("%-5s %-20s %s%n", state, subject, Text.printable(text));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.model.Verdict;
+
+/**
+ * End a batch in which some scenarios should be red: it passes when each got the verdict that it
+ * should.
+ */
+final class Expectations {
+  private Expectations() {}
+
+  static int conclude(Batch batch, Terminal terminal) {
+    batch.surprises.forEach(
+        (label, surprise) ->
+            terminal.out.println("UNEXPECTED  " + Text.printable(label) + ": " + surprise));
+    if (batch.surprises.isEmpty()) {
+      terminal.out.println(
+          "Each of the "
+              + Text.count(batch.report.scenarios().size(), "scenario")
+              + " got the verdict that it should.");
+      return Exit.GREEN;
+    }
+    boolean allUnproven =
+        batch.report.scenarios().stream()
+            .filter(scenario -> batch.surprises.containsKey(scenario.label()))
+            .allMatch(scenario -> scenario.verdict() == Verdict.INCONCLUSIVE);
+    return allUnproven ? Exit.INCONCLUSIVE : Exit.RED;
+  }
+}

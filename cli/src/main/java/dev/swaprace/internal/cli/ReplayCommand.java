@@ -1,0 +1,117 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.yaml.ScenarioFiles;
+import dev.swaprace.model.Severity;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Run the example of one finding again, or of each. It writes no report, so the original stays. */
+final class ReplayCommand implements Callable<Integer> {
+  final CommandSpec spec;
+  private final Terminal terminal;
+
+  ReplayCommand(Terminal terminal) {
+    this.terminal = terminal;
+    spec =
+        Syntax.of(
+            this,
+            "Run a finding's schedule again. This runs the command that the report names.",
+            Set.of(Option.SANDBOX_DIR, Option.TIMEOUT)::contains,
+            "swaprace replay REPORT.json [FINDING-ID]");
+    Syntax.words(
+        spec,
+        "0..*",
+        "REPORT.json [FINDING-ID]",
+        "With no id, replay every finding that fails the report.");
+  }
+
+  @Override
+  public Integer call() {
+    List<String> words = Syntax.words(spec);
+    if (words.isEmpty() || words.size() > 2) {
+      throw new UsageException(
+          "Name a report, and at most one finding: swaprace replay REPORT.json [FINDING-ID]");
+    }
+    Path json = Path.of(words.get(0));
+    List<Supplier<ScenarioReport>> replays = new ArrayList<>();
+    for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
+      for (Finding finding : scenario.findings()) {
+        if (words.size() == 2
+            ? finding.id().equals(words.get(1))
+            : finding.fails(scenario.coverage().failOn())) {
+          Subject subject = subject(scenario, finding);
+          replays.add(() -> Search.replay(subject, finding));
+        }
+      }
+    }
+    if (replays.isEmpty()) {
+      throw new UsageException(
+          json
+              + (words.size() == 2
+                  ? " has no finding " + words.get(1) + ". Copy an id from the report."
+                  : " has no finding that fails it. To replay a warning, name its id."));
+    }
+    Report report = Report.of(replays.stream().map(Supplier::get).toList());
+    report.scenarios().forEach(scenario -> terminal.out.println(Console.render(scenario, json)));
+    return Exit.of(report.verdict());
+  }
+
+  private Subject subject(ScenarioReport scenario, Finding finding) {
+    Origin origin = scenario.origin();
+    Options options =
+        Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
+    // A warning that was asked for by its id must show as red when it comes back.
+    options =
+        finding.severity() == Severity.WARNING ? options.with(Option.FAIL_ON, "warning") : options;
+    Plugins.load(options);
+    List<Subject> candidates =
+        switch (origin.from()) {
+          case CHECK -> List.of(CheckCommand.subject(origin.arguments(), options));
+          case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())));
+          case PROVIDED ->
+              Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
+          case JUNIT ->
+              throw new UsageException(
+                  "The finding "
+                      + finding.id()
+                      + " comes from a test. Replay it with: mvn test "
+                      + Text.shell("-Dtest=" + origin.source())
+                      + " -Dswaprace.replay="
+                      + finding.id());
+          case AUDIT ->
+              throw new UsageException(
+                  "The finding "
+                      + finding.id()
+                      + " comes from an audit, which makes no moves. Confirm it with \"swaprace"
+                      + " check\" or a race test.");
+        };
+    return candidates.stream()
+        .filter(subject -> subject.label().equals(scenario.label()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    "The scenario \""
+                        + scenario.label()
+                        + "\" no longer exists. Run the search again."))
+        .with(options);
+  }
+}

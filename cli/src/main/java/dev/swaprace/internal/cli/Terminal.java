@@ -1,0 +1,70 @@
+package dev.swaprace.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.text.Text;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Write to the user's terminal, always in UTF-8. Reports go to standard output; progress and errors
+ * do not.
+ */
+final class Terminal {
+  private static final long REDRAW_NANOS = 100_000_000;
+
+  final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+  final PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+  private final boolean live = isTerminal();
+  private long lastDrawn = System.nanoTime();
+  private boolean drawn;
+
+  private static boolean isTerminal() {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
+              .toString()
+              .matches("/dev/(pts/|tty).*")
+          && !"dumb".equals(System.getenv("TERM"));
+    } catch (IOException noProc) {
+      return false;
+    }
+  }
+
+  /** Give a progress line for one scenario, which shows only on a terminal. */
+  Progress progress(String label) {
+    String printable = Text.printable(label);
+    String name = printable.length() > 36 ? printable.substring(0, 33) + "..." : printable;
+    return (done, planned, errors) -> {
+      if (live && System.nanoTime() - lastDrawn > REDRAW_NANOS) {
+        lastDrawn = System.nanoTime();
+        drawn = true;
+        err.print(
+            "\r\033[K"
+                + name
+                + ": "
+                + done
+                + (planned > 0 ? "/" + planned : "")
+                + " schedules, "
+                + Text.count(errors, "error"));
+      }
+      return true;
+    };
+  }
+
+  void clearProgress() {
+    if (drawn) {
+      err.print("\r\033[K");
+    }
+    drawn = false;
+  }
+
+  void error(String message) {
+    clearProgress();
+    err.println("swaprace: " + Text.printable(message));
+  }
+}
