@@ -11,6 +11,7 @@
   <modules>
     <module>harness</module>
     <module>reports</module>
+    <module>agent</module>
     <module>attacks</module>
     <module>engine</module>
     <module>safedir</module>

@@ -45,6 +45,9 @@
     @if(!finding.site().frames().isEmpty())
       <dt>Stack</dt><dd>@for(Frame frame : finding.site().frames())<div><code>${Phrases.frame(frame)}</code></div>@endfor</dd>
     @endif
+    @if(!Phrases.library(finding).isEmpty())
+      <dt>Through</dt><dd>@for(Frame frame : Phrases.library(finding))<div><code>${Phrases.frame(frame)}</code></div>@endfor</dd>
+    @endif
     <dt>${Replay.label(scenario)}</dt><dd><code class="command">${Replay.command(scenario, finding, json)}</code></dd>
     <dt>Id</dt><dd><code>${finding.id()}</code>, ${Words.of(finding.severity())}, seen in ${Phrases.frequency(finding)}@if(finding.cwe() > 0),
       <a href="https://cwe.mitre.org/data/definitions/${finding.cwe()}.html" rel="noreferrer">CWE-${finding.cwe()}</a>@endif</dd>

@@ -7,7 +7,6 @@ import dev.swaprace.internal.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Show a comparison on the console, as a page and as Markdown. */
@@ -18,7 +17,7 @@ public final class ComparisonFiles {
   public static Path write(Comparison comparison, Path out) {
     ReportFiles.prepare(out);
     Path page = out.resolve("comparison.html");
-    ReportFiles.save(page, Html.page("comparison.jte", Map.of("comparison", comparison)));
+    ReportFiles.save(page, Html.render(comparison));
     ReportFiles.save(out.resolve("comparison.md"), markdown(comparison));
     return page;
   }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static dev.swaprace.internal.text.Text.printable;
 
 import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.report.Coverage;
 import dev.swaprace.internal.report.Example;
 import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.ScenarioReport;
@@ -35,6 +36,9 @@ final class FindingText {
         out,
         "Finding",
         finding.id() + " at " + finding.site().label() + ", in " + Phrases.frequency(finding));
+    for (Frame frame : Phrases.library(finding)) {
+      field(out, "", "through " + Phrases.frame(frame));
+    }
     List<Frame> frames = finding.site().frames();
     for (Frame frame :
         frames.subList(Math.min(1, frames.size()), Math.min(MAX_FRAMES, frames.size()))) {
@@ -59,6 +63,9 @@ final class FindingText {
             + Phrases.headline(finding)
             + " at "
             + finding.site().label()
+            + (scenario.coverage().mode() == Coverage.Mode.AUDIT
+                ? "; " + Phrases.sampleCall(finding)
+                : "")
             + (finding.accepted() == null ? "" : ": " + finding.accepted()));
   }
 

@@ -8,8 +8,8 @@ import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.text.Text;
-import gg.jte.ContentType;
-import gg.jte.TemplateEngine;
+import gg.jte.html.HtmlInterceptor;
+import gg.jte.html.HtmlTemplateOutput;
 import gg.jte.html.OwaspHtmlTemplateOutput;
 import gg.jte.output.StringOutput;
 import java.io.IOException;
@@ -18,13 +18,16 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Render self-contained pages from the templates in {@code src/main/jte}. */
 final class Html implements Format {
+  @SuppressWarnings("NullAway") // Templates take null for no interceptor of form tags.
+  private static final HtmlInterceptor NO_FORMS = null;
+
   @Override
   public String fileName() {
     return "report.html";
@@ -32,23 +35,25 @@ final class Html implements Format {
 
   @Override
   public String render(Report report, Path reportJson) {
-    return page("report.jte", Map.of("report", report, "json", reportJson));
+    return page(out -> JtereportGenerated.render(out, NO_FORMS, report, reportJson));
   }
 
-  static String page(String template, Map<String, Object> parameters) {
+  static String render(Comparison comparison) {
+    return page(out -> JtecomparisonGenerated.render(out, NO_FORMS, comparison));
+  }
+
+  // The generated classes are called directly: jte's engine would look for them in the thread's
+  // context class loader, which in the agent is the host's.
+  private static String page(Consumer<HtmlTemplateOutput> template) {
     StringOutput page = new StringOutput();
-    TemplateEngine.createPrecompiled(
-            null, ContentType.Html, Html.class.getClassLoader(), Html.class.getPackageName())
-        .render(
-            template,
-            parameters,
-            new OwaspHtmlTemplateOutput(page) {
-              // Every ${} passes through here, so that no template can forget it.
-              @Override
-              public void writeUserContent(@Nullable String value) {
-                super.writeUserContent(value == null ? null : Text.printable(value));
-              }
-            });
+    template.accept(
+        new OwaspHtmlTemplateOutput(page) {
+          // Every ${} passes through here, so that no template can forget it.
+          @Override
+          public void writeUserContent(@Nullable String value) {
+            super.writeUserContent(value == null ? null : Text.printable(value));
+          }
+        });
     return page.toString();
   }
 

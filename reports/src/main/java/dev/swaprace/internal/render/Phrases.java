@@ -1,7 +1,9 @@
 package dev.swaprace.internal.render;
 
 import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.call.Site;
 import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Example;
 import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
@@ -53,6 +55,27 @@ final class Phrases {
       case PLANTED -> "planted: the move can be made before the target starts, with no race to win";
       case RACE -> "race: the move must land while the target runs";
     };
+  }
+
+  /** List the library frames between a finding's site and its call, innermost first. */
+  static List<Frame> library(Finding finding) {
+    List<Example.Event> timeline = finding.example().timeline();
+    Site call = timeline.isEmpty() ? null : timeline.get(timeline.size() - 1).site();
+    if (finding.harm() != Harm.AUDIT || call == null || finding.site().frames().isEmpty()) {
+      return List.of();
+    }
+    return call.frames()
+        .subList(0, Math.max(0, call.frames().indexOf(finding.site().frames().get(0))));
+  }
+
+  /** Give an audit flag's count and sample path, which tell one line of a list from the next. */
+  static String sampleCall(Finding finding) {
+    List<Example.Event> timeline = finding.example().timeline();
+    if (timeline.isEmpty()) {
+      return "";
+    }
+    Example.Event call = timeline.get(timeline.size() - 1);
+    return frequency(finding) + ", such as " + call.verb() + " " + call.subject();
   }
 
   static String frame(Frame frame) {

@@ -42,7 +42,7 @@ public final class RecordBinder {
     if (plain == String.class) {
       return expect(String.class, "a string", json, where);
     }
-    if (plain == int.class) {
+    if (plain == int.class || plain == Integer.class) {
       return expect(Integer.class, "a whole number", json, where);
     }
     if (!plain.isEnum()) {

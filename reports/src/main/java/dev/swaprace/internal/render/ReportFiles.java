@@ -41,6 +41,14 @@ public final class ReportFiles {
     return json;
   }
 
+  /** Remove the reports of an earlier run. */
+  public static void remove(Path out) throws IOException {
+    Files.deleteIfExists(out.resolve("report.json"));
+    for (Format format : FORMATS) {
+      Files.deleteIfExists(out.resolve(format.fileName()));
+    }
+  }
+
   static void save(Path file, String text) {
     try {
       AtomicFile.write(file, text);

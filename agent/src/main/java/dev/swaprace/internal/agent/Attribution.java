@@ -1,0 +1,184 @@
+package dev.swaprace.internal.agent;
+
+import dev.swaprace.internal.audit.Caller;
+import dev.swaprace.internal.call.Frame;
+import java.lang.StackWalker.StackFrame;
+import java.net.URL;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+
+/** Decide from the stack whose call it is, and which frame to blame. */
+final class Attribution {
+  private static final Caller TOOLS = new Caller.LeftOut("by build tools and test frameworks");
+  private static final Caller JDK = new Caller.LeftOut("by the JDK for itself");
+  private static final Caller NOT_INCLUDED = new Caller.LeftOut("outside the included packages");
+
+  private static final int MAX_LIBRARY_FRAMES = 8;
+  private static final String BRIDGE = "java.io.SwapraceBridge";
+
+  private enum Owner {
+    /** The JDK, doing what it was asked. */
+    PLATFORM,
+    /** The JDK, loading a class or a file of its own. */
+    LOADER,
+    /** A build tool: whatever it calls works for it. */
+    TOOL,
+    /** A test framework: what it calls is the user's code, even from a jar. */
+    RUNNER,
+    LIBRARY,
+    USER
+  }
+
+  private static final List<String> LOADERS =
+      List.of(
+          "jdk.internal.loader.",
+          "jdk.internal.module.",
+          "java.lang.ClassLoader",
+          "java.net.URLClassLoader",
+          "java.util.ServiceLoader",
+          "sun.launcher.",
+          "sun.instrument.",
+          "com.sun.tools.",
+          "sun.tools.attach.");
+  private static final List<String> BUILD_TOOLS =
+      List.of(
+          "org.apache.maven.",
+          "org.codehaus.plexus.",
+          "org.eclipse.aether.",
+          "org.eclipse.sisu.",
+          "org.gradle.",
+          "worker.org.gradle.",
+          "org.jacoco.",
+          "net.bytebuddy.",
+          "com.intellij.rt.",
+          "com.kenai.jffi.");
+  private static final List<String> RUNNERS =
+      List.of(
+          "org.junit.",
+          "junit.",
+          "org.testng.",
+          "net.jqwik.",
+          "org.mockito.internal.creation.",
+          "dev.swaprace.");
+
+  private final StackWalker walker =
+      StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), 24);
+  private final List<String> packages = new ArrayList<>();
+
+  private final ClassValue<Owner> owners =
+      new ClassValue<>() {
+        @Override
+        protected Owner computeValue(Class<?> type) {
+          return owner(type);
+        }
+      };
+
+  /** Take the user's packages. With none, they are those of classes that are not in a jar. */
+  Attribution(List<String> include) {
+    for (String name : include) {
+      packages.add(name.replaceFirst("[.*]*$", "."));
+    }
+  }
+
+  Caller caller() {
+    return walker.walk(stack -> caller(stack.iterator()));
+  }
+
+  private Caller caller(Iterator<StackFrame> stack) {
+    boolean belowBridge = false;
+    List<StackFrame> frames = new ArrayList<>();
+    while (stack.hasNext()) {
+      StackFrame frame = stack.next();
+      if (!belowBridge) {
+        belowBridge = frame.getClassName().equals(BRIDGE);
+        continue;
+      }
+      Owner owner = owners.get(frame.getDeclaringClass());
+      if (owner == Owner.USER) {
+        frames.add(frame);
+        return audited(frames);
+      } else if (owner == Owner.LIBRARY && frames.size() < MAX_LIBRARY_FRAMES) {
+        frames.add(frame);
+      } else if (frames.isEmpty()
+          && (owner == Owner.LOADER || (owner == Owner.PLATFORM && initialises(frame)))) {
+        return JDK;
+      } else if (owner == Owner.TOOL || (owner == Owner.RUNNER && frames.isEmpty())) {
+        return TOOLS;
+      } else if (owner == Owner.RUNNER) {
+        break;
+      }
+    }
+    return frames.isEmpty()
+        ? JDK
+        : packages.isEmpty() ? audited(frames.subList(0, 1)) : NOT_INCLUDED;
+  }
+
+  /**
+   * Say whether the JDK is reading its own settings. Its file classes, the most frequent here,
+   * never do.
+   */
+  private static boolean initialises(StackFrame frame) {
+    String name = frame.getClassName();
+    return !name.startsWith("java.io.")
+        && !name.startsWith("sun.nio.")
+        && frame.getMethodName().equals("<clinit>");
+  }
+
+  private static Caller audited(List<StackFrame> stack) {
+    List<Frame> frames = new ArrayList<>(stack.size());
+    for (StackFrame frame : stack) {
+      frames.add(Frame.of(frame.toStackTraceElement()));
+    }
+    Frame innermost = frames.get(0);
+    return new Caller.Audited(
+        frames,
+        String.join(
+            " ",
+            innermost.className(),
+            innermost.method(),
+            Integer.toString(stack.get(0).getByteCodeIndex())));
+  }
+
+  private Owner owner(Class<?> type) {
+    String name = type.getName();
+    String module = type.getModule().getName();
+    if ((module != null && (module.startsWith("java.") || module.startsWith("jdk.")))
+        || name.startsWith("jdk.internal.")) {
+      return startsWithAny(name, LOADERS) ? Owner.LOADER : Owner.PLATFORM;
+    }
+    if (name.startsWith("jnr.") || name.contains("$jnr$ffi$")) {
+      return Owner.PLATFORM;
+    }
+    if (startsWithAny(name + ".", packages)) {
+      return Owner.USER;
+    }
+    if (startsWithAny(name, RUNNERS)) {
+      return Owner.RUNNER;
+    }
+    if (packages.isEmpty() && isOutsideAJar(type)) {
+      return Owner.USER;
+    }
+
+    return startsWithAny(name, BUILD_TOOLS) ? Owner.TOOL : Owner.LIBRARY;
+  }
+
+  private static boolean isOutsideAJar(Class<?> type) {
+    CodeSource source = type.getProtectionDomain().getCodeSource();
+    URL location = source == null ? null : source.getLocation();
+    return location != null
+        && location.getProtocol().equals("file")
+        && !location.getPath().endsWith(".jar");
+  }
+
+  private static boolean startsWithAny(String name, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

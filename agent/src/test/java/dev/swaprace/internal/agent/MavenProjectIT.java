@@ -1,0 +1,125 @@
+package dev.swaprace.internal.agent;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.report.ScenarioReport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Run the built jar in real Maven builds of the project in {@code src/it}. */
+@ParameterizedClass
+@MethodSource("dev.swaprace.internal.agent.Launched#jdks")
+class MavenProjectIT {
+  private static final Path SAMPLES = Path.of("src/it");
+  private static final List<String> IN_CACHE =
+      List.of(
+          "absolute-path Cache.java:15 x2",
+          "follows-leaf Cache.java:15 x2",
+          "absolute-path Cache.java:20 x1",
+          "check-then-use Cache.java:20 x1");
+
+  private final Path jdk;
+
+  @TempDir Path project;
+
+  MavenProjectIT(Path jdk) {
+    this.jdk = jdk;
+  }
+
+  @BeforeEach
+  void copyProject() throws IOException {
+    try (Stream<Path> files = Files.walk(SAMPLES.resolve("cache"))) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, project.resolve(SAMPLES.resolve("cache").relativize(file)));
+      }
+    }
+  }
+
+  private void add(String extra, String directory) throws IOException {
+    Files.copy(SAMPLES.resolve("extras").resolve(extra), project.resolve(directory).resolve(extra));
+  }
+
+  private Launched maven(int exit, String... arguments) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "env",
+                "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+                System.getProperty("maven.home") + "/bin/mvn",
+                "-B",
+                "test",
+                "-Dmaven.repo.local=" + System.getProperty("maven.repository"),
+                "-Djvm=" + jdk + "/bin/java",
+                "-Dagent=" + Launched.AGENT,
+                "-Dsurefire.runOrder=alphabetical"));
+    command.addAll(List.of(arguments));
+    Launched maven = Launched.start(project, command).exitsWith(exit);
+    assertThat(maven.out()).doesNotContain("Corrupted");
+    return maven;
+  }
+
+  private ScenarioReport audit() {
+    return ReportJson.read(project.resolve("target/audit/report.json")).scenarios().get(0);
+  }
+
+  private List<String> flags() {
+    assertThat(audit().reasons()).isEmpty();
+    return audit().findings().stream()
+        .map(finding -> finding.rule() + " " + finding.site().label() + " x" + finding.count())
+        .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"${swaprace} ${jacoco} ${mockito}", "${mockito} ${jacoco} ${swaprace}"})
+  void itWorksBeforeAndAfterJacocoAndMockito(String agents) throws Exception {
+    add("AMockTest.java", "src/test/java/example");
+    assertThat(maven(0, "-Pother-agents", "-Dagents=" + agents).out())
+        .contains("Tests run: 3, Failures: 0, Errors: 0");
+    assertThat(flags())
+        .hasSize(5)
+        .containsAll(IN_CACHE)
+        .contains("absolute-path AMockTest.java:19 x1");
+    assertThat(project.resolve("target/jacoco.exec"))
+        .content(ISO_8859_1)
+        .contains("example/Cache")
+        .doesNotContain("swaprace/internal");
+  }
+
+  @Test
+  void twoForksWithAnOldByteBuddyMergeIntoOneReport() throws Exception {
+    Launched maven = maven(0, "-Pold-byte-buddy", "-DforkCount=2", "-DreuseForks=false");
+    assertThat(project.resolve("target/audit/jvms").toFile().list())
+        .filteredOn(name -> name.endsWith(".json-seq"))
+        .hasSize(2);
+    assertThat(flags()).containsExactlyInAnyOrderElementsOf(IN_CACHE);
+    assertThat(audit().notes())
+        .singleElement()
+        .asString()
+        .containsPattern("\\d+ calls by build tools");
+    assertThat(maven.out() + maven.err()).contains("4 audit flags");
+  }
+
+  @Test
+  void onTheModulePathNewFindingsFailTheBuild() throws Exception {
+    add("module-info.java", "src/main/java");
+    Launched maven = maven(1, "-Doptions=out=target/audit,fail-on=warning");
+    assertThat(maven.out()).contains("Tests run: 2, Failures: 0, Errors: 0", "BUILD FAILURE");
+    assertThat(project.resolve("target/surefire-reports/TEST-example.StoreTest.xml"))
+        .content()
+        .contains("jdk.module.path");
+    assertThat(flags()).containsExactlyInAnyOrderElementsOf(IN_CACHE);
+  }
+}
