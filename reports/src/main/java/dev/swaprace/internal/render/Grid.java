@@ -4,6 +4,7 @@ import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -15,8 +16,11 @@ final class Grid {
   private final Set<String> targets = new LinkedHashSet<>();
   private final Map<String, Map<String, ScenarioReport>> rows = new LinkedHashMap<>();
 
+  private final IdentityHashMap<ScenarioReport, Integer> indexes = new IdentityHashMap<>();
+
   Grid(Report report) {
     for (ScenarioReport scenario : report.scenarios()) {
+      indexes.put(scenario, indexes.size());
       targets.add(scenario.target());
       // Two scenarios of one name must not hide each other.
       String name = scenario.name();
@@ -25,6 +29,11 @@ final class Grid {
       }
       rows.computeIfAbsent(name, unused -> new HashMap<>()).put(scenario.target(), scenario);
     }
+  }
+
+  /** Give a scenario's place in the report. */
+  int index(ScenarioReport scenario) {
+    return indexes.getOrDefault(scenario, 0);
   }
 
   Set<String> targets() {

@@ -1,0 +1,124 @@
+package dev.swaprace.internal.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.call.PathArgument;
+import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.report.Language;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Severity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AuditorTest {
+  @TempDir Path directory;
+
+  private final Auditor auditor = new Auditor(List.of());
+
+  private static void call(Auditor auditor, Operation operation, Object path, int line) {
+    Request request =
+        new Request(
+            operation, Set.of(), List.of(new PathArgument(PathArgument.CWD, path.toString())));
+    auditor.observe(
+        request,
+        "/proc/self",
+        new Caller.Audited(List.of(new Frame("a.A", "run", "A.java", line)), "at " + line));
+  }
+
+  private List<String> rules() {
+    return auditor.observations().sightings().stream().map(Sighting::rule).toList();
+  }
+
+  private static List<String> ids(Auditor auditor) {
+    AuditSubject subject =
+        new AuditSubject(
+            "audit",
+            Language.JAVA,
+            Origin.of(Origin.From.AUDIT, "", List.of()),
+            Severity.ERROR,
+            Map.of());
+    return subject.report(auditor.observations()).scenarios().get(0).findings().stream()
+        .map(finding -> finding.id())
+        .toList();
+  }
+
+  @Test
+  void aCheckAndAUseMatchInAnySpelling() {
+    call(auditor, Operation.STAT, "x/../a/b", 1);
+    call(auditor, Operation.OPEN, Path.of("a/b").toAbsolutePath(), 2);
+    assertThat(rules()).containsExactly("check-then-use");
+  }
+
+  @Test
+  void aCheckInsideTheSameJdkCallIsNotTheUsers() {
+    call(auditor, Operation.STAT, directory.resolve("a"), 1);
+    call(auditor, Operation.UNLINK, directory.resolve("a"), 1);
+    assertThat(rules()).containsExactly("absolute-path");
+  }
+
+  @Test
+  void theSystemsOwnFilesAreLeftOutUnlessTheyAreChanged() {
+    call(auditor, Operation.STAT, "/etc/a", 1);
+    call(auditor, Operation.OPEN, "/etc/a", 2);
+    call(auditor, Operation.TRUNCATE, "/dev/null", 3);
+    assertThat(auditor.observations().leftOut())
+        .containsExactly(Map.entry("on the system's own files", 3));
+    call(auditor, Operation.UNLINK, "/etc/a", 4);
+    assertThat(rules()).containsExactly("absolute-path");
+  }
+
+  @Test
+  void aWatchedDirectoryIsSeenThroughALinkToIt() throws IOException {
+    Path real = Files.createDirectory(directory.resolve("real"));
+    Path alias = Files.createSymbolicLink(directory.resolve("alias"), real);
+    Auditor watching = new Auditor(List.of(real.toString()));
+    call(watching, Operation.UNLINK, alias.resolve("a"), 1);
+    call(watching, Operation.UNLINK, directory.resolve("really/a"), 2);
+    assertThat(watching.observations().sightings())
+        .map(sighting -> sighting.site().label())
+        .containsExactly("A.java:1");
+  }
+
+  @Test
+  void theSampleIsTheMostExposedPath() throws IOException {
+    Path shared = Files.createDirectory(directory.resolve("shared"));
+    Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
+    call(auditor, Operation.UNLINK, directory.resolve("a"), 1);
+    call(auditor, Operation.UNLINK, shared.resolve("missing/a"), 1);
+    Sighting sighting = auditor.observations().sightings().get(0);
+    assertThat(sighting.count()).isEqualTo(2);
+    assertThat(sighting.exposure())
+        .isEqualTo(new Exposure(Exposure.Level.WRITABLE, shared.toString()));
+  }
+
+  @Test
+  void idsSurviveMovedLines() {
+    Auditor moved = new Auditor(List.of());
+    for (int line : List.of(1, 2)) {
+      call(auditor, Operation.UNLINK, directory.resolve("a"), line);
+      call(moved, Operation.UNLINK, directory.resolve("b"), line * 10);
+    }
+    assertThat(ids(auditor)).hasSize(2).doesNotHaveDuplicates().isEqualTo(ids(moved));
+  }
+
+  @Test
+  void droppingFindingsMakesTheAuditInconclusive() {
+    for (int line = 1; line <= 5001; line++) {
+      call(auditor, Operation.UNLINK, directory.resolve("a"), line);
+    }
+    assertThat(rules()).hasSize(5000);
+    assertThat(auditor.observations().reasons())
+        .singleElement()
+        .asString()
+        .contains("more than 5000");
+  }
+}
