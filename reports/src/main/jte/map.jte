@@ -3,7 +3,7 @@
 @param ScenarioReport scenario
 !{RaceMap map = new RaceMap(scenario.coverage()); int rows = scenario.coverage().map().size();}
 <details class="map" open="${rows <= 30}">
-  <summary><b>Where a move does harm</b> <span class="muted">a move on each entry, just before each call${rows < scenario.calls() ? " (" + rows + " of " + scenario.calls() + " calls)" : ""}</span></summary>
+  <summary><b>Where a move does harm</b> <span class="muted">a move on each entry, just before each call${rows == Coverage.MAX_ROWS && scenario.calls() >= rows ? "; cut off after " + rows + " rows" : ""}</span></summary>
   <div class="scroll">
   <table>
     <thead><tr><th scope="col">call</th>@for(String heading : map.headings())<th scope="col"><code>${heading}</code></th>@endfor</tr></thead>

@@ -41,6 +41,8 @@ final class Doubts {
     extra(doubts, "moves left out: ", was.moves(), now.moves());
     extra(doubts, "newly trusted: ", now.trusted(), was.trusted());
     extra(doubts, "newly allowed: ", option(after, "allow"), option(before, "allow"));
+    extra(doubts, "newly granted: ", option(after, "grant"), option(before, "grant"));
+    extra(doubts, "no longer forbidden: ", option(before, "forbid"), option(after, "forbid"));
     if (strict(before) && !strict(after)) {
       doubts.add("ran without --strict-root");
     }

@@ -125,7 +125,8 @@ final class Shards {
             "--moves", coverage.moves(),
             "--trust", coverage.trusted(),
             "--fail-on", coverage.failOn(),
-            "--allow", shard.options().getOrDefault("allow", List.of()),
+            "--forbid", shard.options().getOrDefault("forbid", List.of()),
+"--allow", shard.options().getOrDefault("allow", List.of()),
             "--strict-root", shard.options().getOrDefault("strict-root", List.of())));
   }
 
@@ -140,13 +141,7 @@ final class Shards {
         byCause.merge(
             finding.cause(),
             finding,
-            // Every shard audits the same clean run, so those counts do not add up.
-            (a, b) ->
-                (Finding.BEST_EXAMPLE.compare(a, b) <= 0 ? a : b)
-                    .withCount(
-                        a.harm() == Harm.AUDIT
-                            ? Math.max(a.count(), b.count())
-                            : a.count() + b.count()));
+            (a, b) -> (Finding.BEST_EXAMPLE.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
       }
     }
     return byCause.values().stream().sorted(Finding.WORST_FIRST).toList();
