@@ -17,8 +17,9 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
+      <groupId>dev.swaprace</groupId>
+      <artifactId>swaprace-engine</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

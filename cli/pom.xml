@@ -26,6 +26,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- Only to have it built first: the distribution ships its jar. -->
+      <groupId>dev.swaprace</groupId>
+      <artifactId>swaprace-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

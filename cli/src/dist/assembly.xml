@@ -8,6 +8,13 @@
       <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>
+  <files>
+    <file>
+      <source>../agent/target/swaprace-agent.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

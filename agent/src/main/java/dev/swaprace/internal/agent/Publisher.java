@@ -6,8 +6,6 @@ import dev.swaprace.internal.journal.Journal;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
-import dev.swaprace.internal.report.Language;
-import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
@@ -90,13 +88,7 @@ final class Publisher {
   }
 
   private void write(Journals.Sum sum) {
-    AuditSubject subject =
-        new AuditSubject(
-            AuditSubject.JVM,
-            Language.JAVA,
-            Origin.of(Origin.From.AUDIT, "", List.of()),
-            options.failOn(),
-            options.given());
+    AuditSubject subject = AuditSubject.ofJvms(List.of(), options.failOn(), options.given());
     Report report = options.accepted().apply(subject.report(sum.seen()));
     Path json = ReportFiles.write(report, options.out());
     if (!ended) {

@@ -113,6 +113,37 @@ class MavenProjectIT {
   }
 
   @Test
+  void raceTestsFireThroughTheAgentWithNothingAttached() throws Exception {
+    add("CacheRaceTest.java", "src/test/java/example");
+    Path pom = project.resolve("pom.xml");
+    Files.writeString(
+        pom, Files.readString(pom).replace("<!-- more dependencies -->", engineDependencies()));
+    Launched maven =
+        maven(
+            1,
+            "-Dagents=${swaprace} -XX:+DisableAttachMechanism --enable-native-access=ALL-UNNAMED");
+    assertThat(maven.out())
+        .contains("Tests run: 4, Failures: 1, Errors: 0", "deletes a file outside the root");
+    assertThat(flags())
+        .contains("absolute-path Cache.java:15 x2")
+        .allMatch(flag -> flag.contains(" Cache.java:"));
+  }
+
+  /** Name the engine and its libraries by path, since this build has not installed them. */
+  private static String engineDependencies() {
+    StringBuilder xml = new StringBuilder();
+    for (String jar : System.getProperty("java.class.path").split(":")) {
+      if (jar.endsWith(".jar")
+          && !jar.matches(".*/(org/junit|org/opentest4j|org/apache/maven)/.*")) {
+        xml.append(
+            "<dependency><groupId>local</groupId><artifactId>%s</artifactId><version>1</version><scope>system</scope><systemPath>%s</systemPath></dependency>"
+                .formatted(Path.of(jar).getFileName(), jar));
+      }
+    }
+    return xml.toString();
+  }
+
+  @Test
   void onTheModulePathNewFindingsFailTheBuild() throws Exception {
     add("module-info.java", "src/main/java");
     Launched maven = maven(1, "-Doptions=out=target/audit,fail-on=warning");

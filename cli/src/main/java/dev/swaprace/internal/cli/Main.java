@@ -59,6 +59,9 @@ public final class Main {
     commands.put("run", () -> new RunCommand(terminal).spec);
     commands.put("fuzz", () -> new CheckCommand(terminal, true).spec);
     commands.put("replay", () -> new ReplayCommand(terminal).spec);
+    commands.put("audit", () -> new AuditCommand(terminal).spec);
+    commands.put("report", () -> new ReportCommand(terminal).spec);
+    commands.put("compare", () -> new CompareCommand(terminal).spec);
     commands.put("doctor", () -> new DoctorCommand(terminal).spec);
     return commands;
   }

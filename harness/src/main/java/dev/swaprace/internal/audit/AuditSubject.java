@@ -33,8 +33,15 @@ public record AuditSubject(
     Origin origin,
     Severity failOn,
     Map<String, List<String>> options) {
-  /** The name of an audit by the agent, however it was attached, so that ids are the same. */
-  public static final String JVM = "audit";
+  /**
+   * Describe an audit by the agent. Its name is the same however it was attached, and so are its
+   * ids.
+   */
+  public static AuditSubject ofJvms(
+      List<String> command, Severity failOn, Map<String, List<String>> options) {
+    return new AuditSubject(
+        "audit", Language.JAVA, Origin.of(Origin.From.AUDIT, "", command), failOn, options);
+  }
 
   public Report report(Observations seen) {
     List<Finding> findings = findings(seen.sightings());
@@ -112,7 +119,8 @@ public record AuditSubject(
         Finding.id(cause, Severity.WARNING),
         cause,
         Harm.AUDIT,
-        Severity.WARNING, rule.showsCheck() ? Timing.RACE : Timing.PLANTED,
+        Severity.WARNING,
+        rule.showsCheck() ? Timing.RACE : Timing.PLANTED,
         rule.name(),
         rule.title(),
         rule.showsCheck() ? 367 : 59,

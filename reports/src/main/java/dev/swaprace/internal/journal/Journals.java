@@ -20,6 +20,8 @@ import java.util.regex.Pattern;
 
 /** Hold the journals of one build, in the directory {@code jvms} beside its reports. */
 public final class Journals implements AutoCloseable {
+  public static final String DIRECTORY = "jvms";
+
   private static final Pattern NAME =
       Pattern.compile("([0-9a-f]+)-(\\d+)-(\\d+)-[0-9a-f]+\\.json-seq");
 
@@ -39,7 +41,7 @@ public final class Journals implements AutoCloseable {
   /** Wait until no other process works on the journals, and keep it so until closed. */
   public Journals(Path out) throws IOException {
     this.out = out;
-    directory = Files.createDirectories(out.resolve("jvms"));
+    directory = Files.createDirectories(out.resolve(DIRECTORY));
     if (Files.isSymbolicLink(directory)) {
       throw new FileSystemException(directory.toString(), null, "its entry jvms is a link");
     }

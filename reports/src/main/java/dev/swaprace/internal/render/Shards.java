@@ -6,7 +6,6 @@ import dev.swaprace.internal.report.Coverage;
 import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.model.Harm;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -118,16 +117,26 @@ final class Shards {
     Coverage coverage = shard.coverage();
     return new TreeMap<>(
         Map.of(
-            "number of shards", coverage.shards(),
-            "mode", coverage.mode(),
-            "--reach", coverage.reach(),
-            "--depth", coverage.depth(),
-            "--moves", coverage.moves(),
-            "--trust", coverage.trusted(),
-            "--fail-on", coverage.failOn(),
-            "--forbid", shard.options().getOrDefault("forbid", List.of()),
-"--allow", shard.options().getOrDefault("allow", List.of()),
-            "--strict-root", shard.options().getOrDefault("strict-root", List.of())));
+            "number of shards",
+            coverage.shards(),
+            "mode",
+            coverage.mode(),
+            "--reach",
+            coverage.reach(),
+            "--depth",
+            coverage.depth(),
+            "--moves",
+            coverage.moves(),
+            "--trust",
+            coverage.trusted(),
+            "--fail-on",
+            coverage.failOn(),
+            "--forbid",
+            shard.options().getOrDefault("forbid", List.of()),
+            "--allow",
+            shard.options().getOrDefault("allow", List.of()),
+            "--strict-root",
+            shard.options().getOrDefault("strict-root", List.of())));
   }
 
   private UsageException refusal(String problem) {
@@ -141,7 +150,8 @@ final class Shards {
         byCause.merge(
             finding.cause(),
             finding,
-            (a, b) -> (Finding.BEST_EXAMPLE.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
+            (a, b) ->
+                (Finding.BEST_EXAMPLE.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
       }
     }
     return byCause.values().stream().sorted(Finding.WORST_FIRST).toList();

@@ -1,0 +1,231 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.audit.AuditSubject;
+import dev.swaprace.internal.audit.Auditor;
+import dev.swaprace.internal.audit.CommandCalls;
+import dev.swaprace.internal.audit.Observations;
+import dev.swaprace.internal.command.Languages;
+import dev.swaprace.internal.journal.Journals;
+import dev.swaprace.internal.journal.ProcessId;
+import dev.swaprace.internal.jvm.ClassFiles;
+import dev.swaprace.internal.linux.Arch;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.Launch;
+import dev.swaprace.internal.process.ProcessInterceptor;
+import dev.swaprace.internal.process.Sessions;
+import dev.swaprace.internal.render.Accepted;
+import dev.swaprace.internal.render.FileErrors;
+import dev.swaprace.internal.render.ReportFiles;
+import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.UsageException;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Run a command as it is, and apply the audit rules to its calls. */
+final class AuditCommand implements Callable<Integer> {
+  private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+  final CommandSpec spec;
+  private final Terminal terminal;
+
+  AuditCommand(Terminal terminal) {
+    this.terminal = terminal;
+    spec =
+        Syntax.of(
+            this,
+            "List the calls of a command that could be redirected. It runs for real, with no"
+                + " sandbox.",
+            Set.of(Option.OUT, Option.FAIL_ON, Option.ACCEPTED)::contains,
+            "swaprace audit [options] -- COMMAND ARG...");
+    spec.addOption(repeatable("--watch", "DIR", "Judge only the calls under this directory."));
+    spec.addOption(
+        OptionSpec.builder("--jvm")
+            .type(boolean.class)
+            .description("Put the agent into every JVM under the command, for source lines.")
+            .build());
+    spec.addOption(
+        repeatable(
+            "--include",
+            "PACKAGE",
+            "With --jvm, a package of yours. Default: classes that are not in a jar."));
+    Syntax.words(spec, "0..*", "ARG", "The command and its arguments.");
+    spec.parser().stopAtPositional(true);
+  }
+
+  private static OptionSpec repeatable(String name, String label, String help) {
+    return OptionSpec.builder(name)
+        .type(List.class)
+        .auxiliaryTypes(String.class)
+        .arity("1")
+        .paramLabel(label)
+        .hideParamSyntax(true)
+        .description(help)
+        .build();
+  }
+
+  private <T> T given(String name, T otherwise) {
+    return spec.commandLine().getParseResult().matchedOptionValue(name, otherwise);
+  }
+
+  private Options options() {
+    Options options = Options.none();
+    for (Option option : List.of(Option.OUT, Option.FAIL_ON, Option.ACCEPTED)) {
+      for (String value : given("--" + option.key(), List.<String>of())) {
+        options = options.with(option, value);
+      }
+    }
+    return options;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Options options = options();
+    List<String> words = Syntax.words(spec);
+    List<String> include = given("--include", List.of());
+    List<String> watch =
+        given("--watch", List.<String>of()).stream().map(options::absolute).toList();
+    boolean jvm = given("--jvm", false);
+    if (words.isEmpty()) {
+      throw new UsageException(
+          "There is nothing to audit. Put a command after --, as in: swaprace audit --jvm -- mvn"
+              + " test");
+    }
+    if (!jvm && !include.isEmpty()) {
+      throw new UsageException(
+          "The option --include names Java packages. Add --jvm, or use --watch.");
+    }
+    Arch.requireSupported();
+    Accepted accepted = ReportCommand.accepted(options);
+    Map<String, String> environment = Launch.inheritedEnvironment();
+    Launch launch =
+        new Launch(
+            Launch.find(words.get(0), environment, options.here()),
+            words,
+            environment,
+            options.here(),
+            true);
+    Path out = options.out("swaprace-report");
+    ReportFiles.prepare(out);
+
+    Map<String, List<String>> shown = new LinkedHashMap<>(options.toMap());
+    shown.put("watch", watch);
+    shown.put("include", include);
+    shown.values().removeIf(List::isEmpty);
+    Report report =
+        jvm
+            ? AuditSubject.ofJvms(words, options.failOn(), shown)
+                .report(withAgent(launch, out, watch, include))
+            : new AuditSubject(
+                    "audit " + Paths.leaf(words.get(0)),
+                    Languages.of(launch.program()),
+                    Origin.of(Origin.From.AUDIT, "", words),
+                    options.failOn(),
+                    shown)
+                .report(intercepted(launch, watch));
+    return ReportCommand.publish(accepted.apply(report), options, terminal);
+  }
+
+  private static Observations intercepted(Launch launch, List<String> watch) {
+    Auditor auditor = new Auditor(watch);
+    try (Sessions sessions = new Sessions()) {
+      ProcessInterceptor.selfTest(sessions);
+      ProcessInterceptor.Exit exit =
+          ProcessInterceptor.run(launch, new CommandCalls(auditor), Duration.ofDays(365), sessions);
+      if (!exit.output().isEmpty()) {
+        auditor.gap(exit.output() + ".");
+      }
+      return ended(auditor.observations(), exit.code());
+    }
+  }
+
+  private static Observations withAgent(
+      Launch launch, Path out, List<String> watch, List<String> include)
+      throws InterruptedException {
+    StringJoiner flag = new StringJoiner(",", "-javaagent:" + agentJar() + "=", "");
+    flag.add("reports=false")
+        .add("run=" + ProcessId.current().label())
+        .add("out=" + escaped(out.toAbsolutePath().toString()));
+    watch.forEach(directory -> flag.add("watch=" + escaped(directory)));
+    include.forEach(name -> flag.add("include=" + escaped(name)));
+    ProcessBuilder builder = new ProcessBuilder(launch.arguments()).inheritIO();
+    builder.environment().keySet().retainAll(launch.environment().keySet());
+    builder
+        .environment()
+        .computeIfPresent("LC_ALL", (name, ours) -> launch.environment().get(name));
+    // The JVM splits this variable at spaces, but for those in quotes.
+    builder
+        .environment()
+        .merge(
+            TOOL_OPTIONS,
+            "\"" + flag.toString().replace("\"", "\"'\"'\"") + "\"",
+            (theirs, ours) -> theirs + " " + ours);
+    try {
+      try (Journals journals = new Journals(out)) {
+        journals.clear();
+      }
+      int code = builder.start().waitFor();
+      try (Journals journals = new Journals(out)) {
+        Journals.Sum sum = journals.sum();
+        return ended(
+            sum.jvms() > 0
+                ? sum.seen()
+                : sum.seen()
+                    .withReason(
+                        "No JVM took the agent. Leave out --jvm, or let "
+                            + TOOL_OPTIONS
+                            + " through."),
+            code);
+      }
+    } catch (IOException e) {
+      return Observations.NONE.withReason(
+          "The audit could not be run: "
+              + FileErrors.describe(e)
+              + ". Check the command and --out.");
+    }
+  }
+
+  private static Path agentJar() {
+    try {
+      Path jar =
+          Path.of(ClassFiles.location(AuditCommand.class).toURI())
+              .resolveSibling("swaprace-agent.jar");
+      if (!Files.exists(jar) || jar.toString().contains("=")) {
+        throw new UsageException(
+            "The agent "
+                + jar
+                + " is missing, or has an = in its path. Install Swaprace again, in another"
+                + " directory.");
+      }
+      return jar;
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String escaped(String value) {
+    return value.replace("%", "%25").replace(",", "%2C");
+  }
+
+  private static Observations ended(Observations seen, int code) {
+    return code == 0
+        ? seen
+        : seen.withReason(
+            "The command exited with "
+                + code
+                + ", so it may not have done all its work. Make it succeed.");
+  }
+}

@@ -1,0 +1,85 @@
+package dev.swaprace.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.audit.AuditSubject;
+import dev.swaprace.internal.journal.Journals;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.render.Accepted;
+import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.render.FileErrors;
+import dev.swaprace.internal.render.Merge;
+import dev.swaprace.internal.render.ReportFiles;
+import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.model.Severity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Merge reports, and write the result in every format. */
+final class ReportCommand implements Callable<Integer> {
+  final CommandSpec spec;
+  private final Terminal terminal;
+
+  ReportCommand(Terminal terminal) {
+    this.terminal = terminal;
+    spec =
+        Syntax.of(
+            this,
+            "Merge reports or shards, and write every format.",
+            Set.of(Option.OUT, Option.ACCEPTED)::contains,
+            "swaprace report [options] REPORT.json...");
+    Syntax.words(
+        spec, "0..*", "REPORT.json", "A report, or the directory jvms that the agent left.");
+  }
+
+  @Override
+  public Integer call() {
+    Options options = Syntax.options(spec);
+    if (Syntax.words(spec).isEmpty()) {
+      throw new UsageException(
+          "There is no report to read. Name one or more: swaprace report REPORT.json...");
+    }
+    Report merged = Merge.of(Syntax.words(spec).stream().map(word -> read(Path.of(word))).toList());
+    return publish(accepted(options).apply(merged), options, terminal);
+  }
+
+  private static Report read(Path path) {
+    Path absolute = path.toAbsolutePath().normalize();
+    if (!absolute.endsWith(Journals.DIRECTORY) || !Files.isDirectory(absolute)) {
+      return ReportJson.read(path);
+    }
+    try (Journals journals = new Journals(requireNonNull(absolute.getParent()))) {
+      return AuditSubject.ofJvms(List.of(), Severity.ERROR, Map.of()).report(journals.sum().seen());
+    } catch (IOException e) {
+      throw new UsageException(
+          "Cannot read the journals in "
+              + path
+              + ": "
+              + FileErrors.describe(e)
+              + ". Run the audit again.",
+          e);
+    }
+  }
+
+  static Accepted accepted(Options options) {
+    String file = options.path(Option.ACCEPTED);
+    return file == null ? Accepted.NONE : Accepted.read(Path.of(file));
+  }
+
+  /** Write and print a report, and return its exit code. */
+  static int publish(Report report, Options options, Terminal terminal) {
+    terminal.out.print(
+        Console.render(
+            report, Batch.shown(ReportFiles.write(report, options.out("swaprace-report")))));
+    return Exit.of(report.verdict());
+  }
+}
