@@ -36,6 +36,8 @@ LIBRARIES = [
 ]
 # These open sockets, or name hosts on the internet.
 NETWORK_TESTS = r".*\.(URIOriginTest|IOUtilsTest|XmlStreamReaderTest)(\$.*)?"
+# These leave threads that spin on every core until the JVM ends, which would drown any difference.
+SPINNING_TESTS = r".*\.FileClean(er|ingTracker)\w*Test"
 HELLO = """public class Hello {
   public static void main(String[] arguments) {
     System.out.println(System.currentTimeMillis());
@@ -98,7 +100,7 @@ def run_suite(flags: list[str], tests: Path, jars: list[Path], project: Path) ->
         ["java", *flags, "-Xmx1g", f"-Djava.io.tmpdir={project / 'tmp'}", "-cp", class_path]
         + ["org.junit.platform.console.ConsoleLauncher", "execute", "--details=none"]
         + ["--scan-class-path=target/test-classes", "--include-engine=junit-jupiter"]
-        + [f"--exclude-classname={NETWORK_TESTS}", "--reports-dir=results"],
+        + [f"--exclude-classname={NETWORK_TESTS}|{SPINNING_TESTS}", "--reports-dir=results"],
         project,
     )
 
@@ -136,7 +138,8 @@ def measure_suite(agents: dict[str, list[str]], runs: int, cache: Path, scratch:
         count = len(set.union(*passed[name]))
         print(f"| {name} | {wall:.1f} s | {wall / base - 1:+.1%} | {cpu:.1f} s | {count} |")
     audit = json.loads((scratch / "audit/report.json").read_text())["scenarios"][0]
-    print(f"\nThe audit: {audit['verdict']}, {audit['calls']} calls, {len(audit['findings'])} flags.")
+    flags_found = len(audit["findings"])
+    print(f"\nThe audit: {audit['verdict']}, {audit['calls']} calls, {flags_found} flags.")
     different = set.union(*passed["none"]) ^ set.union(*passed["Swaprace"])
     print("\n".join(["These differ:", *sorted(different)]) if different else "The same tests pass.")
     return not different and not audit["reasons"]

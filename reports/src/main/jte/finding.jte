@@ -14,7 +14,8 @@
       <thead><tr><th scope="col">target</th><th scope="col">attacker</th></tr></thead>
       <tbody>
       @for(Example.Event event : example.timeline())
-        <tr class="${Words.of(event.part())}">
+        !{boolean harms = event.part() == Example.Part.USE && !event.effect().isEmpty() && event == example.timeline().get(example.timeline().size() - 1);}
+        <tr class="${harms ? "harm" : Words.of(event.part())}">
         @if(event.part() == Example.Part.MOVE)
           <td></td><td><code><b>${event.verb()}</b> ${event.subject()}</code> ${event.effect()}</td>
         @else

@@ -14,7 +14,7 @@
       <tr><th scope="row">${name}</th>
       @for(String target : grid.targets())
         !{ScenarioReport cell = grid.cell(name, target);}
-        <td>@if(cell == null)not run@else<a href="#s${grid.index(cell)}">@template.badge(state = cell.verdict().name(), text = Grid.text(cell))</a>@endif</td>
+        <td>@if(cell == null)<span class="muted" title="not run on this target">–</span>@else<a href="#s${grid.index(cell)}">@template.badge(state = cell.verdict().name(), text = Grid.text(cell))</a>@endif</td>
       @endfor
       </tr>
     @endfor

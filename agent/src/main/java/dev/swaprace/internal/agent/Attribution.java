@@ -123,6 +123,7 @@ final class Attribution {
   private static boolean initialises(StackFrame frame) {
     String name = frame.getClassName();
     return !name.startsWith("java.io.")
+        && !name.startsWith("java.nio.")
         && !name.startsWith("sun.nio.")
         && frame.getMethodName().equals("<clinit>");
   }

@@ -59,7 +59,8 @@ public final class Merge {
     }
     List<ScenarioReport> scenarios = new ArrayList<>();
     for (List<ScenarioReport> group : groups.values()) {
-      ScenarioReport merged = new Shards(group).merge();
+      ScenarioReport merged =
+          Audits.areAudits(group) ? Audits.merge(group) : new Shards(group).merge();
       scenarios.add(merged);
       for (Finding finding : merged.findings()) {
         notes.removeIf(note -> note.startsWith(Accepted.stalePrefix(finding.id())));

@@ -35,8 +35,11 @@ public final class ReportFiles {
     prepare(out);
     Path json = out.resolve("report.json");
     save(json, ReportJson.write(report));
+    // A replay command with a relative path still works where the reports are copied to.
+    Path here = Path.of("").toAbsolutePath();
+    Path shown = json.startsWith(here) ? here.relativize(json) : json;
     for (Format format : FORMATS) {
-      save(out.resolve(format.fileName()), format.render(report, json));
+      save(out.resolve(format.fileName()), format.render(report, shown));
     }
     return json;
   }

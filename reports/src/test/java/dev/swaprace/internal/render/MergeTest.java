@@ -97,6 +97,22 @@ class MergeTest {
   }
 
   @Test
+  void theAuditsOfSeveralModulesAddUp() {
+    Coverage coverage = Samples.coverage(Coverage.Mode.AUDIT, Reach.ROOT, 1, 1, "a");
+    Finding shared = Samples.finding("shared", Harm.AUDIT, Severity.WARNING, "a");
+    Finding own = Samples.finding("own", Harm.AUDIT, Severity.WARNING, "a");
+    Report merged =
+        Merge.of(
+            List.of(
+                Samples.report(Samples.scenario("audit", coverage, List.of(), shared)),
+                Samples.report(
+                    Samples.scenario(
+                        "audit", coverage, List.of("A JVM was killed."), shared, own))));
+    assertThat(merged.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(merged.scenarios().get(0).findings()).containsExactly(shared.withCount(4), own);
+  }
+
+  @Test
   void differentScenariosStandSideBySide() {
     assertThat(
             Merge.of(
