@@ -1,5 +1,7 @@
 package dev.swaprace.internal.judge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.model.Harm;
 import java.util.ArrayList;
@@ -57,7 +59,7 @@ public final class FifoWatch {
         if (wait.contains("pipe_write")) {
           byte[] unused = Fs.read(partner);
         } else if (!inOpen) {
-          Fs.write(partner, new byte[4096]);
+          Fs.write(partner, "\n".repeat(4096).getBytes(UTF_8));
         }
         Fs.close(partner);
       }

@@ -1,9 +1,14 @@
 package dev.swaprace.internal.jvm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.function.ToIntBiFunction;
 
 /**
@@ -13,12 +18,14 @@ import java.util.function.ToIntBiFunction;
  */
 public final class Bridge {
   private static final ThreadLocal<Boolean> INSIDE = new ThreadLocal<>();
+  private static final Map<Integer, String> INJECTED = new ConcurrentHashMap<>();
   private static volatile Object[] listeners = {};
 
   private Bridge() {}
 
   /**
-   * Add or remove an object that is both the {@code ToIntBiFunction} and the {@code BiConsumer}.
+   * Add or remove an object that is the {@code ToIntBiFunction}, the {@code BiConsumer} and, to put
+   * an errno into words, an {@code IntFunction}.
    */
   public static synchronized void listen(Object listener, boolean on) {
     List<Object> all = new ArrayList<>(Arrays.asList(listeners));
@@ -41,14 +48,30 @@ public final class Bridge {
     try {
       int errno = 0;
       for (Object listener : all) {
-        errno =
-            Math.max(
-                errno, ((ToIntBiFunction<String, Object[]>) listener).applyAsInt(hook, arguments));
+        int chosen = ((ToIntBiFunction<String, Object[]>) listener).applyAsInt(hook, arguments);
+        if (chosen != 0) {
+          errno = chosen;
+          INJECTED.put(errno, ((IntFunction<String>) listener).apply(errno));
+        }
       }
       return errno;
     } finally {
       INSIDE.set(null);
     }
+  }
+
+  /** Word an injected failure as the file streams would. */
+  public static String message(int errno) {
+    return "Failure injected by Swaprace (".concat(INJECTED.getOrDefault(errno, "")).concat(")");
+  }
+
+  /**
+   * Correct the JDK's words for an errno that was injected. Its {@code strerror} ignores its
+   * argument and reads the C library's errno, which no real call has set.
+   */
+  public static byte[] words(int errno, byte[] fromJdk) {
+    String injected = INJECTED.get(errno);
+    return injected == null ? fromJdk : injected.getBytes(UTF_8);
   }
 
   /** Announce what a call returned or threw. */

@@ -29,6 +29,7 @@ final class HookTransformer implements ClassFileTransformer {
   HookTransformer(Collection<String> problems) {
     this.problems = problems;
     owners.add(Hooks.DISPATCHER);
+    owners.add(HookedMethod.UNIX_EXCEPTION);
     for (Hooks.Single single : Hooks.SINGLES) {
       owners.add(single.owner());
     }
@@ -87,6 +88,9 @@ final class HookTransformer implements ClassFileTransformer {
       MethodVisitor next = super.visitMethod(access, name, descriptor, generic, exceptions);
       if (Hooks.FILE_CLASSES.contains(owner)) {
         next = FileRelay.redirect(next);
+      }
+      if (owner.equals(HookedMethod.UNIX_EXCEPTION)) {
+        return new ErrorWording(next);
       }
       String hook = owner + "." + name;
       if (!wanted(hook, name, descriptor)) {

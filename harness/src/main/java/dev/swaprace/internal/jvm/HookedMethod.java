@@ -13,7 +13,7 @@ final class HookedMethod extends MethodVisitor {
   static final String BRIDGE = "java/io/SwapraceBridge";
 
   private static final String UNIX_PATH = "sun/nio/fs/UnixPath";
-  private static final String UNIX_EXCEPTION = "sun/nio/fs/UnixException";
+  static final String UNIX_EXCEPTION = "sun/nio/fs/UnixException";
   private static final Map<Integer, String> BOXES =
       Map.of(
           Type.BOOLEAN,
@@ -116,9 +116,10 @@ final class HookedMethod extends MethodVisitor {
       mv.visitMethodInsn(Opcodes.INVOKESPECIAL, UNIX_EXCEPTION, "<init>", "(I)V", false);
       mv.visitInsn(Opcodes.ATHROW);
     } else if (!exceptions.isEmpty() && exceptions.get(0).startsWith("java/io/")) {
+      mv.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "message", "(I)Ljava/lang/String;", false);
       mv.visitTypeInsn(Opcodes.NEW, exceptions.get(0));
-      mv.visitInsn(Opcodes.DUP);
-      mv.visitLdcInsn("Failure injected by Swaprace");
+      mv.visitInsn(Opcodes.DUP_X1);
+      mv.visitInsn(Opcodes.SWAP);
       mv.visitMethodInsn(
           Opcodes.INVOKESPECIAL, exceptions.get(0), "<init>", "(Ljava/lang/String;)V", false);
       mv.visitInsn(Opcodes.ATHROW);

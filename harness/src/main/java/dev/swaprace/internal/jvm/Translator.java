@@ -8,12 +8,15 @@ import java.io.File;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turn the bridge's raw announcements into requests and events for one listener. */
 final class Translator
-    implements ToIntBiFunction<String, @Nullable Object[]>, BiConsumer<String, @Nullable Object> {
+    implements ToIntBiFunction<String, @Nullable Object[]>,
+        BiConsumer<String, @Nullable Object>,
+        IntFunction<String> {
   private record Meaning(@Nullable Signature signature, JvmListener.@Nullable Event event) {}
 
   private static final Map<String, Meaning> MEANINGS = new ConcurrentHashMap<>();
@@ -80,6 +83,11 @@ final class Translator
     if (meaning(hook).event() == null) {
       listener.after(result(hook, outcome));
     }
+  }
+
+  @Override
+  public String apply(int errno) {
+    return Errno.describe(errno);
   }
 
   private static String result(String hook, @Nullable Object outcome) {
