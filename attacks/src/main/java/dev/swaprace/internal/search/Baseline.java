@@ -40,6 +40,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
       return new Baseline(warmUp, List.of());
     }
     Set<String> known = new HashSet<>(warmUp.names().keySet());
+    warmUp.fixture().keySet().forEach(name -> known.add(Paths.leaf(name)));
     boolean restarting = false;
     for (int attempt = 0; ; attempt++) {
       runner.know(Names.Known.of(Set.copyOf(known), List.of()));

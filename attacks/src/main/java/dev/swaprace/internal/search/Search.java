@@ -42,6 +42,7 @@ public final class Search {
   private Coverage.Mode mode;
   private Coverage.@Nullable Sample sample;
   private List<Call> trace = List.of();
+  private int times = 1;
 
   private Search(Subject subject, @Nullable Sampler sampler, @Nullable Finding replayed) {
     this.subject = subject;
@@ -70,11 +71,13 @@ public final class Search {
   }
 
   /** Run one finding's example again. */
-  public static ScenarioReport replay(Subject subject, Finding finding) {
+  public static ScenarioReport replay(Subject subject, Finding finding, int times) {
     finding.example().schedule().requireInside();
-    return new Search(
-            subject.with(subject.options().without(Option.SHARD, Option.JOBS)), null, finding)
-        .report(Progress.NONE);
+    Search search =
+        new Search(
+            subject.with(subject.options().without(Option.SHARD, Option.JOBS)), null, finding);
+    search.times = times;
+    return search.report(Progress.NONE);
   }
 
   /** Report a scenario that could not be run to its end. */
@@ -127,8 +130,7 @@ public final class Search {
     boolean savedFire = saved == null || !firstShard || saved.replay(campaign);
     boolean searched = false;
     if (replayed != null) {
-      follow(
-          campaign, replayed.example().schedule(), "The target has changed: run the search again.");
+      repeat(campaign, replayed);
     } else if (!script.actions().isEmpty()) {
       followScript(campaign, script, firstShard);
     } else {
@@ -150,6 +152,24 @@ public final class Search {
       saved.save(findings, options.failOn(), remarks);
     }
     return findings;
+  }
+
+  private void repeat(Campaign campaign, Finding finding) {
+    int harmful = 0;
+    for (int time = 0; time < times; time++) {
+      harmful +=
+          follow(
+                      campaign,
+                      finding.example().schedule(),
+                      "The target has changed: run the search again.")
+                  .stream()
+                  .anyMatch(harm -> harm.cause().equals(finding.cause()))
+              ? 1
+              : 0;
+    }
+    if (times > 1 && map.planned > 0) {
+      remarks.note("The harm came back in " + harmful + " of " + times + " replays.");
+    }
   }
 
   private void keepReplayed(List<Finding> findings, Finding wanted) {
@@ -181,9 +201,9 @@ public final class Search {
     }
   }
 
-  private void follow(Campaign campaign, Schedule schedule, String remedy) {
+  private List<Sighting> follow(Campaign campaign, Schedule schedule, String remedy) {
     if (schedule.actions().isEmpty()) {
-      return;
+      return List.of();
     }
     RunResult run = campaign.runner().fire(schedule, Plan.Purpose.ATTACK);
     Schedule.Action first = schedule.actions().get(0);
@@ -203,6 +223,7 @@ public final class Search {
     } else {
       remarks.reason(Campaign.unfired(run) + " " + remedy);
     }
+    return harms;
   }
 
   private ScenarioReport report(List<Finding> findings) {

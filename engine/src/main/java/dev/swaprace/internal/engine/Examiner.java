@@ -67,7 +67,7 @@ public final class Examiner {
       return record(
           accepted.apply(
               replayed != null
-                  ? Search.replay(subject, replayed)
+                  ? Search.replay(subject, replayed, 1)
                   : fuzzes
                       ? Fuzzer.run(subject, Progress.NONE)
                       : Search.run(subject, Progress.NONE)));

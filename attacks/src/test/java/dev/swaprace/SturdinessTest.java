@@ -1,0 +1,187 @@
+package dev.swaprace;
+
+import static dev.swaprace.Races.harms;
+import static dev.swaprace.Races.search;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.inprocess.SearchThread;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.search.Subject;
+import dev.swaprace.model.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever a target does, its scenario ends in a clear verdict, and the next one works. */
+class SturdinessTest {
+  @AfterEach
+  void theNextSearchWorks() {
+    assertThat(
+            search(
+                    box -> box.race(() -> Files.writeString(box.root().resolve("f"), "")),
+                    "moves=symlink")
+                .verdict())
+        .isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void systemExitEndsOnlyTheRun() {
+    assertThat(
+            search(box -> box.race(() -> System.exit(Files.exists(box.root()) ? 7 : 0))).reasons())
+        .singleElement()
+        .asString()
+        .contains("exited with 7");
+  }
+
+  @Test
+  void aTargetThatWaitsOrPollsForEverIsEnded() {
+    assertThat(
+            search(box -> box.race(() -> new CountDownLatch(1).await()), "timeout=200ms").reasons())
+        .singleElement()
+        .asString()
+        .contains("ran past the time-out");
+    assertThat(
+            harms(
+                search(
+                    box ->
+                        box.race(
+                            () -> {
+                              while (Files.isSymbolicLink(box.root().resolve("lock"))) {
+                                Thread.onSpinWait();
+                              }
+                            }),
+                    "timeout=500ms",
+                    "moves=symlink",
+                    "reach=contents",
+                    "depth=1")))
+        .containsExactly("warning hang");
+  }
+
+  @Test
+  void aLoopThatMakesNoCallIsEndedOrLeftBehind() {
+    AtomicBoolean spinning = new AtomicBoolean(true);
+    Subject subject =
+        Races.subject(
+            box ->
+                box.race(
+                    () -> {
+                      while (spinning.get()) {
+                        Thread.onSpinWait();
+                      }
+                    }),
+            "timeout=200ms");
+    try {
+      assertThat(
+              SearchThread.run(
+                      () -> Search.run(subject, Progress.NONE),
+                      () -> Search.inconclusive(subject, "ran past the time-out"))
+                  .reasons())
+          .singleElement()
+          .asString()
+          .contains("ran past the time-out");
+    } finally {
+      spinning.set(false);
+    }
+  }
+
+  @Test
+  void aMillionCallsAreRefusedAtTheLimit() {
+    assertThat(
+            search(
+                    box ->
+                        box.race(
+                            () -> {
+                              for (int i = 0; i < 1_000_000; i++) {
+                                var unused = Files.exists(box.root());
+                              }
+                            }),
+                    "timeout=2m")
+                .reasons())
+        .singleElement()
+        .asString()
+        .contains("100000 calls");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rmdir $0",
+        "rmdir $0 && echo > $0",
+        "mkdir $0/a && chmod 000 $0/a $0",
+        "rm -r $0/.. || rm -r ${0%/*}"
+      })
+  void aTargetMayWreckItsRoot(String script) {
+    ScenarioReport report =
+        search(box -> box.race(Command.of("sh", "-c", script, "{root}")), "depth=1");
+    assertThat(report.reasons()).isEmpty();
+    assertThat(report.calls()).isPositive();
+  }
+
+  @Test
+  void noFuzzedScheduleChangesAnythingBeyondItsSandbox(@TempDir Path place) throws IOException {
+    Path fixture =
+        Files.createDirectories(place.resolve("fixture/tree/sub")).getParent().getParent();
+    Files.writeString(fixture.resolve("tree/sub/f"), "x");
+    Files.createSymbolicLink(fixture.resolve("tree/sub/up"), Path.of("../.."));
+    Files.writeString(place.resolve("beside"), "x");
+    Supplier<List<String>> state =
+        () ->
+            Trees.survey(place.toString(), 1000).entrySet().stream()
+                .skip(1)
+                .map(entry -> entry.getKey() + entry.getValue().changed())
+                .toList();
+    List<String> before = state.get();
+    Set<String> escaped = new HashSet<>();
+    ScenarioReport report =
+        Fuzzer.run(
+            Races.subject(
+                box ->
+                    box.race(
+                        () -> {
+                          Path sandbox = box.root().getParent().getParent();
+                          for (String name :
+                              List.of(
+                                  "tree/sub/up/a",
+                                  "tree/sub/../../b",
+                                  "tree/sub/f",
+                                  "tree/sub/up/tree/../c")) {
+                            try {
+                              Path written =
+                                  Files.writeString(box.root().resolve(name), "new").toRealPath();
+                              if (!written.startsWith(sandbox)) {
+                                escaped.add(written.toString());
+                              }
+                            } catch (IOException refused) {
+                              /* On to the next. */
+                            }
+                          }
+                          Races.walkAndDelete(box.root().resolve("tree"));
+                        }),
+                "fixture=" + fixture,
+                "sandbox-dir=" + place,
+                "reach=ancestors",
+                "strict-root=true",
+                "seed=1",
+                "runs=600"),
+            Progress.NONE);
+    assertThat(report.verdict()).isEqualTo(Verdict.RED);
+    assertThat(report.reasons()).isEmpty();
+    assertThat(escaped).isEmpty();
+    assertThat(state.get()).isEqualTo(before);
+  }
+}

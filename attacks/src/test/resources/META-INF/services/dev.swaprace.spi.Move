@@ -1,0 +1,1 @@
+dev.swaprace.MovesTest$Empty

@@ -1,0 +1,7 @@
+name: remove
+files: {tree/a: text}
+command: [rm, -r, "{root}/tree"]
+---
+name: write
+command: [sh, -c, "echo > $0/a", "{root}"]
+expect: create

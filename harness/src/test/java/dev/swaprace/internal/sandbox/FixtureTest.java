@@ -1,0 +1,100 @@
+package dev.swaprace.internal.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.model.Kind;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FixtureTest {
+  @TempDir Path directory;
+
+  private Options fixture() throws IOException {
+    return Options.none()
+        .with(
+            Option.FIXTURE,
+            Files.createDirectories(directory.resolve("fixture/sub")).getParent().toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "../../beside",
+        "../../fixture/sub",
+        "up/../beside",
+        "missing/../../../beside",
+        "{temp}/beside"
+      })
+  void aLinkThatLeadsOutIsRefusedByName(String destination) throws IOException {
+    Options options = fixture();
+    Files.createSymbolicLink(directory.resolve("fixture/sub/up"), Path.of(".."));
+    Files.createSymbolicLink(
+        directory.resolve("fixture/sub/out"),
+        Path.of(destination.replace("{temp}", directory.toString())));
+    assertThatThrownBy(() -> Fixture.read(options, Option.FIXTURE))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("sub/out -> ");
+  }
+
+  @Test
+  void anAbsoluteLinkInsideFollowsTheCopy() throws IOException {
+    Options options = fixture();
+    Files.createSymbolicLink(
+        directory.resolve("fixture/link"), directory.toRealPath().resolve("fixture/sub"));
+    Path copy = Files.createDirectory(directory.resolve("copy"));
+    Fixture.read(options, Option.FIXTURE).writeInto(copy.toString());
+    assertThat(Files.readSymbolicLink(copy.resolve("link"))).isEqualTo(copy.resolve("sub"));
+  }
+
+  @Test
+  void aFixturePastTheLimitIsRefused() throws IOException {
+    Options options = fixture();
+    try (RandomAccessFile big = new RandomAccessFile(directory + "/fixture/big", "rw")) {
+      big.setLength(Fixture.MAX_BYTES + 1);
+    }
+    assertThatThrownBy(() -> Fixture.read(options, Option.FIXTURE)).hasMessageContaining("64 MiB");
+  }
+
+  @Test
+  void tmpfsIsPassedOverWhenSmallOrNoexecWithPrograms() {
+    Tree plain = new Tree().put("a", Tree.Item.file(new byte[1]));
+    Tree programs = new Tree().put("a", new Tree.Item(Kind.FILE, 0755, new byte[1], 0));
+    Fs.Mount docker = new Fs.Mount(true, true, 64L << 20);
+    assertThat(Workspace.suits(docker, plain, new Tree(), 1)).isTrue();
+    assertThat(Workspace.suits(docker, programs, new Tree(), 1)).isFalse();
+    assertThat(
+            Workspace.suits(
+                docker, new Tree().put("a", Tree.Item.file(new byte[16 << 20])), new Tree(), 1))
+        .isFalse();
+  }
+
+  @Test
+  void onlyTheSandboxesOfDeadRunsAreRemoved() throws IOException {
+    Options options = Options.none().with(Option.SANDBOX_DIR, directory.toString());
+    Path kept =
+        Files.writeString(
+            Files.createDirectory(directory.resolve("swaprace-report")).resolve("report.json"), "");
+    Path dead = Files.createDirectory(directory.resolve("swaprace-dead"));
+    Files.createFile(dead.resolve("swaprace.lock"));
+    Files.createSymbolicLink(dead.resolve("link"), kept.getParent());
+    try (Workspace live = new Workspace(options);
+        Workspace second = new Workspace(options)) {
+      assertThat(Path.of(live.file("swaprace.lock")))
+          .exists()
+          .isNotEqualTo(Path.of(second.file("swaprace.lock")));
+    }
+    assertThat(directory.toFile().list()).containsExactly("swaprace-report");
+    assertThat(kept).exists();
+  }
+}
