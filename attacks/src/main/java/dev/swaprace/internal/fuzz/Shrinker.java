@@ -6,10 +6,14 @@ import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.search.Campaign;
 import dev.swaprace.internal.search.Sighting;
 import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cut a schedule and its fixture down until nothing can be dropped without losing the harm. */
@@ -60,6 +64,7 @@ final class Shrinker {
       // call with it.
       for (int j = i + 1; j < actions.size(); j++) {
         candidates.add(new Schedule(without(without(actions, j), i), additions));
+        candidates.add(new Schedule(postponed(actions, i, j), additions));
       }
       candidates.add(
           new Schedule(without(actions, i).stream().map(Shrinker::earlier).toList(), additions));
@@ -76,7 +81,43 @@ final class Shrinker {
         candidates.add(new Schedule(actions, shorter));
       }
     }
-    return candidates.stream().distinct().toList();
+    // What was dropped may only have shaped a decoy, so each smaller schedule is also tried with
+    // the other decoys.
+    return Stream.concat(
+            candidates.stream(), candidates.stream().flatMap(Shrinker::withOtherDecoys))
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<Schedule> withOtherDecoys(Schedule schedule) {
+    return IntStream.range(0, schedule.actions().size())
+        .filter(i -> schedule.actions().get(i).move().equals("symlink"))
+        .boxed()
+        .flatMap(
+            i ->
+                Stream.of(Decoy.FILE, Decoy.DANGLING, Decoy.EMPTY)
+                    .map(
+                        decoy -> {
+                          List<Schedule.Action> actions = new ArrayList<>(schedule.actions());
+                          actions.set(
+                              i,
+                              new Schedule.Action(
+                                  "symlink",
+                                  Words.of(decoy),
+                                  actions.get(i).entry(),
+                                  actions.get(i).before()));
+                          return new Schedule(actions, schedule.additions());
+                        }));
+  }
+
+  /** Make a move in the place of a later one. A restore may only have uncovered it. */
+  private static List<Schedule.Action> postponed(List<Schedule.Action> actions, int from, int to) {
+    Schedule.Action move = actions.get(from);
+    List<Schedule.Action> changed = new ArrayList<>(actions);
+    changed.set(
+        to,
+        new Schedule.Action(move.move(), move.variant(), move.entry(), actions.get(to).before()));
+    return without(changed, from);
   }
 
   private static Schedule.Action earlier(Schedule.Action action) {
