@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** Run the example of one finding again, or of each. It writes no report, so the original stays. */
 final class ReplayCommand implements Callable<Integer> {
@@ -36,6 +37,13 @@ final class ReplayCommand implements Callable<Integer> {
             "Run a finding's schedule again. This runs the command that the report names.",
             Set.of(Option.SANDBOX_DIR, Option.TIMEOUT)::contains,
             "swaprace replay REPORT.json [FINDING-ID]");
+    spec.addOption(
+        OptionSpec.builder("--times")
+            .type(int.class)
+            .defaultValue("1")
+            .paramLabel("N")
+            .description("Run it so many times, and count how often the harm comes back.")
+            .build());
     Syntax.words(
         spec,
         "0..*",
@@ -50,6 +58,11 @@ final class ReplayCommand implements Callable<Integer> {
       throw new UsageException(
           "Name a report, and at most one finding: swaprace replay REPORT.json [FINDING-ID]");
     }
+    int times = spec.findOption("--times").getValue();
+    if (times < 1) {
+      throw new UsageException(
+          "The option times cannot be " + times + ". Give it a number from 1.");
+    }
     Path json = Path.of(words.get(0));
     List<Supplier<ScenarioReport>> replays = new ArrayList<>();
     for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
@@ -58,7 +71,7 @@ final class ReplayCommand implements Callable<Integer> {
             ? finding.id().equals(words.get(1))
             : finding.fails(scenario.coverage().failOn())) {
           Subject subject = subject(scenario, finding);
-          replays.add(() -> Search.replay(subject, finding));
+          replays.add(() -> Search.replay(subject, finding, times));
         }
       }
     }

@@ -64,6 +64,9 @@ final class Syntax {
   static Options options(CommandSpec spec) {
     Options options = Options.none();
     for (OptionSpec given : spec.commandLine().getParseResult().matchedOptionsSet()) {
+      if (given.type() == int.class) {
+        continue;
+      }
       for (String value :
           given.type() == boolean.class
               ? List.of(String.valueOf(given.<Boolean>getValue()))

@@ -1,0 +1,260 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.linux.Fs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineIT {
+  private static final String[] RACY = {
+    "--", "sh", "-c", "[ -L \"$0\" ] || echo > \"$0\"", "{root}/f"
+  };
+
+  private User user;
+  private Path sandboxes;
+
+  @BeforeEach
+  void logIn(@TempDir Path home) throws IOException {
+    user = new User(home);
+    sandboxes =
+        Files.setPosixFilePermissions(
+            Files.createDirectory(home.resolve("sand boxes é")),
+            PosixFilePermissions.fromString("rwxrwxrwx"));
+  }
+
+  private String[] check(String[] target, String... options) {
+    return Stream.of(new String[] {"check", "--sandbox-dir", sandboxes.toString()}, options, target)
+        .flatMap(Stream::of)
+        .toArray(String[]::new);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          check --fixture nowhere -- true                | nowhere does not exist
+          check --java No.Such                           | No.Such is not on the class path
+          check --java java.lang.Math#nope               | has no static method nope
+          check --java java.lang.Math#nope --jvm-arg -Xz | did not start
+          check --raech root -- true                     | The nearest is --reach
+          check --reach all -- true                      | Use one of: sticky
+          check --moves teleport -- true                 | Unknown move
+          check --budget soon -- true                    | such as 500ms
+          check --out /proc/none -- true                 | /proc/none
+          check --sandbox-dir /proc/none -- true         | Cannot make a sandbox
+          check -- no-such-program                       | is not on the PATH
+          check                                          | There is no target
+          chekc                                          | Unknown command
+          run nowhere.yaml                               | does not exist
+          replay nowhere.json                            | nowhere.json
+          """)
+  void badInputGetsOneLineAndExitTwo(String arguments, String message) throws Exception {
+    User.Result result = user.swaprace(arguments.split(" ")).expect(2);
+    assertThat(result.err().lines()).singleElement().asString().contains(message);
+    assertThat(result.out()).isEmpty();
+  }
+
+  @Test
+  void theDemoGetsEveryVerdictAndItsFindingsReplay() throws Exception {
+    User.Result demo = user.swaprace("demo").expect(0);
+    assertThat(demo.out()).containsPattern("clobber +RED.*GREEN");
+    assertThat(demo.err()).isEmpty();
+    user.swaprace("replay", "swaprace-report/report.json", demo.errors().get(0).id()).expect(1);
+  }
+
+  @Test
+  void aFailingCleanRunShowsItsOutputAndSuggestsHere() throws Exception {
+    user.file("script.sh", "echo > $1/f; exit 4");
+    assertThat(user.swaprace("check", "--", "sh", "script.sh", "{root}").expect(3).out())
+        .contains("{here}/script.sh", "Output: ");
+    user.swaprace("check", "--expect-exit", "4", "--", "sh", "{here}/script.sh", "{root}")
+        .expect(1);
+  }
+
+  @Test
+  void aReplayAfterTheFixIsNoLongerRed() throws Exception {
+    user.file("script.sh", "echo > $1/f");
+    String id =
+        user.swaprace("check", "--", "sh", "{here}/script.sh", "{root}")
+            .expect(1)
+            .errors()
+            .get(0)
+            .id();
+    user.file("script.sh", "mkdir $1/f");
+    assertThat(user.swaprace("replay", "swaprace-report/report.json", id).expect(0).out())
+        .contains("did not come back");
+  }
+
+  @Test
+  void aUsersOwnScenariosAndMovesPlugIn() throws Exception {
+    user.compile(
+            "Mine",
+            System.getProperty("java.class.path"),
+            """
+            import dev.swaprace.*; import dev.swaprace.spi.*; import dev.swaprace.model.*;
+            public class Mine implements Scenario.Provider, Move {
+              public List<Scenario> scenarios() { return List.of(Scenario.of("mine", box -> box.race(() -> Files.writeString(box.root().resolve("f"), "")))); }
+              public String name() { return "dangle"; }
+              public List<String> variants(Opening opening) { return opening.role() == Role.LEAF ? List.of("") : List.of(); }
+              public boolean apply(String variant, Entry entry) { return entry.linkTo(Decoy.DANGLING); }
+            }\
+            """)
+        .file("classes/META-INF/services/dev.swaprace.Scenario$Provider", "Mine")
+        .file("classes/META-INF/services/dev.swaprace.spi.Move", "Mine");
+    assertThat(
+            user.swaprace("run", "--class-path", "classes", "--moves", "dangle").expect(1).harms())
+        .containsExactly("error create planted");
+  }
+
+  @Test
+  void doctorSaysWhatWorksAndCheckRefusesWhereItDoesNot() throws Exception {
+    assertThat(user.swaprace("doctor").expect(0).out()).contains("seccomp user notification works");
+    // Under Swaprace itself the kernel refuses a second listener, as a container's profile would
+    // the first.
+    assertThat(
+            user.swaprace(
+                    "check",
+                    "--timeout",
+                    "60s",
+                    "--",
+                    User.installed("swaprace/bin/swaprace"),
+                    "check",
+                    "--",
+                    "true")
+                .expect(3)
+                .out())
+        .contains("exited with 2", "Another program already listens");
+    user.environment.put("SWAPRACE_OPTS", "-Dos.name=Darwin");
+    assertThat(user.swaprace("check", "--", "true").expect(2).err())
+        .contains("needs Linux", "container");
+  }
+
+  @Test
+  void accentsAndSpacesWorkUnderTheCLocale() throws Exception {
+    user.environment.putAll(Map.of("LANG", "C", "LC_ALL", "C"));
+    user.file("fix ture é/dé jà/ü", "x");
+    String[] target = {"--", "sh", "-c", "[ $LC_ALL = C ] && cat \"$0\"", "{root}/dé jà/ü"};
+    assertThat(user.swaprace(check(target, "--fixture", "fix ture é")).expect(1).out())
+        .contains("<outside>/dé jà/ü");
+  }
+
+  @Test
+  void aTargetMayLockItsRootAgainstAnUnprivilegedUser() throws Exception {
+    user.swaprace(
+            check(
+                new String[] {
+                  "--",
+                  "sh",
+                  "-c",
+                  "mkdir -p \"$0/a/b\" && chmod 000 \"$0/a/b\" \"$0/a\" \"$0\"",
+                  "{root}"
+                },
+                "--depth",
+                "1"))
+        .expect(1);
+    assertThat(sandboxes).isEmptyDirectory();
+  }
+
+  @Test
+  void twoAtOnceDoNotDisturbEachOther(@TempDir Path otherHome) throws Exception {
+    User other = new User(otherHome);
+    Process first = other.start(check(RACY));
+    assertThat(user.swaprace(check(RACY)).expect(1).harms())
+        .isEqualTo(other.finish(first).expect(1).harms());
+    assertThat(sandboxes).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "TERM", "KILL"})
+  void noTargetOutlivesASignal(String signal) throws Exception {
+    // A shell without job control starts background commands with SIGINT ignored, and a build may
+    // be one.
+    user.prefix.addAll(List.of("env", "--default-signal=INT"));
+    Path pid = user.home.resolve("pid");
+    Process swaprace =
+        user.start(
+            check(
+                new String[] {
+                  "--",
+                  "sh",
+                  "-c",
+                  "setsid sh -c 'echo $$ > \"$0\"; exec sleep 300' \"$0\" & sleep 300",
+                  pid.toString()
+                },
+                "--timeout",
+                "5m"));
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> Files.exists(pid) && Files.readString(pid).endsWith("\n"));
+    String commandLine = "/proc/" + Files.readString(pid).strip() + "/cmdline";
+    User.run(user.home, Map.of(), "sh", "-c", "kill -" + signal + " " + swaprace.pid());
+    assertThat(user.finish(swaprace).out()).isEmpty();
+    if (signal.equals("KILL")) {
+      Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> Fs.text(commandLine).isEmpty());
+      assertThat(sandboxes).isNotEmptyDirectory();
+      user.swaprace(check(RACY)).expect(1);
+    }
+    assertThat(Fs.text(commandLine)).isEmpty();
+    assertThat(sandboxes).isEmptyDirectory();
+  }
+
+  private void mountSandboxes(String options) {
+    Assumptions.assumeTrue(User.ROOT, "mounting a file system needs root");
+    user.prefix.addAll(
+        List.of(
+            User.program("unshare"),
+            "-m",
+            "sh",
+            "-c",
+            "mount -t tmpfs -o " + options + " none \"$0\" && exec \"$@\"",
+            sandboxes.toString()));
+  }
+
+  @Test
+  void aFullDiskIsInconclusive() throws Exception {
+    mountSandboxes("size=1m");
+    user.file("big/tree/f", "x".repeat(700_000));
+    assertThat(
+            user.swaprace(check(new String[] {"--", "rm", "-r", "{root}/tree"}, "--fixture", "big"))
+                .expect(3)
+                .out())
+        .contains("No space left", "--sandbox-dir");
+  }
+
+  @Test
+  void aReadIsSeenOnANoatimeMount() throws Exception {
+    mountSandboxes("noatime");
+    user.file("fixture/f", "x");
+    assertThat(
+            user.swaprace(check(new String[] {"--", "cat", "{root}/f"}, "--fixture", "fixture"))
+                .expect(1)
+                .harms())
+        .contains("error read planted");
+  }
+
+  @Test
+  void aTerminalGetsAProgressLine() throws Exception {
+    user.prefix.addAll(
+        List.of(
+            User.program("/usr/bin/python3"), "-c", "import pty, sys; pty.spawn(sys.argv[1:])"));
+    Process process =
+        user.start("check", "--", "sh", "-c", "sleep 0.03; test -e $0/a; :", "{root}");
+    assertThat(user.finish(process).out()).containsPattern("\r\033\\[K.*\\d+/\\d+ schedules");
+  }
+}

@@ -1,0 +1,210 @@
+package dev.swaprace.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.linux.Syscall;
+import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.text.Words;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/**
+ * Run the built distribution as a user would: unprivileged, from a copy outside the checkout, in a
+ * directory of their own.
+ */
+final class User {
+  record Result(int exit, String out, String err, Path directory) {
+    ScenarioReport scenario() {
+      return ReportJson.read(directory.resolve("swaprace-report/report.json")).scenarios().get(0);
+    }
+
+    List<Finding> errors() {
+      return scenario().findings().stream()
+          .filter(finding -> finding.severity() == Severity.ERROR)
+          .toList();
+    }
+
+    /** List the findings but for audit flags, as in "error delete race". */
+    Set<String> harms() {
+      return scenario().findings().stream()
+          .filter(finding -> finding.harm() != Harm.AUDIT)
+          .map(
+              finding ->
+                  Words.of(finding.severity())
+                      + " "
+                      + Words.of(finding.harm())
+                      + " "
+                      + Words.of(finding.timing()))
+          .collect(toSet());
+    }
+
+    Result expect(int code) {
+      assertThat(exit).as(out + err).isEqualTo(code);
+      return this;
+    }
+  }
+
+  static final boolean ROOT = Syscall.GETEUID.call(0) == 0;
+  private static final Path INSTALLED = install();
+
+  final Path home;
+  final Map<String, String> environment = new HashMap<>();
+  final List<String> prefix = new ArrayList<>();
+  boolean privileged;
+
+  User(Path home) throws IOException {
+    this.home = Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
+  }
+
+  private static Path install() {
+    try {
+      Path place =
+          Files.setPosixFilePermissions(
+              Files.createTempDirectory("swaprace install é"),
+              PosixFilePermissions.fromString("rwxr-xr-x"));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> Trees.remove(place.toString())));
+      run(
+          place,
+          Map.of(),
+          "cp",
+          "-r",
+          absolute("target/dist/swaprace"),
+          absolute("target/libraries"),
+          absolute("../examples"),
+          ".");
+      run(place, Map.of(), "chmod", "-R", "a+rX", ".");
+      return place;
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String absolute(String path) {
+    return new File(path).getAbsolutePath();
+  }
+
+  /** Give a path among the distribution, the libraries and the examples. */
+  static String installed(String path) {
+    return INSTALLED.resolve(path).toString();
+  }
+
+  /** Give a program that .ci/tools installs, or skip the test. */
+  static String tool(String path) {
+    String tools = System.getenv("SWAPRACE_TOOLS");
+    return program(tools == null ? "$SWAPRACE_TOOLS/" + path : tools + "/" + path);
+  }
+
+  static String program(String name) {
+    Optional<String> found =
+        (name.contains("/")
+                ? Stream.of(name)
+                : Stream.of(("/usr/bin:" + System.getenv("PATH")).split(":"))
+                    .map(place -> place + "/" + name))
+            .filter(path -> new File(path).exists())
+            .findFirst();
+    Assumptions.assumeTrue(
+        found.isPresent(), name + " is not installed; see docs/architecture.md, under Tests");
+    return found.get();
+  }
+
+  /** Run a step of the set-up, which must succeed. */
+  static void run(Path directory, Map<String, String> environment, String... command)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    builder.environment().putAll(environment);
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+  }
+
+  User file(String name, String content) throws IOException {
+    Files.createDirectories(home.resolve(name).getParent());
+    Files.writeString(home.resolve(name), content);
+    return this;
+  }
+
+  /** Compile a class into "classes". */
+  User compile(String name, String classPath, String source) throws IOException {
+    file(
+        name + ".java", "import java.io.*; import java.nio.file.*; import java.util.*;\n" + source);
+    assertThat(
+            javax.tools.ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-proc:none",
+                    "-nowarn",
+                    "--release",
+                    "17",
+                    "-cp",
+                    classPath,
+                    "-d",
+                    home + "/classes",
+                    home + "/" + name + ".java"))
+        .isZero();
+    return this;
+  }
+
+  Process start(String... arguments) throws IOException {
+    List<String> command = new ArrayList<>(prefix);
+    if (ROOT && !privileged) {
+      command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+    }
+    command.add(installed("swaprace/bin/swaprace"));
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectOutput(home.resolve("out.txt").toFile())
+            .redirectError(home.resolve("err.txt").toFile());
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                "PATH",
+                "/usr/bin:/bin:/usr/sbin:" + System.getenv("PATH"),
+                "HOME",
+                home.toString(),
+                "XDG_CACHE_HOME",
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(INSTALLED.resolve("cache")),
+                        PosixFilePermissions.fromString("rwxrwxrwx"))
+                    .toString()));
+    builder.environment().putAll(environment);
+    return builder.start();
+  }
+
+  Result finish(Process process) throws IOException, InterruptedException {
+    return new Result(
+        process.waitFor(),
+        Files.readString(home.resolve("out.txt")),
+        Files.readString(home.resolve("err.txt")),
+        home);
+  }
+
+  Result swaprace(String... arguments) throws IOException, InterruptedException {
+    return finish(start(arguments));
+  }
+}
