@@ -17,11 +17,11 @@
     <module>safedir</module>
     <module>targets</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <byte-buddy.version>1.18.17</byte-buddy.version>
     <jackson.version>2.22.4</jackson.version>
@@ -165,6 +165,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -1,0 +1,81 @@
+package dev.swaprace.internal.benchmarks;
+
+import dev.swaprace.internal.render.ReportJson;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Time the built command from its start to its exit. */
+final class WholeCommands {
+  private static final String SWAPRACE = System.getProperty("swaprace", "swaprace");
+
+  private WholeCommands() {}
+
+  static void start() throws IOException {
+    try (Scratch scratch = Scratch.create()) {
+      scratch.write("fixture", List.of("tree/a", "tree/b", "tree/c"));
+      List<Double> java = new ArrayList<>();
+      List<Double> check = new ArrayList<>();
+      for (int round = 0; round < 21; round++) {
+        java.add(scratch.time(0, System.getProperty("java.home") + "/bin/java", "-version"));
+        check.add(
+            scratch.time(
+                0, SWAPRACE, "check", "--fixture", "fixture", "--", "rm", "-rf", "{root}/tree"));
+      }
+      new Table("`java -version`, ms", "`swaprace check`, ms", "Ratio")
+          .row(Table.median(java), Table.median(check), Table.median(check) / Table.median(java));
+    }
+  }
+
+  static void jobs() throws IOException {
+    Table table = new Table("Command", "1 job, s", "2 jobs, s", "Speed-up", "Same findings");
+    try (Scratch scratch = Scratch.create()) {
+      scratch.write("small", Costs.TREE);
+      scratch.write("large", IntStream.range(0, 12).mapToObj(i -> "tree/" + i + "/f").toList());
+      jobs(
+          table,
+          scratch,
+          "Node, `fs.rmSync`",
+          1,
+          "--fixture",
+          "small",
+          "--",
+          "node",
+          "-e",
+          "fs.rmSync(process.argv[1], {recursive: true})",
+          "{root}/tree");
+      jobs(table, scratch, "`rm -rf`", 0, "--fixture", "large", "--", "rm", "-rf", "{root}/tree");
+    }
+  }
+
+  private static void jobs(Table table, Scratch scratch, String name, int exit, String... rest) {
+    List<Double> one = new ArrayList<>();
+    List<Double> two = new ArrayList<>();
+    Set<List<String>> findings = new HashSet<>();
+    for (int round = 0; round < 6; round++) {
+      String[] check = {SWAPRACE, "check", "--budget", "10m", "--jobs", "" + (1 + round % 2)};
+      (round % 2 == 0 ? one : two)
+          .add(
+              scratch.time(exit, Stream.of(check, rest).flatMap(Stream::of).toArray(String[]::new))
+                  / 1000);
+      findings.add(
+          ReportJson.read(scratch.path().resolve("swaprace-report/report.json"))
+              .scenarios()
+              .get(0)
+              .findings()
+              .stream()
+              .map(finding -> finding.id() + finding.count() + finding.example().schedule())
+              .toList());
+    }
+    table.row(
+        name,
+        Table.median(one),
+        Table.median(two),
+        Table.median(one) / Table.median(two),
+        findings.size() == 1 ? "yes" : "no");
+  }
+}
