@@ -44,6 +44,11 @@ public final class Sessions implements AutoCloseable {
 
   /** Learn that a process of a target leads a session, or is about to. */
   public synchronized void add(int leader) {
+    if (leader <= 1) {
+      // The system's own processes are in these sessions. The kernel names a process 0 when it is
+      // in another PID namespace.
+      throw new IllegalArgumentException("Session " + leader + " cannot be a target's");
+    }
     live.put(leader, field(leader, 19));
     if (closed) {
       kill(List.of(leader));
