@@ -147,7 +147,7 @@ final class Exhaustive {
         List<Sighting> harms = campaign.ledger().enter(run);
         if (run.allFired()) {
           map.ran(run.schedule().actions().get(0), harms);
-        } else {
+        } else if (run.gaps().isEmpty()) {
           campaign
               .remarks()
               .reason(

@@ -20,16 +20,23 @@ public final class RootTrust {
    * Plant a link at the root, and at its parent if that is in reach, and see what the target does.
    */
   void probe(Runner runner, Baseline baseline, Remarks remarks) {
+    Set<String> unknown = new HashSet<>();
     for (String entry : List.of(".", "..")) {
       if (runner.territory().includes(entry, Kind.DIRECTORY, false)
           && baseline.shared().stream().anyMatch(call -> call.step(entry) != null)) {
         RunResult run =
-            runner.run(
+            runner.fire(
                 Schedule.of(List.of(new Schedule.Action("symlink", "mirror", entry, null))),
                 Plan.Purpose.ATTACK);
-        // A target that returns quietly without working through the link has refused it, whatever
-        // its exit code.
-        if (run.ending().succeeded()
+        if (!run.allFired() || !run.gaps().isEmpty()) {
+          run.gaps().forEach(remarks::reason);
+          remarks.reason(
+              "The run that tells whether the target trusts its root path could not be made. Deal"
+                  + " with the other reasons, or use --strict-root.");
+          unknown.add(entry);
+        } else if (run.ending().succeeded()
+            // A target that returns quietly without working through the link has refused it,
+            // whatever its exit code.
             && run.damages().stream().anyMatch(damage -> Policy.hitsDecoy(damage.harm()))) {
           trusted.add(entry);
         }
@@ -42,6 +49,8 @@ public final class RootTrust {
               + ", so its caller must pass a path that nobody else can redirect. --strict-root"
               + " makes this an error.");
     }
+    // To count these in full could be a false red; the reason above already rules out green.
+    trusted.addAll(unknown);
   }
 
   public boolean trusts(String entry) {

@@ -234,7 +234,8 @@ class CommandLineIT {
             user.swaprace(check(new String[] {"--", "rm", "-r", "{root}/tree"}, "--fixture", "big"))
                 .expect(3)
                 .out())
-        .contains("No space left", "--sandbox-dir");
+        .contains("No space left", "--sandbox-dir")
+        .doesNotContain("deterministic");
   }
 
   @Test
