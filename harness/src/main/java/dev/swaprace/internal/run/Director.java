@@ -48,6 +48,10 @@ final class Director implements CallHandler {
   final Set<String> gaps = new LinkedHashSet<>();
   final Set<String> notes = new LinkedHashSet<>();
   final Set<String> elsewhere = new LinkedHashSet<>();
+
+  /** Whether Swaprace's own work failed. A move that is half made looks like harm. */
+  volatile boolean broken;
+
   private volatile int moves;
   private volatile boolean exhausted;
   private boolean ended;
@@ -97,6 +101,7 @@ final class Director implements CallHandler {
       }
     } catch (RuntimeException e) {
       gap(Run.trouble(e));
+      broken = true;
       exhausted = true;
       return null;
     }

@@ -254,7 +254,7 @@ public final class Run {
         director.trace,
         mover.fired,
         end,
-        damages,
+        director.broken ? List.of() : damages,
         gaps,
         List.copyOf(director.notes),
         names.seen(),
