@@ -28,6 +28,9 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Fuzzer {
   private static final int GENERATION = 16;
 
+  /** Forgetting costs only some repeated runs, and keeps the heap flat. */
+  private static final int MAX_REMEMBERED = 10_000;
+
   private final Campaign campaign;
   private final Corpus corpus = new Corpus();
   private final Mutator mutator;
@@ -119,7 +122,7 @@ public final class Fuzzer {
   }
 
   private boolean isNew(Schedule schedule) {
-    if (tried.size() > 200_000) {
+    if (tried.size() >= MAX_REMEMBERED) {
       tried.clear();
     }
     return tried.add((schedule.label() + schedule.additions()).hashCode());
@@ -138,12 +141,10 @@ public final class Fuzzer {
       // Shrinking finds a local minimum, so a later and smaller run of the same cause gets its turn
       // too.
       String key = sighting.cause() + sighting.severity();
-      int size = sighting.schedule().actions().size() + sighting.schedule().additions().size();
-      if (size < shrunkFrom.getOrDefault(key, Integer.MAX_VALUE)) {
+      if (sighting.schedule().size() < shrunkFrom.getOrDefault(key, Integer.MAX_VALUE)) {
         Sighting smallest = new Shrinker(campaign).shrink(sighting);
         if (smallest != null) {
-          shrunkFrom.put(
-              key, smallest.schedule().actions().size() + smallest.schedule().additions().size());
+          shrunkFrom.put(key, smallest.schedule().size());
           campaign.ledger().count(smallest, true);
         }
       } else {

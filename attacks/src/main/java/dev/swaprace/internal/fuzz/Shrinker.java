@@ -2,6 +2,7 @@ package dev.swaprace.internal.fuzz;
 
 import dev.swaprace.internal.call.CallKey;
 import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.search.Campaign;
 import dev.swaprace.internal.search.Sighting;
@@ -68,6 +69,7 @@ final class Shrinker {
       }
       candidates.add(
           new Schedule(without(actions, i).stream().map(Shrinker::earlier).toList(), additions));
+      candidates.addAll(intoTheFixture(schedule, i));
     }
     for (int i = 0; i < additions.size(); i++) {
       String name = additions.get(i).name();
@@ -108,6 +110,30 @@ final class Shrinker {
                                   actions.get(i).before()));
                           return new Schedule(actions, schedule.additions());
                         }));
+  }
+
+  /** Have the fixture hold what an entry's first moves made of it, if that takes fewer parts. */
+  private static List<Schedule> intoTheFixture(Schedule schedule, int last) {
+    String entry = schedule.actions().get(last).entry();
+    List<Schedule.Action> actions = new ArrayList<>(schedule.actions());
+    actions.subList(0, last + 1).removeIf(action -> action.entry().equals(entry));
+    List<Schedule.Addition> others =
+        schedule.additions().stream().filter(addition -> !addition.name().equals(entry)).toList();
+    if (entry.equals(".")
+        || entry.equals("..")
+        || Names.isRandom(entry)
+        || actions.size() + others.size() + 1 >= schedule.size()) {
+      return List.of();
+    }
+    return Stream.of(Kind.FILE, Kind.DIRECTORY)
+        .map(
+            kind ->
+                new Schedule(
+                    actions,
+                    Stream.concat(
+                            others.stream(), Stream.of(new Schedule.Addition(entry, kind, "")))
+                        .toList()))
+        .toList();
   }
 
   /** Make a move in the place of a later one. A restore may only have uncovered it. */

@@ -48,6 +48,11 @@ public record Schedule(List<Action> actions, List<Addition> additions) {
     }
   }
 
+  /** Count the moves and the additions. */
+  public int size() {
+    return actions.size() + additions.size();
+  }
+
   public Schedule then(Action action) {
     List<Action> longer = new ArrayList<>(actions);
     longer.add(action);

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -159,7 +160,7 @@ public enum DeepBugs {
     return report.findings().stream()
         .filter(finding -> finding.severity() == Severity.ERROR)
         .map(finding -> finding.example().schedule())
-        .mapToInt(schedule -> schedule.actions().size() + schedule.additions().size())
+        .mapToInt(Schedule::size)
         .min()
         .orElse(0);
   }
