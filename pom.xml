@@ -28,6 +28,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone.flags>
+    <javadoc.excluded>dev.swaprace.internal.*</javadoc.excluded>
     <!-- The JDK that runs the tests. -->
     <test.jdk>${java.home}</test.jdk>
     <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.flags>
@@ -178,6 +179,7 @@
               <java>
                 <includes>
                   <include>src/**/*.java</include>
+                  <include>examples/junit/src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
@@ -231,6 +233,49 @@
                     <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Sources and Javadoc beside each jar. -Dquick leaves them out. -->
+      <id>artifacts</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>${javadoc.excluded}</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -10,6 +10,10 @@
   </fileSets>
   <files>
     <file>
+      <source>src/dist/THIRD-PARTY.md</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>../agent/target/swaprace-agent.jar</source>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
