@@ -12,7 +12,8 @@ function enter(directory) {
   // swapped, both sides of the comparison see the decoy, and agree.
   const prefix = version === "fixed" ? `/proc/self/fd/${descriptor}/` : `${directory}/`;
   const there = version === "fixed" ? fs.statSync(prefix) : fs.lstatSync(directory);
-  if (there.ino !== fs.fstatSync(descriptor).ino) throw new Error("a directory changed while it was opened");
+  if (there.ino !== fs.fstatSync(descriptor).ino)
+    throw new Error("a directory changed while it was opened");
   return prefix;
 }
 
@@ -33,7 +34,10 @@ function unless(code, action) {
 function readKeys(file) {
   const descriptor = fs.openSync(file, O_NOFOLLOW | O_NONBLOCK);
   if (!fs.fstatSync(descriptor).isFile()) throw new Error("the manifest is not a regular file");
-  return fs.readFileSync(descriptor, "utf8").split("\n").filter((key) => /^\w+$/.test(key));
+  return fs
+    .readFileSync(descriptor, "utf8")
+    .split("\n")
+    .filter((key) => /^\w+$/.test(key));
 }
 
 const served = new Map(skills.map((skill) => skill.split("=")));

@@ -2,7 +2,7 @@
 
 import sys
 
-from filelock import FileLock  # type: ignore[import-not-found]
+from filelock import FileLock
 
 with FileLock(sys.argv[1], timeout=0):
     print("locked")

@@ -14,7 +14,9 @@ record Cache(Path root) {
   void evictByPath(String key) throws IOException {
     if (Files.isDirectory(root.resolve(key), NOFOLLOW_LINKS)) {
       try (DirectoryStream<Path> files = Files.newDirectoryStream(root.resolve(key))) {
-        for (Path file : files) { Files.delete(file); }
+        for (Path file : files) {
+          Files.delete(file);
+        }
       }
     }
   }
@@ -23,7 +25,9 @@ record Cache(Path root) {
   void evict(String key) throws IOException {
     try (var top = (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);
         var entry = top.newDirectoryStream(Path.of(key), NOFOLLOW_LINKS)) {
-      for (Path file : entry) { entry.deleteFile(file.getFileName()); }
+      for (Path file : entry) {
+        entry.deleteFile(file.getFileName());
+      }
     }
   }
 }

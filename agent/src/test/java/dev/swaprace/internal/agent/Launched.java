@@ -6,10 +6,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
@@ -22,8 +24,11 @@ record Launched(Process process, Path scratch) {
     Map<Integer, Path> jdks =
         new TreeMap<>(
             Map.of(Runtime.version().feature(), Path.of(System.getProperty("java.home"))));
-    for (File home :
-        Objects.requireNonNullElse(new File("/usr/lib/jvm").listFiles(), new File[0])) {
+    List<File> homes =
+        new ArrayList<>(
+            List.of(Objects.requireNonNullElse(new File("/usr/lib/jvm").listFiles(), new File[0])));
+    Optional.ofNullable(System.getenv("JDK25")).map(File::new).ifPresent(homes::add);
+    for (File home : homes) {
       Path release = home.toPath().resolve("release");
       for (int feature : List.of(17, 25)) {
         if (Files.exists(release)

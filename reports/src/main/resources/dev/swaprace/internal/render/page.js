@@ -30,7 +30,7 @@ if (byId("filters")) {
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
   byId("expand").addEventListener("click", ({ target }) => {
     const open = target.textContent === "Open all";
-    findings.forEach(({ element }) => (element.open = open));
+    for (const { element } of findings) element.open = open;
     target.textContent = open ? "Close all" : "Open all";
   });
   // A link in the table may lead to a scenario that the filters hide.
@@ -46,6 +46,8 @@ if (byId("filters")) {
 let closedBeforePrint = [];
 addEventListener("beforeprint", () => {
   closedBeforePrint = [...document.querySelectorAll("details:not([open])")];
-  closedBeforePrint.forEach((details) => (details.open = true));
+  for (const details of closedBeforePrint) details.open = true;
 });
-addEventListener("afterprint", () => closedBeforePrint.forEach((details) => (details.open = false)));
+addEventListener("afterprint", () => {
+  for (const details of closedBeforePrint) details.open = false;
+});
