@@ -28,7 +28,6 @@
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone.flags>
-    <javadoc.excluded>dev.swaprace.internal.*</javadoc.excluded>
     <!-- The JDK that runs the tests. -->
     <test.jdk>${java.home}</test.jdk>
     <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.flags>
@@ -264,7 +263,10 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>${javadoc.excluded}</excludePackageNames>
+              <groups>
+                <group><title>Public API</title><packages>dev.swaprace*</packages></group>
+                <group><title>Internal: these may change</title><packages>dev.swaprace.internal*</packages></group>
+              </groups>
               <doclint>all,-missing</doclint>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -46,8 +46,6 @@
   </dependencies>
 
   <properties>
-    <!-- All of this module is internal, and a published jar needs Javadoc. -->
-    <javadoc.excluded>none</javadoc.excluded>
     <jte.version>3.2.5</jte.version>
   </properties>
 

@@ -50,7 +50,7 @@ public final class SafeDir implements Closeable {
     return new SafeDir(pinned().open(bare(name), Descriptor.DIRECTORY));
   }
 
-  /** Make a subdirectory, or throw {@link FileAlreadyExistsException}. */
+  /** Make a subdirectory, or throw {@link java.nio.file.FileAlreadyExistsException}. */
   public synchronized void mkdir(String name) throws IOException {
     byte[] bare = bare(name);
     directory.check(Descriptor.C.mkdirat(pinned().number, bare, 0700), bare);
@@ -74,7 +74,10 @@ public final class SafeDir implements Closeable {
     }
   }
 
-  /** Make a new file, or throw {@link FileAlreadyExistsException}, even for a dangling link. */
+  /**
+   * Make a new file, or throw {@link java.nio.file.FileAlreadyExistsException}, even for a dangling
+   * link.
+   */
   public synchronized void create(String name, byte[] content) throws IOException {
     byte[] bare = bare(name);
     Descriptor file = pinned().open(bare, Descriptor.NEW_FILE);

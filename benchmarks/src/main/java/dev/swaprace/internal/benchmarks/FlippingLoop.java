@@ -146,13 +146,16 @@ final class FlippingLoop {
     Thread flipper =
         new Thread(
             () -> {
-              while (!Thread.currentThread().isInterrupted()) {
-                SystemException.check(
-                    Syscall.RENAMEAT2.call(Fs.CWD, from, Fs.CWD, to, EXCHANGE),
-                    "flip",
-                    job.flipped());
+              try {
+                while (!Thread.currentThread().isInterrupted()) {
+                  SystemException.check(
+                      Syscall.RENAMEAT2.call(Fs.CWD, from, Fs.CWD, to, EXCHANGE),
+                      "flip",
+                      job.flipped());
+                }
+              } finally {
+                Reference.reachabilityFence(names);
               }
-              Reference.reachabilityFence(names);
             });
     flipper.start();
     int runs = 0;
