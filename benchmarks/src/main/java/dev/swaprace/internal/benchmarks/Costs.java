@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 /** Measure one schedule against a bare run, and one intercepted call against strace. */
 final class Costs {
   static final List<String> TREE = List.of("tree/a", "tree/b", "tree/sub/c");
-  private static final int ROUNDS = 15;
+  private static final int ROUNDS = 31;
+  private static final int FIRST_WAVE = 4;
   private static final int CALLS = 20_000;
 
   private interface Bare {
@@ -78,10 +79,14 @@ final class Costs {
     List<Double> bare = new ArrayList<>();
     List<Double> raced = new ArrayList<>();
     for (int round = -ROUNDS; round < ROUNDS; round++) {
+      // From the end of the first wave of schedules to the end of the last, which leaves out what a
+      // search does once.
+      List<Long> ends = new ArrayList<>();
+      int schedules =
+          Search.run(subject, (done, planned, errors) -> ends.add(System.nanoTime())).schedules();
+      double each =
+          (ends.get(schedules - 1) - ends.get(FIRST_WAVE - 1)) / 1e6 / (schedules - FIRST_WAVE);
       long start = System.nanoTime();
-      int schedules = Search.run(subject, Progress.NONE).schedules();
-      double each = Scratch.millisSince(start) / schedules;
-      start = System.nanoTime();
       for (int run = 0; run < schedules; run++) {
         Path root = scratch.write("root", TREE);
         target.run(root);

@@ -2,7 +2,6 @@ package dev.swaprace.internal.call;
 
 import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.linux.Stat;
-import dev.swaprace.internal.linux.Syscall;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
@@ -32,6 +31,7 @@ public final class Resolver {
    */
   public record Walk(List<Hop> hops, String named, String reached, Kind kind) {}
 
+  private static final int PROCESS = (int) ProcessHandle.current().pid();
   private static final int MAX_LINKS = 40;
   private static final int MAX_REMEMBERED = 4096;
   private static final String NO_LINK = "";
@@ -79,7 +79,7 @@ public final class Resolver {
 
   /** Walk an absolute path for this process. */
   public Walk walk(String path, boolean follow) {
-    return walk("/", "/", path, follow, (int) Syscall.GETTID.call(0));
+    return walk("/", "/", path, follow, PROCESS);
   }
 
   private Walk walk(String start, String top, String path, boolean follow, int thread) {

@@ -99,7 +99,15 @@ final class Attacker {
       return false;
     }
     made.remove(displacement);
-    setAside(path);
+    Stat there = Fs.lstat(path);
+    // The attacker's own link need not be kept, but its inode number may then be given out again.
+    if (there.kind() == Kind.LINK
+        && there.inode() == displacement.placed
+        && Fs.unlink(Fs.CWD, path) == 0) {
+      owned.remove(displacement.placed);
+    } else {
+      setAside(path);
+    }
     if (original != null) {
       rename(original, path);
     }
@@ -111,7 +119,7 @@ final class Attacker {
       return null;
     }
     String aside = Layout.in(layout.aside(++asides), layout.name(path));
-    Trees.mkdirs(layout.base(), Paths.parent(aside));
+    Trees.mkdirsAfresh(layout.base(), Paths.parent(aside));
     rename(path, aside);
     return aside;
   }

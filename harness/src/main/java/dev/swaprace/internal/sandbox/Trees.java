@@ -15,12 +15,22 @@ import java.util.Map;
 
 /** Make, survey and remove directory trees. Nothing here follows a link. */
 public final class Trees {
+  private static final int UMASK = umask();
+
   private Trees() {}
+
+  private static int umask() {
+    String status = Fs.text("/proc/self/status");
+    int at = status.indexOf("Umask:\t");
+    return at < 0 ? 0777 : Integer.parseInt(status.substring(at + 7, at + 11), 8);
+  }
 
   /** Make a directory with exactly this mode, whatever the umask. */
   public static void mkdir(String path, int mode) {
     SystemException.check(Fs.mkdir(path, mode), "create", path);
-    Fs.chmod(path, mode);
+    if ((mode & (UMASK | 07000)) != 0) {
+      Fs.chmod(path, mode);
+    }
   }
 
   /**
@@ -39,6 +49,14 @@ public final class Trees {
       }
     }
     return true;
+  }
+
+  /** Make every directory below a real one down to a path, where none of them exists yet. */
+  public static void mkdirsAfresh(String top, String path) {
+    if (!path.equals(top)) {
+      mkdirsAfresh(top, Paths.parent(path));
+      mkdir(path, 0755);
+    }
   }
 
   /**

@@ -20,8 +20,10 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -76,6 +78,8 @@ public final class Workspace implements AutoCloseable {
     tryLock(lock);
     Fs.rename(base + "/new", base + LOCK);
     timer.setRemoveOnCancelPolicy(true);
+    // While this is due first, a run's time-out can be set without waking the timer's thread.
+    ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
     Runtime.getRuntime().addShutdownHook(onShutdown);
   }
 
