@@ -1,0 +1,72 @@
+package dev.swaprace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.sandbox.Trees;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
+
+class SoakTest {
+  private static final int RUNS = 100_000;
+
+  private record Held(long heap, int descriptors, int threads, int entries) {
+    static Held now(Path sandboxes) {
+      System.gc();
+      return new Held(
+          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+          Fs.names("/proc/self/fd").size(),
+          Thread.activeCount(),
+          Trees.survey(sandboxes.toString(), RUNS).size());
+    }
+  }
+
+  static final class InMemory implements TempDirFactory {
+    @Override
+    public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context)
+        throws IOException {
+      return Files.createTempDirectory(Path.of("/dev/shm"), "soak");
+    }
+  }
+
+  @Test
+  void aHundredThousandSchedulesLeaveEverythingFlat(
+      @TempDir(factory = InMemory.class) Path sandboxes) {
+    List<Held> held = new ArrayList<>();
+    ScenarioReport report =
+        Fuzzer.run(
+            Races.subject(
+                box -> box.race(() -> Files.writeString(box.root().resolve("f"), "x")),
+                "sandbox-dir=" + sandboxes,
+                "moves=symlink,fail",
+                "feedback=false",
+                "jobs=2",
+                "reach=contents",
+                "seed=1",
+                "runs=" + RUNS,
+                "budget=10m"),
+            (done, planned, errors) ->
+                (done != RUNS / 5 && done != RUNS) || held.add(Held.now(sandboxes)));
+    assertThat(report.schedules()).isEqualTo(RUNS);
+    Held early = held.get(0);
+    Held late = held.get(1);
+    // Each bound is below what a leak of one small object in each run would add.
+    assertThat(late.heap() - early.heap()).isLessThan(2_000_000);
+    assertThat(late.descriptors()).isLessThanOrEqualTo(early.descriptors());
+    // A pool may add a thread when its idle one is a moment late.
+    assertThat(late.threads()).isLessThan(early.threads() + 5);
+    assertThat(late.entries()).isLessThan(200);
+    assertThat(sandboxes).isEmptyDirectory();
+  }
+}
