@@ -77,6 +77,7 @@ class ScenarioFileTest {
           command: [true]~moves: [symlnk]                | :2: Unknown move "symlnk"
           command: [true]~swaps:~- {entry: a, befor: x}  | :3: Unknown key "befor". The nearest valid key is "before".
           command: [rm, {root}/a]                        | Put quotes round a value that holds a placeholder
+          name:\u00A0x~command: [true]                    | A no-break space stands
           version: 2~novelty: x                          | :1: This Swaprace reads version 1
           """)
   void aMistakeIsReportedWithItsFileAndLine(String content, String message) {

@@ -61,9 +61,13 @@ final class YamlFile {
       String remedy =
           source.contains("\t")
               ? "Indent with spaces, not tabs."
-              : source.matches(".*\\{(root|here|dir|granted)}.*")
-                  ? "Put quotes round a value that holds a placeholder, as in \"{root}/a\"."
-                  : "Check the indentation and the quotes.";
+              : text.lines()
+                      .limit(line)
+                      .anyMatch(above -> above.matches("[^#\"']*[:-]\\u00A0.*|\\s*\\u00A0.*"))
+                  ? "A no-break space stands where a plain space must, here or above. Retype it."
+                  : source.matches(".*\\{(root|here|dir|granted)}.*")
+                      ? "Put quotes round a value that holds a placeholder, as in \"{root}/a\"."
+                      : "Check the indentation and the quotes.";
       throw new UsageException(
           file
               + ":"

@@ -38,7 +38,8 @@ public final class Accepted {
     Map<String, String> reasons = new LinkedHashMap<>();
     List<String> lines = lines(file);
     for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i).strip();
+      // Text that was copied from a page may have no-break spaces.
+      String line = lines.get(i).replace('\u00A0', ' ').strip();
       if (line.isEmpty() || line.startsWith("#")) {
         continue;
       }

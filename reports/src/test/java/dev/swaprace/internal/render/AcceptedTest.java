@@ -29,7 +29,10 @@ class AcceptedTest {
   @Test
   void anAcceptedFindingStaysVisibleAndFailsNothing() throws IOException {
     Accepted accepted =
-        read("\uFEFFversion 1\r\n# ours\r\n\r\n" + FINDING.id() + "\tonly root writes there\r\n");
+        read(
+            "\uFEFFversion 1\r\n# ours\r\n\r\n"
+                + FINDING.id()
+                + "\u00A0\tonly root writes there\r\n");
     Report report = accepted.apply(Samples.report(Samples.scenario("s", FINDING)));
     assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
     assertThat(report.notes()).isEmpty();
