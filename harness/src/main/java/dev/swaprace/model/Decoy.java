@@ -11,5 +11,7 @@ public enum Decoy {
   /** A name that does not exist. */
   DANGLING,
   /** A mirror, overlaid with the content that the scenario supplies. */
-  SUPPLIED
+  SUPPLIED,
+  /** A mirror whose empty files have content, since a read of nothing leaves no trace. */
+  FILLED
 }

@@ -19,4 +19,7 @@ public interface Opening {
 
   /** Say whether the scenario supplies decoy content at or below this entry. */
   boolean supplied();
+
+  /** Say whether the clean run opens an empty file for reading, at or below this entry. */
+  boolean emptyFileRead();
 }

@@ -85,6 +85,8 @@ final class Observer implements JvmListener {
                     + " without --jvm for those.");
           }
         }
+        // A hook's calls are seen when it runs.
+        case ADDS_SHUTDOWN_HOOK -> {}
         case UNREADABLE_CALL ->
             auditor.gap(
                 "The code calls "

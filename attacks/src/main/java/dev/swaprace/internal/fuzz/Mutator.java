@@ -142,6 +142,7 @@ final class Mutator {
             step.role(),
             step.kind(),
             step.mode(),
+            step.empty(),
             step.inReach(),
             false)
         : step;
@@ -175,7 +176,7 @@ final class Mutator {
         parent.trace().stream()
             .flatMap(call -> call.steps().stream())
             .map(step -> spelledOut(step).entry())
-            .filter(entry -> !Names.isRandom(entry) && !entry.equals(".") && !entry.equals(".."))
+            .filter(entry -> !Names.varies(entry) && !entry.equals(".") && !entry.equals(".."))
             .distinct()
             .toList();
     List<String> missing = looked.stream().filter(entry -> !tree.containsKey(entry)).toList();

@@ -121,7 +121,7 @@ final class Shrinker {
         schedule.additions().stream().filter(addition -> !addition.name().equals(entry)).toList();
     if (entry.equals(".")
         || entry.equals("..")
-        || Names.isRandom(entry)
+        || Names.varies(entry)
         || actions.size() + others.size() + 1 >= schedule.size()) {
       return List.of();
     }

@@ -35,6 +35,9 @@ final class Symlink implements Move {
       decoys.add(Decoy.DANGLING);
     }
     decoys.add(Decoy.EMPTY);
+    if (opening.emptyFileRead() && opening.kind() != Kind.MISSING) {
+      decoys.add(Decoy.FILLED);
+    }
     if (opening.supplied()) {
       decoys.add(Decoy.SUPPLIED);
     }

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,13 +15,16 @@ import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.Stamps;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.internal.text.Text;
+import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +44,10 @@ public record Baseline(RunResult clean, List<Call> shared) {
     if (failed(warmUp, subject, remarks, "The clean run")) {
       return new Baseline(warmUp, List.of());
     }
+    // A name with the time in it goes by its template, even if the clock stood still over these
+    // runs.
     Set<String> known = new HashSet<>(warmUp.names().keySet());
+    known.removeIf(Stamps::holdsTime);
     warmUp.fixture().keySet().forEach(name -> known.add(Paths.leaf(name)));
     boolean restarting = false;
     for (int attempt = 0; ; attempt++) {
@@ -47,9 +55,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
       RunResult first = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
       RunResult second =
           first.ending().succeeded() ? runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN) : first;
-      Set<String> onlyAtFirst = sites(warmUp.trace());
-      onlyAtFirst.removeAll(sites(first.trace()));
-      onlyAtFirst.removeAll(sites(second.trace()));
+      Set<String> onlyAtFirst = onlyAtFirst(warmUp, first, second);
       if ((!onlyAtFirst.isEmpty() || !second.ending().succeeded())
           && second.restartable()
           && !restarting) {
@@ -64,6 +70,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
       }
       Set<String> recurring = new HashSet<>(first.names().keySet());
       recurring.retainAll(second.names().keySet());
+      recurring.removeIf(Stamps::holdsTime);
       if (known.addAll(recurring) && attempt < 3) {
         continue;
       }
@@ -85,6 +92,60 @@ public record Baseline(RunResult clean, List<Call> shared) {
       noteElsewhere(second, subject, remarks);
       return baseline;
     }
+  }
+
+  /**
+   * List the sites that did work in the warm-up which no later run does. One-time code may share
+   * its site with other code, so opens and changes are counted too.
+   */
+  private static Set<String> onlyAtFirst(RunResult warmUp, RunResult first, RunResult second) {
+    Set<String> sites = sites(warmUp.trace());
+    sites.removeAll(sites(first.trace()));
+    sites.removeAll(sites(second.trace()));
+    Map<String, Long> later = uses(second);
+    if (later.equals(uses(first))) {
+      uses(warmUp)
+          .forEach(
+              (site, count) -> {
+                if (count > later.getOrDefault(site, 0L)) {
+                  sites.add(site);
+                }
+              });
+    }
+    return sites;
+  }
+
+  private static Map<String, Long> uses(RunResult run) {
+    return run.trace().stream()
+        .filter(
+            call ->
+                !call.steps().isEmpty()
+                    && (call.operation() == Operation.OPEN || call.request().destructive()))
+        .collect(groupingBy(call -> call.site().key(), counting()));
+  }
+
+  /**
+   * Say whether a clean run still does what it did. If not, an attack has left the target in
+   * another state, and the schedules after it may have missed the code.
+   */
+  boolean stillHolds(Runner runner) {
+    Set<String> expected = work(shared);
+    return IntStream.range(0, 3)
+        .anyMatch(
+            attempt ->
+                runner.runCleanInEach().stream()
+                    .allMatch(run -> work(run.trace()).containsAll(expected)));
+  }
+
+  private static Set<String> work(List<Call> calls) {
+    return calls.stream()
+        .filter(call -> !call.steps().isEmpty())
+        .map(
+            call ->
+                call.site().key()
+                    + call.operation()
+                    + (Names.varies(call.subject().name()) ? "" : call.subject().name()))
+        .collect(toSet());
   }
 
   private static boolean touchesRoot(Call call) {

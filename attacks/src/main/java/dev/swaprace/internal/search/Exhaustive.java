@@ -2,17 +2,21 @@ package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.call.Call;
 import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.call.Flag;
 import dev.swaprace.internal.call.Step;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Fired;
 import dev.swaprace.internal.run.Plan;
+import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import dev.swaprace.spi.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,6 +34,7 @@ import java.util.TreeSet;
 /** Try every move that fits before every call, and at depth 2 undo each before each later call. */
 final class Exhaustive {
   private static final int WAVE = 32;
+  private static final int ENDLESS_TRIES = 3;
 
   /**
    * Hold one schedule, or one swap with all its restores, which are spelled out only as they run.
@@ -45,6 +50,7 @@ final class Exhaustive {
   private final Options.Shard shard;
   private int order;
   private int everywhere;
+  private int timedOut;
 
   Exhaustive(Campaign campaign, CallMap map) {
     this.campaign = campaign;
@@ -66,6 +72,7 @@ final class Exhaustive {
                 step.entry(), entry -> campaign.trust().countsFrom(entry, calls))) {
           continue;
         }
+        noteIfOnlyItsNameIsSafe(call, step);
         for (Move move : campaign.moves()) {
           List<Schedule.Action> actions = campaign.openings().before(key, step, move);
           // A listing shows a planted link before any call looks it up, so planting is a schedule
@@ -88,6 +95,22 @@ final class Exhaustive {
           .note(
               "No call looks up an entry that this attacker can change, so there was no schedule to"
                   + " run.");
+    }
+  }
+
+  private void noteIfOnlyItsNameIsSafe(Call call, Step step) {
+    if (step.unguessable()
+        && step.inReach()
+        && call.operation() == Operation.OPEN
+        && call.request().creates()
+        && !call.request().flags().contains(Flag.EXCLUSIVE)) {
+      campaign
+          .remarks()
+          .note(
+              "Not tried: the creation of a file at "
+                  + call.site().label()
+                  + ", whose name differs on each run and so counts as random. It is not exclusive,"
+                  + " so it is safe only if nobody can guess that name.");
     }
   }
 
@@ -156,8 +179,9 @@ final class Exhaustive {
                       + " deterministic.");
         }
         if (deeper && run.allFired() && run.fired().size() == 1) {
-          planRestores(run);
+          planRestores(run, harms);
         }
+        timedOut += run.ending().status() == Ending.Status.TIMED_OUT ? 1 : 0;
         goOn &= campaign.progress().update(map.ran, map.planned, campaign.ledger().errors());
       }
       if (!goOn) {
@@ -168,7 +192,12 @@ final class Exhaustive {
                     + map.ran
                     + " of at least "
                     + map.planned
-                    + " schedules. Raise --budget, add --jobs, split the search with --shard, or"
+                    + " schedules. "
+                    + (timedOut == 0
+                        ? ""
+                        : Text.count(timedOut, "run")
+                            + " waited out the time-out, so a lower --timeout may do. ")
+                    + "Raise --budget, add --jobs, split the search with --shard, or"
                     + " use a smaller fixture.");
         return false;
       }
@@ -197,7 +226,7 @@ final class Exhaustive {
                 Moves.RESTORE, "", pending.schedule().actions().get(0).entry(), restore));
   }
 
-  private void planRestores(RunResult run) {
+  private void planRestores(RunResult run, List<Sighting> harms) {
     Fired swap = run.fired().get(0);
     Kind placed =
         switch (swap.action().move()) {
@@ -205,17 +234,24 @@ final class Exhaustive {
           case "hardlink" -> Kind.FILE;
           default -> null;
         };
+    // A swap that is red already needs no restore, unless that finding may turn out to be accepted.
     if (placed == null
-        || run.damages().stream()
-            .anyMatch(damage -> Policy.hitsDecoy(damage.harm()) && damage.harm() != Harm.READ)) {
+        || (!campaign.options().has(Option.ACCEPTED)
+            && harms.stream()
+                .map(harm -> harm.damage().harm())
+                .anyMatch(harm -> Policy.hitsDecoy(harm) && harm != Harm.READ))) {
       return;
     }
     Deque<CallKey> restores = new ArrayDeque<>();
     Set<String> sites = new TreeSet<>();
+    boolean endless =
+        run.ending().status() == Ending.Status.TIMED_OUT || run.trace().size() >= Run.MAX_CALLS;
 
     for (Call call : run.trace().subList(swap.call() + 1, run.trace().size())) {
       Step step = call.step(swap.action().entry());
-      if (step != null && step.kind() == placed && step.inReach()) {
+      // A run that never ends has no last try, and its first few stand for the rest.
+      boolean repeat = endless && call.key().occurrence() > ENDLESS_TRIES;
+      if (step != null && step.kind() == placed && step.inReach() && !repeat) {
         CallKey key = keys.computeIfAbsent(call.key(), same -> same);
         if (sites.add(call.site().key())) {
           restores.addFirst(key);

@@ -152,7 +152,7 @@ public final class Ledger {
   private boolean worksPlanted(Runner runner, Sighting sighting) {
     List<Schedule.Action> planted = new ArrayList<>();
     for (Schedule.Action action : sighting.schedule().actions()) {
-      if (Names.isRandom(action.entry())
+      if (Names.varies(action.entry())
           || Set.of(Moves.RESTORE, "fail", "move-out").contains(action.move())) {
         return false;
       }

@@ -1,6 +1,9 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.call.CallKey;
+import dev.swaprace.internal.call.Flag;
 import dev.swaprace.internal.call.Step;
 import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.Names;
@@ -15,20 +18,38 @@ import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Ask moves what fits, and turn their answers into actions. */
 public final class Openings {
   private record Seen(
-      Optional<Operation> operation, Role role, Kind kind, Reach reach, boolean supplied)
+      Optional<Operation> operation,
+      Role role,
+      Kind kind,
+      Reach reach,
+      boolean supplied,
+      boolean emptyFileRead)
       implements Opening {}
 
   private final Territory territory;
   private final RunResult clean;
+  private final Set<String> emptyAndRead;
 
   Openings(Territory territory, RunResult clean) {
     this.territory = territory;
     this.clean = clean;
+    emptyAndRead =
+        clean.trace().stream()
+            .filter(
+                call ->
+                    call.operation() == Operation.OPEN
+                        && !call.request().destructive()
+                        && !call.request().flags().contains(Flag.PATH))
+            .flatMap(call -> call.steps().stream())
+            .filter(step -> step.role() == Role.LEAF && step.kind() == Kind.FILE && step.empty())
+            .map(Step::entry)
+            .collect(toSet());
   }
 
   /** List the forms of a move on one entry just before one call. */
@@ -44,7 +65,7 @@ public final class Openings {
     Kind kind =
         entry.equals("..") ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
     boolean plantable =
-        !Names.isRandom(entry) && role != Role.CLIMBED && territory.includes(entry, kind, false);
+        !Names.varies(entry) && role != Role.CLIMBED && territory.includes(entry, kind, false);
     for (String parent = Paths.parent(entry);
         plantable && !parent.equals(".");
         parent = Paths.parent(parent)) {
@@ -66,7 +87,9 @@ public final class Openings {
                 role,
                 kind,
                 territory.reach(),
-                supplied))
+                supplied,
+                emptyAndRead.stream()
+                    .anyMatch(name -> entry.equals("..") || Paths.within(name, entry))))
         .stream()
         .map(variant -> new Schedule.Action(move.name(), variant, entry, call))
         .toList();

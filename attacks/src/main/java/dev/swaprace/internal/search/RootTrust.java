@@ -1,10 +1,13 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.call.Call;
 import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +38,7 @@ public final class RootTrust {
                   + " with the other reasons, or use --strict-root.");
           unknown.add(entry);
         } else if (run.ending().succeeded()
+            && changes(run).containsAll(changes(baseline.clean()))
             // A target that returns quietly without working through the link has refused it,
             // whatever its exit code.
             && run.damages().stream().anyMatch(damage -> Policy.hitsDecoy(damage.harm()))) {
@@ -51,6 +55,17 @@ public final class RootTrust {
     }
     // To count these in full could be a false red; the reason above already rules out green.
     trusted.addAll(unknown);
+  }
+
+  /** List the kinds of change that a run set out to make below the root. */
+  private static Set<Operation> changes(RunResult run) {
+    return run.trace().stream()
+        .filter(
+            call ->
+                call.request().destructive()
+                    && !Set.of(".", "..", "<elsewhere>").contains(call.subject().name()))
+        .map(Call::operation)
+        .collect(toSet());
   }
 
   public boolean trusts(String entry) {

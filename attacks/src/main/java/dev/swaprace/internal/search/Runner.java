@@ -74,6 +74,13 @@ public final class Runner implements AutoCloseable {
     return run(workspace.lane(0), schedule, purpose);
   }
 
+  /** Run clean once in each job's sandbox. */
+  List<RunResult> runCleanInEach() {
+    return IntStream.range(0, workspace.lanes())
+        .mapToObj(index -> run(workspace.lane(index), Schedule.CLEAN, Plan.Purpose.CLEAN))
+        .toList();
+  }
+
   /** Run a schedule, and up to three times more until all its moves fire. */
   public RunResult fire(Schedule schedule, Plan.Purpose purpose) {
     RunResult result = run(schedule, purpose);

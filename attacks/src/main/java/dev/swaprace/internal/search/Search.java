@@ -43,6 +43,7 @@ public final class Search {
   private Coverage.@Nullable Sample sample;
   private List<Call> trace = List.of();
   private int times = 1;
+  private boolean restarting;
 
   private Search(Subject subject, @Nullable Sampler sampler, @Nullable Finding replayed) {
     this.subject = subject;
@@ -89,13 +90,33 @@ public final class Search {
 
   private ScenarioReport report(Progress progress) {
     try (Runner runner = new Runner(subject, allMoves)) {
+      if (restarting) {
+        runner.restartEachRun();
+        remarks.note("An attack changed the target's static state, so each run got a new JVM.");
+      }
       Baseline baseline = Baseline.take(runner, subject, remarks);
       trace = baseline.clean().trace();
-      return report(baseline.shared().isEmpty() ? List.of() : attack(runner, baseline, progress));
+      if (baseline.shared().isEmpty()) {
+        return report(List.of());
+      }
+      List<Finding> findings = attack(runner, baseline, progress);
+      if (replayed != null || baseline.stillHolds(runner)) {
+        return report(findings);
+      }
+      if (restarting || !baseline.clean().restartable()) {
+        remarks.reason(
+            "After the attacks, a clean run no longer makes the calls that it made before them, so"
+                + " later schedules may have missed some code. Reset what the target remembers"
+                + " before each run.");
+        return report(findings);
+      }
     } catch (SystemException e) {
       remarks.reason(Run.trouble(e));
       return report(List.of());
     }
+    Search again = new Search(subject, sampler, null);
+    again.restarting = true;
+    return again.report(progress);
   }
 
   private List<Finding> attack(Runner runner, Baseline baseline, Progress progress) {

@@ -220,9 +220,13 @@ class JavaTargetsIT {
           static void once(Path root) throws IOException { if (!warm) Files.writeString(root.resolve("f"), ""); warm = true; }
           static void start(Path root) throws Exception { Files.exists(root); new ProcessBuilder("true").start().waitFor(); }
           static void idle(String root) { }
+          static void hook(Path root) { Runtime.getRuntime().addShutdownHook(new Thread(() -> write(root.resolve("f")))); Files.exists(root); }
+          static void helper(Path root) { if (!warm) write(root.resolve("f")); warm = true; write(root.resolve(UUID.randomUUID().toString())); }
+          static void log(Path root) throws IOException { new java.util.logging.FileHandler(root + "/f").close(); }
+          static void write(Path file) { try { Files.writeString(file, ""); } catch (IOException e) { throw new UncheckedIOException(e); } }
         }\
         """);
-    for (String method : List.of("exit", "once")) {
+    for (String method : List.of("exit", "once", "hook", "helper", "log")) {
       assertThat(
               check("Odd#" + method, ".", "--moves", "symlink", "--depth", "1", "--", "{root}")
                   .expect(1)

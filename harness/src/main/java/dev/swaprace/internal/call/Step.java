@@ -18,5 +18,6 @@ public record Step(
     Role role,
     Kind kind,
     int mode,
+    boolean empty,
     boolean inReach,
     boolean unguessable) {}

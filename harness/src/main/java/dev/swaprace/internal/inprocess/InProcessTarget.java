@@ -186,6 +186,14 @@ public final class InProcessTarget implements Target {
     }
 
     @Override
+    public void shutdownHook(Thread hook) {
+      // Other threads may belong to other tests.
+      if (Thread.currentThread().equals(runner)) {
+        JvmListener.super.shutdownHook(hook);
+      }
+    }
+
+    @Override
     public void event(Event event, String detail) {
       if (event == Event.EXITS) {
         exit = Integer.valueOf(detail);

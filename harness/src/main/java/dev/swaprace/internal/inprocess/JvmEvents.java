@@ -24,6 +24,10 @@ public final class JvmEvents {
           handler.note(
               "The target uses deleteOnExit. Those deletions come when the JVM ends and were not"
                   + " tested: run the program as a command to cover them.");
+      case ADDS_SHUTDOWN_HOOK ->
+          handler.note(
+              "The target adds a shutdown hook, which was not tested. Race it with Command.java, or"
+                  + " as a command, to cover that.");
       case EXITS -> {}
     }
   }

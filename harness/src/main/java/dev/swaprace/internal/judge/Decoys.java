@@ -65,6 +65,7 @@ public final class Decoys {
           case FILE -> new Tree().put(".", Tree.Item.file(BAIT));
           case DANGLING -> new Tree();
           case SUPPLIED -> overlay(mirror(path), name);
+          case FILLED -> fill(mirror(path));
         };
     String top = build(name, tree);
     watchNew();
@@ -128,6 +129,16 @@ public final class Decoys {
     return Tree.of(source, survey);
   }
 
+  private static Tree fill(Tree tree) {
+    tree.items()
+        .replaceAll(
+            (name, item) ->
+                item.kind() == Kind.FILE && item.content().length == 0
+                    ? new Tree.Item(Kind.FILE, item.mode(), BAIT, item.modified())
+                    : item);
+    return tree;
+  }
+
   private Tree overlay(Tree tree, String name) {
     supplied.forEach(
         (file, content) -> {
@@ -172,18 +183,24 @@ public final class Decoys {
           if (file.stat().exists()) {
             return file;
           }
-          // A file keeps its original's time, which a target may compare.
-          long modified =
-              file.item().kind() == Kind.FILE && file.item().modified() > LONG_AGO
-                  ? file.item().modified()
-                  : LONG_AGO;
-          Fs.setTimes(path, LONG_AGO, modified);
+          Fs.setTimes(path, LONG_AGO, modified(file.item()));
           if (file.item().kind() == Kind.DIRECTORY || file.use() == Use.HARD_LINKED) {
             fresh.add(path);
           }
           return new Watched(file.use(), Fs.lstat(path), file.item());
         });
     fresh.forEach(inotify::watch);
+  }
+
+  /** A copy keeps its original's time, which a target may compare. */
+  private static long modified(Tree.Item item) {
+    long time = item.modified();
+    if (time == 0) {
+      return LONG_AGO;
+    }
+    // A change to a directory must show even within the same tick of the clock.
+    boolean recent = Math.abs(System.currentTimeMillis() - time / 1_000_000) < 2000;
+    return item.kind() == Kind.DIRECTORY && recent ? time - 1 : time;
   }
 
   /** List the decoys without touching them. */
@@ -198,8 +215,10 @@ public final class Decoys {
     return contents;
   }
 
-  /** End the watch, and say what the target did to the decoys. */
-  public List<Change> judge() {
-    return watched.isEmpty() ? List.of() : new Judge(watched, attackers, inotify.take()).changes();
+  /** End the watch, and say what the target did to the decoys, given whether it made hard links. */
+  public List<Change> judge(boolean linked) {
+    return watched.isEmpty()
+        ? List.of()
+        : new Judge(watched, attackers, inotify.take(), linked).changes();
   }
 }

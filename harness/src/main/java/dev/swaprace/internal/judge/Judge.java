@@ -25,10 +25,16 @@ final class Judge {
   private final Map<String, Decoys.Watched> watched;
   private final Set<String> attackers;
   private final Inotify.Events events;
+  private final boolean linked;
   private final List<Change> changes = new ArrayList<>();
   private final Set<String> created = new TreeSet<>();
 
-  Judge(Map<String, Decoys.Watched> watched, Set<String> attackers, Inotify.Events events) {
+  Judge(
+      Map<String, Decoys.Watched> watched,
+      Set<String> attackers,
+      Inotify.Events events,
+      boolean linked) {
+    this.linked = linked;
     this.watched = watched;
     this.attackers = attackers;
     this.events = events;
@@ -121,7 +127,7 @@ final class Judge {
       changes.add(new Change(Harm.OVERWRITE, path, "overwrote", true));
     } else if (ownershipChanged(before, after)
         || after.modified() != before.modified()
-        || (events.saw(path, Inotify.ATTRIB) && after.links() == before.links())) {
+        || (events.saw(path, Inotify.ATTRIB) && after.links() == before.links() && !linked)) {
       changes.add(new Change(Harm.ATTRIBUTES, path, "changed the attributes of", true));
     }
   }

@@ -114,6 +114,7 @@ final class Hooks {
           event("java/lang/ProcessImpl", "start", JvmListener.Event.STARTS_PROCESS),
           event("java/lang/Runtime", "exit", JvmListener.Event.EXITS),
           event("java/lang/Runtime", "halt", JvmListener.Event.EXITS),
+          event("java/lang/Runtime", "addShutdownHook", JvmListener.Event.ADDS_SHUTDOWN_HOOK),
           event("java/io/File", "deleteOnExit", JvmListener.Event.DELETES_ON_EXIT));
 
   private static final Set<String> C_PROCESS_STARTS =

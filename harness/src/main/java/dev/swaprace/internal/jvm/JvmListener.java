@@ -9,6 +9,7 @@ public interface JvmListener {
     STARTS_PROCESS,
     EXITS,
     DELETES_ON_EXIT,
+    ADDS_SHUTDOWN_HOOK,
     UNREADABLE_CALL
   }
 
@@ -17,6 +18,11 @@ public interface JvmListener {
 
   /** Learn the result of this thread's latest call: "ok", "false" or an error's text. */
   default void after(String result) {}
+
+  /** Learn of a shutdown hook that is about to be added, unless it is the JDK's own. */
+  default void shutdownHook(Thread hook) {
+    event(Event.ADDS_SHUTDOWN_HOOK, hook.getName());
+  }
 
   default void event(Event event, String detail) {}
 }

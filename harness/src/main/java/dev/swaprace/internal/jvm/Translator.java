@@ -39,6 +39,14 @@ final class Translator
   @Override
   public int applyAsInt(String hook, @Nullable Object[] values) {
     Meaning meaning = meaning(hook);
+    if (meaning.event() == JvmListener.Event.ADDS_SHUTDOWN_HOOK) {
+      if (values[0] instanceof Thread added
+          && (added.getClass() == Thread.class
+              || !added.getClass().getName().startsWith("java."))) {
+        listener.shutdownHook(added);
+      }
+      return 0;
+    }
     if (meaning.event() != null) {
       Object first = values[0];
       listener.event(

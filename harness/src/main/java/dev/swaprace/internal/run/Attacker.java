@@ -17,8 +17,10 @@ import dev.swaprace.model.Role;
 import dev.swaprace.spi.Entry;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,13 @@ final class Attacker {
   private final Reach reach;
   private final Deque<Displacement> made = new ArrayDeque<>();
   private final Set<Long> owned = new HashSet<>();
+
+  /**
+   * Under {@code sticky} all depends on whose an entry is, which is known by its inode. While these
+   * hold it open, the number cannot pass to a file of the target's.
+   */
+  private final List<Integer> pins = new ArrayList<>();
+
   private int asides;
   private int injected;
 
@@ -76,6 +85,12 @@ final class Attacker {
 
   Entry entry(String name, String path, Role role) {
     return new Held(name, path, role);
+  }
+
+  /** Let go of the inodes, once the target has ended. */
+  void unpin() {
+    pins.forEach(Fs::close);
+    pins.clear();
   }
 
   void undoAll() {
@@ -291,6 +306,9 @@ final class Attacker {
       SystemException.check(result, "replace", layout.show(path));
       displacement.placed = Fs.lstat(path).inode();
       owned.add(displacement.placed);
+      if (reach == Reach.STICKY) {
+        pins.add(Fs.open(Fs.CWD, path, Fs.PATH | Fs.NOFOLLOW, 0));
+      }
       return true;
     }
   }

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turn a target's requests into the trace of one run, and have each move made on cue. */
 final class Director implements CallHandler {
-  static final int MAX_CALLS = 100_000;
 
   private static final int MAX_ELSEWHERE = 1000;
 
@@ -149,6 +148,7 @@ final class Director implements CallHandler {
             : asked;
     List<Resolver.Walk> walks = first;
     List<Lookup> lookups = new ArrayList<>(2);
+    names.calledBy(thread);
     for (Resolver.Walk walk : walks) {
       String name =
           layout.zone(walk.named()) == Layout.Zone.NONE
@@ -175,12 +175,12 @@ final class Director implements CallHandler {
         && attacker.owns(Fs.lstat(subject.reached()))) {
       fifos.opening(thread, subject.reached());
     }
-    if (trace.size() >= MAX_CALLS) {
+    if (trace.size() >= Run.MAX_CALLS) {
       exhausted = true;
       if (mover.fired.isEmpty()) {
         gap(
             "The target made "
-                + MAX_CALLS
+                + Run.MAX_CALLS
                 + " calls on the root in one run, which is the limit. Give it a smaller job.");
       }
     }
@@ -218,6 +218,7 @@ final class Director implements CallHandler {
               role,
               stat.kind(),
               stat.mode(),
+              stat.size() == 0,
               inReach,
               Names.isRandom(Paths.leaf(entry)) && !existed.contains(entry)));
     }

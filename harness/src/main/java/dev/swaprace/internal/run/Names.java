@@ -45,6 +45,8 @@ public final class Names {
   private final Set<String> scheduled = new HashSet<>();
   private final Map<String, String> labels = new HashMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
+  private final Set<String> templates = new HashSet<>();
+  private int caller;
 
   /** A name that the schedule spells out is known too, which makes a schedule whole in itself. */
   Names(Known known, Schedule schedule) {
@@ -68,6 +70,16 @@ public final class Names {
     return name.contains(LABEL);
   }
 
+  /** Say whether a label stands for a name that is not known before the target starts. */
+  public static boolean varies(String name) {
+    return isRandom(name) || Stamps.isTemplate(name);
+  }
+
+  /** Learn which thread makes the call whose names come next. */
+  void calledBy(int thread) {
+    caller = thread;
+  }
+
   /** Rewrite a name relative to the root, with a label for each random component. */
   String stable(String name) {
     if (name.startsWith("/") || name.equals(".")) {
@@ -77,13 +89,16 @@ public final class Names {
     for (String part : name.split("/")) {
       String label = labels.get(part);
       if (label == null) {
+        boolean plain =
+            part.equals("..") || known.names().contains(part) || scheduled.contains(part);
+        String template = plain ? part : Stamps.template(part, caller);
+        if (!template.equals(part)) {
+          templates.add(template);
+        }
         label =
-            known.all()
-                    || part.equals("..")
-                    || known.names().contains(part)
-                    || scheduled.contains(part)
+            plain || known.all()
                 ? part
-                : known.stamped().get(shape(part));
+                : known.names().contains(template) ? template : known.stamped().get(shape(part));
         if (label == null || (!label.equals(part) && labels.containsValue(label))) {
           label = LABEL + counts.merge(result, 1, Integer::sum) + ">";
         }
@@ -101,8 +116,10 @@ public final class Names {
         .collect(joining("/"));
   }
 
-  /** Map every component seen in this run to its label. */
+  /** Map every component seen in this run, and the template of each stamped one, to its label. */
   Map<String, String> seen() {
-    return labels;
+    Map<String, String> seen = new HashMap<>(labels);
+    templates.forEach(template -> seen.put(template, template));
+    return seen;
   }
 }

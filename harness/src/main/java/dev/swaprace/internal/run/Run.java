@@ -25,6 +25,7 @@ import dev.swaprace.internal.text.Paths;
 import dev.swaprace.internal.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,10 +36,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Take one scenario through one schedule: plant, run the target, judge, undo. */
 public final class Run {
+  /** The most calls on the root that one run may make. */
+  public static final int MAX_CALLS = 100_000;
+
   private final Lane lane;
   private final Layout layout;
   private final Plan plan;
@@ -113,8 +118,10 @@ public final class Run {
     } finally {
       director.end();
       changes.addAll(fifos.end());
+      attacker.unpin();
     }
-    changes.addAll(decoys.judge());
+    changes.addAll(
+        decoys.judge(director.trace.stream().anyMatch(call -> call.operation() == Operation.LINK)));
     long host = raced.host(lane);
     if (host != 0) {
       changes.addAll(
@@ -139,12 +146,20 @@ public final class Run {
         && damages.stream().noneMatch(damage -> damage.harm() == Harm.HANG)) {
       Fired last = mover.fired.get(mover.fired.size() - 1);
       damages.add(
-          blame.at(
-              Math.max(0, last.call()), Harm.HANG, last.action().entry(), "never finished", false));
+          blame.at(firstLookup(last), Harm.HANG, last.action().entry(), "never finished", false));
     }
     attacker.undoAll();
     ending = end;
     return end;
+  }
+
+  /** Find the first call that met a move. For a planted one, that need not be the run's first. */
+  private int firstLookup(Fired move) {
+    int from = Math.max(0, move.call());
+    return IntStream.range(from, director.trace.size())
+        .filter(i -> director.trace.get(i).step(move.action().entry()) != null)
+        .findFirst()
+        .orElse(from);
   }
 
   private void add(Schedule.Addition addition) {

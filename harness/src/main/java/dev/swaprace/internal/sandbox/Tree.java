@@ -7,6 +7,7 @@ import dev.swaprace.internal.text.Bytes;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.model.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +87,7 @@ public final class Tree {
    * destination becomes that directory.
    */
   public void writeInto(String top) {
-    List<Map.Entry<String, Item>> locked = new ArrayList<>();
+    List<Map.Entry<String, Item>> directories = new ArrayList<>();
     for (Map.Entry<String, Item> entry : items.entrySet()) {
       if (entry.getKey().equals(".")) {
         continue;
@@ -101,12 +102,24 @@ public final class Tree {
       if (item.kind() == Kind.FILE && item.modified() != 0) {
         Fs.setTimes(path, item.modified(), item.modified());
       }
-      if (item.kind() == Kind.DIRECTORY && (item.mode() & 0700) != 0700) {
-        locked.add(0, entry);
+      if (item.kind() == Kind.DIRECTORY) {
+        directories.add(entry);
       }
     }
-    for (Map.Entry<String, Item> entry : locked) {
-      Fs.chmod(top + "/" + entry.getKey(), entry.getValue().mode());
+    // Filling a directory changes its time, and needs it open. So these come last, deepest first.
+    Collections.reverse(directories);
+    for (Map.Entry<String, Item> entry : directories) {
+      Item item = entry.getValue();
+      if (item.modified() != 0) {
+        Fs.setTimes(top + "/" + entry.getKey(), item.modified(), item.modified());
+      }
+      if ((item.mode() & 0700) != 0700) {
+        Fs.chmod(top + "/" + entry.getKey(), item.mode());
+      }
+    }
+    Item whole = items.get(".");
+    if (whole != null && whole.modified() != 0) {
+      Fs.setTimes(top, whole.modified(), whole.modified());
     }
   }
 

@@ -149,6 +149,11 @@ public final class Workspace implements AutoCloseable {
     return lanes.get(index);
   }
 
+  /** Count the sandboxes that have been used. */
+  public int lanes() {
+    return lanes.size();
+  }
+
   public Options options() {
     return options;
   }

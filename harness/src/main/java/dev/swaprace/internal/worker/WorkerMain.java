@@ -22,6 +22,8 @@ import java.lang.instrument.Instrumentation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Run the target whenever the search says so, and ask it about every call. */
 public final class WorkerMain implements JvmListener {
@@ -31,6 +33,7 @@ public final class WorkerMain implements JvmListener {
   private final DataInputStream in;
   private final DataOutputStream out;
   private final ThreadLocal<Boolean> resultWanted = ThreadLocal.withInitial(() -> false);
+  private final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
   private boolean running;
 
   private WorkerMain() throws IOException {
@@ -75,12 +78,33 @@ public final class WorkerMain implements JvmListener {
       boolean unusedFlag = Thread.interrupted();
       // The search keeps the time, and kills a worker that overruns it.
       String unusedName = stragglers.await(System.nanoTime() + Long.MAX_VALUE / 2);
+      runShutdownHooks();
       flushOutput();
       synchronized (this) {
         running = false;
         out.write(Wire.DONE);
         Wire.writeText(out, thrown == null ? "" : Text.summary(thrown));
         out.flush();
+      }
+    }
+  }
+
+  @Override
+  public void shutdownHook(Thread hook) {
+    shutdownHooks.add(hook);
+  }
+
+  /** Each run stands for a whole program, so the hooks that it added are part of it. */
+  private void runShutdownHooks() {
+    for (Thread hook; (hook = shutdownHooks.poll()) != null; ) {
+      try {
+        if (Runtime.getRuntime().removeShutdownHook(hook)) {
+          hook.start();
+          hook.join();
+        }
+      } catch (InterruptedException | IllegalStateException goingDown) {
+        // Another thread has called System.exit, which runs the hooks itself.
+        return;
       }
     }
   }

@@ -1,0 +1,84 @@
+package dev.swaprace.internal.run;
+
+import dev.swaprace.internal.linux.Fs;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Find the parts of a name that change from run to run, but that anyone can guess. */
+public final class Stamps {
+  private static final String PROCESS = "<pid>";
+  private static final String TIME = "<time>";
+  private static final Pattern NUMBER = Pattern.compile("\\d{2,}");
+  private static final Pattern DATE_AND_TIME =
+      Pattern.compile(
+          "(?<!\\d)(20\\d\\d)\\D?(\\d\\d)\\D?(\\d\\d)(\\D?\\d\\d){2,3}(\\D?\\d{3})?(?!\\d)");
+  private static final long DAY_MILLIS = 86_400_000;
+  private static final String OWN_PROCESS = Long.toString(ProcessHandle.current().pid());
+
+  private Stamps() {}
+
+  /** Put a placeholder for the clock, and for the id of the calling process or one above it. */
+  static String template(String name, int thread) {
+    return NUMBER
+        .matcher(withoutTime(name))
+        .replaceAll(number -> isAbove(number.group(), thread) ? PROCESS : number.group());
+  }
+
+  public static boolean holdsTime(String name) {
+    return !withoutTime(name).equals(name);
+  }
+
+  static boolean isTemplate(String name) {
+    return name.contains(PROCESS) || name.contains(TIME);
+  }
+
+  private static String withoutTime(String name) {
+    String undated =
+        DATE_AND_TIME
+            .matcher(name)
+            .replaceAll(
+                date ->
+                    isToday(date.group(1) + "-" + date.group(2) + "-" + date.group(3))
+                        ? TIME
+                        : Matcher.quoteReplacement(date.group()));
+    return NUMBER
+        .matcher(undated)
+        .replaceAll(number -> isNow(number.group()) ? TIME : number.group());
+  }
+
+  /** Allow for any time zone. */
+  private static boolean isToday(String date) {
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    return Stream.of(-1, 0, 1).anyMatch(days -> today.plusDays(days).toString().equals(date));
+  }
+
+  /** Seconds and milliseconds since 1970 can be guessed. Anything finer counts as random. */
+  private static boolean isNow(String digits) {
+    return (digits.length() == 10 || digits.length() == 13)
+        && Math.abs(
+                Long.parseLong(digits) * (digits.length() == 10 ? 1000 : 1)
+                    - System.currentTimeMillis())
+            < DAY_MILLIS;
+  }
+
+  private static boolean isAbove(String digits, int thread) {
+    if (digits.length() > 7 || !Fs.lstat("/proc/" + digits).exists()) {
+      return false;
+    }
+    String process = field(Integer.toString(thread), "Tgid");
+    while (!process.isEmpty() && !process.equals(digits) && !process.equals(OWN_PROCESS)) {
+      process = field(process, "PPid");
+    }
+    return process.equals(digits);
+  }
+
+  private static String field(String process, String name) {
+    Matcher field =
+        Pattern.compile("\n" + name + ":\\s*(\\d+)")
+            .matcher(Fs.text("/proc/" + process + "/status"));
+    return field.find() ? field.group(1) : "";
+  }
+}
