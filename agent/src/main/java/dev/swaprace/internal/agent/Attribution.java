@@ -64,8 +64,11 @@ final class Attribution {
           "org.mockito.internal.creation.",
           "dev.swaprace.");
 
+  // Skipping hidden frames here is cheaper than having the JVM do it.
   private final StackWalker walker =
-      StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), 24);
+      StackWalker.getInstance(
+          Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES),
+          24);
   private final List<String> packages = new ArrayList<>();
 
   private final ClassValue<Owner> owners =
@@ -150,7 +153,7 @@ final class Attribution {
         || name.startsWith("jdk.internal.")) {
       return startsWithAny(name, LOADERS) ? Owner.LOADER : Owner.PLATFORM;
     }
-    if (name.startsWith("jnr.") || name.contains("$jnr$ffi$")) {
+    if (type.isHidden() || name.startsWith("jnr.") || name.contains("$jnr$ffi$")) {
       return Owner.PLATFORM;
     }
     if (startsWithAny(name + ".", packages)) {

@@ -21,9 +21,9 @@ final class Publisher {
   private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(300);
 
   /**
-   * Pausing this many times as long as the last report took keeps the cost under 5% of one core.
+   * Pausing this many times as long as the last report took keeps the cost under 2% of one core.
    */
-  private static final int PAUSE_FACTOR = 20;
+  private static final int PAUSE_FACTOR = 50;
 
   private final AgentOptions options;
   private final Auditor auditor;

@@ -78,11 +78,14 @@ public final class Auditor {
     Map<String, Sighting> flagged = new LinkedHashMap<>();
     boolean covered = false;
     for (int index = 0; index < request.paths().size(); index++) {
-      String path = Watched.absolute(request.paths().get(index), process);
+      String path = watched.absolute(request.paths().get(index), process);
       if (path.length() <= 2 * PATH_MAX && watched.covers(path, request.destructive())) {
         covered = true;
         judge(made, index, path, flagged);
       }
+    }
+    if (request.operation() == Operation.CHDIR) {
+      watched.forgetWorkingDirectory();
     }
     if (!covered) {
       leaveOut(watched.othersAre());

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Make a call's paths absolute, and say which of them an audit is about. */
 final class Watched {
@@ -22,6 +23,7 @@ final class Watched {
 
   private final Set<String> directories = new LinkedHashSet<>();
   private final Map<String, String> realParents = new Recent<>();
+  private @Nullable String ownDirectory;
 
   /** Take absolute directories; with none, watch all but the system's own. */
   Watched(List<String> watch) {
@@ -36,13 +38,13 @@ final class Watched {
    *
    * @param process the caller's directory in {@code /proc}
    */
-  static String absolute(PathArgument argument, String process) {
+  String absolute(PathArgument argument, String process) {
     String path = argument.path();
     int prefix = argument.descriptorPrefix();
     return tidy(
         switch (argument.spelling()) {
           case ABSOLUTE -> path;
-          case CWD_RELATIVE -> destination(process + "/cwd") + "/" + path;
+          case CWD_RELATIVE -> workingDirectory(process) + "/" + path;
           case DESCRIPTOR_RELATIVE ->
               destination(process + "/fd/" + argument.directory()) + "/" + path;
           case PROC_SELF_FD ->
@@ -52,6 +54,21 @@ final class Watched {
                   + "/"
                   + path.substring(prefix);
         });
+  }
+
+  /** This JVM's own is remembered: it changes only through native code, and reading it is slow. */
+  private String workingDirectory(String process) {
+    if (!process.equals("/proc/self")) {
+      return destination(process + "/cwd");
+    }
+    if (ownDirectory == null) {
+      ownDirectory = destination(process + "/cwd");
+    }
+    return ownDirectory;
+  }
+
+  void forgetWorkingDirectory() {
+    ownDirectory = null;
   }
 
   boolean covers(String path, boolean destructive) {
