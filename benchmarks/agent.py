@@ -3,7 +3,6 @@
 
 import argparse
 import json
-import resource
 import shutil
 import statistics
 import subprocess
@@ -11,6 +10,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -50,18 +50,14 @@ HELLO = """public class Hello {
 class Run:
     began: float
     wall: float
-    cpu: float
     output: str
 
 
 def run(command: list[str], directory: Path) -> Run:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     began = time.time()
     done = subprocess.run(command, cwd=directory, capture_output=True, check=False)
     wall = time.time() - began
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Run(began, wall, cpu, done.stdout.decode(errors="replace"))
+    return Run(began, wall, done.stdout.decode(errors="replace"))
 
 
 def fetch(artifact: str, cache: Path) -> Path:
@@ -89,7 +85,6 @@ def measure_start(agents: dict[str, list[str]], runs: int, scratch: Path) -> Non
 
 def run_suite(flags: list[str], tests: Path, jars: list[Path], project: Path) -> Run:
     """Lay the test jar out as its own build does, since the tests read files from both places."""
-    shutil.rmtree(project, ignore_errors=True)
     with zipfile.ZipFile(tests) as jar:
         jar.extractall(project / "target/test-classes")
         data = [name for name in jar.namelist() if not name.endswith(".class")]
@@ -119,24 +114,29 @@ def passed_tests(project: Path) -> tuple[set[str], int]:
 def measure_suite(agents: dict[str, list[str]], runs: int, cache: Path, scratch: Path) -> bool:
     tests = fetch(TESTS, cache)
     jars = [fetch(library, cache) for library in LIBRARIES]
-    project = scratch / "commons-io"
-    results: dict[str, list[Run]] = {name: [] for name in agents}
     passed: dict[str, list[set[str]]] = {name: [] for name in agents}
-    for _ in range(runs):
-        for name, flags in agents.items():
-            results[name].append(run_suite(flags, tests, jars, project))
-            good, total = passed_tests(project)
-            passed[name].append(good)
-            wall = results[name][-1].wall
-            print(f"{name}: {len(good)} of {total} passed in {wall:.1f} s", file=sys.stderr)
-    print(f"\nCommons IO's tests, median of {runs} interleaved runs\n")
-    print("| Agent | Wall time | Added | CPU time | Passed |\n|---|---|---|---|---|")
-    base = statistics.median(one.wall for one in results["none"])
-    for name, timed in results.items():
-        wall = statistics.median(one.wall for one in timed)
-        cpu = statistics.median(one.cpu for one in timed)
+    ratios: dict[str, list[float]] = {name: [] for name in agents if name != "none"}
+
+    def timed(name: str) -> float:
+        project = scratch / f"commons-io-{len(passed[name])}-{list(agents).index(name)}"
+        wall = run_suite(agents[name], tests, jars, project).wall
+        good, total = passed_tests(project)
+        passed[name].append(good)
+        print(f"{name}: {len(good)} of {total} passed in {wall:.1f} s", file=sys.stderr)
+        return wall
+
+    # A machine's speed drifts by more than an agent costs, so each pair runs at the same time.
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(runs):
+            for name, found in ratios.items():
+                without, with_agent = pool.map(timed, ["none", name])
+                found.append(with_agent / without - 1)
+    print(f"\nCommons IO's tests, {runs} times, each beside a run with no agent\n")
+    print("| Agent | Added wall time, median | Each time | Passed |\n|---|---|---|---|")
+    for name, found in ratios.items():
+        each = ", ".join(f"{ratio:+.1%}" for ratio in found)
         count = len(set.union(*passed[name]))
-        print(f"| {name} | {wall:.1f} s | {wall / base - 1:+.1%} | {cpu:.1f} s | {count} |")
+        print(f"| {name} | {statistics.median(found):+.1%} | {each} | {count} |")
     audit = json.loads((scratch / "audit/report.json").read_text())["scenarios"][0]
     flags_found = len(audit["findings"])
     print(f"\nThe audit: {audit['verdict']}, {audit['calls']} calls, {flags_found} flags.")
