@@ -22,7 +22,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
@@ -233,6 +235,7 @@ class SearchTest {
 
   @Test
   void anAssertionIsOneFindingAndSeesTheMovesUndone() {
+    Set<Boolean> undone = new HashSet<>();
     ScenarioReport report =
         search(
             box -> {
@@ -244,7 +247,7 @@ class SearchTest {
                       Files.delete(mine);
                     }
                   });
-              assertThat(flag).isRegularFile();
+              undone.add(Files.isRegularFile(flag, NOFOLLOW_LINKS));
               assertThat(mine).exists();
             },
             "reach=contents");
@@ -254,6 +257,7 @@ class SearchTest {
             finding ->
                 assertThat(finding.harm() + finding.site().label())
                     .startsWith("ASSERTIONSearchTest.java:"));
+    assertThat(undone).containsExactly(true);
   }
 
   @Test
