@@ -3,6 +3,7 @@ package dev.swaprace.internal.fuzz;
 import dev.swaprace.internal.call.Call;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.model.Kind;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ import java.util.Set;
 /** Keep the runs that showed something new, and hand out first those that were mutated least. */
 final class Corpus {
   private static final int MAX_KEPT = 2000;
+  private static final int TRACE_BITS = 24;
 
   private record Kept(RunResult run, int cost, int order) {}
 
@@ -23,7 +25,10 @@ final class Corpus {
       new PriorityQueue<>(Comparator.comparingInt(Kept::cost).thenComparingInt(Kept::order));
   private final Set<String> sites = new HashSet<>();
   private final Set<String> pairs = new HashSet<>();
-  private final Set<Long> traces = new HashSet<>();
+
+  /** One bit for each hash keeps the heap flat. Traces that collide count as one. */
+  private final BitSet traces = new BitSet(1 << TRACE_BITS);
+
   private int order;
 
   /** Look at a run, and keep it if it reaches a new site or a new pair of successive calls. */
@@ -45,7 +50,7 @@ final class Corpus {
       trace = trace * 1_000_003 + (seen + call.subject().name()).hashCode();
       previous = seen;
     }
-    traces.add(trace);
+    traces.set((int) ((trace * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - TRACE_BITS)));
     if ((newSite || newPair) && kept.size() < MAX_KEPT) {
       Kept entry = new Kept(run, run.fired().size() + run.schedule().additions().size(), order++);
       kept.add(entry);
@@ -64,6 +69,6 @@ final class Corpus {
   }
 
   int traces() {
-    return traces.size();
+    return traces.cardinality();
   }
 }
