@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
@@ -39,6 +40,7 @@ final class SavedFindings {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .build();
   private final List<Saved> saved = new ArrayList<>();
+  private int others;
 
   SavedFindings(String directory, String scenario) {
     this.directory = Path.of(directory);
@@ -48,6 +50,8 @@ final class SavedFindings {
         Saved one = read(this.directory.resolve(name));
         if (one.scenario().equals(scenario)) {
           saved.add(one);
+        } else {
+          others++;
         }
       }
     }
@@ -75,6 +79,17 @@ final class SavedFindings {
 
   /** Replay each one, and say whether all still fire. */
   boolean replay(Campaign campaign) {
+    // In a suite, most scenarios have none of their own. A lone command has likely been renamed.
+    if (saved.isEmpty() && others > 0 && campaign.subject().origin().from() == Origin.From.CHECK) {
+      campaign
+          .remarks()
+          .note(
+              "Not replayed: "
+                  + Text.count(others, "saved finding")
+                  + " in "
+                  + directory
+                  + " with another scenario's name. Give that name with --name.");
+    }
     boolean current = true;
     for (Saved one : saved) {
       RunResult run = campaign.runner().fire(one.schedule(), Plan.Purpose.ATTACK);

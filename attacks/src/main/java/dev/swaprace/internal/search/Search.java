@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.options.Option;
@@ -58,6 +59,14 @@ public final class Search {
     String directory = replayed == null ? options.path(Option.SAVED) : null;
     if (replayed == null && directory == null && options.isOn(Option.SAVE, false)) {
       throw new UsageException("There is nowhere to save findings. Add --saved DIR.");
+    }
+    if (directory != null
+        && !options.isOn(Option.SAVE, false)
+        && !Fs.stat(directory).isDirectory()) {
+      throw new UsageException(
+          "There is no directory "
+              + directory
+              + " of saved findings. Check the path, or add --save to create it.");
     }
     saved = directory == null ? null : new SavedFindings(directory, subject.label());
   }
@@ -198,7 +207,7 @@ public final class Search {
     boolean same = findings.stream().anyMatch(finding -> finding.cause().equals(wanted.cause()));
     findings.removeIf(
         finding -> same ? !finding.cause().equals(wanted.cause()) : finding.harm() == Harm.AUDIT);
-    if (!same) {
+    if (!same && !remarks.hasReasons()) {
       remarks.note(
           "The finding "
               + wanted.id()

@@ -6,6 +6,7 @@ import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.text.Text;
+import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,11 +41,21 @@ final class DemoCommand implements Callable<Integer> {
           .computeIfAbsent(scenario.name().split(":")[0], system -> new ArrayList<>())
           .add(scenario);
     }
-    ScenarioReport first = batch.report.scenarios().get(0);
+    // The plainest one: harm done by the very call that the swap came before.
+    ScenarioReport first =
+        batch.report.scenarios().stream()
+            .filter(
+                scenario ->
+                    scenario.verdict() == Verdict.RED && scenario.name().contains("parent swapped"))
+            .findFirst()
+            .orElse(batch.report.scenarios().get(0));
     terminal.out.println("One finding, as every red cell below has in the report:\n");
     terminal.out.println(
         Console.render(
             first.with(first.findings().stream().limit(1).toList(), first.reasons()), batch.json));
+    terminal.out.println(
+        "Each column is a version of a system. RED (n) has n failing findings, and - does not"
+            + " apply.\n");
     systems
         .values()
         .forEach(scenarios -> terminal.out.println(Console.table(Report.of(scenarios))));

@@ -16,9 +16,11 @@ final class Expectations {
             terminal.out.println("UNEXPECTED  " + Text.printable(label) + ": " + surprise));
     if (batch.surprises.isEmpty()) {
       terminal.out.println(
-          "Each of the "
-              + Text.count(batch.report.scenarios().size(), "scenario")
-              + " got the verdict that it should.");
+          batch.report.scenarios().size() == 1
+              ? "The scenario got the verdict that it should."
+              : "Each of the "
+                  + batch.report.scenarios().size()
+                  + " scenarios got the verdict that it should.");
       return Exit.GREEN;
     }
     boolean allUnproven =

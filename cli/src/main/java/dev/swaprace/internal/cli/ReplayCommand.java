@@ -84,6 +84,9 @@ final class ReplayCommand implements Callable<Integer> {
     }
     Report report = Report.of(replays.stream().map(Supplier::get).toList());
     report.scenarios().forEach(scenario -> terminal.out.println(Console.render(scenario, json)));
+    if (replays.size() > 1) {
+      terminal.out.println(report.verdict() + " over " + Text.count(replays.size(), "replay"));
+    }
     return Exit.of(report.verdict());
   }
 

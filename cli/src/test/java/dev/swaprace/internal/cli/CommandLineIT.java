@@ -58,6 +58,7 @@ class CommandLineIT {
           check --budget soon -- true                    | such as 500ms
           check --out /proc/none -- true                 | /proc/none
           check --sandbox-dir /proc/none -- true         | Cannot make a sandbox
+          check --saved nowhere -- true                  | add --save to create it
           check -- no-such-program                       | is not on the PATH
           check                                          | There is no target
           chekc                                          | Unknown command
@@ -99,6 +100,14 @@ class CommandLineIT {
     user.file("script.sh", "mkdir $1/f");
     assertThat(user.swaprace("replay", "swaprace-report/report.json", id).expect(0).out())
         .contains("did not come back");
+  }
+
+  @Test
+  void savedFindingsOfAnotherNameAreNotPassedOverInSilence() throws Exception {
+    user.swaprace(check(RACY, "--saved", "saved", "--save")).expect(1);
+    assertThat(
+            user.swaprace("check", "--saved", "saved", "--", "mkdir", "{root}/a").expect(0).out())
+        .contains("Not replayed: 2 saved findings");
   }
 
   @Test

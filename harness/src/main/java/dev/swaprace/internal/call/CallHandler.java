@@ -19,6 +19,11 @@ public interface CallHandler {
   /** Learn that the target did something that cannot be seen, with the remedy. */
   void gap(String reason);
 
+  /** Say whether a path may lie where moves are made. */
+  default boolean concerns(String path) {
+    return true;
+  }
+
   /** Learn of a limit to what was tested. */
   default void note(String note) {}
 

@@ -20,10 +20,13 @@ public final class JvmEvents {
               "The target calls "
                   + detail
                   + ", which the interceptor cannot read. Run the whole program as a command.");
-      case DELETES_ON_EXIT ->
+      case DELETES_ON_EXIT -> {
+        if (handler.concerns(detail)) {
           handler.note(
               "The target uses deleteOnExit. Those deletions come when the JVM ends and were not"
                   + " tested: run the program as a command to cover them.");
+        }
+      }
       case ADDS_SHUTDOWN_HOOK ->
           handler.note(
               "The target adds a shutdown hook, which was not tested. Race it with Command.java, or"

@@ -226,6 +226,11 @@ final class Director implements CallHandler {
   }
 
   @Override
+  public boolean concerns(String path) {
+    return !path.startsWith("/") || layout.zone(path) != Layout.Zone.NONE;
+  }
+
+  @Override
   public synchronized void gap(String reason) {
     if (!ended) {
       gaps.add(reason);
