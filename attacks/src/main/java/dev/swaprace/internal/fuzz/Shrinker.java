@@ -35,6 +35,14 @@ final class Shrinker {
     for (boolean smaller = true; smaller; ) {
       smaller = false;
       for (Schedule candidate : candidates(best.schedule())) {
+        if (campaign.runner().outOfTime()) {
+          campaign
+              .remarks()
+              .note(
+                  "The budget ended while a finding was being shrunk, so its example may not be the"
+                      + " smallest.");
+          return best;
+        }
         Sighting kept = candidate.actions().isEmpty() ? null : attempt(candidate, best);
         if (kept != null) {
           best = kept;

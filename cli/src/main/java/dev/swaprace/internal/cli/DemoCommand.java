@@ -3,10 +3,10 @@ package dev.swaprace.internal.cli;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.report.Example;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.text.Text;
-import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,12 +41,9 @@ final class DemoCommand implements Callable<Integer> {
           .computeIfAbsent(scenario.name().split(":")[0], system -> new ArrayList<>())
           .add(scenario);
     }
-    // The plainest one: harm done by the very call that the swap came before.
     ScenarioReport first =
         batch.report.scenarios().stream()
-            .filter(
-                scenario ->
-                    scenario.verdict() == Verdict.RED && scenario.name().contains("parent swapped"))
+            .filter(DemoCommand::showsCheckSwapAndHarm)
             .findFirst()
             .orElse(batch.report.scenarios().get(0));
     terminal.out.println("One finding, as every red cell below has in the report:\n");
@@ -65,5 +62,16 @@ final class DemoCommand implements Callable<Integer> {
     terminal.out.println(
         "Reports: " + Text.printable(batch.json.resolveSibling("report.html").toString()));
     return Expectations.conclude(batch, terminal);
+  }
+
+  private static boolean showsCheckSwapAndHarm(ScenarioReport scenario) {
+    return scenario.findings().stream()
+        .limit(1)
+        .anyMatch(
+            finding ->
+                finding.example().timeline().stream()
+                    .map(Example.Event::part)
+                    .toList()
+                    .equals(List.of(Example.Part.CHECK, Example.Part.MOVE, Example.Part.USE)));
   }
 }
