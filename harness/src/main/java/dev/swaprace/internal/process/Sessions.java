@@ -71,6 +71,10 @@ public final class Sessions implements AutoCloseable {
       String started = field(leader, 19);
       if (live.containsKey(leader) && (started.isEmpty() || started.equals(live.get(leader)))) {
         ours.add(Integer.toString(leader));
+        if (!started.isEmpty()) {
+          // It may not lead its session yet.
+          Syscall.KILL.call(leader, 9, 0);
+        }
       }
     }
     try {
@@ -140,16 +144,22 @@ public final class Sessions implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
+  public void close() {
+    int ending;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      kill(List.copyOf(live.keySet()));
+      forget(List.copyOf(live.keySet()));
+      closed = true;
+      Fs.close(toGuardian);
+      ending = guardian;
     }
-    kill(List.copyOf(live.keySet()));
-    forget(List.copyOf(live.keySet()));
-    closed = true;
-    Fs.close(toGuardian);
-    if (guardian > 0) {
-      Spawn.reap(guardian);
+    // Without the lock: a program that is just starting holds the guardian's pipe open until it has
+    // been added, and so killed.
+    if (ending > 0) {
+      Spawn.reap(ending);
     }
   }
 }
