@@ -34,7 +34,8 @@ public enum Syscall {
   RENAMEAT2(316, 276),
   SECCOMP(317, 277),
   STATX(332, 291),
-  PIDFD_OPEN(434, 434);
+  PIDFD_OPEN(434, 434),
+  CLOSE_RANGE(436, 436);
 
   private final int number;
 

@@ -13,6 +13,7 @@ final class FilteredStart extends Thread {
   private static final int NO_NEW_PRIVILEGES = 38;
   private static final int NEW_LISTENER = 8;
   private static final int WAIT_KILLABLE = 32;
+  private static final int ON_THIS_THREAD_ALONE = 2;
 
   private final Spawn spawn;
   private final long filter;
@@ -49,6 +50,11 @@ final class FilteredStart extends Thread {
     if (result == -22) {
       // Before Linux 5.19 a signal can repeat a notification, which the supervisor allows for.
       result = Syscall.SECCOMP.call(1, NEW_LISTENER, filter);
+    }
+    if (result >= 0) {
+      // The child must not inherit the listener: if this JVM were killed, it would wait on its own
+      // copy for ever.
+      Syscall.CLOSE_RANGE.call(result, result, ON_THIS_THREAD_ALONE);
     }
     listener = (int) result;
     LockSupport.unpark(supervisor);
