@@ -75,11 +75,12 @@ public final class Openings {
     return plantable ? actions(move, entry, null, role, kind) : List.of();
   }
 
+  private static boolean holdsAny(String entry, Set<String> names) {
+    return names.stream().anyMatch(name -> entry.equals("..") || Paths.within(name, entry));
+  }
+
   private List<Schedule.Action> actions(
       Move move, String entry, @Nullable CallKey call, Role role, Kind kind) {
-    boolean supplied =
-        clean.script().supplied().stream()
-            .anyMatch(name -> entry.equals("..") || Paths.within(name, entry));
     return move
         .variants(
             new Seen(
@@ -87,9 +88,8 @@ public final class Openings {
                 role,
                 kind,
                 territory.reach(),
-                supplied,
-                emptyAndRead.stream()
-                    .anyMatch(name -> entry.equals("..") || Paths.within(name, entry))))
+                holdsAny(entry, clean.script().supplied()),
+                holdsAny(entry, emptyAndRead)))
         .stream()
         .map(variant -> new Schedule.Action(move.name(), variant, entry, call))
         .toList();

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Make file-system calls. A method that returns a number returns the negated errno on failure. */
@@ -151,6 +153,16 @@ public final class Fs {
   public static String text(String path) {
     byte[] content = content(path);
     return content == null ? "" : Bytes.decode(content);
+  }
+
+  /**
+   * Read the digits of one field of {@code /proc/PID/status}. They are empty if the process has
+   * gone.
+   */
+  public static String status(String process, String name) {
+    Matcher field =
+        Pattern.compile("\n" + name + ":\\s*(\\d+)").matcher(text("/proc/" + process + "/status"));
+    return field.find() ? field.group(1) : "";
   }
 
   public static long write(int descriptor, byte[] content) {

@@ -6,7 +6,6 @@ public enum Syscall {
   WRITE(1, 64),
   CLOSE(3, 57),
   IOCTL(16, 29),
-  PWRITE(18, 68),
   WAIT4(61, 260),
   KILL(62, 129),
   FCNTL(72, 25),

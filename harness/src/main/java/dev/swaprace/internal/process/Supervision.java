@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Serve the calls of one program and all its descendants, until the last has gone. */
@@ -178,8 +176,7 @@ final class Supervision {
   }
 
   private static int processOf(int thread) {
-    Matcher group =
-        Pattern.compile("\nTgid:\\s*(\\d+)").matcher(Fs.text("/proc/" + thread + "/status"));
-    return group.find() ? Integer.parseInt(group.group(1)) : thread;
+    String group = Fs.status(Integer.toString(thread), "Tgid");
+    return group.isEmpty() ? thread : Integer.parseInt(group);
   }
 }

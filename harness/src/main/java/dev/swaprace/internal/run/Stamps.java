@@ -68,17 +68,10 @@ public final class Stamps {
     if (digits.length() > 7 || !Fs.lstat("/proc/" + digits).exists()) {
       return false;
     }
-    String process = field(Integer.toString(thread), "Tgid");
+    String process = Fs.status(Integer.toString(thread), "Tgid");
     while (!process.isEmpty() && !process.equals(digits) && !process.equals(OWN_PROCESS)) {
-      process = field(process, "PPid");
+      process = Fs.status(process, "PPid");
     }
     return process.equals(digits);
-  }
-
-  private static String field(String process, String name) {
-    Matcher field =
-        Pattern.compile("\n" + name + ":\\s*(\\d+)")
-            .matcher(Fs.text("/proc/" + process + "/status"));
-    return field.find() ? field.group(1) : "";
   }
 }

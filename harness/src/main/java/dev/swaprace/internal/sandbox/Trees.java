@@ -20,9 +20,8 @@ public final class Trees {
   private Trees() {}
 
   private static int umask() {
-    String status = Fs.text("/proc/self/status");
-    int at = status.indexOf("Umask:\t");
-    return at < 0 ? 0777 : Integer.parseInt(status.substring(at + 7, at + 11), 8);
+    String umask = Fs.status("self", "Umask");
+    return umask.isEmpty() ? 0777 : Integer.parseInt(umask, 8);
   }
 
   /** Make a directory with exactly this mode, whatever the umask. */
