@@ -18,6 +18,7 @@
     <module>targets</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>releases</module>
   </modules>
 
   <properties>

@@ -172,11 +172,7 @@ final class User {
     }
     command.add(installed("swaprace/bin/swaprace"));
     command.addAll(List.of(arguments));
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(home.toFile())
-            .redirectOutput(home.resolve("out.txt").toFile())
-            .redirectError(home.resolve("err.txt").toFile());
+    ProcessBuilder builder = builder(command);
     builder
         .environment()
         .putAll(
@@ -194,6 +190,36 @@ final class User {
                     .toString()));
     builder.environment().putAll(environment);
     return builder.start();
+  }
+
+  /** Start JUnit's own launcher on "classes", in a JVM with these flags. */
+  Process startJunit(String selector, String... flags) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                "classes:" + System.getProperty("java.class.path")));
+    command.addAll(List.of(flags));
+    command.addAll(
+        List.of(
+            "org.junit.platform.console.ConsoleLauncher",
+            "execute",
+            "--disable-ansi-colors",
+            selector));
+    return builder(command).start();
+  }
+
+  Result junit(String selector, String... flags) throws IOException, InterruptedException {
+    return finish(startJunit(selector, flags));
+  }
+
+  private ProcessBuilder builder(List<String> command) {
+    return new ProcessBuilder(command)
+        .directory(home.toFile())
+        .redirectOutput(home.resolve("out.txt").toFile())
+        .redirectError(home.resolve("err.txt").toFile());
   }
 
   Result finish(Process process) throws IOException, InterruptedException {

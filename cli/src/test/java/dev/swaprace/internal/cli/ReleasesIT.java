@@ -1,0 +1,170 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.model.Severity;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What each release offered and wrote, as releases/pin recorded it, still works. */
+@ParameterizedClass
+@ValueSource(strings = "3eff070")
+class ReleasesIT {
+  private static final String WRITTEN_IN = "/tmp/swaprace-release";
+
+  private final Path release;
+  private User user;
+
+  ReleasesIT(String name) {
+    release = Path.of("../releases", name).toAbsolutePath();
+  }
+
+  @BeforeEach
+  void checkOut(@TempDir Path home) throws Exception {
+    user = new User(home);
+    user.privileged = true;
+    User.run(home, Map.of(), "cp", "-r", release + "/project/.", ".");
+  }
+
+  /** Compile against the release's own API, so that its binaries are what runs. */
+  private void compile() {
+    String path = release + "/api.jar:" + System.getProperty("java.class.path");
+    String sources = user.home + "/src/example/";
+    assertThat(
+            javax.tools.ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-proc:none",
+                    "-cp",
+                    path,
+                    "-d",
+                    user.home + "/classes",
+                    sources + "Log.java",
+                    sources + "LogTest.java"))
+        .isZero();
+  }
+
+  private Report takeOver(String run) throws Exception {
+    compile();
+    User.run(user.home, Map.of(), "cp", "-r", release + "/written/" + run + "/.", ".");
+    Path json = user.home.resolve("report.json");
+    Files.writeString(json, Files.readString(json).replace(WRITTEN_IN, user.home.toString()));
+    return ReportJson.read(json);
+  }
+
+  private static List<String> failing(Report report) {
+    List<String> ids =
+        report.scenarios().stream()
+            .flatMap(scenario -> scenario.findings().stream())
+            .filter(finding -> finding.fails(Severity.ERROR))
+            .map(Finding::id)
+            .toList();
+    assertThat(ids).isNotEmpty();
+    return ids;
+  }
+
+  private User.Result again(String run, String... options) throws Exception {
+    List<String> words =
+        Files.readAllLines(release.resolve("project/runs")).stream()
+            .map(line -> List.of(line.split(" ")))
+            .filter(line -> line.get(0).equals(run))
+            .findFirst()
+            .orElseThrow();
+    List<String> arguments = new ArrayList<>(words.subList(1, words.size()));
+    arguments.addAll(1, List.of(options));
+    return user.swaprace(arguments.toArray(new String[0]));
+  }
+
+  private void assertSavedAcceptedAndCompared(Report old) throws Exception {
+    String now = Files.readString(user.home.resolve("now/report.json"));
+    for (String id : failing(old)) {
+      assertThat(now).containsPattern("The saved finding " + id + " .* still does harm");
+    }
+    assertThat(now).doesNotContain("is stale");
+    assertThat(user.swaprace("compare", "report.json", "now/report.json").expect(0).out())
+        .contains(" 0 fixed", " 0 new", "STILL OPEN")
+        .doesNotContain("NOT RETESTED");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"check-command", "check-java", "run-command", "run-java", "fuzz-command"})
+  void itsFilesLoadReplayAndCompare(String run) throws Exception {
+    Report old = takeOver(run);
+    assertThat(user.swaprace("replay", "report.json").expect(1).out())
+        .contains(failing(old))
+        .doesNotContain("did not come back", "Not proved");
+    again(run, "--out", "now", "--saved", "saved", "--accepted", "accepted.txt").expect(0);
+    assertSavedAcceptedAndCompared(old);
+  }
+
+  @Test
+  void theFilesOfItsTestsLoadReplayAndCompare() throws Exception {
+    Report old = takeOver("junit");
+    for (ScenarioReport scenario : old.scenarios()) {
+      String id = scenario.findings().get(0).id();
+      String method = scenario.name().endsWith("raced") ? "(dev.swaprace.Sandbox)" : "";
+      assertThat(
+              user.junit(
+                      "-m=" + scenario.origin().source() + method,
+                      "-Dswaprace.out=.",
+                      "-Dswaprace.replay=" + id)
+                  .expect(1)
+                  .out())
+          .contains("Finding " + id, "Replayed only");
+    }
+    user.junit(
+            "-c=example.LogTest",
+            "-Dswaprace.out=now",
+            "-Dswaprace.saved=saved",
+            "-Dswaprace.accepted=accepted.txt")
+        .expect(0);
+    assertSavedAcceptedAndCompared(old);
+  }
+
+  @Test
+  void itsReportsOpenWholeAndShowAFix() throws Exception {
+    for (String run : release.resolve("written").toFile().list()) {
+      Path json = release.resolve("written/" + run + "/report.json");
+      ObjectMapper mapper = new ObjectMapper();
+      assertThat(mapper.readTree(ReportJson.write(ReportJson.read(json))))
+          .isEqualTo(mapper.readTree(json.toFile()));
+    }
+    takeOver("check-command");
+    user.swaprace("report", "report.json").expect(1);
+    user.file("log.sh", "mkdir \"$1/new\"");
+    again("check-command", "--out", "now").expect(0);
+    assertThat(user.swaprace("compare", "report.json", "now/report.json").expect(0).out())
+        .contains("FIXED", " 0 still open")
+        .doesNotContain("NOT RETESTED");
+  }
+
+  @Test
+  void everyFlagIsStillTaken() throws Exception {
+    Map<String, String> help = new HashMap<>();
+    for (String line : Files.readAllLines(release.resolve("flags"))) {
+      String[] words = line.split(" ");
+      if (!help.containsKey(words[0])) {
+        help.put(words[0], user.swaprace(words[0], "--help").expect(0).out());
+      }
+      assertThat(help.get(words[0])).contains(" " + words[1] + (line.endsWith("=") ? "" : " "));
+    }
+    assertThat(help).hasSize(9);
+  }
+}
