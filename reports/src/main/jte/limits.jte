@@ -16,7 +16,7 @@
       <dt>Options</dt>
       <dd><code>--fail-on ${Words.of(scenario.coverage().failOn())}</code>
         @for(Map.Entry<String, List<String>> option : scenario.options().entrySet())
-          @if(!option.getKey().equals("fail-on"))<code>--${option.getKey()} ${String.join(", ", option.getValue())}</code>@endif
+          @if(!option.getKey().equals("fail-on"))<code>--${option.getKey()} ${Text.shortened(String.join(", ", option.getValue()), 2000)}</code>@endif
         @endfor
       </dd>
       <dt>Not covered</dt><dd>@for(String limit : Html.limits(scenario))<div>${limit}</div>@endfor</dd>

@@ -5,6 +5,7 @@ import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.worker.WorkerTarget;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -41,6 +42,16 @@ public final class Command {
 
   public Command expectExit(int code) {
     return new Command(arguments, options.with(Option.EXPECT_EXIT, Integer.toString(code)));
+  }
+
+  /** Feed a file to the command in each run, with its placeholders expanded. */
+  public Command stdin(Path file) {
+    return new Command(arguments, options.with(Option.STDIN, file.toAbsolutePath().toString()));
+  }
+
+  /** Feed text to the command in each run, with its placeholders expanded. */
+  public Command stdinText(String text) {
+    return new Command(arguments, options.with(Option.STDIN_TEXT, text));
   }
 
   Target target(Options scenario) {

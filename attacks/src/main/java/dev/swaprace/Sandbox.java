@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.swaprace.internal.audit.AuditRule;
 import dev.swaprace.internal.call.Resolver;
 import dev.swaprace.internal.inprocess.InProcessTarget;
-import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Pinned;
 import dev.swaprace.internal.linux.SystemException;
+import dev.swaprace.internal.options.Option;
+import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.process.ProcessInterceptor;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Run;
@@ -19,6 +21,7 @@ import dev.swaprace.internal.text.Text;
 import dev.swaprace.internal.text.UsageException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Set up the root, run the target under attack, and check what is left. The scenario that receives
@@ -28,10 +31,15 @@ public final class Sandbox {
   /** Ends a clean run whose target failed, since nothing after it would mean anything. */
   private static final class CleanRunFailed extends Error {
     private static final long serialVersionUID = 1;
+
+    CleanRunFailed(@Nullable Throwable cause) {
+      super(cause);
+    }
   }
 
   private final Run run;
   private final Layout layout;
+  private @Nullable Command raced;
 
   Sandbox(Run run) {
     this.run = run;
@@ -50,12 +58,12 @@ public final class Sandbox {
 
   public Path file(String name, byte[] content) {
     String path = withParents(name);
-    Fs.writeFile(path, content, 0644);
+    Pinned.writeFile(path, content, 0644, 0, 0);
     return toPath(path);
   }
 
   public Path directory(String name) {
-    String path = Paths.join(layout.root(), Paths.inside(name));
+    String path = Paths.join(layout.root(), Paths.creatable(name));
     requireDirectories(path);
     return toPath(path);
   }
@@ -73,7 +81,7 @@ public final class Sandbox {
               + destination
               + " leads out of the root. To plant such a link, script a swap before the start.");
     }
-    SystemException.check(Fs.symlink(expanded, path), "create", layout.show(path));
+    SystemException.check(Pinned.symlink(expanded, path), "create", layout.show(path));
     return toPath(path);
   }
 
@@ -87,7 +95,7 @@ public final class Sandbox {
    * it.
    */
   public void decoy(String name, String content) {
-    run.supply(Paths.inside(name), content.getBytes(UTF_8));
+    run.supply(Paths.creatable(name), content.getBytes(UTF_8));
   }
 
   /** Demand no flag from an audit rule, such as {@code "absolute-path"}. */
@@ -110,6 +118,7 @@ public final class Sandbox {
   }
 
   public Outcome race(Command target) {
+    raced = target;
     return race(target.target(run.lane().workspace().options()));
   }
 
@@ -126,7 +135,7 @@ public final class Sandbox {
     }
     Ending ending = run.race(target);
     if (run.isClean() && !ending.succeeded()) {
-      throw new CleanRunFailed();
+      throw new CleanRunFailed(ending.thrown());
     }
     return new Outcome(ending);
   }
@@ -136,9 +145,12 @@ public final class Sandbox {
    * directory.
    */
   public Outcome run(Command command) {
+    Options options = run.lane().workspace().options();
+    // The scenario's input is meant for its target, not for a step of the set-up.
     return new Outcome(
         command
-            .target(run.lane().workspace().options())
+            .target(
+                command.equals(raced) ? options : options.without(Option.STDIN, Option.STDIN_TEXT))
             .execute(run.lane(), ProcessInterceptor.IGNORE));
   }
 
@@ -159,7 +171,7 @@ public final class Sandbox {
   }
 
   private String withParents(String name) {
-    String path = Paths.join(layout.root(), Paths.inside(name));
+    String path = Paths.join(layout.root(), Paths.creatable(name));
     requireDirectories(path.equals(layout.root()) ? path : Paths.parent(path));
     return path;
   }

@@ -3,12 +3,18 @@ package dev.swaprace;
 import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.linux.Daemons;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -16,6 +22,7 @@ import jnr.ffi.LibraryLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NeverFalselyGreenTest {
   /** These take paths, and the interceptor does not know them, as with any JNI library. */
@@ -177,5 +184,147 @@ class NeverFalselyGreenTest {
                     "moves=symlink")
                 .verdict())
         .isEqualTo(Verdict.RED);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          if [ -d $0/tre ]; then rm -r $0/tre/*; fi   | tree/a | The nearest name in the fixture is "tree"
+          if [ -d $0/tree ]; then rm -r $0/tree/*; fi |        | The root is empty
+          mv $0/tree $0/old 2>&1; :                   |        | Every name that the target looked up in the root was missing
+          find $0 -mindepth 1 -delete                 |        | only opened the root, which is empty
+          """)
+  void aTargetThatFindsNothingToWorkOn(String script, String file, String reason) {
+    ScenarioReport report =
+        search(
+            box -> {
+              if (file != null) {
+                box.file(file, "");
+              }
+              box.race(Command.of("sh", "-c", script, "{root}"));
+            },
+            "moves=fifo");
+    assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(report.reasons()).singleElement().asString().contains(reason);
+  }
+
+  @Test
+  void aNameThatIsMissingBelowADirectoryThatIsThereIsNoted() {
+    ScenarioReport report =
+        search(
+            box -> {
+              box.file("tree/sub/a", "");
+              box.race(() -> Files.exists(box.root().resolve("tree/sbu")));
+            });
+    assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
+    assertThat(report.notes())
+        .anyMatch(note -> note.contains("missed tree/sbu") && note.contains("\"tree/sub\""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"daemon", "old pool", "old timer", "common pool"})
+  void workThatIsLeftToAnyOtherThreadIsStillAttacked(String where) throws Exception {
+    ScheduledExecutorService pool = Executors.newSingleThreadScheduledExecutor();
+    pool.submit(() -> {}).get();
+    Executor executor =
+        switch (where) {
+          case "daemon" -> task -> Daemons.start("late", task);
+          case "old pool" -> pool;
+          case "old timer" ->
+              task -> {
+                var unused = pool.schedule(task, 30, TimeUnit.MILLISECONDS);
+              };
+          default -> ForkJoinPool.commonPool();
+        };
+    try {
+      assertThat(
+              Races.harms(
+                  search(
+                      box ->
+                          box.race(
+                              () -> {
+                                Files.createDirectory(box.root().resolve("made"));
+                                executor.execute(
+                                    () -> {
+                                      LockSupport.parkNanos(30_000_000);
+                                      LockSupport.parkNanos(30_000_000);
+                                      try {
+                                        Files.writeString(box.root().resolve("late"), "");
+                                      } catch (IOException refused) {
+                                        /* Under attack. */
+                                      }
+                                    });
+                              }),
+                      "moves=symlink",
+                      "reach=contents",
+                      "depth=1")))
+          .contains("error create");
+    } finally {
+      pool.shutdown();
+    }
+  }
+
+  @Test
+  void aDaemonThatNeverRestsIsNamedAndCostsOneWait() {
+    AtomicBoolean goOn = new AtomicBoolean(true);
+    try {
+      ScenarioReport report =
+          search(
+              box ->
+                  box.race(
+                      () -> {
+                        Files.createDirectory(box.root().resolve("made"));
+                        Daemons.start(
+                            "sweeper",
+                            () -> {
+                              while (goOn.get()) {
+                                LockSupport.parkNanos(50_000_000);
+                              }
+                            });
+                      }),
+              "timeout=2s");
+      assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
+      assertThat(report.notes()).anyMatch(note -> note.contains("\"sweeper\" was still at work"));
+    } finally {
+      goOn.set(false);
+    }
+  }
+
+  @Test
+  void harmAfterAFloodOfAllowedReads() {
+    assertThat(
+            Races.harms(
+                search(
+                    box -> {
+                      Path file = box.file("d/f", "text");
+                      box.race(
+                          Swap.swap("d").beforeStart(),
+                          () -> {
+                            for (int i = 0; i < 20_000; i++) {
+                              Files.readString(file);
+                            }
+                            Files.delete(Files.createFile(file.resolveSibling("brief")));
+                          });
+                    },
+                    "allow=read:**",
+                    "timeout=2m")))
+        .containsExactly("error create");
+  }
+
+  @Test
+  void runningOutOfMemoryUnderAttackIsNoRefusal() {
+    assertInconclusive(
+        "ran out of memory",
+        box ->
+            box.race(
+                () -> {
+                  if (Files.isSymbolicLink(box.root().resolve("a"))) {
+                    throw new OutOfMemoryError("Java heap space");
+                  }
+                  Files.createDirectory(box.root().resolve("b"));
+                }));
   }
 }

@@ -17,10 +17,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScenarioFileTest {
   private static final String RACY =
@@ -78,6 +80,12 @@ class ScenarioFileTest {
           command: [true]~swaps:~- {entry: a, befor: x}  | :3: Unknown key "befor". The nearest valid key is "before".
           command: [rm, {root}/a]                        | Put quotes round a value that holds a placeholder
           name:\u00A0x~command: [true]                    | A no-break space stands
+          command: [true]~trust: [**/.git]               | :2: This is not valid YAML
+          command: [true]~trust:~- **/.git               | Put quotes round a glob, as in "**/.git"
+          command: [true]~exclude: *.log                 | Put quotes round a glob, as in "*.log"
+          command: [true]~<<: text                       | :2: The key << takes the alias of another map
+          command: [true]~env: &a {<<: *a}               | :2: The key << takes the alias of another map
+          command: [true]~stdin: a~stdin-text: b         | :1: A scenario has one input
           version: 2~novelty: x                          | :1: This Swaprace reads version 1
           """)
   void aMistakeIsReportedWithItsFileAndLine(String content, String message) {
@@ -123,5 +131,55 @@ class ScenarioFileTest {
             after: [test, -f, "{root}/precious"]
             """);
     assertThat(Races.harms(report)).containsExactly("error assertion");
+  }
+
+  @Test
+  void aNameThatIsTooLongIsRefusedWithItsLine() {
+    assertThatThrownBy(() -> run("command: [true]\nfiles:\n  " + "é".repeat(128) + ": x"))
+        .hasMessageContaining("s.yaml:3: The name")
+        .hasMessageContaining("256 bytes");
+  }
+
+  @Test
+  void mergeKeysFillInWhatAMapDoesNotSay() throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("s.yaml"),
+            """
+            - &first {name: a, command: [true], depth: 1, reach: sticky, env: &env {A: x, B: x}}
+            - &second {name: b, command: [true], depth: 2, jobs: 2}
+            - <<: [*first, *second]
+              name: c
+              Reach: contents
+              env: {B: y, <<: *env}
+            """);
+    assertThat(ScenarioFiles.read(List.of(file)).get(2).options().toMap())
+        .isEqualTo(
+            Map.of(
+                "name",
+                List.of("c"),
+                "depth",
+                List.of("1"),
+                "jobs",
+                List.of("2"),
+                "reach",
+                List.of("contents"),
+                "env",
+                List.of("B=y", "A=x")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stdin: names.txt", "stdin-text: \"{root}/log\\n\""})
+  void theInputGoesToTheTargetInEachRunAndToNoOtherCommand(String input) throws IOException {
+    Files.writeString(directory.resolve("names.txt"), "{root}/log\n");
+    ScenarioReport report =
+        run(
+            """
+            command: [sh, -c, 'read name && echo > "$name"']
+            before: [sh, -c, '! read name']
+            """
+                + input);
+    assertThat(report.reasons()).isEmpty();
+    assertThat(Races.harms(report)).contains("error create");
   }
 }

@@ -17,9 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -89,7 +92,7 @@ class SturdinessTest {
       assertThat(
               SearchThread.run(
                       () -> Search.run(subject, Progress.NONE),
-                      () -> Search.inconclusive(subject, "ran past the time-out"))
+                      () -> subject.unproved("ran past the time-out"))
                   .reasons())
           .singleElement()
           .asString()
@@ -183,5 +186,88 @@ class SturdinessTest {
     assertThat(report.reasons()).isEmpty();
     assertThat(escaped).isEmpty();
     assertThat(state.get()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../..", "../../.."})
+  void aLinkInThePlaceOfTheSandboxItselfIsNeverFollowed(String own, @TempDir Path place)
+      throws IOException {
+    Path victim = place.resolve("victim");
+    for (String name :
+        List.of("0/parent/root/f", "0/tmp/f", "0/outside1/root/f", "parent/root/f", "tmp/f", "f")) {
+      Files.createDirectories(victim.resolve(name).getParent());
+      Files.writeString(victim.resolve(name), "precious");
+    }
+    Map<String, Long> before = changeTimes(victim);
+    Path sandboxes = Files.createDirectory(place.resolve("sandboxes"));
+    String script =
+        "own=$(realpath -s $0/"
+            + own
+            + "); if [ -L $0/f ]; then mv $own $own.moved; ln -s $1 $own; else mkdir $0/d; fi";
+    ScenarioReport report =
+        search(
+            box -> {
+              box.race(Command.of("sh", "-c", script, "{root}", victim.toString()));
+              box.file("after", "");
+            },
+            "sandbox-dir=" + sandboxes);
+    assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(report.reasons()).singleElement().asString().contains("own directory was moved");
+    assertThat(changeTimes(victim)).isEqualTo(before);
+    assertThat(sandboxes).isEmptyDirectory();
+  }
+
+  private static Map<String, Long> changeTimes(Path top) {
+    Map<String, Long> times = new TreeMap<>();
+    Trees.survey(top.toString(), 1000).forEach((name, stat) -> times.put(name, stat.changed()));
+    return times;
+  }
+
+  /** Counted in runs, since no test may depend on the machine's speed. */
+  @Test
+  void noHangIsWaitedOutAgainOnceTheBudgetHasEnded() {
+    AtomicInteger hangs = new AtomicInteger();
+    ScenarioReport report =
+        search(
+            box -> {
+              Path lock = box.file("lock", "");
+              box.race(
+                  () -> {
+                    if (Files.isSymbolicLink(lock)) {
+                      hangs.incrementAndGet();
+                      new CountDownLatch(1).await();
+                    }
+                  });
+            },
+            "budget=2s",
+            "timeout=1500ms",
+            "reach=contents");
+    assertThat(hangs).hasValueBetween(1, 2);
+    assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(report.reasons()).singleElement().asString().contains("The budget ended");
+  }
+
+  @Test
+  void harmThatThereIsNoTimeToReplayIsStillReported() {
+    AtomicBoolean harmed = new AtomicBoolean();
+    ScenarioReport report =
+        search(
+            box -> {
+              Path file = box.file("f", "");
+              box.race(
+                  Swap.swap("f").beforeStart(),
+                  () -> {
+                    if (harmed.get()) {
+                      new CountDownLatch(1).await();
+                    }
+                    harmed.set(Files.isSymbolicLink(file));
+                    Files.writeString(file, "new");
+                  });
+            },
+            "budget=1s",
+            "timeout=4s");
+    assertThat(report.verdict()).isEqualTo(Verdict.RED);
+    assertThat(Races.errors(report).get(0).caveats())
+        .anyMatch(caveat -> caveat.contains("before this could be replayed"));
   }
 }

@@ -35,8 +35,10 @@ class FuzzerTest {
   @ParameterizedTest
   @EnumSource
   void aDeepBugPassesTheSearchAndIsFoundAndShrunkByTheFuzzer(DeepBugs bug) {
-    assertThat(Search.run(bug.scenario().subject(), Progress.NONE).verdict())
-        .isEqualTo(Verdict.GREEN);
+    ScenarioReport searched = Search.run(bug.scenario().subject(), Progress.NONE);
+    assertThat(searched.verdict())
+        .isEqualTo(bug == DeepBugs.STALE_FILE ? Verdict.INCONCLUSIVE : Verdict.GREEN);
+    assertThat(searched.reasons()).allMatch(reason -> reason.startsWith("Every name"));
     ScenarioReport report =
         Fuzzer.run(
             bug.scenario().with("seed", "1").with("runs", "5000").subject(),

@@ -85,8 +85,8 @@ final class Observer implements JvmListener {
                     + " without --jvm for those.");
           }
         }
-        // A hook's calls are seen when it runs.
-        case ADDS_SHUTDOWN_HOOK -> {}
+        // The calls of a hook or a thread are seen when it runs.
+        case ADDS_SHUTDOWN_HOOK, STARTS_VIRTUAL_THREAD, LEAVES_THREAD -> {}
         case UNREADABLE_CALL ->
             auditor.gap(
                 "The code calls "

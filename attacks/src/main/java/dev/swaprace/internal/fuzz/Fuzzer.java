@@ -7,6 +7,7 @@ import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.search.Campaign;
+import dev.swaprace.internal.search.MissingWork;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.search.Sighting;
@@ -38,6 +39,9 @@ public final class Fuzzer {
   private final Map<String, Integer> shrunkFrom = new HashMap<>();
   private int runs;
   private int attacked;
+
+  /** Whether the target has come upon something that was added to its fixture. */
+  private boolean additionMet;
 
   private Fuzzer(Campaign campaign) {
     this.campaign = campaign;
@@ -102,6 +106,9 @@ public final class Fuzzer {
         }
       }
     }
+    if (campaign.runner().failure() != null) {
+      return new Coverage.Sample(seed, runs, corpus.traces());
+    }
     if (runs == 0 || (options.has(Option.RUNS) && runs < wanted)) {
       campaign
           .remarks()
@@ -118,6 +125,9 @@ public final class Fuzzer {
                   + Text.count(runs, "run")
                   + ", so this proves nothing. Widen the reach, or raise --runs.");
     }
+    if (!additionMet) {
+      MissingWork.check(clean, campaign.remarks());
+    }
     return new Coverage.Sample(seed, runs, corpus.traces());
   }
 
@@ -133,6 +143,12 @@ public final class Fuzzer {
     campaign.ledger().remark(run);
     mutator.learn(run);
     corpus.offer(run);
+    additionMet =
+        additionMet
+            || run.schedule().additions().stream()
+                .anyMatch(
+                    addition ->
+                        run.trace().stream().anyMatch(call -> call.step(addition.name()) != null));
     if (run.fired().isEmpty()) {
       return;
     }

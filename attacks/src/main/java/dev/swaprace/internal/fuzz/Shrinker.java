@@ -5,6 +5,7 @@ import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.search.Campaign;
+import dev.swaprace.internal.search.Halted;
 import dev.swaprace.internal.search.Sighting;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.internal.text.Words;
@@ -55,7 +56,11 @@ final class Shrinker {
   }
 
   private @Nullable Sighting attempt(Schedule schedule, Sighting wanted) {
-    return campaign.ledger().find(campaign.runner().run(schedule, Plan.Purpose.ATTACK), wanted);
+    try {
+      return campaign.ledger().find(campaign.runner().run(schedule, Plan.Purpose.ATTACK), wanted);
+    } catch (Halted outOfTime) {
+      return null;
+    }
   }
 
   private static List<Schedule> candidates(Schedule schedule) {

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.call.Call;
 import dev.swaprace.internal.call.CallKey;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.options.ClassPath;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.Schedule;
@@ -127,13 +128,16 @@ public record Baseline(RunResult clean, List<Call> shared) {
   /**
    * Say whether a clean run still does what it did. If not, an attack has left the target in
    * another state, and the schedules after it may have missed the code.
+   *
+   * @param decidesVerdict whether it is all that green still needs, and so is worth a run past the
+   *     budget
    */
-  boolean stillHolds(Runner runner) {
+  boolean stillHolds(Runner runner, boolean decidesVerdict) {
     Set<String> expected = work(shared);
     return IntStream.range(0, 3)
         .anyMatch(
             attempt ->
-                runner.runCleanInEach().stream()
+                runner.runCleanInEach(decidesVerdict && attempt == 0).stream()
                     .allMatch(run -> work(run.trace()).containsAll(expected)));
   }
 
@@ -212,7 +216,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
               + remedy(run.ending(), subject));
       List<String> lines = run.ending().output().strip().lines().toList();
       for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
-        remarks.note("Output: " + (line.length() > 300 ? line.substring(0, 300) + "..." : line));
+        remarks.note("Output: " + Text.shortened(line, 300));
       }
     }
     return remarks.hasReasons();
@@ -221,6 +225,13 @@ public record Baseline(RunResult clean, List<Call> shared) {
   private static String remedy(Ending ending, Subject subject) {
     if (ending.status() == Ending.Status.TIMED_OUT) {
       return "Make it end sooner, or raise --timeout.";
+    }
+    if (ending.detail().contains("OutOfMemoryError")) {
+      return "Give the worker a larger heap, as with --jvm-arg -Xmx2g.";
+    }
+    String missing = ClassPath.of(subject.options()).complaint();
+    if (!missing.isEmpty() && ending.detail().matches(".*(NoClassDefFound|ClassNotFound).*")) {
+      return missing;
     }
     boolean fromFile = subject.origin().from() == Origin.From.FILE;
     String directory =

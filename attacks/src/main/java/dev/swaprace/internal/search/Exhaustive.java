@@ -64,6 +64,10 @@ final class Exhaustive {
     Map<String, Integer> countsFrom = new HashMap<>();
     Set<Schedule.Action> planted = new HashSet<>();
     for (int index = 0; index < calls.size(); index++) {
+      // The plan is cut short only where run() will say that the budget ended.
+      if (!queue.isEmpty() && campaign.runner().outOfTime()) {
+        return;
+      }
       Call call = calls.get(index);
       CallKey key = call.key();
       for (Step step : call.steps()) {
@@ -184,6 +188,9 @@ final class Exhaustive {
         timedOut += run.ending().status() == Ending.Status.TIMED_OUT ? 1 : 0;
         goOn &= campaign.progress().update(map.ran, map.planned, campaign.ledger().errors());
       }
+      if (!goOn && campaign.runner().failure() != null) {
+        return false;
+      }
       if (!goOn) {
         campaign
             .remarks()
@@ -194,7 +201,10 @@ final class Exhaustive {
                     + map.planned
                     + " schedules. "
                     + (timedOut == 0
-                        ? ""
+                        ? (campaign.runner().cutShort()
+                            ? "A run did not end; if the target waits for ever under attack, a"
+                                + " lower --timeout may do. "
+                            : "")
                         : Text.count(timedOut, "run")
                             + " waited out the time-out, so a lower --timeout may do. ")
                     + "Raise --budget, add --jobs, split the search with --shard, or"

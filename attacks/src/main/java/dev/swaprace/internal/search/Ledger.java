@@ -1,5 +1,7 @@
 package dev.swaprace.internal.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.report.Causes;
@@ -9,6 +11,8 @@ import dev.swaprace.internal.run.Damage;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.ArrayList;
@@ -35,8 +39,10 @@ public final class Ledger {
   private final Causes causes;
   private final Policy policy;
   private final Remarks remarks;
+  private final Reach reach;
 
-  Ledger(Causes causes, Policy policy, Remarks remarks) {
+  Ledger(Causes causes, Policy policy, Remarks remarks, Reach reach) {
+    this.reach = reach;
     this.causes = causes;
     this.policy = policy;
     this.remarks = remarks;
@@ -51,7 +57,8 @@ public final class Ledger {
       Severity severity = policy.severity(damage, run);
       if (severity != null && done.add(damage.harm() + " " + severity + damage.site().key())) {
         Sighting sighting =
-            Sighting.of(causes.of(damage.harm().name(), damage.site()), severity, damage, run);
+            Sighting.of(causes.of(damage.harm().name(), damage.site()), severity, damage, run)
+                .told(run, reach);
         found.merge(
             sighting.cause(), sighting, (a, b) -> b.severity().compareTo(a.severity()) < 0 ? b : a);
       }
@@ -100,35 +107,56 @@ public final class Ledger {
   List<Finding> confirm(Runner runner, Options options, boolean plantedTried) {
     Map<Schedule, RunResult> evidence = new HashMap<>();
     List<Finding> findings = new ArrayList<>();
-    for (Group group : groups.values()) {
-      Finding finding = null;
-      for (int attempt = 0; finding == null && attempt < TRIES * group.best.size(); attempt++) {
-        Sighting wanted = group.best.get(attempt / TRIES);
-        boolean clean = wanted.schedule().equals(Schedule.CLEAN);
-        RunResult run = attempt == 0 ? evidence.get(wanted.schedule()) : null;
-        run =
-            run != null
-                ? run
-                : runner.run(wanted.schedule(), clean ? Plan.Purpose.CLEAN : Plan.Purpose.EVIDENCE);
-        evidence.put(wanted.schedule(), run);
-        Sighting again = find(run, wanted);
-        if (again != null) {
-          Timing timing =
-              again.timing() == Timing.RACE && !plantedTried && worksPlanted(runner, again)
-                  ? Timing.PLANTED
-                  : again.timing();
-          finding = Story.tell(again, timing, group.count, run, options.reach());
+    // Time may run out. So errors come first, and last the hangs, which take a time-out each.
+    for (Group group :
+        groups.values().stream()
+            .filter(group -> !group.best.isEmpty())
+            .sorted(
+                Comparator.comparing((Group group) -> group.best.get(0).severity())
+                    .thenComparing(group -> group.best.get(0).damage().harm() == Harm.HANG))
+            .toList()) {
+      Sighting best = group.best.get(0);
+      try {
+        Finding finding = replay(group, runner, evidence, plantedTried);
+        if (finding != null) {
+          findings.add(finding);
         }
-      }
-      if (finding != null) {
-        findings.add(finding);
-      }
-      if (!group.best.isEmpty()
-          && (finding == null || finding.severity() != group.best.get(0).severity())) {
-        unconfirmed(group.best.get(0), options);
+        if (finding == null || finding.severity() != best.severity()) {
+          unconfirmed(best, options);
+        }
+      } catch (Halted halted) {
+        findings.add(
+            requireNonNull(best.draft())
+                .withCount(group.count)
+                .withCaveat(
+                    "The search ended before this could be replayed. Replay it to see that it comes"
+                        + " back."));
       }
     }
     return findings;
+  }
+
+  private @Nullable Finding replay(
+      Group group, Runner runner, Map<Schedule, RunResult> evidence, boolean plantedTried) {
+    for (int attempt = 0; attempt < TRIES * group.best.size(); attempt++) {
+      Sighting wanted = group.best.get(attempt / TRIES);
+      boolean clean = wanted.schedule().equals(Schedule.CLEAN);
+      RunResult run = attempt == 0 ? evidence.get(wanted.schedule()) : null;
+      run =
+          run != null
+              ? run
+              : runner.run(wanted.schedule(), clean ? Plan.Purpose.CLEAN : Plan.Purpose.EVIDENCE);
+      evidence.put(wanted.schedule(), run);
+      Sighting again = find(run, wanted);
+      if (again != null) {
+        Timing timing =
+            again.timing() == Timing.RACE && !plantedTried && worksPlanted(runner, again)
+                ? Timing.PLANTED
+                : again.timing();
+        return Story.tell(again, timing, group.count, run, reach);
+      }
+    }
+    return null;
   }
 
   private void unconfirmed(Sighting sighting, Options options) {

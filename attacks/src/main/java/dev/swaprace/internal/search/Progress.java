@@ -1,5 +1,7 @@
 package dev.swaprace.internal.search;
 
+import dev.swaprace.internal.process.OwnInput;
+
 /** Follow a search as it goes. */
 public interface Progress {
   Progress NONE = (done, planned, errors) -> true;
@@ -9,4 +11,9 @@ public interface Progress {
    * has no end.
    */
   boolean update(int done, int planned, int errors);
+
+  /** Say what stands on the caller's standard input, which a user may have meant for the target. */
+  default OwnInput input() {
+    return OwnInput.NONE;
+  }
 }

@@ -1,10 +1,10 @@
 package dev.swaprace.internal.search;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.swaprace.internal.linux.Daemons;
+import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.Run;
@@ -20,12 +20,13 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Run schedules of one scenario, on as many sandboxes as there are jobs, within the budget. */
 public final class Runner implements AutoCloseable {
@@ -34,16 +35,18 @@ public final class Runner implements AutoCloseable {
   private final Workspace workspace;
   private final Territory territory;
   private final int jobs;
-  private final long deadline;
+  private final Budget budget;
   private final ExecutorService pool;
   private Names.Known known = Names.Known.EVERYTHING;
   private boolean restartEachRun;
   private boolean scripted;
+  private volatile boolean cutShort;
+  private volatile @Nullable String failure;
 
-  Runner(Subject subject, Map<String, Move> moves) {
+  Runner(Subject subject, Map<String, Move> moves, Budget budget) {
     this.subject = subject;
     this.moves = moves;
-    deadline = System.nanoTime() + subject.options().budget().toNanos();
+    this.budget = budget;
     territory = new Territory(subject.options());
     jobs = subject.options().number(Option.JOBS, 1);
     pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
@@ -66,18 +69,50 @@ public final class Runner implements AutoCloseable {
     scripted = true;
   }
 
+  /**
+   * Say whether to start no more schedules: the budget is spent, or there is a {@link #failure}.
+   */
   public boolean outOfTime() {
-    return System.nanoTime() - deadline > 0;
+    return budget.isSpent() || failure != null;
   }
 
+  /** Say whether a run was still going half a time-out after the budget ended. */
+  boolean cutShort() {
+    return cutShort;
+  }
+
+  /** Say what ended the runs, with the remedy, if it was not the budget. */
+  public @Nullable String failure() {
+    return failure;
+  }
+
+  /**
+   * Run one schedule.
+   *
+   * @throws Halted past the budget's cut-off, or after a failure
+   */
   public RunResult run(Schedule schedule, Plan.Purpose purpose) {
-    return run(workspace.lane(0), schedule, purpose);
+    return run(0, plan(schedule, purpose, false), budget);
   }
 
-  /** Run clean once in each job's sandbox. */
-  List<RunResult> runCleanInEach() {
+  /** Run clean, and say whether the target reads its standard input. */
+  boolean readsInput() {
+    return run(0, plan(Schedule.CLEAN, Plan.Purpose.CLEAN, true), budget).inputRead();
+  }
+
+  private Plan plan(Schedule schedule, Plan.Purpose purpose, boolean watchInput) {
+    return new Plan(schedule, purpose, known, territory, moves, scripted, watchInput);
+  }
+
+  /** Run clean once in each job's sandbox, perhaps past the budget. */
+  List<RunResult> runCleanInEach(boolean atAnyTime) {
     return IntStream.range(0, workspace.lanes())
-        .mapToObj(index -> run(workspace.lane(index), Schedule.CLEAN, Plan.Purpose.CLEAN))
+        .mapToObj(
+            index ->
+                run(
+                    index,
+                    plan(Schedule.CLEAN, Plan.Purpose.CLEAN, false),
+                    atAnyTime ? Budget.unlimited() : budget))
         .toList();
   }
 
@@ -90,13 +125,36 @@ public final class Runner implements AutoCloseable {
     return result;
   }
 
-  private RunResult run(Lane lane, Schedule schedule, Plan.Purpose purpose) {
+  private RunResult run(int job, Plan plan, Budget limit) {
+    try {
+      if (failure == null && !limit.isCutOff()) {
+        RunResult result = play(workspace.lane(job), plan, limit.cutOff());
+        // A target that the cut-off ended has not hung, and has not shown all that it does.
+        if (!limit.isCutOff()) {
+          return result;
+        }
+        cutShort = true;
+      }
+    } catch (CancellationException e) {
+      // A test framework also cancels a scenario this way, to skip it.
+      if (workspace.isOpen()) {
+        throw e;
+      }
+      failure = Interruption.REASON;
+    } catch (SystemException | OutOfMemoryError e) {
+      failure = Run.trouble(e);
+    }
+    throw new Halted();
+  }
+
+  private RunResult play(Lane lane, Plan plan, long cutOff) {
     return lane.use(
+        cutOff,
         () -> {
           if (restartEachRun) {
             lane.dropAll();
           }
-          Run run = new Run(lane, new Plan(schedule, purpose, known, territory, moves, scripted));
+          Run run = new Run(lane, plan);
           try {
             subject.player().play(run);
             return run.finish(null);
@@ -108,18 +166,20 @@ public final class Runner implements AutoCloseable {
         });
   }
 
-  /**
-   * Run schedules, and return their results in order. When the budget ends, the last ones are
-   * missing.
-   */
+  /** Run schedules, and return their results in order. When time runs out, some are missing. */
   public List<RunResult> runAll(List<Schedule> schedules) {
-    Map<Integer, RunResult> results = new ConcurrentHashMap<>();
+    Map<Integer, RunResult> results = new ConcurrentSkipListMap<>();
     AtomicInteger next = new AtomicInteger();
     IntConsumer job =
         index -> {
           int mine;
           while (!outOfTime() && (mine = next.getAndIncrement()) < schedules.size()) {
-            results.put(mine, run(workspace.lane(index), schedules.get(mine), Plan.Purpose.ATTACK));
+            try {
+              results.put(
+                  mine, run(index, plan(schedules.get(mine), Plan.Purpose.ATTACK, false), budget));
+            } catch (Halted halted) {
+              return;
+            }
           }
         };
     List<CompletableFuture<Void>> others = new ArrayList<>();
@@ -135,9 +195,7 @@ public final class Runner implements AutoCloseable {
     } finally {
       next.set(schedules.size());
     }
-    return IntStream.range(0, results.size())
-        .mapToObj(index -> requireNonNull(results.get(index)))
-        .toList();
+    return List.copyOf(results.values());
   }
 
   @Override

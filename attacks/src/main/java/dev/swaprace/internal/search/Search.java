@@ -2,10 +2,10 @@ package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.call.Call;
 import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.OwnInput;
 import dev.swaprace.internal.report.Causes;
 import dev.swaprace.internal.report.Coverage;
 import dev.swaprace.internal.report.Finding;
@@ -13,7 +13,6 @@ import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.Fired;
 import dev.swaprace.internal.run.Plan;
-import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.Script;
 import dev.swaprace.internal.text.UsageException;
@@ -22,6 +21,7 @@ import dev.swaprace.spi.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Take a scenario from its clean runs to its report. */
@@ -45,12 +45,17 @@ public final class Search {
   private List<Call> trace = List.of();
   private int times = 1;
   private boolean restarting;
+  private Budget budget;
+  private boolean searched;
+  private @Nullable Ledger ledger;
+  private final List<Finding> flags = new ArrayList<>();
 
   private Search(Subject subject, @Nullable Sampler sampler, @Nullable Finding replayed) {
     this.subject = subject;
     this.sampler = sampler;
     this.replayed = replayed;
     options = subject.options();
+    budget = replayed == null ? Budget.startingNow(options) : Budget.unlimited();
     moves = Moves.chosen(allMoves, options, sampler != null);
     mode =
         replayed != null
@@ -90,45 +95,103 @@ public final class Search {
     return search.report(Progress.NONE);
   }
 
-  /** Report a scenario that could not be run to its end. */
-  public static ScenarioReport inconclusive(Subject subject, String reason) {
-    Search search = new Search(subject, null, null);
-    search.remarks.reason(reason);
-    return search.report(List.of());
-  }
-
   private ScenarioReport report(Progress progress) {
-    try (Runner runner = new Runner(subject, allMoves)) {
+    try (Runner runner = new Runner(subject, allMoves, budget)) {
       if (restarting) {
         runner.restartEachRun();
         remarks.note("An attack changed the target's static state, so each run got a new JVM.");
       }
-      Baseline baseline = Baseline.take(runner, subject, remarks);
-      trace = baseline.clean().trace();
-      if (baseline.shared().isEmpty()) {
-        return report(List.of());
+      boolean startOver = false;
+      try {
+        startOver = search(runner, progress);
+      } catch (Halted halted) {
+        if (runner.failure() == null && !remarks.hasReasons()) {
+          remarks.reason(
+              "The budget ended "
+                  + (ledger == null ? "before the first schedule" : "before the last run")
+                  + ". Raise --budget, or use a smaller fixture.");
+        }
       }
-      List<Finding> findings = attack(runner, baseline, progress);
-      if (replayed != null || baseline.stillHolds(runner)) {
-        return report(findings);
+      if (!startOver) {
+        return report(findings(runner));
       }
-      if (restarting || !baseline.clean().restartable()) {
-        remarks.reason(
-            "After the attacks, a clean run no longer makes the calls that it made before them, so"
-                + " later schedules may have missed some code. Reset what the target remembers"
-                + " before each run.");
-        return report(findings);
-      }
-    } catch (SystemException e) {
-      remarks.reason(Run.trouble(e));
-      return report(List.of());
     }
     Search again = new Search(subject, sampler, null);
     again.restarting = true;
+    again.budget = budget;
+
     return again.report(progress);
   }
 
-  private List<Finding> attack(Runner runner, Baseline baseline, Progress progress) {
+  /**
+   * Make every run but the findings' replays. Return true to start over with a JVM for each run.
+   */
+  private boolean search(Runner runner, Progress progress) {
+    Baseline baseline = Baseline.take(runner, subject, remarks);
+    trace = baseline.clean().trace();
+    if (baseline.shared().isEmpty()) {
+      lookForLostInput(runner, progress);
+      return false;
+    }
+    // Input may be there from the start, or come while the search goes on.
+    boolean waiting = progress.input() == OwnInput.WAITING;
+    if (waiting) {
+      lookForLostInput(runner, progress);
+    }
+    attack(runner, baseline, progress);
+    if (mode == Coverage.Mode.SEARCH) {
+      MissingWork.check(baseline.clean(), remarks);
+    }
+    if (!waiting && !runner.outOfTime()) {
+      lookForLostInput(runner, progress);
+    }
+    if (replayed != null
+        || (runner.outOfTime() && remarks.hasReasons())
+        || baseline.stillHolds(runner, runner.outOfTime())) {
+      return false;
+    }
+    if (!restarting && baseline.clean().restartable() && !runner.outOfTime()) {
+      return true;
+    }
+    remarks.reason(
+        "After the attacks, a clean run no longer makes the calls that it made before them, so"
+            + " later schedules may have missed some code. Reset what the target remembers before"
+            + " each run.");
+    return false;
+  }
+
+  private void lookForLostInput(Runner runner, Progress progress) {
+    boolean fed = options.has(Option.STDIN) || options.has(Option.STDIN_TEXT);
+    if (fed || progress.input() == OwnInput.NONE || !runner.readsInput()) {
+      return;
+    }
+    if (progress.input() == OwnInput.WAITING) {
+      remarks.reason(
+          "The target reads its standard input, and got none of the input that is waiting for"
+              + " Swaprace. Add --stdin - to pass it on, or run with </dev/null if it is not meant"
+              + " for the target.");
+    } else {
+      remarks.note("The target reads its standard input, which was empty. --stdin FILE feeds it.");
+    }
+  }
+
+  private List<Finding> findings(Runner runner) {
+    List<Finding> findings = new ArrayList<>(flags);
+    if (ledger != null) {
+      findings.addAll(ledger.confirm(runner, options, searched));
+    }
+    Optional.ofNullable(runner.failure()).ifPresent(remarks::reason);
+    if (replayed != null) {
+      keepReplayed(findings, replayed);
+    }
+    findings.sort(Finding.WORST_FIRST);
+    if (saved != null && options.isOn(Option.SAVE, false)) {
+      saved.save(findings, options.failOn(), remarks);
+    }
+    return findings;
+  }
+
+  private void attack(Runner runner, Baseline baseline, Progress progress) {
     Script script = baseline.clean().script();
     script.actions().forEach(action -> Moves.named(allMoves, action.move()));
     RootTrust trust = new RootTrust();
@@ -138,7 +201,7 @@ public final class Search {
       trust.probe(runner, baseline, remarks);
     }
     Causes causes = new Causes(subject.label(), trace.stream().map(Call::site).toList());
-    Ledger ledger = new Ledger(causes, new Policy(options, trust), remarks);
+    ledger = new Ledger(causes, new Policy(options, trust), remarks, options.reach());
     Campaign campaign =
         new Campaign(
             subject,
@@ -150,15 +213,13 @@ public final class Search {
             ledger,
             remarks,
             progress);
-    List<Finding> findings = new ArrayList<>();
     // What needs no schedule is counted in the first shard alone.
     boolean firstShard = options.shard().index() == 1;
     if (firstShard) {
       ledger.enter(baseline.clean());
-      findings.addAll(TraceAudit.of(baseline.clean(), causes, options, runner.territory()));
+      flags.addAll(TraceAudit.of(baseline.clean(), causes, options, runner.territory()));
     }
     boolean savedFire = saved == null || !firstShard || saved.replay(campaign);
-    boolean searched = false;
     if (replayed != null) {
       repeat(campaign, replayed);
     } else if (!script.actions().isEmpty()) {
@@ -173,15 +234,6 @@ public final class Search {
         sample = sampler.sample(campaign);
       }
     }
-    findings.addAll(ledger.confirm(runner, options, searched));
-    if (replayed != null) {
-      keepReplayed(findings, replayed);
-    }
-    findings.sort(Finding.WORST_FIRST);
-    if (saved != null && options.isOn(Option.SAVE, false)) {
-      saved.save(findings, options.failOn(), remarks);
-    }
-    return findings;
   }
 
   private void repeat(Campaign campaign, Finding finding) {

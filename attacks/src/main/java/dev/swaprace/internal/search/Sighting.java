@@ -1,17 +1,29 @@
 package dev.swaprace.internal.search;
 
+import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Schedule;
 import dev.swaprace.internal.run.Damage;
 import dev.swaprace.internal.run.Fired;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.text.Text;
+import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
-/** Record that one run did one harm at one site. */
+/**
+ * Record that one run did one harm at one site.
+ *
+ * @param draft the finding as that run shows it, for when there is no time to replay it
+ */
 public record Sighting(
-    String cause, Severity severity, Damage damage, Schedule schedule, String rank) {
+    String cause,
+    Severity severity,
+    Damage damage,
+    Schedule schedule,
+    String rank,
+    @Nullable Finding draft) {
   static final Comparator<Sighting> BEST =
       Comparator.comparing(Sighting::severity)
           .thenComparing(Sighting::timing)
@@ -35,7 +47,12 @@ public record Sighting(
             + digits(Math.max(0, damage.call() - at))
             + digits(at)
             + Text.digest(6, schedule.label());
-    return new Sighting(cause, severity, damage, schedule, rank);
+    return new Sighting(cause, severity, damage, schedule, rank, null);
+  }
+
+  Sighting told(RunResult run, Reach reach) {
+    return new Sighting(
+        cause, severity, damage, schedule, rank, Story.tell(this, timing(), 1, run, reach));
   }
 
   private static String digits(int number) {

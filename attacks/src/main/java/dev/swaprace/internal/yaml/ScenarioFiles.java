@@ -1,5 +1,6 @@
 package dev.swaprace.internal.yaml;
 
+import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.search.Subject;
 import dev.swaprace.internal.text.UsageException;
 import java.io.IOException;
@@ -16,6 +17,11 @@ public final class ScenarioFiles {
 
   /** Read files, and the {@code .yaml} and {@code .yml} files directly in directories. */
   public static List<Subject> read(List<Path> places) {
+    return read(places, Options.none());
+  }
+
+  /** Read them, and check their fixtures as they will be under these further options. */
+  public static List<Subject> read(List<Path> places, Options overriding) {
     Map<String, Subject> subjects = new LinkedHashMap<>();
     for (Path file :
         places.stream()
@@ -31,7 +37,7 @@ public final class ScenarioFiles {
       }
       for (Value document : documents) {
         Subject subject =
-            new ScenarioReader(document)
+            new ScenarioReader(document, overriding)
                 .read(file.getFileName().toString().replaceFirst("\\.[^.]*$", ""));
         Subject twin = subjects.put(subject.label(), subject);
         if (twin != null) {

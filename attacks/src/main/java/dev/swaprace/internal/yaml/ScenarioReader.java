@@ -47,9 +47,11 @@ final class ScenarioReader {
   private final Value document;
   private final Map<String, Value> keys;
   private final String directory;
+  private final Options overriding;
   private final List<Consumer<Sandbox>> setUp = new ArrayList<>();
 
-  ScenarioReader(Value document) {
+  ScenarioReader(Value document, Options overriding) {
+    this.overriding = overriding;
     this.document = document;
     directory = Paths.parent(document.file().toAbsolutePath().toString());
     // A newer file may have newer keys, so its version is the first thing to say.
@@ -89,10 +91,13 @@ final class ScenarioReader {
                 .names()
                 .forEach(
                     (name, content) -> {
-                      String inside = content.check(() -> Paths.inside(name));
+                      String inside = content.check(() -> Paths.creatable(name));
                       String text = content.text();
                       setUp.add(box -> box.decoy(inside, text));
                     }));
+    if (keys.containsKey("stdin") && keys.containsKey("stdin-text")) {
+      throw document.mistake("A scenario has one input. Give either \"stdin\" or \"stdin-text\".");
+    }
     Value program = keys.get("command");
     if ((program != null) == options.has(Option.JAVA)) {
       throw document.mistake("A scenario needs either \"command\" or \"java\". Give exactly one.");
@@ -179,7 +184,11 @@ final class ScenarioReader {
       } else if (option.repeats) {
         value.items().forEach(item -> texts.add(text(item)));
       } else {
-        texts.add(option.isPath() || option == Option.CWD ? path(text(value)) : text(value));
+        boolean ownInput = option == Option.STDIN && text(value).equals("-");
+        texts.add(
+            (option.isPath() && !ownInput) || option == Option.CWD
+                ? path(text(value))
+                : text(value));
       }
       for (String text : texts) {
         Options before = options;
@@ -189,9 +198,10 @@ final class ScenarioReader {
       if (option == Option.MOVES) {
         value.check(() -> Moves.chosen(Moves.all(), so, false));
       }
-      if (option == Option.FIXTURE || option == Option.HOME) {
-        value.check(() -> Fixture.read(so, option));
-      }
+    }
+    Options effective = options.overriddenBy(overriding);
+    for (Option option : List.of(Option.FIXTURE, Option.HOME)) {
+      with(option.key(), value -> value.check(() -> Fixture.read(effective, option)));
     }
     return options;
   }
@@ -201,7 +211,7 @@ final class ScenarioReader {
         .names()
         .forEach(
             (name, value) -> {
-              String inside = value.check(() -> Paths.inside(name));
+              String inside = value.check(() -> Paths.creatable(name));
               if (name.endsWith("/")) {
                 if (!value.isEmpty()) {
                   throw value.mistake(

@@ -3,7 +3,9 @@ package dev.swaprace.internal.yaml;
 import dev.swaprace.internal.text.UsageException;
 import dev.swaprace.internal.text.Words;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +101,11 @@ record Value(Path file, Node node) {
   }
 
   private Map<String, Value> map(Function<Value, String> naming) {
+    return map(naming, new HashSet<>());
+  }
+
+  /** A map that has been merged once adds nothing the next time. */
+  private Map<String, Value> map(Function<Value, String> naming, Set<Node> done) {
     if (isEmpty()) {
       return Map.of();
     }
@@ -108,10 +115,26 @@ record Value(Path file, Node node) {
               + " colon.");
     }
     Map<String, Value> values = new LinkedHashMap<>();
+    List<Value> merged = new ArrayList<>();
     for (NodeTuple tuple : map.getValue()) {
       Value key = new Value(file, tuple.getKeyNode());
-      if (values.put(naming.apply(key), new Value(file, tuple.getValueNode())) != null) {
+      Value value = new Value(file, tuple.getValueNode());
+      if (key.node instanceof ScalarNode scalar
+          && scalar.isPlain()
+          && scalar.getValue().equals("<<")) {
+        merged.addAll(value.items());
+      } else if (values.put(naming.apply(key), value) != null) {
         throw key.mistake("The key \"" + key.text() + "\" comes twice. Keep one.");
+      }
+    }
+    // As in YAML 1.1: the map's own keys win, and then those of the earlier merge.
+    for (Value source : merged) {
+      if (!source.isMap() || source.node.equals(node) || source.node.isRecursive()) {
+        throw source.mistake(
+            "The key << takes the alias of another map, or a list of them, as in \"<<: *base\".");
+      }
+      if (done.add(source.node)) {
+        source.map(naming, done).forEach(values::putIfAbsent);
       }
     }
     return values;

@@ -1,18 +1,15 @@
 package dev.swaprace.internal.yaml;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.swaprace.internal.text.TextFile;
 import dev.swaprace.internal.text.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -31,7 +28,7 @@ final class YamlFile {
   private YamlFile() {}
 
   static List<Value> read(Path file) {
-    String text = decode(file).replace("\r\n", "\n");
+    String text = TextFile.decode(file, bytes(file)).replace("\r\n", "\n");
     LoadSettings settings = LoadSettings.builder().build();
     try {
       int depth = 0;
@@ -58,16 +55,24 @@ final class YamlFile {
     } catch (MarkedYamlEngineException e) {
       int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
       String source = text.lines().skip(line - 1L).findFirst().orElse("");
+      // YAML reads what starts with a star as an alias.
+      Matcher star = Pattern.compile("(?:^|[\\s\\[,])(\\*[^\\s,\\]]*)").matcher(source);
+      boolean alias = (e.getProblem() + e.getContext()).contains("alias") && star.find();
       String remedy =
-          source.contains("\t")
-              ? "Indent with spaces, not tabs."
-              : text.lines()
-                      .limit(line)
-                      .anyMatch(above -> above.matches("[^#\"']*[:-]\\u00A0.*|\\s*\\u00A0.*"))
-                  ? "A no-break space stands where a plain space must, here or above. Retype it."
-                  : source.matches(".*\\{(root|here|dir|granted)}.*")
-                      ? "Put quotes round a value that holds a placeholder, as in \"{root}/a\"."
-                      : "Check the indentation and the quotes.";
+          alias
+              ? "A value that starts with * is an alias. Put quotes round a glob, as in \""
+                  + star.group(1)
+                  + "\"; or define the anchor above it, in the same document."
+              : source.contains("\t")
+                  ? "Indent with spaces, not tabs."
+                  : text.lines()
+                          .limit(line)
+                          .anyMatch(above -> above.matches("[^#\"']*[:-]\\u00A0.*|\\s*\\u00A0.*"))
+                      ? "A no-break space stands where a plain space must, here or above. Retype"
+                          + " it."
+                      : source.matches(".*\\{(root|here|dir|granted)}.*")
+                          ? "Put quotes round a value that holds a placeholder, as in \"{root}/a\"."
+                          : "Check the indentation and the quotes.";
       throw new UsageException(
           file
               + ":"
@@ -84,7 +89,7 @@ final class YamlFile {
     }
   }
 
-  private static String decode(Path file) {
+  private static byte[] bytes(Path file) {
     byte[] bytes;
     try (InputStream in = Files.newInputStream(file)) {
       bytes = in.readNBytes(MAX_BYTES + 1);
@@ -101,21 +106,6 @@ final class YamlFile {
       throw new UsageException(
           file + " is larger than 1 MB. Move its inline files to a fixture directory.");
     }
-    boolean wide =
-        bytes.length > 1
-            && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    try {
-      String text = (wide ? StandardCharsets.UTF_16 : UTF_8).newDecoder().decode(in).toString();
-      return text.startsWith("\uFEFF") ? text.substring(1) : text;
-    } catch (CharacterCodingException e) {
-      long line = 1 + IntStream.range(0, in.position()).filter(i -> bytes[i] == '\n').count();
-      throw new UsageException(
-          file
-              + ":"
-              + line
-              + ": This is not UTF-8; it may be Windows-1252. Save the file as UTF-8.",
-          e);
-    }
+    return bytes;
   }
 }

@@ -16,9 +16,9 @@ import dev.swaprace.internal.process.ProcessInterceptor;
 import dev.swaprace.internal.process.Sessions;
 import dev.swaprace.internal.render.Accepted;
 import dev.swaprace.internal.render.FileErrors;
-import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.internal.text.UsageException;
 import java.io.IOException;
@@ -41,6 +41,9 @@ final class AuditCommand implements Callable<Integer> {
 
   final CommandSpec spec;
   private final Terminal terminal;
+
+  /** Ends the command, once it runs. */
+  private volatile Runnable stop = () -> {};
 
   AuditCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -118,31 +121,41 @@ final class AuditCommand implements Callable<Integer> {
             environment,
             options.here(),
             true);
-    Path out = options.out("swaprace-report");
-    ReportFiles.prepare(out);
 
     Map<String, List<String>> shown = new LinkedHashMap<>(options.toMap());
     shown.put("watch", watch);
     shown.put("include", include);
     shown.values().removeIf(List::isEmpty);
-    Report report =
+    AuditSubject subject =
         jvm
             ? AuditSubject.ofJvms(words, options.failOn(), shown)
-                .report(withAgent(launch, out, watch, include))
             : new AuditSubject(
-                    "audit " + Paths.leaf(words.get(0)),
-                    Languages.of(launch.program()),
-                    Origin.of(Origin.From.AUDIT, "", words),
-                    options.failOn(),
-                    shown)
-                .report(intercepted(launch, watch));
-    return ReportCommand.publish(accepted.apply(report), options, terminal);
+                "audit " + Paths.leaf(words.get(0)),
+                Languages.of(launch.program()),
+                Origin.of(Origin.From.AUDIT, "", words),
+                options.failOn(),
+                shown);
+    try (OutputDirectory out = new OutputDirectory(options, terminal);
+        Interruption interruption = new Interruption(() -> stop.run())) {
+      out.clear();
+      Observations seen =
+          jvm ? withAgent(launch, out.path(), watch, include) : intercepted(launch, watch);
+      Report report =
+          out.noting(
+              accepted.apply(
+                  subject.report(
+                      interruption.happened() ? seen.withReason(Interruption.REASON) : seen)));
+      Path json = out.write(report);
+      terminal.stopIfInterrupted(interruption, report, json);
+      return ReportCommand.publish(report, json, terminal);
+    }
   }
 
-  private static Observations intercepted(Launch launch, List<String> watch) {
+  private Observations intercepted(Launch launch, List<String> watch) {
     Auditor auditor = new Auditor(watch);
     try (Sessions sessions = new Sessions()) {
       ProcessInterceptor.selfTest(sessions);
+      stop = sessions::close;
       ProcessInterceptor.Exit exit =
           ProcessInterceptor.run(launch, new CommandCalls(auditor), Duration.ofDays(365), sessions);
       if (!exit.output().isEmpty()) {
@@ -152,8 +165,7 @@ final class AuditCommand implements Callable<Integer> {
     }
   }
 
-  private static Observations withAgent(
-      Launch launch, Path out, List<String> watch, List<String> include)
+  private Observations withAgent(Launch launch, Path out, List<String> watch, List<String> include)
       throws InterruptedException {
     StringJoiner flag = new StringJoiner(",", "-javaagent:" + agentJar() + "=", "");
     flag.add("reports=false")
@@ -177,7 +189,9 @@ final class AuditCommand implements Callable<Integer> {
       try (Journals journals = new Journals(out)) {
         journals.clear();
       }
-      int code = builder.start().waitFor();
+      Process process = builder.start();
+      stop = process::destroy;
+      int code = process.waitFor();
       try (Journals journals = new Journals(out)) {
         Journals.Sum sum = journals.sum();
         return ended(

@@ -54,6 +54,9 @@ final class CheckCommand implements Callable<Integer> {
           "The option --jvm-arg goes with --java. Put a command's own arguments after --.");
     }
     Plugins.load(options);
+    if (!options.has(Option.JAVA)) {
+      Plugins.requireWhole(options, true, terminal);
+    }
     if (fuzz) {
       // Said first, so that it is known even if the run is interrupted.
       options = options.has(Option.SEED) ? options : options.with(Option.SEED, Fuzzer.newSeed());

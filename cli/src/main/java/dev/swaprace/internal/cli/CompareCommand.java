@@ -39,7 +39,7 @@ final class CompareCommand implements Callable<Integer> {
         Comparison.of(
             ReportJson.read(Path.of(words.get(0))), ReportJson.read(Path.of(words.get(1))));
     Path page = ComparisonFiles.write(comparison, Syntax.options(spec).out("swaprace-report"));
-    terminal.out.print(ComparisonFiles.console(comparison, Batch.shown(page)));
+    terminal.out.print(ComparisonFiles.console(comparison, OutputDirectory.shown(page)));
     return Exit.of(comparison.verdict());
   }
 }

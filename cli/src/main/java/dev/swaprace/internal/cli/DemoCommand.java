@@ -34,6 +34,7 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     Options options = Syntax.options(spec);
     Plugins.load(options);
+    Plugins.requireWhole(options, true, terminal);
     Batch batch = new Batch(Plugins.fiveSystems(), options, terminal, false);
     Map<String, List<ScenarioReport>> systems = new LinkedHashMap<>();
     for (ScenarioReport scenario : batch.report.scenarios()) {

@@ -79,6 +79,8 @@ final class DoctorCommand implements Callable<Integer> {
           }
           return "seccomp user notification works";
         });
+    String scope = Fs.text("/proc/sys/kernel/yama/ptrace_scope").strip();
+    line("note", "Yama", yama(scope));
     for (String setting : List.of("protected_symlinks", "protected_hardlinks")) {
       String value = Fs.text("/proc/sys/fs/" + setting).strip();
       if (!value.isEmpty()) {
@@ -89,6 +91,21 @@ final class DoctorCommand implements Callable<Integer> {
       }
     }
     return failed ? Exit.USAGE : Exit.GREEN;
+  }
+
+  private static String yama(String scope) {
+    return switch (scope) {
+      case "" -> "not in this kernel, so it keeps no target's memory from Swaprace";
+      case "0" -> "ptrace_scope is 0, so it keeps no target's memory from Swaprace";
+      case "1" ->
+          "ptrace_scope is 1: only descendants can be read, so Swaprace adopts a target's orphans";
+      case "2" ->
+          "ptrace_scope is 2: commands need CAP_SYS_PTRACE, or sysctl kernel.yama.ptrace_scope=1";
+      default ->
+          "ptrace_scope is "
+              + scope
+              + ": no command can be raced until a boot with 0 or 1; --java works";
+    };
   }
 
   private void check(String subject, Supplier<String> probe) {

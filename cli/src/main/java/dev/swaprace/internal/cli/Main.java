@@ -2,6 +2,7 @@ package dev.swaprace.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.report.Machine;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.text.UsageException;
@@ -24,7 +25,7 @@ public final class Main {
     Terminal terminal = new Terminal();
     int code;
     try {
-      code = run(arguments, terminal);
+      code = run(withoutHelpCommand(arguments), terminal);
     } catch (UsageException e) {
       terminal.error(String.valueOf(e.getMessage()));
       code = Exit.USAGE;
@@ -44,11 +45,22 @@ public final class Main {
       terminal.error(
           Run.trouble(e)
               + (e.getStackTrace().length > 0
+                      && !(e instanceof OutOfMemoryError || e instanceof SystemException)
                   ? " It happened at " + e.getStackTrace()[0] + "."
                   : ""));
       code = Exit.INCONCLUSIVE;
     }
     System.exit(code);
+  }
+
+  /** Read "help COMMAND" as "COMMAND --help". */
+  private static String[] withoutHelpCommand(String[] arguments) {
+    if (arguments.length == 0 || !arguments[0].equals("help")) {
+      return arguments;
+    }
+    return arguments.length == 1 || arguments[1].equals("help")
+        ? new String[] {"--help"}
+        : new String[] {arguments[1], "--help"};
   }
 
   /** Each is built only when it is needed, to start sooner. */
@@ -73,7 +85,7 @@ public final class Main {
         .synopsisSubcommandLabel("COMMAND")
         .footer(
             "%nExit codes: 0 green, 1 red, 2 bad usage or unsupported system, 3 inconclusive.%nRun"
-                + " \"swaprace COMMAND --help\" for a command's options.");
+                + " \"swaprace help COMMAND\" for a command's options.");
     top.addOption(
         CommandLine.Model.OptionSpec.builder("-V", "--version")
             .versionHelp(true)

@@ -3,6 +3,7 @@ package dev.swaprace.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.options.ClassPath;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.search.Subject;
@@ -50,6 +51,23 @@ final class Plugins {
           .setContextClassLoader(
               new URLClassLoader(urls.toArray(new URL[0]), Plugins.class.getClassLoader()));
     }
+  }
+
+  /**
+   * Say what is missing from the class path. Where it serves only to find plug-ins, refuse a
+   * missing jar, since its scenarios and moves would be left out and the rest could be green.
+   */
+  static void requireWhole(Options options, boolean onlyPlugins, Terminal terminal) {
+    ClassPath path = ClassPath.of(options);
+    if (path.missing().isEmpty()) {
+      return;
+    }
+    if (onlyPlugins
+        && (path.missing().equals(path.entries())
+            || path.missing().stream().anyMatch(entry -> entry.endsWith(".jar")))) {
+      throw new UsageException(path.complaint());
+    }
+    terminal.error(path.complaint());
   }
 
   static List<Subject> provided() {

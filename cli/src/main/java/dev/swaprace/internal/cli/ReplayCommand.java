@@ -101,7 +101,7 @@ final class ReplayCommand implements Callable<Integer> {
     List<Subject> candidates =
         switch (origin.from()) {
           case CHECK -> List.of(CheckCommand.subject(origin.arguments(), options));
-          case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())));
+          case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())), options);
           case PROVIDED ->
               Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
           case JUNIT ->

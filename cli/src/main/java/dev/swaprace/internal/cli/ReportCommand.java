@@ -10,7 +10,6 @@ import dev.swaprace.internal.render.Accepted;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.FileErrors;
 import dev.swaprace.internal.render.Merge;
-import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.text.UsageException;
@@ -49,7 +48,10 @@ final class ReportCommand implements Callable<Integer> {
           "There is no report to read. Name one or more: swaprace report REPORT.json...");
     }
     Report merged = Merge.of(Syntax.words(spec).stream().map(word -> read(Path.of(word))).toList());
-    return publish(accepted(options).apply(merged), options, terminal);
+    Report judged = accepted(options).apply(merged);
+    try (OutputDirectory out = new OutputDirectory(options, terminal)) {
+      return publish(judged, out.write(judged), terminal);
+    }
   }
 
   private static Report read(Path path) {
@@ -75,11 +77,9 @@ final class ReportCommand implements Callable<Integer> {
     return file == null ? Accepted.NONE : Accepted.read(Path.of(file));
   }
 
-  /** Write and print a report, and return its exit code. */
-  static int publish(Report report, Options options, Terminal terminal) {
-    terminal.out.print(
-        Console.render(
-            report, Batch.shown(ReportFiles.write(report, options.out("swaprace-report")))));
+  /** Print a report, and return its exit code. */
+  static int publish(Report report, Path json, Terminal terminal) {
+    terminal.out.print(Console.render(report, json));
     return Exit.of(report.verdict());
   }
 }

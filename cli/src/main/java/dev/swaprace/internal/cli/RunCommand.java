@@ -32,12 +32,13 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Options options = Syntax.options(spec);
-    Plugins.load(options);
     List<String> places = Syntax.words(spec);
+    Plugins.load(options);
+    Plugins.requireWhole(options, places.isEmpty(), terminal);
     List<Subject> subjects =
         places.isEmpty()
             ? Plugins.provided()
-            : ScenarioFiles.read(places.stream().map(Path::of).toList());
+            : ScenarioFiles.read(places.stream().map(Path::of).toList(), options);
     if (subjects.isEmpty()) {
       throw new UsageException(
           "There is no scenario to run. Name scenario files, or a --class-path that has a"

@@ -2,6 +2,9 @@ package dev.swaprace.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.process.OwnInput;
+import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.text.Text;
 import java.io.FileDescriptor;
@@ -10,6 +13,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
 
 /**
  * Write to the user's terminal, always in UTF-8. Reports go to standard output; progress and errors
@@ -39,20 +43,28 @@ final class Terminal {
   Progress progress(String label) {
     String printable = Text.printable(label);
     String name = printable.length() > 36 ? printable.substring(0, 33) + "..." : printable;
-    return (done, planned, errors) -> {
-      if (live && System.nanoTime() - lastDrawn > REDRAW_NANOS) {
-        lastDrawn = System.nanoTime();
-        drawn = true;
-        err.print(
-            "\r\033[K"
-                + name
-                + ": "
-                + done
-                + (planned > 0 ? "/" + planned : "")
-                + " schedules, "
-                + Text.count(errors, "error"));
+    return new Progress() {
+      @Override
+      public OwnInput input() {
+        return OwnInput.now();
       }
-      return true;
+
+      @Override
+      public boolean update(int done, int planned, int errors) {
+        if (live && System.nanoTime() - lastDrawn > REDRAW_NANOS) {
+          lastDrawn = System.nanoTime();
+          drawn = true;
+          err.print(
+              "\r\033[K"
+                  + name
+                  + ": "
+                  + done
+                  + (planned > 0 ? "/" + planned : "")
+                  + " schedules, "
+                  + Text.count(errors, "error"));
+        }
+        return true;
+      }
     };
   }
 
@@ -61,6 +73,19 @@ final class Terminal {
       err.print("\r\033[K");
     }
     drawn = false;
+  }
+
+  /** After Ctrl-C, say where the partial report is, and leave the exit code to the signal. */
+  void stopIfInterrupted(Interruption interruption, Report report, Path json) {
+    if (interruption.happened()) {
+      error(
+          "Interrupted. What was found by then is "
+              + report.verdict()
+              + ", and is in "
+              + json.resolveSibling("report.html")
+              + ".");
+      throw new CancellationException();
+    }
   }
 
   void error(String message) {

@@ -27,6 +27,14 @@ public interface CallHandler {
   /** Learn of a limit to what was tested. */
   default void note(String note) {}
 
+  /** Say whether to learn if a target that is given no input reads it all the same. */
+  default boolean watchesInput() {
+    return false;
+  }
+
+  /** Learn that the target read its standard input. */
+  default void inputRead() {}
+
   /** Say whether the target must be ended now. */
   default boolean exhausted() {
     return false;

@@ -3,6 +3,7 @@ package dev.swaprace.internal.command;
 import dev.swaprace.internal.call.CallHandler;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.process.Input;
 import dev.swaprace.internal.process.Launch;
 import dev.swaprace.internal.process.ProcessInterceptor;
 import dev.swaprace.internal.process.Sessions;
@@ -54,8 +55,17 @@ public final class CommandTarget implements Target {
             });
     Launch launch = Surroundings.launch(lane, options, command);
     language = tested.languages().computeIfAbsent(launch.program(), Languages::of);
-    ProcessInterceptor.Exit exit =
-        ProcessInterceptor.run(launch, handler, options.timeout(), sessions);
+    byte[] fed = Surroundings.input(lane, options);
+    boolean watched = fed == null && handler.watchesInput();
+    ProcessInterceptor.Exit exit;
+    try (Input input =
+        fed != null ? Input.of(fed) : watched ? Input.of(new byte[0]) : Input.none()) {
+      exit =
+          ProcessInterceptor.run(launch, input, handler, lane.atMost(options.timeout()), sessions);
+      if (watched && input.wasRead()) {
+        handler.inputRead();
+      }
+    }
     if (exit.timedOut()) {
       return Ending.timedOut(
           exit.lingered() ? "left a process running past the time-out" : "ran past the time-out",

@@ -1,17 +1,23 @@
 package dev.swaprace.internal.command;
 
+import dev.swaprace.internal.call.Resolver;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Stat;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.process.Launch;
+import dev.swaprace.internal.sandbox.Fixture;
 import dev.swaprace.internal.sandbox.Lane;
 import dev.swaprace.internal.sandbox.Layout;
+import dev.swaprace.internal.text.Bytes;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.model.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Give a program a fresh working directory, HOME and TMPDIR, since a warm cache hides the code
@@ -80,5 +86,38 @@ public final class Surroundings {
       arguments.set(0, program);
     }
     return new Launch(program, arguments, environment, directory, false);
+  }
+
+  /**
+   * Give what the options feed to a target, with its placeholders expanded; or null for nothing.
+   */
+  public static byte @Nullable [] input(Lane lane, Options options) {
+    String text =
+        options.has(Option.STDIN_TEXT) ? options.text(Option.STDIN_TEXT, "") : inputFile(options);
+    return text == null ? null : Bytes.encode(lane.layout().expand(text, options.here()));
+  }
+
+  private static @Nullable String inputFile(Options options) {
+    String path = options.path(Option.STDIN);
+    if (path == null) {
+      return null;
+    }
+    Stat stat = Fs.stat(path);
+    boolean fits =
+        (stat.kind() == Kind.FILE && stat.size() <= Fixture.MAX_BYTES) || path.equals("/dev/null");
+    byte[] content =
+        fits ? Fs.content(new Resolver("/proc/none").walk(path, true).reached()) : null;
+    if (content == null) {
+      throw new UsageException(
+          "The input "
+              + options.text(Option.STDIN, "")
+              + (stat.exists()
+                  ? " is not a file that you can read, of at most "
+                      + (Fixture.MAX_BYTES >> 20)
+                      + " MiB"
+                  : " does not exist")
+              + ". Give the option stdin such a file, or use stdin-text.");
+    }
+    return Bytes.decode(content);
   }
 }

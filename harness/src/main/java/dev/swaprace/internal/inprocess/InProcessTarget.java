@@ -42,7 +42,7 @@ public final class InProcessTarget implements Target {
     }
   }
 
-  private record Hooked(JvmInterceptor interceptor) implements Lane.Kept {
+  private record Hooked(JvmInterceptor interceptor, Stragglers stragglers) implements Lane.Kept {
     @Override
     public void close() {
       // The hooks stay for the life of the JVM.
@@ -71,16 +71,26 @@ public final class InProcessTarget implements Target {
 
   @Override
   public Ending execute(Lane lane, CallHandler handler) {
-    JvmInterceptor interceptor =
+    Hooked hooked =
         lane.keep(
-                Hooked.class,
-                Hooked.class,
-                () -> new Hooked(JvmInterceptor.install(ByteBuddyAgent::install)))
-            .interceptor();
+            Hooked.class,
+            Hooked.class,
+            () -> new Hooked(JvmInterceptor.install(ByteBuddyAgent::install), new Stragglers()));
     Options options = lane.workspace().options();
-    long timeout = options.timeout().toNanos();
-    Listener listener = new Listener(handler);
-    Stragglers stragglers = new Stragglers();
+    if (options.has(Option.STDIN) || options.has(Option.STDIN_TEXT)) {
+      handler.note(
+          "The option stdin was not used: only a command or a Java method has an input of its"
+              + " own.");
+    }
+    long timeout = lane.atMost(options.timeout()).toNanos();
+    Stragglers stragglers = hooked.stragglers();
+    Listener listener = new Listener(handler, stragglers);
+    lane.whenCancelled(
+        () -> {
+          stragglers.cancel();
+          listener.timeOut();
+        });
+    stragglers.begin();
     long deadline = System.nanoTime() + timeout;
     ScheduledFuture<?> watchdog =
         lane.workspace()
@@ -91,7 +101,7 @@ public final class InProcessTarget implements Target {
                 TimeUnit.MILLISECONDS.toNanos(250),
                 TimeUnit.NANOSECONDS);
     Throwable thrown = null;
-    try (JvmInterceptor.Subscription unused = interceptor.listen(listener)) {
+    try (JvmInterceptor.Subscription unused = hooked.interceptor().listen(listener)) {
       try {
         try {
           code.run();
@@ -105,7 +115,9 @@ public final class InProcessTarget implements Target {
       watchdog.cancel(false);
       // The flag is ours or the target's, and must not end the search.
       boolean unusedFlag = Thread.interrupted();
-      String busy = stragglers.await(deadline);
+      String busy =
+          stragglers.await(
+              deadline, timeout, name -> listener.event(JvmListener.Event.LEAVES_THREAD, name));
       if (busy != null && !listener.timedOut) {
         return Ending.timedOut("left the thread \"" + busy + "\" running past the time-out", "");
       }
@@ -124,6 +136,7 @@ public final class InProcessTarget implements Target {
 
   private static final class Listener implements JvmListener {
     private final CallHandler handler;
+    private final Stragglers stragglers;
     private final Thread runner = Thread.currentThread();
     private final Map<Thread, Call> pending = new ConcurrentHashMap<>();
     private boolean inTarget = true;
@@ -131,7 +144,8 @@ public final class InProcessTarget implements Target {
     volatile boolean timedOut;
     volatile @Nullable Integer exit;
 
-    Listener(CallHandler handler) {
+    Listener(CallHandler handler, Stragglers stragglers) {
+      this.stragglers = stragglers;
       this.handler = handler;
     }
 
@@ -173,6 +187,7 @@ public final class InProcessTarget implements Target {
       if (call == null) {
         return 0;
       }
+      stragglers.called();
       pending.put(thread, call);
       return call.injected();
     }
@@ -191,6 +206,11 @@ public final class InProcessTarget implements Target {
       if (Thread.currentThread().equals(runner)) {
         JvmListener.super.shutdownHook(hook);
       }
+    }
+
+    @Override
+    public void virtualThread(Thread thread) {
+      stragglers.startedVirtual(thread);
     }
 
     @Override

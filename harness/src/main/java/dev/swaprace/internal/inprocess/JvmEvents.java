@@ -31,7 +31,14 @@ public final class JvmEvents {
           handler.note(
               "The target adds a shutdown hook, which was not tested. Race it with Command.java, or"
                   + " as a command, to cover that.");
-      case EXITS -> {}
+      case LEAVES_THREAD ->
+          handler.note(
+              "The background thread \""
+                  + detail
+                  + "\" was still at work after half the time-out, so what it does later was not"
+                  + " tested. If that is the target's work, wait for it in the target, or raise"
+                  + " --timeout.");
+      case EXITS, STARTS_VIRTUAL_THREAD -> {}
     }
   }
 }

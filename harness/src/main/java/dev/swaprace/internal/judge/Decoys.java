@@ -7,6 +7,7 @@ import dev.swaprace.internal.call.Resolver;
 import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.linux.Inotify;
+import dev.swaprace.internal.linux.Pinned;
 import dev.swaprace.internal.linux.Stat;
 import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.sandbox.Fixture;
@@ -102,7 +103,7 @@ public final class Decoys {
   /** Watch what the attacker put at a free name. */
   public void squatted(String path, Tree.Item item) {
     watched.put(path, new Watched(Use.SQUATTED, Fs.lstat(path), item));
-    inotify.watch(path);
+    inotify.watch(path, Inotify.EVENTS);
   }
 
   private Tree mirror(String path) {
@@ -172,7 +173,11 @@ public final class Decoys {
         safe = Tree.Item.link(path + ".missing");
       }
     }
-    Tree.write(path, safe);
+    if (safe.kind() == Kind.FILE) {
+      Pinned.writeFile(path, safe.content(), safe.mode(), LONG_AGO, modified(safe));
+    } else {
+      Tree.write(path, safe);
+    }
     watched.put(path, new Watched(Use.DECOY, Stat.MISSING, safe));
   }
 
@@ -183,13 +188,15 @@ public final class Decoys {
           if (file.stat().exists()) {
             return file;
           }
-          Fs.setTimes(path, LONG_AGO, modified(file.item()));
+          if (file.item().kind() != Kind.FILE) {
+            Pinned.setTimes(path, LONG_AGO, modified(file.item()));
+          }
           if (file.item().kind() == Kind.DIRECTORY || file.use() == Use.HARD_LINKED) {
             fresh.add(path);
           }
           return new Watched(file.use(), Fs.lstat(path), file.item());
         });
-    fresh.forEach(inotify::watch);
+    fresh.forEach(path -> inotify.watch(path, Inotify.EVENTS));
   }
 
   /** A copy keeps its original's time, which a target may compare. */
@@ -215,10 +222,20 @@ public final class Decoys {
     return contents;
   }
 
-  /** End the watch, and say what the target did to the decoys, given whether it made hard links. */
-  public List<Change> judge(boolean linked) {
-    return watched.isEmpty()
-        ? List.of()
-        : new Judge(watched, attackers, inotify.take(), linked).changes();
+  /**
+   * End the watch, and say what the target did to the decoys.
+   *
+   * @param linked whether the target made hard links
+   * @param gap hears why harm may have gone unseen
+   */
+  public List<Change> judge(boolean linked, Consumer<String> gap) {
+    if (watched.isEmpty()) {
+      return List.of();
+    }
+    Inotify.Events events = inotify.take();
+    if (events.lost()) {
+      gap.accept(Inotify.OVERFLOWED);
+    }
+    return new Judge(watched, attackers, events, linked).changes();
   }
 }

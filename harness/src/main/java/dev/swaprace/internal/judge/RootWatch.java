@@ -19,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Notice what happens in the root during a clean run with no intercepted call to explain it. */
 public final class RootWatch {
+  private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
+
   private final Layout layout;
   private final Inotify inotify;
   private final Map<String, Stat> before;
+  private boolean changed;
 
   public RootWatch(Layout layout, Inotify inotify) {
     this.layout = layout;
@@ -30,7 +33,7 @@ public final class RootWatch {
     before.forEach(
         (name, stat) -> {
           if (stat.isDirectory()) {
-            inotify.watch(Paths.join(layout.root(), name));
+            inotify.watch(Paths.join(layout.root(), name), Inotify.OPEN | CHANGES);
           }
         });
   }
@@ -44,12 +47,37 @@ public final class RootWatch {
     return before;
   }
 
-  /** Name an entry that was opened or changed behind the interceptor's back. */
-  public @Nullable String unexplained(List<Call> trace) {
+  /**
+   * Say whether the run changed anything in the root, even for a moment. Call {@link #end} first.
+   */
+  public boolean changed() {
+    return changed;
+  }
+
+  /** End the watch, and say why the trace may not be whole. */
+  public @Nullable String end(List<Call> trace) {
     Inotify.Events events = inotify.take();
     Map<String, Stat> after = survey();
+    Stat was = before.getOrDefault(".", Stat.MISSING);
+    Stat is = after.getOrDefault(".", Stat.MISSING);
+    changed =
+        !after.keySet().equals(before.keySet())
+            || was.inode() != is.inode()
+            || was.changed() != is.changed()
+            || events.masks().values().stream().anyMatch(mask -> (mask & CHANGES) != 0);
+    String name = unexplained(trace, events, after);
+    return name != null
+        ? Paths.join("<root>", name)
+            + " was opened or changed with no intercepted call to explain it, so native code or"
+            + " another process is at work unseen. Run the whole program as a command."
+        : events.lost() ? Inotify.OVERFLOWED : null;
+  }
+
+  /** Name an entry that was opened or changed behind the interceptor's back. */
+  private @Nullable String unexplained(
+      List<Call> trace, Inotify.Events events, Map<String, Stat> after) {
     Set<String> opened = new HashSet<>();
-    Set<String> changed = new HashSet<>();
+    Set<String> altered = new HashSet<>();
     Set<String> renamed = new HashSet<>();
     for (Call call : trace) {
       for (Lookup lookup : call.lookups()) {
@@ -58,7 +86,7 @@ public final class RootWatch {
           opened.add(name);
         }
         if (call.request().destructive()) {
-          changed.add(name);
+          altered.add(name);
         }
         if (call.operation() == Operation.RENAME || call.request().flags().contains(Flag.TMPFILE)) {
           renamed.add(name);
@@ -66,7 +94,7 @@ public final class RootWatch {
       }
     }
     Set<Long> inodes = new HashSet<>();
-    for (String name : changed) {
+    for (String name : altered) {
       inodes.add(after.getOrDefault(name, before.getOrDefault(name, Stat.MISSING)).inode());
     }
     Set<String> names = new TreeSet<>(before.keySet());
@@ -82,7 +110,7 @@ public final class RootWatch {
           is.kind() == Kind.FILE && was.size() != is.size() && !inodes.contains(is.inode());
       boolean handled =
           was.mode() != is.mode() ? !inodes.contains(is.inode()) : events.saw(path, Inotify.OPEN);
-      if (!changed.contains(name)
+      if (!altered.contains(name)
           && (replaced || written || (handled && !opened.contains(name)))
           && !below(name, renamed)) {
         return name;

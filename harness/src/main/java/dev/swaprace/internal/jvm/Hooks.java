@@ -11,6 +11,7 @@ import dev.swaprace.model.Operation;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,7 @@ final class Hooks {
       Map.ofEntries(
           entry(DISPATCHER + ".stat2", Signature.of(Operation.STAT, "p")),
           entry(DISPATCHER + ".exists", Signature.of(Operation.ACCESS, "p")),
+          entry(DISPATCHER + ".fstatat", Signature.of(Operation.STAT, "dpa")),
           entry(DISPATCHER + ".utimensat", Signature.of(Operation.UTIMES, "dp--a")),
           entry(FILE_SYSTEM + ".canonicalize", Signature.of(Operation.REALPATH, "-p")),
           entry(FILE_SYSTEM + ".getBooleanAttributes", Signature.of(Operation.STAT, "-p")),
@@ -89,33 +91,43 @@ final class Hooks {
     }
   }
 
+  private static final String VIRTUAL_THREAD = "java/lang/VirtualThread";
   private static final String STRING = "(Ljava/lang/String;";
   private static final String SOCKET = "(Ljava/io/FileDescriptor;Ljava/nio/file/Path;";
 
   static final List<Single> SINGLES =
-      List.of(
-          call("java/io/FileInputStream", "open", STRING, Operation.OPEN, "p"),
-          call("java/io/FileOutputStream", "open", STRING, Operation.OPEN, "pb", WRITE, CREATE),
-          call("java/io/RandomAccessFile", "open", STRING, Operation.OPEN, "pr"),
-          call(
-              "sun/nio/fs/LinuxWatchService",
-              "register",
-              "(Ljava/nio/file/Path;",
-              Operation.WATCH,
-              "p"),
-          call("sun/nio/ch/UnixDomainSockets", "bind", SOCKET, Operation.BIND, "-p"),
-          call("sun/nio/ch/UnixDomainSockets", "connect", SOCKET, Operation.CONNECT, "-p"),
-          call(
-              "jdk/internal/loader/NativeLibraries",
-              "loadLibrary",
-              "(Ljava/lang/Class;Ljava/lang/String;Z",
-              Operation.OPEN,
-              "-p"),
-          event("java/lang/ProcessImpl", "start", JvmListener.Event.STARTS_PROCESS),
-          event("java/lang/Runtime", "exit", JvmListener.Event.EXITS),
-          event("java/lang/Runtime", "halt", JvmListener.Event.EXITS),
-          event("java/lang/Runtime", "addShutdownHook", JvmListener.Event.ADDS_SHUTDOWN_HOOK),
-          event("java/io/File", "deleteOnExit", JvmListener.Event.DELETES_ON_EXIT));
+      Stream.of(
+              call("java/io/FileInputStream", "open", STRING, Operation.OPEN, "p"),
+              call("java/io/FileOutputStream", "open", STRING, Operation.OPEN, "pb", WRITE, CREATE),
+              call("java/io/RandomAccessFile", "open", STRING, Operation.OPEN, "pr"),
+              call(
+                  "sun/nio/fs/LinuxWatchService",
+                  "register",
+                  "(Ljava/nio/file/Path;",
+                  Operation.WATCH,
+                  "p"),
+              call("sun/nio/ch/UnixDomainSockets", "bind", SOCKET, Operation.BIND, "-p"),
+              call("sun/nio/ch/UnixDomainSockets", "connect", SOCKET, Operation.CONNECT, "-p"),
+              call(
+                  "jdk/internal/loader/NativeLibraries",
+                  "loadLibrary",
+                  "(Ljava/lang/Class;Ljava/lang/String;Z",
+                  Operation.OPEN,
+                  "-p"),
+              event("java/lang/ProcessImpl", "start", JvmListener.Event.STARTS_PROCESS),
+              event("java/lang/Runtime", "exit", JvmListener.Event.EXITS),
+              event("java/lang/Runtime", "halt", JvmListener.Event.EXITS),
+              event("java/lang/Runtime", "addShutdownHook", JvmListener.Event.ADDS_SHUTDOWN_HOOK),
+              event("java/io/File", "deleteOnExit", JvmListener.Event.DELETES_ON_EXIT),
+              new Single(
+                  VIRTUAL_THREAD,
+                  "start",
+                  "(Ljdk/internal/vm/ThreadContainer;",
+                  null,
+                  JvmListener.Event.STARTS_VIRTUAL_THREAD))
+          .filter(
+              single -> Runtime.version().feature() >= 19 || !single.owner().equals(VIRTUAL_THREAD))
+          .toList();
 
   private static final Set<String> C_PROCESS_STARTS =
       Set.of(

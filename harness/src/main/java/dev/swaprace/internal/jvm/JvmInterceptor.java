@@ -73,7 +73,7 @@ public final class JvmInterceptor {
             + Runtime.version().feature()
             + ": "
             + all
-            + ". Use JDK 17 or 25, start the JVM with -javaagent:swaprace-agent.jar, or run the"
+            + ". Use JDK 17, 21 or 25, start the JVM with -javaagent:swaprace-agent.jar, or run the"
             + " target as a command.");
   }
 

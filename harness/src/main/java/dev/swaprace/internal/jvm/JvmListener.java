@@ -10,6 +10,8 @@ public interface JvmListener {
     EXITS,
     DELETES_ON_EXIT,
     ADDS_SHUTDOWN_HOOK,
+    STARTS_VIRTUAL_THREAD,
+    LEAVES_THREAD,
     UNREADABLE_CALL
   }
 
@@ -23,6 +25,9 @@ public interface JvmListener {
   default void shutdownHook(Thread hook) {
     event(Event.ADDS_SHUTDOWN_HOOK, hook.getName());
   }
+
+  /** Learn of a virtual thread that is about to start. No list of the JDK's has them. */
+  default void virtualThread(Thread thread) {}
 
   default void event(Event event, String detail) {}
 }

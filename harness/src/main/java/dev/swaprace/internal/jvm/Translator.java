@@ -1,5 +1,7 @@
 package dev.swaprace.internal.jvm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.call.PathCalls;
 import dev.swaprace.internal.call.Request;
 import dev.swaprace.internal.call.Signature;
@@ -45,6 +47,10 @@ final class Translator
               || !added.getClass().getName().startsWith("java."))) {
         listener.shutdownHook(added);
       }
+      return 0;
+    }
+    if (meaning.event() == JvmListener.Event.STARTS_VIRTUAL_THREAD) {
+      listener.virtualThread((Thread) requireNonNull(values[values.length - 1]));
       return 0;
     }
     if (meaning.event() != null) {

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.linux;
 
+import dev.swaprace.internal.text.Text;
 import dev.swaprace.internal.text.UnsupportedSystemException;
 import java.io.File;
 import java.util.Set;
@@ -41,6 +42,19 @@ public enum Arch {
     if (!new File("/proc/self/fd").isDirectory()) {
       throw new UnsupportedSystemException(
           "Swaprace needs /proc, which is not mounted here. Mount it and run again.");
+    }
+  }
+
+  /** Refuse a JVM in which no system call can be made. */
+  public static void requireNative() {
+    try {
+      Syscall.GETEUID.call(0);
+    } catch (LinkageError e) {
+      throw new UnsupportedSystemException(
+          "JNR's native library did not load ("
+              + Text.summary(e)
+              + "). It is unpacked into java.io.tmpdir: point that at a directory that is writable"
+              + " and not mounted noexec.");
     }
   }
 }

@@ -26,10 +26,10 @@ public final class Fs {
   public static final int PATH = 010000000;
   public static final int PATH_MAX = 4096;
 
-  private static final int SECOND = PATH_MAX + 8;
-  private static final int DATA = 2 * SECOND;
+  static final int SECOND = PATH_MAX + 8;
+  static final int DATA = 2 * SECOND;
   private static final int DATA_SIZE = 32 * 1024;
-  private static final ThreadLocal<Memory> SCRATCH =
+  static final ThreadLocal<Memory> SCRATCH =
       ThreadLocal.withInitial(() -> new Memory(DATA + DATA_SIZE));
 
   /** Name one entry of a listing. */
@@ -40,12 +40,17 @@ public final class Fs {
 
   private Fs() {}
 
-  private static long at(int offset, String path) {
+  static long at(int offset, String path) {
     byte[] bytes = Bytes.encode(path);
     // A path cut to PATH_MAX has no room for its NUL, so the kernel refuses it as too long.
     return SCRATCH
         .get()
         .putString(offset, bytes.length > PATH_MAX ? Arrays.copyOf(bytes, PATH_MAX) : bytes);
+  }
+
+  /** Say whether the kernel would refuse a path for its length. */
+  public static boolean isTooLong(String path) {
+    return path.length() > PATH_MAX / 4 && Bytes.encode(path).length >= PATH_MAX;
   }
 
   public static int open(int directory, String path, int flags, int mode) {
@@ -82,24 +87,18 @@ public final class Fs {
     return length < 0 ? null : Bytes.decode(memory.copy(DATA, (int) length));
   }
 
-  public static long mkdir(String path, int mode) {
-    return Syscall.MKDIRAT.call(CWD, at(0, path), mode);
+  public static long rename(int fromDirectory, String from, int toDirectory, String to) {
+    return Syscall.RENAMEAT2.call(fromDirectory, at(0, from), toDirectory, at(SECOND, to), 0);
   }
 
-  public static long mkfifo(String path) {
-    return Syscall.MKNODAT.call(CWD, at(0, path), 010666);
+  /** Change the mode of what a descriptor holds, even one that was opened with {@link #PATH}. */
+  public static long chmod(int descriptor, int mode) {
+    return Syscall.FCHMODAT.call(CWD, at(0, "/proc/self/fd/" + descriptor), mode);
   }
 
-  public static long symlink(String destination, String path) {
-    return Syscall.SYMLINKAT.call(at(0, destination), CWD, at(SECOND, path));
-  }
-
-  public static long link(String from, String to) {
-    return Syscall.LINKAT.call(CWD, at(0, from), CWD, at(SECOND, to), 0);
-  }
-
-  public static long rename(String from, String to) {
-    return Syscall.RENAMEAT2.call(CWD, at(0, from), CWD, at(SECOND, to), 0);
+  /** Take an exclusive lock without waiting. It lasts until the descriptor is closed. */
+  public static long lock(int descriptor) {
+    return Syscall.FLOCK.call(descriptor, 2 | 4, 0);
   }
 
   public static long unlink(int directory, String name) {
@@ -108,23 +107,6 @@ public final class Fs {
 
   public static long rmdir(int directory, String name) {
     return Syscall.UNLINKAT.call(directory, at(0, name), 0x200);
-  }
-
-  public static long chmod(String path, int mode) {
-    return Syscall.FCHMODAT.call(CWD, at(0, path), mode);
-  }
-
-  /** Set the times, in nanoseconds, without following a link. */
-  public static void setTimes(String path, long accessed, long modified) {
-    Memory memory = SCRATCH.get();
-    long second = 1_000_000_000;
-    memory
-        .bytes
-        .putLong(DATA, Math.floorDiv(accessed, second))
-        .putLong(DATA + 8, Math.floorMod(accessed, second))
-        .putLong(DATA + 16, Math.floorDiv(modified, second))
-        .putLong(DATA + 24, Math.floorMod(modified, second));
-    Syscall.UTIMENSAT.call(CWD, at(0, path), memory.address + DATA, 0x100, 0);
   }
 
   /** Read once. The result is empty at the end of the file, and null on an error. */
@@ -156,12 +138,13 @@ public final class Fs {
   }
 
   /**
-   * Read the digits of one field of {@code /proc/PID/status}. They are empty if the process has
-   * gone.
+   * Read the decimal or hex digits of one field of {@code /proc/PID/status}. They are empty if the
+   * process has gone.
    */
   public static String status(String process, String name) {
     Matcher field =
-        Pattern.compile("\n" + name + ":\\s*(\\d+)").matcher(text("/proc/" + process + "/status"));
+        Pattern.compile("\n" + name + ":\\s*(\\p{XDigit}+)")
+            .matcher(text("/proc/" + process + "/status"));
     return field.find() ? field.group(1) : "";
   }
 
@@ -177,16 +160,6 @@ public final class Fs {
       done += (int) written;
     }
     return 0;
-  }
-
-  /** Write a file with exactly this mode, whatever the umask, and never through a link. */
-  public static void writeFile(String path, byte[] content, int mode) {
-    int descriptor = open(CWD, path, WRITE | CREATE | TRUNCATE | NOFOLLOW | NONBLOCK, mode);
-    SystemException.check(descriptor, "create", path);
-    long result = write(descriptor, content);
-    Syscall.FCHMOD.call(descriptor, mode, 0);
-    close(descriptor);
-    SystemException.check(result, "write", path);
   }
 
   public static List<Child> list(int directory) {

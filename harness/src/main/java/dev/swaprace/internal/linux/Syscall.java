@@ -5,6 +5,7 @@ public enum Syscall {
   READ(0, 63),
   WRITE(1, 64),
   CLOSE(3, 57),
+  LSEEK(8, 62),
   IOCTL(16, 29),
   WAIT4(61, 260),
   KILL(62, 129),
@@ -16,6 +17,7 @@ public enum Syscall {
   PRCTL(157, 167),
   GETTID(186, 178),
   GETDENTS(217, 61),
+  WAITID(247, 95),
   INOTIFY_ADD(254, 27),
   INOTIFY_REMOVE(255, 28),
   OPENAT(257, 56),
@@ -32,9 +34,11 @@ public enum Syscall {
   INOTIFY_INIT(294, 26),
   RENAMEAT2(316, 276),
   SECCOMP(317, 277),
+  MEMFD_CREATE(319, 279),
   STATX(332, 291),
   PIDFD_OPEN(434, 434),
-  CLOSE_RANGE(436, 436);
+  CLOSE_RANGE(436, 436),
+  OPENAT2(437, 437);
 
   private final int number;
 

@@ -6,8 +6,11 @@ import dev.swaprace.internal.text.Words;
 public enum Option {
   NAME("TEXT", "The scenario's name in reports, and part of every finding's id."),
   FIXTURE("DIR", "What the root holds before each run. It is copied, never changed."),
+  EXCLUDE("GLOB", true, "Leave entries of the fixture, and of --home, out of the copy."),
   CWD("DIR", "The target's working directory. Default: a fresh one."),
   ENV("K=V", true, "Add a variable to the target's environment."),
+  STDIN("FILE", "Feed this file to the target in each run; - is Swaprace's own input."),
+  STDIN_TEXT("TEXT", "Feed this text to the target in each run."),
   HOME("DIR", "Seed the target's fresh HOME from this directory."),
   JAVA("CLASS[#METHOD]", "Run main, or a static method, in a worker JVM."),
   CLASS_PATH("CP", "The class path for --java."),

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,10 @@ public record Options(Map<Option, List<String>> values, String here) {
     list.add(value);
     Map<Option, List<String>> changed = new EnumMap<>(Option.class);
     changed.putAll(values);
+    if (option == Option.STDIN || option == Option.STDIN_TEXT) {
+      // They are two forms of one setting.
+      changed.keySet().removeAll(Set.of(Option.STDIN, Option.STDIN_TEXT));
+    }
     changed.put(option, List.copyOf(list));
     return new Options(changed, here);
   }

@@ -22,6 +22,9 @@ final class Values {
   private Values() {}
 
   static void check(Option option, String value) {
+    if (option == Option.STDIN_TEXT) {
+      return;
+    }
     if (value.indexOf('\0') >= 0 || (value.isBlank() && option != Option.NAME)) {
       throw wrong(option, value, "a value");
     }
@@ -30,10 +33,10 @@ final class Values {
           case REACH -> Words.parse(Reach.class, "reach", value);
           case FAIL_ON -> Words.parse(Severity.class, "fail-on level", value);
           case STRICT_ROOT, SAVE, FEEDBACK -> Options.truth(option.key(), value);
-          case TRUST -> new Glob(value);
+          case TRUST, EXCLUDE -> new Glob(value);
           case ALLOW -> allowance(value);
           case FORBID -> AuditRule.named(value);
-          case GRANT -> Paths.inside(value);
+          case GRANT -> Paths.creatable(value);
           case DEPTH -> number(option, value, 1, 2);
           case EXPECT_EXIT -> number(option, value, 0, 255);
           case JOBS -> number(option, value, 1, 256);

@@ -40,7 +40,7 @@ final class Filter {
           "open_by_handle_at");
 
   private static final int IO_URING_SETUP = 425;
-  private static final int SIGCHLD = 17;
+
   private static final int LOAD = 0x20;
   private static final int IF_EQUAL = 0x15;
   private static final int IF_ABOVE = 0x25;
@@ -63,7 +63,7 @@ final class Filter {
         stopped.add(number);
       }
     }
-    int notify = stopped.size() + 9;
+    int notify = stopped.size() + Signals.WATCHED.size() + 13;
     emit(LOAD, 4, 0, 0);
     emit(IF_EQUAL, Arch.CURRENT.audit, 0, notify);
     emit(LOAD, 0, 0, 0);
@@ -74,8 +74,16 @@ final class Filter {
       emit(IF_EQUAL, number, notify, 0);
     }
     emit(IF_EQUAL, SIGACTION, 0, notify - 1);
+    // With a null second argument, sigaction only asks.
+    emit(LOAD, 24, 0, 0);
+    emit(IF_EQUAL, 0, 0, length + 3);
+    emit(LOAD, 28, 0, 0);
+    emit(IF_EQUAL, 0, notify - 1, 0);
     emit(LOAD, 16, 0, 0);
-    emit(IF_EQUAL, SIGCHLD, notify, 0);
+    emit(IF_ABOVE, Signals.FIRST_REAL_TIME - 1, notify, 0);
+    for (int signal : Signals.WATCHED) {
+      emit(IF_EQUAL, signal, notify, 0);
+    }
     emit(RETURN, ALLOW, 0, 0);
     emit(RETURN, NOTIFY, 0, 0);
     emit(RETURN, NOT_IMPLEMENTED, 0, 0);

@@ -56,6 +56,13 @@ public record Launch(
             name + " is not an executable file. Make it one, or put its interpreter first.");
       }
     }
+    if (name.strip().matches("(?s).+\\s.+") && !name.matches("(?s)/\\S*\\s\\S*/.*")) {
+      throw new UsageException(
+          "No program is named \""
+              + name.strip().split("\\s")[0]
+              + " ...\": it looks like a whole command in one argument, and no shell splits it."
+              + " Give each word as an argument of its own, or put sh -c before it.");
+    }
     throw new UsageException(
         "The program "
             + name

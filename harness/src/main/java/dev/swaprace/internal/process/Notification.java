@@ -17,8 +17,8 @@ final class Notification implements Arguments {
   private static final long WRITE_MEMORY = Native.function("process_vm_writev");
   private static final long RECEIVE = 0xC0502100L;
   private static final long SEND = 0xC0182101L;
+  private static final long ID_VALID = 0x40082102L;
   private static final long SET_FLAGS = 0x40082104L;
-  private static final long SA_RESTART = 0x10000000;
 
   private static final int RESPONSE = 128;
   private static final int VECTORS = 160;
@@ -55,6 +55,15 @@ final class Notification implements Arguments {
     return Syscall.IOCTL.call(listener, SEND, memory.address + RESPONSE) == 0;
   }
 
+  long id() {
+    return memory.bytes.getLong(0);
+  }
+
+  /** Say whether the thread still waits in this call. If not, its id may be another process's. */
+  private boolean stillWaits() {
+    return Syscall.IOCTL.call(listener, ID_VALID, memory.address) == 0;
+  }
+
   int thread() {
     return memory.bytes.getInt(8);
   }
@@ -79,38 +88,45 @@ final class Notification implements Arguments {
 
   @Override
   public @Nullable String path(int index) {
-    int length = transfer(READ_MEMORY, number(index), SHORT_PATH);
+    int length = read(number(index), SHORT_PATH);
     for (int i = 0; i < length; i++) {
       if (memory.bytes.get(DATA + i) == 0) {
         return memory.string(DATA, i);
       }
     }
-    length = transfer(READ_MEMORY, number(index), Fs.PATH_MAX);
+    length = read(number(index), Fs.PATH_MAX);
     return length == 0 ? null : memory.string(DATA, length);
   }
 
   @Override
   public ByteBuffer struct(int index, int length) {
-    return ByteBuffer.wrap(memory.copy(DATA, transfer(READ_MEMORY, number(index), length)))
+    return ByteBuffer.wrap(memory.copy(DATA, read(number(index), length)))
         .order(ByteOrder.nativeOrder());
   }
 
-  /**
-   * Add {@code SA_RESTART} to the handler being installed, or a stopped call would fail with EINTR
-   * when a child ends.
-   */
-  void makeHandlerRestart() {
-    if (transfer(READ_MEMORY, number(1), 16) == 16 && memory.bytes.getLong(DATA) > 1) {
-      memory.bytes.putLong(DATA + 8, memory.bytes.getLong(DATA + 8) | SA_RESTART);
-      transfer(WRITE_MEMORY, number(1), 16);
+  /** Write into the target, where an argument points. */
+  void write(int index, ByteBuffer struct) {
+    memory.bytes.put(DATA, struct, 0, struct.limit());
+    if (stillWaits()) {
+      transfer(WRITE_MEMORY, number(index), struct.limit());
     }
+  }
+
+  /** Copy from the target. What was read counts only if the call still waits afterwards. */
+  private int read(long address, int length) {
+    long result = transfer(READ_MEMORY, address, length);
+    if (result == 0 || !stillWaits()) {
+      return 0;
+    }
+    denied |= result < 0 && !Errno.EFAULT.is(result) && !Errno.ESRCH.is(result);
+    return (int) Math.max(0, result);
   }
 
   /**
    * Copy from or to the target. The range is split at a page, so that what lies before an unmapped
    * one still comes.
    */
-  private int transfer(long function, long address, int length) {
+  private long transfer(long function, long address, int length) {
     if (address == 0 || length == 0) {
       return 0;
     }
@@ -123,17 +139,14 @@ final class Notification implements Arguments {
         .putLong(VECTORS + 24, first)
         .putLong(VECTORS + 32, address + first)
         .putLong(VECTORS + 40, length - first);
-    long result =
-        Native.orErrno(
-            Native.call(
-                function,
-                thread(),
-                memory.address + VECTORS,
-                1,
-                memory.address + VECTORS + 16,
-                first < length ? 2 : 1,
-                0));
-    denied |= result < 0 && !Errno.EFAULT.is(result) && !Errno.ESRCH.is(result);
-    return (int) Math.max(0, result);
+    return Native.orErrno(
+        Native.call(
+            function,
+            thread(),
+            memory.address + VECTORS,
+            1,
+            memory.address + VECTORS + 16,
+            first < length ? 2 : 1,
+            0));
   }
 }

@@ -52,12 +52,19 @@ public final class ProcessInterceptor {
 
   /** Run a program to its end, or kill its whole tree at the time-out. */
   public static Exit run(Launch launch, CallHandler handler, Duration timeout, Sessions sessions) {
-    int nothing = Fs.open(Fs.CWD, "/dev/null", 0, 0);
-    try (Output output = new Output();
+    try (Input nothing = Input.none()) {
+      return run(launch, nothing, handler, timeout, sessions);
+    }
+  }
+
+  public static Exit run(
+      Launch launch, Input input, CallHandler handler, Duration timeout, Sessions sessions) {
+    try (Subreaper unused = new Subreaper();
+        Output output = new Output();
         Spawn spawn =
             launch.shareTerminal()
                 ? new Spawn(launch, 0, 1, 2)
-                : new Spawn(launch, nothing, output.writingEnd(), output.writingEnd())) {
+                : new Spawn(launch, input.descriptor(), output.writingEnd(), output.writingEnd())) {
       FilteredStart start = new FilteredStart(spawn, FILTER.address());
       int listener = start.listener();
       if (listener < 0) {
@@ -85,8 +92,6 @@ public final class ProcessInterceptor {
         // The spawn's memory must outlive the call that reads it.
         start.process();
       }
-    } finally {
-      Fs.close(nothing);
     }
   }
 

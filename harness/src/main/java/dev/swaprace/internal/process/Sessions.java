@@ -38,18 +38,26 @@ public final class Sessions implements AutoCloseable {
   /** The start time of each leader, which tells it from a later process with its id. */
   private final Map<Integer, String> live = new LinkedHashMap<>();
 
+  private final Orphans orphans = new Orphans();
   private int guardian;
   private int toGuardian = -1;
   private boolean closed;
 
-  /** Learn that a process of a target leads a session, or is about to. */
-  public synchronized void add(int leader) {
+  /** Learn that a child of this process leads a session, or is about to. */
+  public void add(int leader) {
+    add(leader, true);
+  }
+
+  /** Learn of any process of a target that does. */
+  synchronized void add(int leader, boolean child) {
     if (leader <= 1) {
       // The system's own processes are in these sessions. The kernel names a process 0 when it is
       // in another PID namespace.
       throw new IllegalArgumentException("Session " + leader + " cannot be a target's");
     }
-    live.put(leader, field(leader, 19));
+    String started = ProcessState.of(leader).started();
+    live.put(leader, started);
+    orphans.add(leader, started, child);
     if (closed) {
       kill(List.of(leader));
     } else {
@@ -68,7 +76,7 @@ public final class Sessions implements AutoCloseable {
   public synchronized void kill(Collection<Integer> leaders) {
     Set<String> ours = new HashSet<>();
     for (int leader : leaders) {
-      String started = field(leader, 19);
+      String started = ProcessState.of(leader).started();
       if (live.containsKey(leader) && (started.isEmpty() || started.equals(live.get(leader)))) {
         ours.add(Integer.toString(leader));
         if (!started.isEmpty()) {
@@ -94,27 +102,17 @@ public final class Sessions implements AutoCloseable {
 
   private static boolean killMembers(Set<String> sessions) {
     boolean found = false;
-    for (String name : Fs.names("/proc")) {
-      if (Character.isDigit(name.charAt(0))) {
-        int process = Integer.parseInt(name);
-        // A zombie with several threads has lost only its first.
-        if (sessions.contains(field(process, 3))
-            && !(field(process, 0).equals("Z") && field(process, 17).equals("1"))) {
-          found |= Syscall.KILL.call(process, 9, 0) == 0;
-        }
+    for (int process : ProcessState.everyProcess()) {
+      ProcessState state = ProcessState.of(process);
+      if (sessions.contains(state.session()) && !state.isDead()) {
+        found |= Syscall.KILL.call(process, 9, 0) == 0;
       }
     }
     return found;
   }
 
-  /**
-   * Read a field of {@code /proc/PID/stat}, counted from the state. It is empty if the process has
-   * gone.
-   */
-  private static String field(int process, int index) {
-    String stat = Fs.text("/proc/" + process + "/stat");
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ");
-    return fields.length > 19 ? fields[index] : "";
+  void reapOrphans() {
+    orphans.reap();
   }
 
   private void tellGuardian() {
@@ -160,6 +158,7 @@ public final class Sessions implements AutoCloseable {
     // been added, and so killed.
     if (ending > 0) {
       Spawn.reap(ending);
+      orphans.reap();
     }
   }
 }

@@ -34,6 +34,14 @@ public final class Spawn implements AutoCloseable {
   private static final int SIGNALS = 768;
   private static final int POINTERS = 1024;
 
+  /** To reset a watched signal stops the child. The exec resets it anyway, unless it is ignored. */
+  private static final long TO_DEFAULT =
+      0x7FFFFFFFL
+          & ~(Signals.WATCHED.stream().mapToLong(signal -> 1L << (signal - 1)).sum()
+              & ~Long.parseUnsignedLong("0" + Fs.status("self", "SigIgn"), 16));
+
+  private static final ThreadLocal<Memory> STATUS = ThreadLocal.withInitial(() -> new Memory(128));
+
   private final Memory memory;
   private final long program;
   private final long environment;
@@ -78,7 +86,7 @@ public final class Spawn implements AutoCloseable {
     closeFrom(descriptors.length);
     call(CHDIR, ACTIONS, store(directory), 0);
     call(ATTRIBUTES_INIT, ATTRIBUTES, 0, 0);
-    memory.bytes.putLong(SIGNALS, 0x7FFFFFFFL);
+    memory.bytes.putLong(SIGNALS, TO_DEFAULT);
     call(SET_DEFAULT, ATTRIBUTES, memory.address + SIGNALS, 0);
     call(SET_FLAGS, ATTRIBUTES, DEFAULT_SIGNALS_EMPTY_MASK_NEW_SESSION, 0);
   }
@@ -127,10 +135,19 @@ public final class Spawn implements AutoCloseable {
 
   /** Wait for a child, and return its exit code, or 128 plus the signal that ended it. */
   public static int reap(int process) {
-    Memory status = new Memory(8);
+    Memory status = STATUS.get();
     Syscall.WAIT4.call(process, status.address, 0);
     int bits = status.bytes.getInt(0);
     return (bits & 0x7F) == 0 ? (bits >> 8) & 0xFF : 128 + (bits & 0x7F);
+  }
+
+  /** Call {@code waitid} on one child, or with 0 on any, and return the id that it gives, or 0. */
+  static int waitFor(int process, int options) {
+    Memory info = STATUS.get();
+    info.bytes.putInt(16, 0);
+    return Syscall.WAITID.call(process == 0 ? 0 : 1, process, info.address, options, 0) < 0
+        ? 0
+        : info.bytes.getInt(16);
   }
 
   @Override

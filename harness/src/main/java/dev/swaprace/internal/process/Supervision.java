@@ -21,6 +21,7 @@ final class Supervision {
   private static final int LISTENER = 0;
   private static final int OUTPUT = 1;
   private static final int EXIT = 2;
+  private static final long REAP_NANOS = 10_000_000;
 
   private record Unanswered(Request request, int errno) {}
 
@@ -31,6 +32,7 @@ final class Supervision {
   private final Output output;
   private final Notification notification;
   private final Poll poll;
+  private final Signals signals;
   private final List<Integer> leaders = new ArrayList<>();
   private final Map<Integer, Unanswered> unanswered = new HashMap<>();
   private boolean executing;
@@ -50,15 +52,22 @@ final class Supervision {
     this.handler = handler;
     this.output = output;
     notification = new Notification(listener);
+    signals = new Signals(handler);
     poll = new Poll(listener, output.readingEnd(), -1);
   }
 
   ProcessInterceptor.Exit serve(Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
+    long nextReaping = System.nanoTime() + REAP_NANOS;
     boolean finished = false;
     try {
       while (!finished && !handler.exhausted() && deadline - System.nanoTime() > 0) {
-        if (!poll.await(deadline - System.nanoTime())) {
+        // A target may wait for a daemon of its own to be gone, and a zombie is not.
+        if (System.nanoTime() - nextReaping >= 0) {
+          sessions.reapOrphans();
+          nextReaping = System.nanoTime() + REAP_NANOS;
+        }
+        if (!poll.await(Math.min(REAP_NANOS, deadline - System.nanoTime()))) {
           continue;
         }
         if (poll.readable(LISTENER)) {
@@ -81,6 +90,7 @@ final class Supervision {
       if (!finished) {
         sessions.kill(leaders);
       }
+      signals.conclude();
       int code = reap();
       return new ProcessInterceptor.Exit(
           code, !finished && !handler.exhausted(), lingered, output.take());
@@ -91,6 +101,7 @@ final class Supervision {
         sessions.kill(leaders);
       }
       sessions.forget(leaders);
+      sessions.reapOrphans();
       Fs.close(exitWatch);
     }
   }
@@ -106,7 +117,7 @@ final class Supervision {
   private void answer() {
     int thread = notification.thread();
     if (thread == start.threadId()) {
-      notification.answer(0);
+      reply(0);
       return;
     }
     if (leaders.isEmpty()) {
@@ -126,7 +137,9 @@ final class Supervision {
     } else if (number == Filter.SETSID) {
       lead(processOf(thread));
     } else if (number == Filter.SIGACTION) {
-      notification.makeHandlerRestart();
+      if (executing) {
+        signals.installing(notification);
+      }
     } else {
       Signature signature = filter.signature(number);
       if (signature != null) {
@@ -139,7 +152,7 @@ final class Supervision {
               + ", after which its paths cannot be followed. Test the part of it that runs"
               + " without.");
     }
-    notification.answer(0);
+    reply(0);
   }
 
   private void answerPathCall(Signature signature, int thread) {
@@ -152,7 +165,7 @@ final class Supervision {
               + " system forbids ptrace access to it. Run \"swaprace doctor\".");
     }
     if (request == null) {
-      notification.answer(0);
+      reply(0);
       return;
     }
     Unanswered earlier = unanswered.isEmpty() ? null : unanswered.remove(thread);
@@ -163,19 +176,27 @@ final class Supervision {
       Call call = handler.before(request, thread, limit -> List.of());
       errno = call == null ? 0 : call.injected();
     }
-    if (!notification.answer(errno)) {
+    if (!reply(errno)) {
       unanswered.put(thread, new Unanswered(request, errno));
     }
+  }
+
+  private boolean reply(int errno) {
+    boolean waiting = notification.answer(errno);
+    if (waiting) {
+      signals.answered(notification.id());
+    }
+    return waiting;
   }
 
   private void lead(int process) {
     if (!leaders.contains(process)) {
       leaders.add(process);
-      sessions.add(process);
+      sessions.add(process, leaders.size() == 1);
     }
   }
 
-  private static int processOf(int thread) {
+  static int processOf(int thread) {
     String group = Fs.status(Integer.toString(thread), "Tgid");
     return group.isEmpty() ? thread : Integer.parseInt(group);
   }

@@ -7,6 +7,7 @@ import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,5 +69,24 @@ public record Finding(
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, count, site, needs, fix, caveats,
         example, reason);
+  }
+
+  public Finding withCaveat(String caveat) {
+    return new Finding(
+        id,
+        cause,
+        harm,
+        severity,
+        timing,
+        rule,
+        title,
+        cwe,
+        count,
+        site,
+        needs,
+        fix,
+        Stream.concat(caveats.stream(), Stream.of(caveat)).toList(),
+        example,
+        accepted);
   }
 }

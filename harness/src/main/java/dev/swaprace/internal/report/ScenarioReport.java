@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Hold the result of one scenario on one target. The two names together identify it.
+ * Hold the result of one scenario on one target. Its {@link #label} identifies it.
  *
  * @param target the version under test, where a scenario runs against several; else empty
  * @param calls how many calls of the clean run touched the root; in an audit, how many were seen
@@ -53,7 +53,18 @@ public record ScenarioReport(
         options);
   }
 
+  public ScenarioReport from(Origin changed) {
+    return new ScenarioReport(
+        name, target, verdict, calls, schedules, notes, reasons, findings, coverage, changed,
+        options);
+  }
+
+  /** Give the name, with what tells it from other checks of that name. */
+  public String title() {
+    return origin.checkLabel().isEmpty() ? name : name + " (" + origin.checkLabel() + ")";
+  }
+
   public String label() {
-    return target.isEmpty() ? name : name + " [" + target + "]";
+    return target.isEmpty() ? title() : title() + " [" + target + "]";
   }
 }

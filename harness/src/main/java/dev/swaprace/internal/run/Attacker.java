@@ -4,6 +4,7 @@ import dev.swaprace.internal.call.Resolver;
 import dev.swaprace.internal.judge.Decoys;
 import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Pinned;
 import dev.swaprace.internal.linux.Stat;
 import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.sandbox.Layout;
@@ -118,7 +119,7 @@ final class Attacker {
     // The attacker's own link need not be kept, but its inode number may then be given out again.
     if (there.kind() == Kind.LINK
         && there.inode() == displacement.placed
-        && Fs.unlink(Fs.CWD, path) == 0) {
+        && Pinned.unlink(path) == 0) {
       owned.remove(displacement.placed);
     } else {
       setAside(path);
@@ -140,7 +141,7 @@ final class Attacker {
   }
 
   private void rename(String from, String to) {
-    long result = Fs.rename(from, to);
+    long result = Pinned.rename(from, to);
     if (Errno.EACCES.is(result)) {
       Stat moved = Fs.lstat(from);
       boolean locked = moved.isDirectory() && (moved.mode() & 0200) == 0;
@@ -152,11 +153,11 @@ final class Attacker {
                       Paths.parent(to),
                       () -> {
                         if (locked) {
-                          Fs.chmod(from, moved.mode() | 0200);
+                          Pinned.chmod(from, moved.mode() | 0200);
                         }
-                        long again = Fs.rename(from, to);
+                        long again = Pinned.rename(from, to);
                         if (locked) {
-                          Fs.chmod(again < 0 ? from : to, moved.mode());
+                          Pinned.chmod(again < 0 ? from : to, moved.mode());
                         }
                         return again;
                       }));
@@ -175,11 +176,11 @@ final class Attacker {
     if ((mode & 0300) == 0300) {
       return change.getAsLong();
     }
-    Fs.chmod(directory, mode | 0300);
+    Pinned.chmod(directory, mode | 0300);
     try {
       return change.getAsLong();
     } finally {
-      Fs.chmod(directory, mode);
+      Pinned.chmod(directory, mode);
     }
   }
 
@@ -213,7 +214,7 @@ final class Attacker {
     public boolean linkTo(Decoy decoy) {
       // The decoy comes first: a mirror must copy the entry before it is set aside.
       String destination = decoys.create(decoy, path);
-      return replace(() -> Fs.symlink(destination, path));
+      return replace(() -> Pinned.symlink(destination, path));
     }
 
     @Override
@@ -222,7 +223,7 @@ final class Attacker {
         return false;
       }
       String decoy = decoys.createForHardLink(path);
-      replace(() -> Fs.link(decoy, path));
+      replace(() -> Pinned.link(decoy, path));
       decoys.linked(decoy);
       return true;
     }
@@ -231,7 +232,7 @@ final class Attacker {
     public boolean replaceWith(Kind kind) {
       return switch (kind) {
         case MISSING -> kind() != Kind.MISSING && replace(() -> 0);
-        case FIFO -> replace(() -> Fs.mkfifo(path));
+        case FIFO -> replace(() -> Pinned.mkfifo(path));
         case FILE -> place(Tree.Item.file(new byte[0]));
         case DIRECTORY -> place(Tree.Item.directory());
         default -> false;

@@ -12,6 +12,7 @@ import dev.swaprace.internal.call.Site;
 import dev.swaprace.internal.call.Step;
 import dev.swaprace.internal.judge.FifoWatch;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Inotify;
 import dev.swaprace.internal.linux.Stat;
 import dev.swaprace.internal.sandbox.Layout;
 import dev.swaprace.internal.text.Paths;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Director implements CallHandler {
 
   private static final int MAX_ELSEWHERE = 1000;
+  private static final int CALLS_PER_DRAIN = 256;
 
   private final Plan plan;
   private final Layout layout;
@@ -41,6 +43,7 @@ final class Director implements CallHandler {
   private final Attacker attacker;
   private final Mover mover;
   private final FifoWatch fifos;
+  private final Inotify inotify;
   private final Map<CallKey, Integer> occurrences = new HashMap<>();
   private final Set<String> existed = new HashSet<>();
   final List<Call> trace = new ArrayList<>();
@@ -50,6 +53,8 @@ final class Director implements CallHandler {
 
   /** Whether Swaprace's own work failed. A move that is half made looks like harm. */
   volatile boolean broken;
+
+  volatile boolean inputRead;
 
   private volatile int moves;
   private volatile boolean exhausted;
@@ -62,7 +67,9 @@ final class Director implements CallHandler {
       Names names,
       Attacker attacker,
       Mover mover,
-      FifoWatch fifos) {
+      FifoWatch fifos,
+      Inotify inotify) {
+    this.inotify = inotify;
     this.plan = plan;
     this.layout = layout;
     this.resolver = resolver;
@@ -98,10 +105,10 @@ final class Director implements CallHandler {
                 movesSeen == moves ? walks : walkAgain(request, thread, walks),
                 site);
       }
-    } catch (RuntimeException e) {
-      gap(Run.trouble(e));
+    } catch (RuntimeException | OutOfMemoryError e) {
       broken = true;
       exhausted = true;
+      gap(layout.scrub(Run.trouble(e)));
       return null;
     }
   }
@@ -169,6 +176,9 @@ final class Director implements CallHandler {
     }
     Call call = new Call(request, lookups, site, attacker.takeInjected());
     trace.add(call);
+    if (trace.size() % CALLS_PER_DRAIN == 0) {
+      inotify.drain();
+    }
     Lookup subject = lookups.get(0);
     if (subject.kind() == Kind.FIFO
         && request.operation() == Operation.OPEN
@@ -196,6 +206,11 @@ final class Director implements CallHandler {
           zone == Layout.Zone.REAL || zone == Layout.Zone.ASIDE ? layout.name(hop.path()) : "../";
       if (raw.startsWith("../") || (zone == Layout.Zone.ASIDE && raw.equals(".."))) {
         continue;
+      }
+      if (Fs.isTooLong(hop.path()) && Paths.leaf(raw).length() < 256) {
+        gap(
+            "The target works on a path in the root that is too long for Linux to spell (4,095"
+                + " bytes), so its calls there cannot be followed. Test it on a shallower tree.");
       }
       String entry = names.stable(raw);
       Stat stat = hop.stat();
@@ -242,6 +257,16 @@ final class Director implements CallHandler {
     if (!ended) {
       notes.add(note);
     }
+  }
+
+  @Override
+  public boolean watchesInput() {
+    return plan.watchInput();
+  }
+
+  @Override
+  public void inputRead() {
+    inputRead = true;
   }
 
   @Override

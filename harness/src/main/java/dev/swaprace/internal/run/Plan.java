@@ -9,6 +9,7 @@ import java.util.Map;
  *
  * @param known the names that are not random
  * @param scripted whether the user chose the moves, which the reach then does not bound
+ * @param watchInput whether to learn if the target reads its standard input
  */
 public record Plan(
     Schedule schedule,
@@ -16,7 +17,8 @@ public record Plan(
     Names.Known known,
     Territory territory,
     Map<String, Move> moves,
-    boolean scripted) {
+    boolean scripted,
+    boolean watchInput) {
   /** Say what a run is for. Evidence also records deeper stacks and pictures of the tree. */
   public enum Purpose {
     CLEAN,

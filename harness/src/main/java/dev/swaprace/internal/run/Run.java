@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.call.Call;
 import dev.swaprace.internal.call.Frame;
@@ -59,6 +60,7 @@ public final class Run {
   private final Map<String, Kind> fixture = new HashMap<>();
   private List<Schedule.Action> scripted = List.of();
   private boolean everyCall;
+  private boolean changedRoot;
   private @Nullable Target target;
   private @Nullable Ending ending;
 
@@ -74,7 +76,7 @@ public final class Run {
             layout, decoys, resolver, plan.scripted() ? Reach.ANCESTORS : plan.territory().reach());
     mover = new Mover(plan, layout, attacker, () -> Picture.of(layout, decoys, names));
     fifos = new FifoWatch(lane.workspace().timer());
-    director = new Director(plan, layout, resolver, names, attacker, mover, fifos);
+    director = new Director(plan, layout, resolver, names, attacker, mover, fifos, lane.inotify());
   }
 
   public Lane lane() {
@@ -120,8 +122,11 @@ public final class Run {
       changes.addAll(fifos.end());
       attacker.unpin();
     }
+    lane.requireInPlace();
     changes.addAll(
-        decoys.judge(director.trace.stream().anyMatch(call -> call.operation() == Operation.LINK)));
+        decoys.judge(
+            director.trace.stream().anyMatch(call -> call.operation() == Operation.LINK),
+            director.gaps::add));
     long host = raced.host(lane);
     if (host != 0) {
       changes.addAll(
@@ -178,12 +183,10 @@ public final class Run {
 
   private void inspectCleanRun(RootWatch watch, List<Change> changes) {
     watch.before().forEach((name, stat) -> fixture.put(name, stat.kind()));
-    String unexplained = watch.unexplained(director.trace);
-    if (unexplained != null && director.gaps.isEmpty()) {
-      director.gaps.add(
-          Paths.join("<root>", unexplained)
-              + " was opened or changed with no intercepted call to explain it, so native code or"
-              + " another process is at work unseen. Run the whole program as a command.");
+    String unseen = watch.end(director.trace);
+    changedRoot = watch.changed();
+    if (unseen != null && director.gaps.isEmpty()) {
+      director.gaps.add(unseen);
     }
     if (plan.territory().reach() != Reach.STICKY) {
       return;
@@ -227,12 +230,15 @@ public final class Run {
       gaps.add(
           thrown == null
               ? "The scenario never ran a target. Call race(...) in it."
-              : thrown instanceof SystemException || target != null
-                  ? trouble(thrown)
+              : isTrouble(thrown) || target != null
+                  ? layout.scrub(trouble(thrown))
                   : "The scenario failed before its target ran ("
                       + layout.scrub(Text.summary(thrown))
                       + "). Fix its set-up.");
       end = new Ending(Ending.Status.FAILED, -1, thrown, "never ran", "");
+    } else if (isTrouble(thrown) || end.thrown() instanceof OutOfMemoryError) {
+      // It is no refusal and no failed assertion: the target did not get to show what it does.
+      gaps.add(layout.scrub(trouble(requireNonNull(isTrouble(thrown) ? thrown : end.thrown()))));
     } else if (thrown != null && thrown != end.thrown() && (end.succeeded() || !isClean())) {
       if (isClean()) {
         end =
@@ -275,6 +281,8 @@ public final class Run {
         names.seen(),
         fixture,
         elsewhere,
+        changedRoot,
+        director.inputRead,
         new Script(scripted, everyCall, supplied.keySet(), forbidden),
         target == null ? Language.JAVA : target.language(),
         target != null && target.restartable(),
@@ -300,10 +308,22 @@ public final class Run {
 
   /** Put a failure of Swaprace's own into words, with its remedy. */
   public static String trouble(Throwable failure) {
+    if (failure instanceof OutOfMemoryError) {
+      return "The JVM ran out of memory ("
+          + failure.getMessage()
+          + "), with a heap of "
+          + (Runtime.getRuntime().maxMemory() >> 20)
+          + " MiB. Give it more with -Xmx, in SWAPRACE_OPTS or the test JVM's flags; or use a"
+          + " smaller fixture or fewer --jobs.";
+    }
     return failure instanceof SystemException
-        ? failure.getMessage() + ". Make room, or choose another place with --sandbox-dir."
+        ? String.valueOf(failure.getMessage())
         : "Swaprace could not go on ("
             + Text.summary(failure)
             + "). Check any move of your own; otherwise please report this.";
+  }
+
+  private static boolean isTrouble(@Nullable Throwable thrown) {
+    return thrown instanceof SystemException || thrown instanceof OutOfMemoryError;
   }
 }

@@ -14,6 +14,8 @@ import java.util.Map;
  * @param names each name seen in the root, with its label
  * @param fixture what the root held at the start; only for a clean run
  * @param elsewhere the places outside the root that a clean run wrote to
+ * @param changedRoot whether a clean run changed anything in the root, even for a moment
+ * @param inputRead whether the target read its standard input, where the plan asked
  */
 public record RunResult(
     Schedule schedule,
@@ -26,6 +28,8 @@ public record RunResult(
     Map<String, String> names,
     Map<String, Kind> fixture,
     List<String> elsewhere,
+    boolean changedRoot,
+    boolean inputRead,
     Script script,
     Language language,
     boolean restartable,

@@ -1,17 +1,19 @@
 package dev.swaprace.internal.sandbox;
 
 import dev.swaprace.internal.call.Resolver;
-import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.linux.Stat;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.text.Bytes;
+import dev.swaprace.internal.text.Glob;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.internal.text.UsageException;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Role;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Read a directory of the user's, and refuse what would make a sandbox unsafe or slow. */
 public final class Fixture {
@@ -34,7 +36,9 @@ public final class Fixture {
               + ". Name a directory that holds the files to start from.");
     }
     String top = new Resolver("/proc/none").walk(given, true).reached();
-    Map<String, Stat> survey = Trees.survey(top, MAX_ENTRIES);
+    List<Glob> globs = options.all(Option.EXCLUDE).stream().map(Glob::new).toList();
+    Predicate<String> excluded = name -> globs.stream().anyMatch(glob -> glob.matches(name));
+    Map<String, Stat> survey = Trees.survey(top, MAX_ENTRIES, excluded);
     if (survey.size() > MAX_ENTRIES
         || survey.values().stream()
                 .filter(stat -> stat.kind() == Kind.FILE)
@@ -47,27 +51,15 @@ public final class Fixture {
               + MAX_ENTRIES
               + " entries or "
               + (MAX_BYTES >> 20)
-              + " MiB. It is copied for every run: cut it down to what the target needs.");
+              + " MiB. It is copied for every run: cut it down to what the target needs, as with"
+              + " --exclude GLOB.");
     }
-    survey.forEach((name, stat) -> requireReadable(what, name, Paths.join(top, name), stat));
+    new Offenders(top, survey, excluded).refuse(what);
     Tree tree = Tree.of(top, survey);
-    Resolver resolver = new Resolver(top);
     tree.items()
         .replaceAll(
             (name, item) -> {
-              if (item.kind() != Kind.LINK) {
-                return item;
-              }
-              String destination = Bytes.decode(item.content());
-              if (leadsOut(resolver, top, Paths.join(top, name), destination)) {
-                throw new UsageException(
-                    what
-                        + " holds the link "
-                        + name
-                        + " -> "
-                        + destination
-                        + ", which leads out of it. Remove the link, or copy what it leads to.");
-              }
+              String destination = item.kind() == Kind.LINK ? Bytes.decode(item.content()) : "";
               return destination.startsWith("/")
                   ? Tree.Item.link("{root}" + destination.substring(top.length()))
                   : item;
@@ -82,10 +74,7 @@ public final class Fixture {
     if (destination.startsWith("/") && !Paths.within(destination, top)) {
       return true;
     }
-    Resolver.Walk walk =
-        resolver.walk(
-            destination.startsWith("/") ? destination : Paths.parent(path) + "/" + destination,
-            true);
+    Resolver.Walk walk = follow(resolver, path, destination);
     // Past a missing name the kernel stops, but the target may create that name.
     return !Paths.within(walk.reached(), top)
         || climbsOut(Paths.below(walk.reached(), top))
@@ -93,7 +82,12 @@ public final class Fixture {
             .anyMatch(hop -> hop.role() == Role.CLIMBED && hop.path().equals(top));
   }
 
-  private static boolean climbsOut(String relative) {
+  static Resolver.Walk follow(Resolver resolver, String path, String destination) {
+    return resolver.walk(
+        destination.startsWith("/") ? destination : Paths.parent(path) + "/" + destination, true);
+  }
+
+  static boolean climbsOut(String relative) {
     int depth = 0;
     for (String name : Paths.split(relative)) {
       depth += name.equals("..") ? -1 : 1;
@@ -102,18 +96,5 @@ public final class Fixture {
       }
     }
     return false;
-  }
-
-  private static void requireReadable(String what, String name, String path, Stat stat) {
-    if (stat.kind() == Kind.FIFO || stat.kind() == Kind.OTHER) {
-      throw new UsageException(
-          what + " holds " + name + ", which is no file, directory or link. Remove it.");
-    }
-    int descriptor = stat.kind() == Kind.LINK ? -1 : Fs.open(Fs.CWD, path, Fs.NOFOLLOW, 0);
-    Fs.close(descriptor);
-    if (Errno.EACCES.is(descriptor)) {
-      throw new UsageException(
-          what + " holds " + name + ", which you cannot read. Change its mode, or remove it.");
-    }
   }
 }

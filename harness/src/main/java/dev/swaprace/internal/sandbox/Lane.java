@@ -1,9 +1,12 @@
 package dev.swaprace.internal.sandbox;
 
+import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.linux.Inotify;
+import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.text.Paths;
 import dev.swaprace.model.Reach;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +31,8 @@ public final class Lane {
   private final Map<Object, Kept> kept = new ConcurrentHashMap<>();
   private final ReentrantLock inUse = new ReentrantLock();
   private boolean surroundingsReady;
+  private long cutOff;
+  private volatile Runnable onCancel = () -> {};
 
   Lane(Workspace workspace, Layout layout) {
     this.workspace = workspace;
@@ -46,10 +51,39 @@ public final class Lane {
     return inotify;
   }
 
-  /** Do one run in a sandbox that holds only the fixture. */
-  public <T> T use(Supplier<T> run) {
+  /** Shorten a time-out so that it ends by this run's cut-off. */
+  public Duration atMost(Duration wanted) {
+    return Duration.ofNanos(Math.max(1, Math.min(wanted.toNanos(), cutOff - System.nanoTime())));
+  }
+
+  /** Say how to end a target that is no process, should Swaprace be interrupted in this run. */
+  public void whenCancelled(Runnable stop) {
+    onCancel = stop;
+  }
+
+  /** Refuse to go on if the target has moved, removed or replaced the sandbox itself. */
+  public void requireInPlace() {
+    if (!workspace.isInPlace() || !Fs.lstat(layout.base()).isDirectory()) {
+      throw displaced();
+    }
+  }
+
+  private static SystemException displaced() {
+    return new SystemException(
+        "go on",
+        "the sandbox's own directory was moved, removed or replaced",
+        "Keep the target inside its root and the directory above it.");
+  }
+
+  /**
+   * Do one run in a sandbox that holds only the fixture.
+   *
+   * @param end the {@link System#nanoTime} at which every target of the run is ended
+   */
+  public <T> T use(long end, Supplier<T> run) {
     inUse.lock();
     try {
+      cutOff = end;
       workspace.requireOpen();
       reset();
       T result = run.get();
@@ -61,6 +95,9 @@ public final class Lane {
   }
 
   private void reset() {
+    if (!workspace.isInPlace()) {
+      throw displaced();
+    }
     Inotify.Events unused = inotify.take();
     surroundingsReady = false;
     Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd");
@@ -74,7 +111,7 @@ public final class Lane {
 
   /** Make a directory outside the root that is no decoy. */
   public String grant(String name) {
-    String path = Paths.join(layout.granted(), Paths.inside(name));
+    String path = Paths.join(layout.granted(), Paths.creatable(name));
     Trees.mkdirs(layout.base(), path);
     return path;
   }
@@ -111,6 +148,7 @@ public final class Lane {
   }
 
   void close() {
+    onCancel.run();
     try {
       // A run whose processes were killed ends at once. One that is stuck in this JVM is left
       // behind.

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.sandbox;
 
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Pinned;
 import dev.swaprace.internal.linux.Stat;
 import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.text.Bytes;
@@ -99,9 +100,7 @@ public final class Tree {
           item.kind() == Kind.LINK && Paths.within(Bytes.decode(item.content()), "{root}")
               ? Item.link(top + Bytes.decode(item.content()).substring("{root}".length()))
               : item);
-      if (item.kind() == Kind.FILE && item.modified() != 0) {
-        Fs.setTimes(path, item.modified(), item.modified());
-      }
+
       if (item.kind() == Kind.DIRECTORY) {
         directories.add(entry);
       }
@@ -111,15 +110,15 @@ public final class Tree {
     for (Map.Entry<String, Item> entry : directories) {
       Item item = entry.getValue();
       if (item.modified() != 0) {
-        Fs.setTimes(top + "/" + entry.getKey(), item.modified(), item.modified());
+        Pinned.setTimes(top + "/" + entry.getKey(), item.modified(), item.modified());
       }
       if ((item.mode() & 0700) != 0700) {
-        Fs.chmod(top + "/" + entry.getKey(), item.mode());
+        Pinned.chmod(top + "/" + entry.getKey(), item.mode());
       }
     }
     Item whole = items.get(".");
     if (whole != null && whole.modified() != 0) {
-      Fs.setTimes(top, whole.modified(), whole.modified());
+      Pinned.setTimes(top, whole.modified(), whole.modified());
     }
   }
 
@@ -128,8 +127,9 @@ public final class Tree {
     switch (item.kind()) {
       case DIRECTORY -> Trees.mkdir(path, item.mode() | 0700);
       case LINK ->
-          SystemException.check(Fs.symlink(Bytes.decode(item.content()), path), "create", path);
-      default -> Fs.writeFile(path, item.content(), item.mode());
+          SystemException.check(Pinned.symlink(Bytes.decode(item.content()), path), "create", path);
+      default ->
+          Pinned.writeFile(path, item.content(), item.mode(), item.modified(), item.modified());
     }
   }
 }

@@ -1,17 +1,16 @@
 package dev.swaprace.internal.sandbox;
 
-import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Pinned;
 import dev.swaprace.internal.linux.Stat;
-import dev.swaprace.internal.linux.Syscall;
 import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.text.Paths;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Make, survey and remove directory trees. Nothing here follows a link. */
 public final class Trees {
@@ -26,9 +25,9 @@ public final class Trees {
 
   /** Make a directory with exactly this mode, whatever the umask. */
   public static void mkdir(String path, int mode) {
-    SystemException.check(Fs.mkdir(path, mode), "create", path);
+    SystemException.check(Pinned.mkdir(path, mode), "create", path);
     if ((mode & (UMASK | 07000)) != 0) {
-      Fs.chmod(path, mode);
+      Pinned.chmod(path, mode);
     }
   }
 
@@ -65,76 +64,43 @@ public final class Trees {
   public static void clear(String path, int mode, String... kept) {
     Stat stat = Fs.lstat(path);
     if (!stat.isDirectory()) {
-      Fs.unlink(Fs.CWD, path);
+      Pinned.unlink(path);
       mkdir(path, mode);
       return;
     }
     if (stat.mode() != mode) {
-      Fs.chmod(path, mode);
+      Pinned.chmod(path, mode);
     }
-    int directory =
-        (int)
-            SystemException.check(
-                Fs.open(Fs.CWD, path, Fs.DIRECTORY | Fs.NOFOLLOW, 0), "open", path);
+    int directory = (int) SystemException.check(Pinned.open(path, Fs.DIRECTORY, 0), "open", path);
     try {
-      for (Fs.Child child : Fs.list(directory)) {
-        if (!Arrays.asList(kept).contains(child.name())) {
-          SystemException.check(remove(directory, child), "remove", path + "/" + child.name());
-        }
-      }
+      SystemException.check(Removal.empty(directory, kept), "empty", path);
     } finally {
       Fs.close(directory);
     }
   }
 
+  /** Remove a directory with all that can be removed in it. */
   public static void remove(String path) {
-    remove(Fs.CWD, new Fs.Child(path, true));
-  }
-
-  private static long remove(int parent, Fs.Child child) {
-    int directory =
-        child.mayBeDirectory()
-            ? Fs.open(parent, child.name(), Fs.DIRECTORY | Fs.NOFOLLOW, 0)
-            : -Errno.ENOTDIR.number;
-    if (Errno.EACCES.is(directory)) {
-      directory = forceOpen(parent, child.name());
+    int directory = Removal.open(Fs.CWD, path);
+    if (directory >= 0) {
+      Removal.empty(directory);
+      Fs.close(directory);
+      Fs.rmdir(Fs.CWD, path);
     }
-    if (directory < 0) {
-      long result = Fs.unlink(parent, child.name());
-      return Errno.ENOENT.is(result) ? 0 : result;
-    }
-    for (Fs.Child inner : Fs.list(directory)) {
-      if (Errno.EACCES.is(remove(directory, inner))) {
-        Syscall.FCHMOD.call(directory, 0700, 0);
-        remove(directory, inner);
-      }
-    }
-    Fs.close(directory);
-    return Fs.rmdir(parent, child.name());
-  }
-
-  /**
-   * Open a directory that the target made unreadable. The path descriptor keeps the chmod off any
-   * link.
-   */
-  private static int forceOpen(int parent, String name) {
-    int held = Fs.open(parent, name, Fs.DIRECTORY | Fs.NOFOLLOW | Fs.PATH, 0);
-    if (held < 0) {
-      return held;
-    }
-    Fs.chmod("/proc/self/fd/" + held, 0700);
-    int directory = Fs.open(held, ".", Fs.DIRECTORY, 0);
-    Fs.close(held);
-    return directory;
   }
 
   /** Map each name in a tree to its state, parents first. The top is ".". */
   public static Map<String, Stat> survey(String top, int limit) {
+    return survey(top, limit, name -> false);
+  }
+
+  /** Survey a tree but for some names, and all below them. */
+  static Map<String, Stat> survey(String top, int limit, Predicate<String> excluded) {
     Map<String, Stat> found = new LinkedHashMap<>();
     Deque<String> waiting = new ArrayDeque<>(List.of("."));
     while (!waiting.isEmpty() && found.size() <= limit) {
       String name = waiting.removeFirst();
-      Stat stat = Fs.lstat(Paths.join(top, name));
+      Stat stat = excluded.test(name) ? Stat.MISSING : Fs.lstat(Paths.join(top, name));
       if (stat.exists()) {
         found.put(name, stat);
       }

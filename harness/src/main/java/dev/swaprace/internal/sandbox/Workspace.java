@@ -3,40 +3,29 @@ package dev.swaprace.internal.sandbox;
 import dev.swaprace.internal.call.Resolver;
 import dev.swaprace.internal.linux.Arch;
 import dev.swaprace.internal.linux.Daemons;
-import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.linux.Syscall;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.process.Sessions;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UnsupportedSystemException;
-import dev.swaprace.internal.text.UsageException;
 import dev.swaprace.model.Kind;
 import java.io.File;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/**
- * Own the sandboxes of one scenario, and everything that must not outlive them. A lock on a file
- * inside says that its owner lives; the next Swaprace removes the workspaces of dead ones.
- */
+/** Own the sandboxes of one scenario, and everything that must not outlive them. */
 public final class Workspace implements AutoCloseable {
-  private static final String PREFIX = "swaprace-";
-  private static final String LOCK = "/swaprace.lock";
+
+  private static final long DRAIN_MILLIS = 10;
   private static final long SPARE_BYTES = 32L << 20;
 
+  private final Claim claim;
   private final String base;
-  private final int lock;
   private final Tree fixture;
   private final Tree home;
   private final Options options;
@@ -49,49 +38,25 @@ public final class Workspace implements AutoCloseable {
 
   public Workspace(Options options) {
     Arch.requireSupported();
-    requireNative();
+    Arch.requireNative();
     this.options = options;
     fixture = Fixture.read(options, Option.FIXTURE);
     home = Fixture.read(options, Option.HOME);
     String place = new Resolver("/proc/none").walk(place(), true).reached();
-    removeStale(place);
-    base =
-        Paths.join(
-            place, PREFIX + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()));
-    long made = Fs.mkdir(base, 0700);
-    // The lock gets its name only once it is held, or another Swaprace could take it for stale.
-    lock =
-        made < 0
-            ? (int) made
-            : Fs.open(Fs.CWD, base + "/new", Fs.WRITE | Fs.CREATE | Fs.EXCLUSIVE, 0600);
-    if (lock < 0) {
-      if (made >= 0) {
-        Trees.remove(base);
-      }
-      throw new UsageException(
-          "Cannot make a sandbox in "
-              + place
-              + ": "
-              + Errno.describe(-lock)
-              + ". Name a directory that you can write to with --sandbox-dir.");
-    }
-    tryLock(lock);
-    Fs.rename(base + "/new", base + LOCK);
+    claim = new Claim(place);
+    base = claim.path();
     timer.setRemoveOnCancelPolicy(true);
     // While this is due first, a run's time-out can be set without waking the timer's thread.
-    ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
-    Runtime.getRuntime().addShutdownHook(onShutdown);
-  }
-
-  private static void requireNative() {
+    ScheduledFuture<?> unused =
+        timer.scheduleWithFixedDelay(
+            () -> lanes.forEach(lane -> lane.inotify().drain()),
+            DRAIN_MILLIS,
+            DRAIN_MILLIS,
+            TimeUnit.MILLISECONDS);
     try {
-      Syscall.GETEUID.call(0);
-    } catch (LinkageError e) {
-      throw new UnsupportedSystemException(
-          "JNR's native library did not load ("
-              + Text.summary(e)
-              + "). It is unpacked into java.io.tmpdir: point that at a directory that is writable"
-              + " and not mounted noexec.");
+      Runtime.getRuntime().addShutdownHook(onShutdown);
+    } catch (IllegalStateException shuttingDown) {
+      dispose();
     }
   }
 
@@ -122,27 +87,9 @@ public final class Workspace implements AutoCloseable {
         && !(mount.noExec() && programs);
   }
 
-  private static void removeStale(String place) {
-    for (String name : Fs.names(place)) {
-      String path = Paths.join(place, name);
-      if (name.startsWith(PREFIX)
-          && Fs.lstat(path).isDirectory()
-          && Fs.lstat(path).owner() == Syscall.GETEUID.call(0)) {
-        int other = Fs.open(Fs.CWD, path + LOCK, Fs.NOFOLLOW | Fs.NONBLOCK, 0);
-        if (other >= 0 && tryLock(other)) {
-          Trees.remove(path);
-        }
-        Fs.close(other);
-      }
-    }
-  }
-
-  private static boolean tryLock(int descriptor) {
-    return Syscall.FLOCK.call(descriptor, 2 | 4, 0) == 0;
-  }
-
   /** Give the sandbox of one job. */
   public synchronized Lane lane(int index) {
+    requireOpen();
     while (lanes.size() <= index) {
       lanes.add(new Lane(this, new Layout(base + "/" + lanes.size())));
     }
@@ -179,11 +126,20 @@ public final class Workspace implements AutoCloseable {
     return home;
   }
 
+  public boolean isOpen() {
+    return !closed;
+  }
+
   /** Stop the caller if the JVM is going down: what a killed run shows must not be judged. */
   public void requireOpen() {
     if (closed) {
       throw new CancellationException("Swaprace was interrupted.");
     }
+  }
+
+  /** Say whether the directory of the sandboxes is still where it was made. */
+  boolean isInPlace() {
+    return claim.isInPlace();
   }
 
   private void dispose() {
@@ -193,8 +149,7 @@ public final class Workspace implements AutoCloseable {
     for (Lane lane : lanes) {
       lane.close();
     }
-    Trees.remove(base);
-    Fs.close(lock);
+    claim.close();
   }
 
   @Override

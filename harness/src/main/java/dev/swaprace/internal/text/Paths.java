@@ -5,6 +5,8 @@ import java.util.List;
 
 /** Take apart and join paths that are held as strings. */
 public final class Paths {
+  private static final int NAME_MAX = 255;
+
   private Paths() {}
 
   public static String join(String directory, String name) {
@@ -67,5 +69,23 @@ public final class Paths {
               + "\" is not a name inside the root. Write it relative to the root, without \"..\".");
     }
     return parts.isEmpty() ? "." : String.join("/", parts);
+  }
+
+  /** Tidy a name as {@link #inside} does, and refuse one that no file can have. */
+  public static String creatable(String name) {
+    for (String part : split(name)) {
+      int length = Bytes.encode(part).length;
+      if (length > NAME_MAX) {
+        throw new UsageException(
+            "The name \""
+                + part.substring(0, 20)
+                + "...\" is too long: it has "
+                + length
+                + " bytes, and Linux allows "
+                + NAME_MAX
+                + ". Shorten it.");
+      }
+    }
+    return inside(name);
   }
 }

@@ -53,7 +53,11 @@ public final class Text {
       return name;
     }
     String flat = String.join(" ", message.strip().split("\\s*\\R\\s*"));
-    return name + ": " + (flat.length() > 300 ? flat.substring(0, 300) + "..." : flat);
+    return name + ": " + shortened(flat, 300);
+  }
+
+  public static String shortened(String text, int length) {
+    return text.length() > length ? text.substring(0, length) + "..." : text;
   }
 
   /** Digest some parts into hex digits that are the same on every machine. */

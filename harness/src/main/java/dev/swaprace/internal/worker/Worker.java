@@ -10,6 +10,7 @@ import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
 import dev.swaprace.internal.linux.Poll;
 import dev.swaprace.internal.linux.Syscall;
+import dev.swaprace.internal.process.Input;
 import dev.swaprace.internal.process.Launch;
 import dev.swaprace.internal.process.Output;
 import dev.swaprace.internal.process.Sessions;
@@ -37,26 +38,45 @@ import java.util.Objects;
 final class Worker implements Lane.Kept {
   private static final Duration START_UP = Duration.ofSeconds(60);
 
+  /** Equal for two targets that one worker can serve. */
+  final Object job;
+
   private final Sessions sessions;
   private final Output output = new Output();
+  private final Input input;
   private final int toWorker;
   private final int fromWorker;
   private final int process;
   private final DataInputStream in;
-  private long deadline = System.nanoTime() + START_UP.toNanos();
+  private long deadline;
   private boolean ready;
   private boolean dead;
 
-  Worker(Launch launch, String spec, List<String> arguments, Sessions sessions) {
+  Worker(
+      Launch launch,
+      String spec,
+      List<String> arguments,
+      byte[] fed,
+      Object job,
+      Sessions sessions) {
+    this.job = job;
+    input = Input.of(fed);
     this.sessions = sessions;
     int[] down = Fs.pipe();
     int[] up = Fs.pipe();
-    int nothing = Fs.open(Fs.CWD, "/dev/null", 0, 0);
+
     try (Spawn spawn =
-        new Spawn(launch, nothing, output.writingEnd(), output.writingEnd(), down[0], up[1])) {
+        new Spawn(
+            launch,
+            input.descriptor(),
+            output.writingEnd(),
+            output.writingEnd(),
+            down[0],
+            up[1],
+            input.descriptor())) {
       process = spawn.start();
     }
-    List.of(nothing, down[0], up[1]).forEach(Fs::close);
+    List.of(down[0], up[1]).forEach(Fs::close);
     toWorker = down[1];
     fromWorker = up[0];
     in = new DataInputStream(new Incoming());
@@ -71,12 +91,16 @@ final class Worker implements Lane.Kept {
     }
   }
 
+  boolean readItsInput() {
+    return input.wasRead();
+  }
+
   int process() {
     return dead ? 0 : process;
   }
 
   /** Run the target once. After a time-out or an exit this worker is dead. */
-  Ending run(CallHandler handler, Duration timeout, int expectedExit) {
+  Ending run(CallHandler handler, Lane lane, Duration timeout, int expectedExit) {
     if (dead) {
       return new Ending(
           Ending.Status.FAILED,
@@ -86,9 +110,15 @@ final class Worker implements Lane.Kept {
           "");
     }
     try {
+      deadline = System.nanoTime() + lane.atMost(START_UP).toNanos();
       awaitReady();
-      deadline = System.nanoTime() + timeout.toNanos();
-      send(out -> out.write(Wire.GO));
+      deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
+      input.rewind();
+      send(
+          out -> {
+            out.write(Wire.GO);
+            out.writeLong(timeout.toNanos());
+          });
       Map<String, Call> pending = new HashMap<>();
       while (!handler.exhausted()) {
         int kind = in.readUnsignedByte();
@@ -185,6 +215,7 @@ final class Worker implements Lane.Kept {
     Fs.close(toWorker);
     Fs.close(fromWorker);
     output.close();
+    input.close();
   }
 
   /** Read from the worker until the deadline, and meanwhile keep its output flowing. */

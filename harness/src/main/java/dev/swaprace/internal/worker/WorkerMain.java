@@ -18,6 +18,7 @@ import java.io.DataOutputStream;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ public final class WorkerMain implements JvmListener {
   private final DataOutputStream out;
   private final ThreadLocal<Boolean> resultWanted = ThreadLocal.withInitial(() -> false);
   private final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
+  private final Stragglers stragglers = new Stragglers();
   private boolean running;
 
   private WorkerMain() throws IOException {
@@ -70,16 +72,25 @@ public final class WorkerMain implements JvmListener {
     out.write(Wire.READY);
     out.flush();
     while (in.read() == Wire.GO) {
+      long timeout = in.readLong();
+      long deadline = System.nanoTime() + timeout;
+      // A stream of its own for each run: the last may have buffered the input, or closed it.
+      InputStream input = new BufferedInputStream(new FileInputStream("/proc/self/fd/5"));
+      System.setIn(input);
+      stragglers.begin();
       synchronized (this) {
         running = true;
       }
-      Stragglers stragglers = new Stragglers();
       Throwable thrown = entry.call();
       boolean unusedFlag = Thread.interrupted();
       // The search keeps the time, and kills a worker that overruns it.
-      String unusedName = stragglers.await(System.nanoTime() + Long.MAX_VALUE / 2);
+      while (stragglers.await(deadline, timeout, name -> event(Event.LEAVES_THREAD, name))
+          != null) {
+        deadline += timeout;
+      }
       runShutdownHooks();
       flushOutput();
+      input.close();
       synchronized (this) {
         running = false;
         out.write(Wire.DONE);
@@ -92,6 +103,11 @@ public final class WorkerMain implements JvmListener {
   @Override
   public void shutdownHook(Thread hook) {
     shutdownHooks.add(hook);
+  }
+
+  @Override
+  public void virtualThread(Thread thread) {
+    stragglers.startedVirtual(thread);
   }
 
   /** Each run stands for a whole program, so the hooks that it added are part of it. */
@@ -140,6 +156,9 @@ public final class WorkerMain implements JvmListener {
         out.flush();
         int errno = in.readInt();
         resultWanted.set(errno == 0);
+        if (errno >= 0) {
+          stragglers.called();
+        }
         return Math.max(0, errno);
       } catch (IOException searchHasGone) {
         return Errno.EIO.number;

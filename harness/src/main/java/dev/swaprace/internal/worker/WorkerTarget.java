@@ -7,6 +7,8 @@ import dev.swaprace.internal.call.CallHandler;
 import dev.swaprace.internal.command.Surroundings;
 import dev.swaprace.internal.jvm.ClassFiles;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Pinned;
+import dev.swaprace.internal.options.ClassPath;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.process.Launch;
@@ -16,6 +18,8 @@ import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.sandbox.Lane;
 import dev.swaprace.internal.sandbox.Layout;
 import dev.swaprace.internal.sandbox.Workspace;
+import dev.swaprace.internal.text.UnsupportedSystemException;
+import dev.swaprace.internal.text.UsageException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -61,6 +65,8 @@ public final class WorkerTarget implements Target {
   @Override
   public Ending execute(Lane lane, CallHandler handler) {
     Launch launch = Surroundings.launch(lane, options, command(lane));
+    byte[] fed = Surroundings.input(lane, options);
+    List<Object> job = List.of(arguments, options);
     Supplier<Worker> start =
         () ->
             new Worker(
@@ -69,19 +75,36 @@ public final class WorkerTarget implements Target {
                 arguments.stream()
                     .map(argument -> lane.layout().expand(argument, options.here()))
                     .toList(),
+                fed == null ? new byte[0] : fed,
+                job,
                 lane.workspace().sessions());
-    Worker worker = lane.keep(Worker.class, Worker.class, start);
-    // A JVM cannot change its directory, so one that stands in a directory of an earlier run must
-    // go.
-    if (Fs.stat("/proc/" + worker.process() + "/cwd").inode()
-        != Fs.stat(launch.directory()).inode()) {
-      lane.drop(Worker.class);
-      worker = lane.keep(Worker.class, Worker.class, start);
+    Object key = List.of(Worker.class, options.text(Option.JAVA, ""));
+    Worker worker = lane.keep(key, Worker.class, start);
+    // A JVM cannot change its arguments or its directory, which may be one of an earlier run.
+    if (!worker.job.equals(job)
+        || Fs.stat("/proc/" + worker.process() + "/cwd").inode()
+            != Fs.stat(launch.directory()).inode()) {
+      lane.drop(key);
+      worker = lane.keep(key, Worker.class, start);
     }
-    Ending ending = worker.run(handler, options.timeout(), options.number(Option.EXPECT_EXIT, 0));
+    String complaint = ClassPath.of(options).complaint();
+    Ending ending;
+    try {
+      ending = worker.run(handler, lane, options.timeout(), options.number(Option.EXPECT_EXIT, 0));
+    } catch (UsageException e) {
+      throw complaint.isEmpty() || e instanceof UnsupportedSystemException
+          ? e
+          : new UsageException(e.getMessage() + " " + complaint, e);
+    }
+    if (!complaint.isEmpty()) {
+      handler.note(complaint);
+    }
+    if (fed == null && handler.watchesInput() && worker.readItsInput()) {
+      handler.inputRead();
+    }
     process = worker.process();
     if (process == 0) {
-      lane.drop(Worker.class);
+      lane.drop(key);
     }
     return ending;
   }
@@ -126,7 +149,7 @@ public final class WorkerTarget implements Target {
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
-      Fs.writeFile(path, bytes.toByteArray(), 0644);
+      Pinned.writeFile(path, bytes.toByteArray(), 0644, 0, 0);
     }
     return path;
   }

@@ -1,8 +1,10 @@
 package dev.swaprace.internal.jvm;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.call.Flag;
 import dev.swaprace.internal.call.PathCalls;
 import dev.swaprace.internal.call.Signature;
 import dev.swaprace.model.Operation;
@@ -11,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +22,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import net.bytebuddy.agent.ByteBuddyAgent;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -51,6 +56,55 @@ class AgainstStraceTest {
 
   private static final Pattern LINE = Pattern.compile("^\\d+ +(\\w+)\\((.*)");
 
+  private record Made(Operation operation, Set<Flag> flags) {
+    static Made parse(String word) {
+      String[] parts = word.split("[:+]");
+      // EITHER says that one hook stands for two system calls.
+      return new Made(
+          Operation.valueOf(parts[0]),
+          Stream.of(parts)
+              .skip(1)
+              .map(Flag::valueOf)
+              .filter(flag -> flag != Flag.EITHER)
+              .collect(toSet()));
+    }
+  }
+
+  /** Read the flags from strace's own words, and not through the table under test. */
+  private static Set<Flag> flags(String name, String line) {
+    Map<String, Flag> words =
+        Map.of(
+            "O_WRONLY|O_RDWR",
+            Flag.WRITE,
+            "O_CREAT",
+            Flag.CREATE,
+            "O_EXCL",
+            Flag.EXCLUSIVE,
+            "O_TRUNC",
+            Flag.TRUNCATE,
+            "O_APPEND",
+            Flag.APPEND,
+            "O_DIRECTORY",
+            Flag.DIRECTORY,
+            "O_PATH",
+            Flag.PATH,
+            "O_NOFOLLOW|AT_SYMLINK_NOFOLLOW|IN_DONT_FOLLOW",
+            Flag.NOFOLLOW,
+            "AT_SYMLINK_FOLLOW",
+            Flag.FOLLOW);
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    words.forEach(
+        (word, flag) -> {
+          if (Pattern.compile("\\b(" + word + ")\\b").matcher(line).find()) {
+            flags.add(flag);
+          }
+        });
+    if (name.matches("l(stat|chown|[a-z]+xattr)") && !name.equals("listxattr")) {
+      flags.add(Flag.NOFOLLOW);
+    }
+    return flags;
+  }
+
   @Test
   void everyPublicPathOperationIsIntercepted(@TempDir Path work) throws Exception {
     Assumptions.assumeTrue(new File("/usr/bin/strace").canExecute(), "strace is not installed");
@@ -80,16 +134,32 @@ class AgainstStraceTest {
             .start();
     assertThat(child.waitFor()).as(Files.readString(work.resolve("errors"))).isZero();
 
-    Map<String, List<Operation>> kernel = kernelCalls(log);
+    Map<String, List<Made>> kernel = kernelCalls(log);
+    Set<String> misread = new TreeSet<>();
+    Set<Flag> compared = EnumSet.noneOf(Flag.class);
     Set<String> missed = new TreeSet<>();
     Set<String> exercised = new TreeSet<>();
     for (String line : Files.readAllLines(seen)) {
       List<String> words = List.of(line.strip().split(" "));
-      List<Operation> unseen = new ArrayList<>(kernel.getOrDefault(words.get(0), List.of()));
+      List<Made> asked = kernel.getOrDefault(words.get(0), List.of());
+      List<Operation> unseen = new ArrayList<>(asked.stream().map(Made::operation).toList());
       if (!unseen.isEmpty()) {
         exercised.add(words.get(1));
       }
-      List<Operation> intercepted = words.stream().skip(2).map(Operation::valueOf).toList();
+      List<Made> recorded = words.stream().skip(2).map(Made::parse).toList();
+      List<Operation> intercepted = recorded.stream().map(Made::operation).toList();
+      for (Made call : recorded) {
+        List<Made> alike =
+            asked.stream().filter(other -> other.operation() == call.operation()).toList();
+        boolean alone = alike.size() == Collections.frequency(intercepted, call.operation());
+        if (!alike.isEmpty()
+            && (alone
+                ? Collections.frequency(alike, call) != Collections.frequency(recorded, call)
+                : !alike.contains(call))) {
+          misread.add(words.get(1) + " made " + alike + ", recorded as " + call);
+        }
+        compared.addAll(alike.isEmpty() ? Set.of() : call.flags());
+      }
       intercepted.forEach(unseen::remove);
       if (intercepted.contains(Operation.REALPATH)) {
         unseen.removeAll(RESOLVING);
@@ -102,6 +172,16 @@ class AgainstStraceTest {
       }
     }
     assertThat(missed).isEmpty();
+    assertThat(misread).isEmpty();
+    assertThat(compared)
+        .contains(
+            Flag.NOFOLLOW,
+            Flag.WRITE,
+            Flag.CREATE,
+            Flag.EXCLUSIVE,
+            Flag.TRUNCATE,
+            Flag.APPEND,
+            Flag.DIRECTORY);
     assertThat(exercised)
         .hasSizeGreaterThan(100)
         .contains(
@@ -118,8 +198,8 @@ class AgainstStraceTest {
             "socket.bind");
   }
 
-  private static Map<String, List<Operation>> kernelCalls(Path log) throws IOException {
-    Map<String, List<Operation>> calls = new HashMap<>();
+  private static Map<String, List<Made>> kernelCalls(Path log) throws IOException {
+    Map<String, List<Made>> calls = new HashMap<>();
     String current = "0";
     for (String line : Files.readAllLines(log, ISO_8859_1)) {
       Matcher call = LINE.matcher(line);
@@ -130,7 +210,10 @@ class AgainstStraceTest {
         assertThat(signature).as("the table has " + line).isNotNull();
         calls
             .computeIfAbsent(current, key -> new ArrayList<>())
-            .add(line.contains("AT_REMOVEDIR") ? Operation.RMDIR : signature.operation());
+            .add(
+                new Made(
+                    line.contains("AT_REMOVEDIR") ? Operation.RMDIR : signature.operation(),
+                    flags(call.group(1), line)));
       }
     }
     return calls;

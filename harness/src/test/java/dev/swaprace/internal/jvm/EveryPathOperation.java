@@ -2,7 +2,9 @@ package dev.swaprace.internal.jvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.call.Flag;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -71,7 +73,10 @@ final class EveryPathOperation {
             .listen(
                 request -> {
                   if (request.paths().stream().anyMatch(path -> path.path().contains("case-"))) {
-                    SEEN.add(request.operation().name());
+                    SEEN.add(
+                        request.operation()
+                            + ":"
+                            + request.flags().stream().map(Flag::name).collect(joining("+")));
                   }
                   return 0;
                 });

@@ -10,6 +10,7 @@ import dev.swaprace.internal.call.PathCalls;
 import dev.swaprace.internal.call.Request;
 import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.model.Operation;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,15 +23,19 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProcessInterceptorTest {
   private static final String PYTHON = "/usr/bin/python3";
 
   private final List<Request> seen = new ArrayList<>();
   private final List<String> gaps = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
   @TempDir Path directory;
 
   private ProcessInterceptor.Exit run(Duration timeout, String... command) {
@@ -55,6 +60,11 @@ class ProcessInterceptorTest {
             @Override
             public void gap(String reason) {
               gaps.add(reason);
+            }
+
+            @Override
+            public void note(String note) {
+              notes.add(note);
             }
           },
           timeout,
@@ -161,6 +171,7 @@ class ProcessInterceptorTest {
         signal.setitimer(signal.ITIMER_REAL, 0)
         """);
     assertThat(seen).hasSize(2000);
+    assertThat(gaps).isEmpty();
   }
 
   @Test
@@ -205,5 +216,102 @@ class ProcessInterceptorTest {
                 .output())
         .hasSizeLessThanOrEqualTo(65536)
         .endsWith("end\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ITIMER_REAL, SIGALRM", "ITIMER_PROF, SIGPROF"})
+  void aSignalThatCanSpoilACallIsNeverPassedOver(String timer, String signal) {
+    String wrong =
+        python(
+                """
+                import signal
+                signal.signal(signal.%s, lambda *_: None)
+                signal.setitimer(signal.%s, 0.0005, 0.0005)
+                wrong = sum(not os.path.exists('.') for _ in range(20000))
+                signal.setitimer(signal.%2$s, 0)
+                print(wrong)
+                """
+                    .formatted(signal, timer))
+            .output();
+    assertThat(notes).singleElement().asString().contains(signal, "EINTR");
+    assertThat(gaps).as(wrong + " answers were wrong").hasSize(wrong.equals("0\n") ? 0 : 1);
+  }
+
+  @Test
+  void handlersThatOnlyCleanUpAreNotReported() {
+    python("os.path.exists('.')");
+    run(Duration.ofSeconds(60), "/bin/bash", "-c", "trap : EXIT; [ -d . ]");
+    assertThat(notes).isEmpty();
+  }
+
+  @Test
+  void anOrphanStaysADescendantAndIsReaped() {
+    String[] ids =
+        python(
+                """
+                import time
+                reader, writer = os.pipe()
+                if os.fork() == 0:
+                    parent = os.getpid()
+                    if os.fork() == 0:
+                        os.setsid()
+                        while os.getppid() == parent: time.sleep(0.001)
+                        os.path.exists('mine')
+                        os.write(writer, b'%d %d' % (os.getppid(), os.getpid()))
+                    os._exit(0)
+                os.wait()
+                ids = os.read(reader, 99).decode()
+                while os.path.exists('/proc/' + ids.split()[1]): time.sleep(0.001)
+                print(ids, end='')
+                """)
+            .output()
+            .split(" ");
+    assertThat(Long.valueOf(ids[0])).isEqualTo(ProcessHandle.current().pid());
+    assertThat(seen).hasSize(1);
+  }
+
+  @Test
+  void reapingLeavesTheExitCodesOfOtherChildrenAlone() {
+    try (Spawn other =
+        new Spawn(new Launch("/bin/sh", List.of("sh", "-c", "exit 7"), Map.of(), "/", false))) {
+      int process = other.start();
+      Awaitility.await().until(() -> ProcessState.of(process).isDead());
+      String orphan =
+          run(
+                  Duration.ofSeconds(60),
+                  "/bin/sh",
+                  "-c",
+                  "p=$(true & echo $!); while [ -d /proc/$p ]; do :; done; echo gone")
+              .output();
+      assertThat(orphan).isEqualTo("gone\n");
+      assertThat(Spawn.reap(process)).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void memoryIsNotReadForACallThatNoLongerWaits() {
+    run(Duration.ofSeconds(60), "/bin/true");
+    Filter filter = new Filter();
+    try (Spawn spawn =
+        new Spawn(new Launch("/bin/sleep", List.of("sleep", "60"), Map.of(), "/", false))) {
+      FilteredStart start = new FilteredStart(spawn, filter.address());
+      int listener = start.listener();
+      Notification call = new Notification(listener);
+      try {
+        while (call.receive()
+            && (call.call() < 0
+                || filter.signature(call.call()) == null
+                || filter.signature(call.call()).operation() != Operation.CHDIR)) {
+          call.answer(0);
+        }
+        assertThat(call.path(0)).isEqualTo("/");
+        call.answer(0);
+        // The process lives, and shares this one's memory until its exec, which now waits.
+        assertThat(call.path(0)).isNull();
+      } finally {
+        Fs.close(listener);
+        start.process();
+      }
+    }
   }
 }

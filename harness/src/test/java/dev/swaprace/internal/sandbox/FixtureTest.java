@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.linux.Pinned;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.text.UsageException;
@@ -96,5 +97,40 @@ class FixtureTest {
     }
     assertThat(directory.toFile().list()).containsExactly("swaprace-report");
     assertThat(kept).exists();
+  }
+
+  @Test
+  void everyOffenderIsNamedAndCanBeExcluded() throws Exception {
+    Options options = fixture();
+    Path bin = Files.createDirectories(directory.resolve("fixture/venv/bin"));
+    Path interpreter = Files.createFile(directory.resolve("python3.11"));
+    Files.createSymbolicLink(bin.resolve("python"), Path.of("python3"));
+    Files.createSymbolicLink(bin.resolve("python3"), interpreter);
+    Pinned.mkfifo(directory.toRealPath() + "/fixture/sub/pipe");
+    assertThatThrownBy(() -> Fixture.read(options, Option.FIXTURE))
+        .hasMessageContainingAll(
+            "venv/bin/python3 -> " + interpreter + ", which leads out of it",
+            "python -> python3, which leads out through venv/bin/python3",
+            "sub/pipe, which is no file",
+            "--exclude");
+    Options noPipe = options.with(Option.EXCLUDE, "**/pipe");
+    assertThat(Fixture.read(noPipe.with(Option.EXCLUDE, "venv"), Option.FIXTURE).items())
+        .containsOnlyKeys(".", "sub");
+    assertThat(Fixture.read(noPipe.with(Option.EXCLUDE, "**/python3"), Option.FIXTURE).items())
+        .containsOnlyKeys(".", "sub", "venv", "venv/bin", "venv/bin/python");
+  }
+
+  @Test
+  void aLeftoverOfAnyDepthIsRemoved() throws IOException {
+    Path dead = Files.createDirectory(directory.resolve("swaprace-dead"));
+    Files.createFile(dead.resolve("swaprace.lock"));
+    Path tree = Files.createDirectory(dead.resolve("d"));
+    for (int depth = 0; depth < 20_000; depth++) {
+      Path above = Files.createDirectory(dead.resolve("above"));
+      Files.move(tree, above.resolve("d"));
+      Files.move(above, tree);
+    }
+    new Workspace(Options.none().with(Option.SANDBOX_DIR, directory.toString())).close();
+    assertThat(directory).isEmptyDirectory();
   }
 }

@@ -28,7 +28,7 @@ public record ProcessId(String number, String started) {
     return this;
   }
 
-  boolean isAlive() {
+  public boolean isAlive() {
     return !started.equals("0")
         && field(number, STARTED).equals(started)
         && !field(number, STATE).equals("Z");

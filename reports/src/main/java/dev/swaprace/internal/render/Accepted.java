@@ -1,10 +1,9 @@
 package dev.swaprace.internal.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.swaprace.internal.report.Finding;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.text.TextFile;
 import dev.swaprace.internal.text.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,8 +72,7 @@ public final class Accepted {
 
   private static List<String> lines(Path file) {
     try {
-      String text = new String(Files.readAllBytes(file), UTF_8);
-      return (text.startsWith("\uFEFF") ? text.substring(1) : text).lines().toList();
+      return TextFile.decodeLeniently(file, Files.readAllBytes(file)).lines().toList();
     } catch (IOException e) {
       throw new UsageException(
           "Cannot read the accepted-findings file "

@@ -6,6 +6,7 @@ import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,15 +56,7 @@ public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> rea
     List<ScenarioReport> unmatched = new ArrayList<>(after.scenarios());
     List<Pair> pairs = new ArrayList<>();
     for (ScenarioReport earlier : before.scenarios()) {
-      ScenarioReport later =
-          unmatched.stream()
-              .filter(
-                  other ->
-                      other.name().equals(earlier.name())
-                          && other.target().equals(earlier.target()))
-              .findFirst()
-              .orElse(null);
-      unmatched.remove(later);
+      ScenarioReport later = takeMatch(earlier, unmatched);
       List<String> doubts = Doubts.of(earlier, later);
       pairs.add(
           new Pair(
@@ -79,6 +72,25 @@ public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> rea
               later.label(), null, later, Doubts.of(later, later), changes(null, later, true)));
     }
     return new Comparison(judge(pairs, after), pairs, after.reasons());
+  }
+
+  /** A report that does not tell the checks of one name apart has one scenario for them all. */
+  private static @Nullable ScenarioReport takeMatch(
+      ScenarioReport earlier, List<ScenarioReport> unmatched) {
+    ScenarioReport match = null;
+    for (Iterator<ScenarioReport> all = unmatched.iterator(); all.hasNext(); ) {
+      ScenarioReport other = all.next();
+      boolean oneOfAll =
+          earlier.origin().check() == null
+              && other.origin().check() != null
+              && other.name().equals(earlier.name());
+      if (other.target().equals(earlier.target())
+          && (oneOfAll || (match == null && other.title().equals(earlier.title())))) {
+        match = match == null ? other : Union.of(match, other);
+        all.remove();
+      }
+    }
+    return match;
   }
 
   private static List<Change> changes(

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.render;
 
+import dev.swaprace.internal.options.Options;
 import dev.swaprace.internal.report.Coverage;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.internal.text.Text;
@@ -43,6 +44,10 @@ final class Doubts {
     extra(doubts, "newly allowed: ", option(after, "allow"), option(before, "allow"));
     extra(doubts, "newly granted: ", option(after, "grant"), option(before, "grant"));
     extra(doubts, "no longer forbidden: ", option(before, "forbid"), option(after, "forbid"));
+    extra(doubts, "newly excluded: ", option(after, "exclude"), option(before, "exclude"));
+    if (hasInput(before) && !hasInput(after)) {
+      doubts.add("ran without its input");
+    }
     if (strict(before) && !strict(after)) {
       doubts.add("ran without --strict-root");
     }
@@ -68,9 +73,13 @@ final class Doubts {
     return doubts;
   }
 
-  private static boolean strict(ScenarioReport scenario) {
-    return scenario.options().containsKey("strict-root")
-        && !option(scenario, "strict-root").contains("false");
+  static boolean strict(ScenarioReport scenario) {
+    return option(scenario, "strict-root").stream()
+        .anyMatch(value -> Options.truth("strict-root", value));
+  }
+
+  private static boolean hasInput(ScenarioReport scenario) {
+    return !option(scenario, "stdin").isEmpty() || !option(scenario, "stdin-text").isEmpty();
   }
 
   private static List<String> option(ScenarioReport scenario, String name) {

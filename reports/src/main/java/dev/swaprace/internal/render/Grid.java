@@ -23,9 +23,9 @@ final class Grid {
       indexes.put(scenario, indexes.size());
       targets.add(scenario.target());
       // Two scenarios of one name must not hide each other.
-      String name = scenario.name();
+      String name = scenario.title();
       for (int n = 2; cell(name, scenario.target()) != null; n++) {
-        name = scenario.name() + " (" + n + ")";
+        name = scenario.title() + " (" + n + ")";
       }
       rows.computeIfAbsent(name, unused -> new HashMap<>()).put(scenario.target(), scenario);
     }

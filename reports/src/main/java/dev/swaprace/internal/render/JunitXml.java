@@ -65,7 +65,8 @@ final class JunitXml implements Format {
                 + "\" message=\""
                 + escape(Text.printable(message))
                 + "\"";
-    return "  <testcase classname=\"swaprace\" name=\""
+    // Surefire's schema demands a time. A report has none, so that equal runs give equal files.
+    return "  <testcase classname=\"swaprace\" time=\"0\" name=\""
         + escape(Text.printable(name))
         + "\">\n    <"
         + element

@@ -29,7 +29,7 @@ public final class Merge {
     for (Report report : reports) {
       for (ScenarioReport scenario : report.scenarios()) {
         groups
-            .computeIfAbsent(List.of(scenario.name(), scenario.target()), key -> new ArrayList<>())
+            .computeIfAbsent(List.of(scenario.title(), scenario.target()), key -> new ArrayList<>())
             .add(scenario);
       }
       notes.addAll(report.notes());

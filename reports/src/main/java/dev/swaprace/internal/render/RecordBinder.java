@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class RecordBinder {
   /** The components that are {@code @Nullable}; the annotation is not there at run time. */
   private static final Set<String> OPTIONAL =
-      Set.of("Finding.rule", "Finding.accepted", "Coverage.sample", "Event.site", "Action.before");
+      Set.of(
+          "Finding.rule",
+          "Finding.accepted",
+          "Coverage.sample",
+          "Event.site",
+          "Action.before",
+          "Origin.check");
 
   private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
 
@@ -44,6 +50,9 @@ public final class RecordBinder {
     }
     if (plain == int.class || plain == Integer.class) {
       return expect(Integer.class, "a whole number", json, where);
+    }
+    if (plain == boolean.class) {
+      return expect(Boolean.class, "true or false", json, where);
     }
     if (!plain.isEnum()) {
       return record(plain, expect(Map.class, "an object", json, where), where);

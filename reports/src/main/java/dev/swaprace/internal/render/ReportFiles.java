@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Write a report in every format. */
 public final class ReportFiles {
@@ -46,10 +47,16 @@ public final class ReportFiles {
 
   /** Remove the reports of an earlier run. */
   public static void remove(Path out) throws IOException {
-    Files.deleteIfExists(out.resolve("report.json"));
-    for (Format format : FORMATS) {
-      Files.deleteIfExists(out.resolve(format.fileName()));
+    for (Path file : in(out)) {
+      Files.deleteIfExists(file);
     }
+  }
+
+  /** List the files that a report is written to. */
+  public static List<Path> in(Path out) {
+    return Stream.concat(Stream.of("report.json"), FORMATS.stream().map(Format::fileName))
+        .map(out::resolve)
+        .toList();
   }
 
   static void save(Path file, String text) {
@@ -60,7 +67,7 @@ public final class ReportFiles {
     }
   }
 
-  private static UsageException unwritable(Path path, IOException cause) {
+  public static UsageException unwritable(Path path, IOException cause) {
     return new UsageException(
         "Cannot write reports to "
             + path

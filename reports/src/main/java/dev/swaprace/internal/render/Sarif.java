@@ -31,6 +31,10 @@ final class Sarif implements Format {
     List<Object> results = new ArrayList<>();
     for (ScenarioReport scenario : report.scenarios()) {
       for (Finding finding : scenario.findings()) {
+        // GitHub ignores a result's suppressions, and would open an alert for it.
+        if (finding.accepted() != null) {
+          continue;
+        }
         rules.computeIfAbsent(SarifRule.id(finding), id -> new SarifRule(finding)).include(finding);
         results.add(
             result(
@@ -79,11 +83,29 @@ final class Sarif implements Format {
             Map.of("level", "error", "message", message(scenario.label() + ": " + reason)));
       }
     }
-    return Map.of(
-        "executionSuccessful",
-        notifications.isEmpty() && report.verdict() != Verdict.INCONCLUSIVE,
-        "toolExecutionNotifications",
-        notifications);
+    boolean successful = notifications.isEmpty() && report.verdict() != Verdict.INCONCLUSIVE;
+    for (ScenarioReport scenario : report.scenarios()) {
+      for (Finding finding : scenario.findings()) {
+        if (finding.accepted() != null) {
+          notifications.add(
+              Map.of(
+                  "level",
+                  "note",
+                  "message",
+                  message(
+                      scenario.label()
+                          + ": "
+                          + finding.id()
+                          + ", "
+                          + Phrases.headline(finding)
+                          + " at "
+                          + finding.site().label()
+                          + ", is accepted: "
+                          + finding.accepted())));
+        }
+      }
+    }
+    return Map.of("executionSuccessful", successful, "toolExecutionNotifications", notifications);
   }
 
   private static Map<String, Object> result(
@@ -109,11 +131,8 @@ final class Sarif implements Format {
                 + ": "
                 + Replay.command(scenario, finding, reportJson)));
     result.put("locations", List.of(Map.of("physicalLocation", physical(place))));
-    // GitHub matches alerts by this key alone. Its own hash of the line would fold together all
-    // findings that stand on one scenario file.
-    result.put(
-        "partialFingerprints",
-        Map.of("primaryLocationLineHash", finding.id() + ":1", "swaprace/v1", finding.id()));
+    // GitHub computes its own primaryLocationLineHash, and warns of any other.
+    result.put("partialFingerprints", Map.of("swaprace/v1", finding.id()));
     List<Object> steps = new ArrayList<>();
     for (Example.Event event : finding.example().timeline()) {
       String actor = event.part() == Example.Part.MOVE ? "attacker" : Words.of(event.part());
@@ -136,18 +155,7 @@ final class Sarif implements Format {
     if (!steps.isEmpty()) {
       result.put("codeFlows", List.of(Map.of("threadFlows", List.of(Map.of("locations", steps)))));
     }
-    if (finding.accepted() != null) {
-      result.put(
-          "suppressions",
-          List.of(
-              Map.of(
-                  "kind",
-                  "external",
-                  "status",
-                  "accepted",
-                  "justification",
-                  Text.printable(finding.accepted()))));
-    }
+
     return result;
   }
 

@@ -136,7 +136,7 @@ final class Shards {
             "--allow",
             shard.options().getOrDefault("allow", List.of()),
             "--strict-root",
-            shard.options().getOrDefault("strict-root", List.of())));
+            Doubts.strict(shard)));
   }
 
   private UsageException refusal(String problem) {

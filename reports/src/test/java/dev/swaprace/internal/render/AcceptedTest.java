@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AcceptedTest {
   private static final Finding FINDING = Samples.error("c");
@@ -67,5 +68,19 @@ class AcceptedTest {
     assertThatThrownBy(() -> read("aaaaaaaa fine\n" + line))
         .isInstanceOf(UsageException.class)
         .hasMessageContainingAll("accepted.txt:2: ", cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void aFileThatPowerShellWroteIsRead(String encoding, @TempDir Path place) throws IOException {
+    Finding finding = Samples.error("c");
+    String line = finding.id() + "  Déjà vu\r\n";
+    Path file = Files.write(place.resolve("accepted"), ("\uFEFF" + line).getBytes(encoding));
+    assertThat(Accepted.read(file).apply(Samples.scenario("s", finding)).findings())
+        .extracting(Finding::accepted)
+        .containsExactly("Déjà vu");
+    Files.write(file, line.getBytes(encoding));
+    assertThatThrownBy(() -> Accepted.read(file))
+        .hasMessageContaining("UTF-16 with no byte-order mark");
   }
 }

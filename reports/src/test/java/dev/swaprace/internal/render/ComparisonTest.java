@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.Report;
 import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.model.Reach;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ComparisonTest {
@@ -115,5 +117,44 @@ class ComparisonTest {
     Report before = Samples.report(Samples.scenario("a"), Samples.scenario("b"));
     assertThat(Comparison.of(before, Samples.report(Samples.scenario("a"))).verdict())
         .isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true,no,NOT_RETESTED",
+    "yes,Off,NOT_RETESTED",
+    "on,FALSE,NOT_RETESTED",
+    "true,yes,FIXED",
+    "no,false,FIXED"
+  })
+  void aSwitchCountsByItsMeaning(String before, String after, Comparison.Status status) {
+    ScenarioReport red = Samples.scenario("s", Samples.error("c"));
+    Comparison comparison =
+        Comparison.of(
+            Samples.report(Samples.from(red, red.origin(), Map.of("strict-root", List.of(before)))),
+            Samples.report(
+                Samples.from(
+                    Samples.scenario("s"), red.origin(), Map.of("strict-root", List.of(after)))));
+    assertThat(comparison.count(status)).isOne();
+  }
+
+  @Test
+  void checksOfOneNameAreComparedEachWithItsOwn() {
+    ScenarioReport red = Samples.scenario("s", Samples.error("c"));
+    ScenarioReport first =
+        Samples.scenario("s").from(red.origin().with(new Origin.Check("", false)));
+    ScenarioReport second = red.from(red.origin().with(new Origin.Check("check 2", false)));
+    assertThat(
+            Comparison.of(Samples.report(first, second), Samples.report(first))
+                .count(Comparison.Status.NOT_RETESTED))
+        .isOne();
+    Comparison withOlder = Comparison.of(Samples.report(red), Samples.report(first, second));
+    assertThat(withOlder.scenarios())
+        .singleElement()
+        .satisfies(
+            pair ->
+                assertThat(pair.changes())
+                    .extracting(Comparison.Change::status)
+                    .containsExactly(Comparison.Status.STILL_OPEN));
   }
 }

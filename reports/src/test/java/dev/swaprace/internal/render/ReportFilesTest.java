@@ -192,4 +192,12 @@ class ReportFilesTest {
         .endsWith("f399", "384 more, at worst");
     assertThat(map.states(row)).endsWith(RaceMap.State.HARMFUL, RaceMap.State.SAFE);
   }
+
+  @Test
+  void eachTestCaseOfTheJunitFileHasATime() {
+    for (Report report : List.of(Samples.report(Samples.scenario("s")), Samples.report())) {
+      assertThat(new JunitXml().render(report, Samples.JSON))
+          .containsPattern("<testcase [^>]*time=\"\\d");
+    }
+  }
 }

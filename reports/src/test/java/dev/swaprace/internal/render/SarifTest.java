@@ -72,8 +72,8 @@ class SarifTest {
     assertThat(rule.at("/properties/security-severity").asString()).isEqualTo("7.0");
     assertThat(rule.at("/properties/tags").toString()).contains("external/cwe/cwe-363");
     assertThat(run.at("/results/0/ruleId")).isEqualTo(rule.at("/id"));
-    assertThat(run.at("/results/0/partialFingerprints/primaryLocationLineHash").asString())
-        .startsWith(Samples.error("c").id());
+    assertThat(run.at("/results/0/partialFingerprints").toString())
+        .isEqualTo("{\"swaprace/v1\":\"" + Samples.error("c").id() + "\"}");
     assertThat(run.at("/invocations/0/executionSuccessful").asBoolean()).isTrue();
   }
 
@@ -91,6 +91,14 @@ class SarifTest {
     assertThat(run.findValuesAsString("text"))
         .allMatch(text -> text.matches("[ -~]*") && !text.contains("[c](d)"));
     assertThat(run.at("/results/0/message/text").asString()).contains("\\[c\\](d)", "{{0}}");
-    assertThat(run.at("/results/1/suppressions/0/status").asString()).isEqualTo("accepted");
+  }
+
+  @Test
+  void anAcceptedFindingOpensNoAlertAndKeepsItsReason() {
+    JsonNode run =
+        run(Samples.report(Samples.scenario("s", Samples.error("c").withAccepted("It is ours."))));
+    assertThat(run.at("/results")).isEmpty();
+    assertThat(run.at("/invocations/0").toString())
+        .contains("\"executionSuccessful\":true", Samples.error("c").id(), "It is ours.");
   }
 }
