@@ -8,7 +8,7 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     # The tests name Debian 12's Python and Chromium, and some mount a tmpfs.
     container:
       image: debian:12

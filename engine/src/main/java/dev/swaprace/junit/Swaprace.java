@@ -5,11 +5,12 @@ import dev.swaprace.Outcome;
 import dev.swaprace.Scenario;
 import dev.swaprace.Swap;
 import dev.swaprace.internal.engine.Examiner;
+import dev.swaprace.internal.engine.RunningTest;
 import dev.swaprace.internal.engine.Settings;
 import dev.swaprace.internal.options.Option;
 import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Subject;
 import dev.swaprace.internal.text.Words;
 import dev.swaprace.model.Reach;
@@ -83,18 +84,21 @@ public final class Swaprace {
    * nothing.
    */
   public Result check(InRoot target) {
-    String caller =
-        StackWalker.getInstance()
-            .walk(frames -> frames.skip(1).findFirst())
-            .map(
-                frame ->
-                    frame.getClassName()
-                        + "#"
-                        + frame.getMethodName().replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1"))
-            .orElse("check");
+    List<StackWalker.StackFrame> stack =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(frames -> frames.skip(1).toList());
+    String name =
+        options.text(
+            Option.NAME, stack.get(0).getClassName() + "#" + RunningTest.methodOf(stack.get(0)));
+    RunningTest.Place place =
+        RunningTest.place(
+            stack,
+            name,
+            options.has(Option.NAME),
+            List.of(options.without(Option.FIXTURE, Option.SEED), swap == null));
     Subject subject =
         Scenario.of(
-                options.text(Option.NAME, caller),
+                name,
                 box -> {
                   for (Code reset : before) {
                     reset.run();
@@ -107,10 +111,16 @@ public final class Swaprace {
                 })
             .subject()
             .with(options)
-            .from(Origin.of(Origin.From.JUNIT, caller, List.of()));
+            .from(place.origin());
     Examiner examiner = new Examiner(Settings.fromSystem());
-    ScenarioReport report = examiner.examine(subject);
-    examiner.publish();
-    return new Result(report, examiner.describe(report));
+    try (Interruption unused = new Interruption()) {
+      examiner.announce(place.again() ? List.of() : List.of(subject));
+      try {
+        ScenarioReport report = examiner.examine(subject);
+        return new Result(report, examiner.describe(report));
+      } finally {
+        examiner.publish();
+      }
+    }
   }
 }

@@ -9,7 +9,10 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectUniqu
 
 import dev.swaprace.Sandbox;
 import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.junit.conditional.Cases;
 import dev.swaprace.junit.samples.Samples;
+import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,7 @@ import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.testkit.engine.EngineTestKit;
+import org.opentest4j.TestAbortedException;
 
 class EngineTest {
   @TempDir Path out;
@@ -48,8 +52,10 @@ class EngineTest {
                         .getThrowable()
                         .map(
                             thrown ->
-                                (thrown instanceof AssertionError ? "" : "NOT A FAILURE ")
-                                    + thrown.getMessage())
+                                thrown instanceof TestAbortedException
+                                    ? "aborted"
+                                    : (thrown instanceof AssertionError ? "" : "NOT A FAILURE ")
+                                        + thrown.getMessage())
                         .orElse("passed")));
     return results;
   }
@@ -112,8 +118,7 @@ class EngineTest {
     List<TestDescriptor> all = found(selectPackage(Samples.class.getPackageName()));
     assertThat(all)
         .hasSize(13)
-        .hasSameElementsAs(
-            found(selectClasspathRoots(Set.of(Path.of("target/test-classes"))).get(0)));
+        .isSubsetOf(found(selectClasspathRoots(Set.of(Path.of("target/test-classes"))).get(0)));
     assertThat(all)
         .allSatisfy(
             test -> assertThat(found(selectUniqueId(test.getUniqueId()))).containsExactly(test));
@@ -182,6 +187,82 @@ class EngineTest {
           .isOne();
     } finally {
       System.setProperty("os.name", real);
+    }
+  }
+
+  @Test
+  void conditionsAndAssumptionsSkipAsInJupiter() {
+    Map<String, String> results = results(engine(selectClass(Cases.Conditional.class)));
+    assertThat(results)
+        .isEqualTo(
+            Map.of(
+                "here",
+                "passed",
+                "elsewhere",
+                "skipped",
+                "byMethod",
+                "skipped",
+                "ownCondition",
+                "skipped",
+                "assumedBefore",
+                "aborted",
+                "assumedInside",
+                "aborted",
+                "assumedAfterAnAttack",
+                "passed"));
+    assertThat(ReportJson.read(out.resolve("report.json")).scenarios())
+        .extracting(ScenarioReport::verdict)
+        .containsExactly(Verdict.GREEN, Verdict.GREEN);
+    assertThat(
+            results(
+                engine(selectMethod(Cases.Conditional.class.getName() + "#elsewhere"))
+                    .configurationParameter(
+                        "junit.jupiter.conditions.deactivate", "org.junit.*OsCondition")))
+        .containsEntry("elsewhere", "passed");
+  }
+
+  @Test
+  void anInheritedNestedClassRunsInEachSubclass() {
+    engine(selectClass(Cases.Reads.class), selectClass(Cases.Deletes.class)).execute();
+    assertThat(ReportJson.read(out.resolve("report.json")).scenarios())
+        .extracting(
+            scenario -> scenario.name().replaceFirst(".*Cases", "") + " " + scenario.verdict())
+        .containsExactly("$Reads$Inner#inherited RED", "$Deletes$Inner#inherited GREEN");
+    TestDescriptor test = found(selectClass(Cases.Reads.class)).get(0);
+    assertThat(found(selectUniqueId(test.getUniqueId()))).containsExactly(test);
+  }
+
+  @Test
+  void aTestThatFailsBeforeItsSearchKeepsTheReportFromBeingGreen() {
+    engine(
+            selectClass(Cases.BrokenSetUp.class),
+            selectClass(Cases.Deletes.class),
+            selectMethod(Samples.Unproven.class.getName() + "#wrongOption"))
+        .execute();
+    assertThat(ReportJson.read(out.resolve("report.json")).scenarios())
+        .extracting(scenario -> String.join("", scenario.reasons()))
+        .hasSize(3)
+        .anyMatch(reason -> reason.contains("no database"))
+        .anyMatch(reason -> reason.contains("depth cannot be"));
+  }
+
+  @Test
+  void aReplayThatRanNothingFails() {
+    String id =
+        results(engine(selectClass(Cases.Reads.class)))
+            .get("inherited")
+            .replaceFirst("(?s).*?replay=(\\w+).*", "$1");
+    for (Class<?> other : List.of(Cases.Base.class, Cases.Deletes.class)) {
+      assertThat(
+              engine(selectClass(other))
+                  .configurationParameter("swaprace.replay", id)
+                  .execute()
+                  .containerEvents()
+                  .failed()
+                  .list())
+          .singleElement()
+          .asString()
+          .contains("No test replayed the finding " + id);
     }
   }
 }

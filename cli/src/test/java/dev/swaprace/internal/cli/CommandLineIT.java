@@ -64,6 +64,11 @@ class CommandLineIT {
           chekc                                          | Unknown command
           run nowhere.yaml                               | does not exist
           replay nowhere.json                            | nowhere.json
+          check --stdin nowhere -- true                  | The input nowhere does not exist
+          check --class-path gone.jar --java No.Such     | gone.jar, which does not exist
+          check --class-path .:gone.jar -- true          | gone.jar, which does not exist
+          run --class-path .:gone.jar                    | gone.jar, which does not exist
+          help chekc                                     | Unknown command
           """)
   void badInputGetsOneLineAndExitTwo(String arguments, String message) throws Exception {
     User.Result result = user.swaprace(arguments.split(" ")).expect(2);
@@ -266,5 +271,99 @@ class CommandLineIT {
     Process process =
         user.start("check", "--", "sh", "-c", "sleep 0.03; test -e $0/a; :", "{root}");
     assertThat(user.finish(process).out()).containsPattern("\r\033\\[K.*\\d+/\\d+ schedules");
+  }
+
+  @Test
+  void helpIsACommandToo() throws Exception {
+    assertThat(user.swaprace("help", "check").expect(0).out())
+        .contains("--stdin=FILE", "--exclude=GLOB");
+    assertThat(user.swaprace("help").expect(0).out()).contains("doctor");
+  }
+
+  @Test
+  void aWholeCommandInOneArgumentIsNamedAsSuch() throws Exception {
+    assertThat(user.swaprace("check", "--", "rm -rf {root}/tree").expect(2).err())
+        .contains("\"rm ...\"", "whole command in one argument");
+    assertThat(user.swaprace("audit", "/bin/ls -l /tmp").expect(2).err())
+        .contains("whole command in one argument");
+  }
+
+  @Test
+  void aHeapThatIsTooSmallIsNamedWithItsRemedy() throws Exception {
+    user.file("big/f", "x".repeat(50 << 20));
+    user.environment.put("SWAPRACE_OPTS", "-Xmx40m");
+    User.Result result = user.swaprace(check(RACY, "--fixture", "big")).expect(3);
+    assertThat(result.out() + result.err())
+        .contains("ran out of memory", "-Xmx")
+        .doesNotContain("please report", ".java:");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"instances,max_user_instances", "watches,max_user_watches"})
+  void anInotifyLimitIsNamedWithItsRemedy(String limit, String setting) throws Exception {
+    Assumptions.assumeTrue(User.ROOT, "a user namespace may need root");
+    user.privileged = true;
+    user.prefix.addAll(
+        List.of(
+            User.program("unshare"),
+            "-Ur",
+            "sh",
+            "-c",
+            "echo 0 > /proc/sys/user/max_inotify_" + limit + " && exec \"$@\"",
+            "sh"));
+    assertThat(user.swaprace(check(RACY)).expect(3).out())
+        .contains("Raise fs.inotify." + setting)
+        .doesNotContain("Make room");
+  }
+
+  @Test
+  void aTreeOfAnyDepthIsRemovedAndAMountInItIsNotEntered() throws Exception {
+    String deep =
+        """
+        import os, sys
+        os.chdir(sys.argv[1])
+        for _ in range(5000): os.mkdir('d'); os.chdir('d')
+        os.chmod('.', 0)
+        """;
+    assertThat(
+            user.swaprace(
+                    check(
+                        new String[] {"--", User.program("/usr/bin/python3"), "-c", deep, "{root}"},
+                        "--timeout",
+                        "2m"))
+                .expect(3)
+                .out())
+        .contains("too long for Linux to spell");
+    assertThat(sandboxes).isEmptyDirectory();
+
+    Assumptions.assumeTrue(User.ROOT, "mounting a file system needs root");
+    user.file("precious/f", "x").file(sandboxes + "/swaprace-dead/swaprace.lock", "");
+    Path point = Files.createDirectories(sandboxes.resolve("swaprace-dead/0/mounted"));
+    user.privileged = true;
+    user.prefix.addAll(
+        List.of(
+            User.program("unshare"),
+            "-m",
+            "sh",
+            "-c",
+            "mount --bind precious \"$0\" && exec \"$@\"",
+            point.toString()));
+    user.swaprace(check(RACY)).expect(1);
+    assertThat(user.home.resolve("precious/f")).exists();
+  }
+
+  @Test
+  void doctorReportsYama() throws Exception {
+    Assumptions.assumeTrue(User.ROOT, "mounting a file system needs root");
+    user.prefix.addAll(
+        List.of(
+            User.program("unshare"),
+            "-m",
+            "sh",
+            "-c",
+            "k=/proc/sys/kernel; mount -t tmpfs none $k && mkdir $k/yama && echo 1 >"
+                + " $k/yama/ptrace_scope && exec \"$@\"",
+            "sh"));
+    assertThat(user.swaprace("doctor").expect(0).out()).containsPattern("Yama +ptrace_scope is 1");
   }
 }

@@ -8,7 +8,9 @@ import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.search.Subject;
@@ -18,7 +20,9 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
 /**
@@ -32,6 +36,8 @@ public final class Examiner {
   private final Options defaults;
   private final Path out;
   private final List<ScenarioReport> reports = new ArrayList<>();
+  private final List<Subject> announced = new ArrayList<>();
+  private volatile boolean replayed;
 
   public Examiner(Settings settings) {
     this.settings = settings;
@@ -46,8 +52,25 @@ public final class Examiner {
                 + "swaprace-report");
   }
 
+  /** Search a scenario, and keep its result for {@link #publish}, also where it has none. */
   public ScenarioReport examine(Subject given) {
-    // The parameters runs and seed tune the tests that fuzz. They turn no search into a sample.
+    try {
+      return record(search(withDefaults(given)));
+    } catch (Assumptions.Skipped skipped) {
+      throw skipped.assumption;
+    } catch (TestAbortedException e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      record(
+          given.unproved(
+              e instanceof UsageException ? String.valueOf(e.getMessage()) : Run.trouble(e)));
+      throw e;
+    }
+  }
+
+  private Subject withDefaults(
+      Subject given) { // The parameters runs and seed tune the tests that fuzz. They turn no search
+    // into a sample.
     boolean fuzzes = given.options().has(Option.RUNS);
     Options options = defaults.overriddenBy(given.options());
     for (Option option : List.of(Option.RUNS, Option.SEED)) {
@@ -58,19 +81,23 @@ public final class Examiner {
         && (options.isOn(Option.SAVE, false) || new File(SAVED).isDirectory())) {
       options = options.with(Option.SAVED, SAVED);
     }
-    Subject subject = given.with(options);
+    return Assumptions.heededBy(given.with(options));
+  }
+
+  private ScenarioReport search(Subject subject) {
+    Options options = subject.options();
     String acceptedFile = options.path(Option.ACCEPTED);
     Accepted accepted = acceptedFile == null ? Accepted.NONE : Accepted.read(Path.of(acceptedFile));
     ReportFiles.prepare(out);
     try {
-      Finding replayed = settings.get("replay").map(id -> finding(subject, id)).orElse(null);
-      return record(
-          accepted.apply(
-              replayed != null
-                  ? Search.replay(subject, replayed, 1)
-                  : fuzzes
-                      ? Fuzzer.run(subject, Progress.NONE)
-                      : Search.run(subject, Progress.NONE)));
+      Finding finding =
+          settings.get("replay").map(id -> toReplay(subject, id.strip())).orElse(null);
+      return accepted.apply(
+          finding != null
+              ? Search.replay(subject, finding, 1)
+              : options.has(Option.RUNS)
+                  ? Fuzzer.run(subject, Progress.NONE)
+                  : Search.run(subject, Progress.NONE));
     } catch (UnsupportedSystemException e) {
       if (settings.get("unsupported").filter("skip"::equalsIgnoreCase).isPresent()) {
         throw new TestAbortedException(e.getMessage());
@@ -80,21 +107,72 @@ public final class Examiner {
     }
   }
 
-  private Finding finding(Subject subject, String id) {
-    return ReportJson.read(out.resolve("report.json")).scenarios().stream()
-        .filter(scenario -> scenario.label().equals(subject.label()))
-        .flatMap(scenario -> scenario.findings().stream())
-        .filter(finding -> finding.id().equals(id.strip()))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new UsageException(
-                    out.resolve("report.json")
-                        + " has no finding "
-                        + id
-                        + " for "
-                        + subject.label()
-                        + ". Select only its test, or drop swaprace.replay."));
+  /**
+   * Find the finding to replay in a scenario, or skip the test if it is another's. With null the
+   * scenario is searched as it was before: it is on the way to the finding's check, or stands for
+   * several rounds of which any may have it.
+   */
+  private @Nullable Finding toReplay(Subject subject, String id) {
+    Path json = out.resolve("report.json");
+    Origin here = subject.origin();
+    boolean known = false;
+    boolean onTheWay = false;
+    for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
+      Finding finding =
+          scenario.findings().stream()
+              .filter(each -> each.id().equals(id))
+              .findFirst()
+              .orElse(null);
+      Origin.Check check = scenario.origin().check();
+      if (finding != null
+          && scenario.name().equals(subject.name())
+          && scenario.target().equals(subject.target())
+          && (check == null
+              || check.label().equals(here.checkLabel())
+              || check.label().equals(BuildReport.labelApart(here)))) {
+        answer();
+        return check != null && check.repeated() ? null : finding;
+      }
+      known |= finding != null;
+      onTheWay |=
+          finding != null && here.check() != null && RunningTest.together(scenario.origin(), here);
+    }
+    if (!known) {
+      answer();
+      throw new UsageException(
+          json
+              + " has no finding "
+              + id
+              + ". Copy an id from the last report, or drop swaprace.replay.");
+    }
+    if (!onTheWay) {
+      throw new TestAbortedException("The finding " + id + " is another test's.");
+    }
+    return null;
+  }
+
+  private void answer() {
+    replayed = true;
+    Replays.answered();
+  }
+
+  /** Fail a replay that ran nothing, unless another engine's test may yet hold it. */
+  void requireReplayed() {
+    Optional<String> id = settings.get("replay");
+    if (id.isPresent() && !replayed && !Replays.isBesideOtherTests()) {
+      answer();
+      throw Replays.nothingRan(id.get());
+    }
+  }
+
+  /**
+   * Enter scenarios in the report as not yet ended. A replay reads the report, and never writes it.
+   */
+  public synchronized void announce(List<Subject> subjects) {
+    if (settings.get("replay").isEmpty() && !subjects.isEmpty()) {
+      announced.addAll(subjects);
+      BuildReport.update(out, report -> subjects.forEach(report::begin));
+    }
   }
 
   synchronized ScenarioReport record(ScenarioReport report) {
@@ -106,10 +184,15 @@ public final class Examiner {
     return Console.render(report, out.resolve("report.json"));
   }
 
-  /** Write the reports, unless this was a replay, which reads them. */
+  /** Write the results in the place of what was announced. */
   public synchronized void publish() {
-    if (!reports.isEmpty() && settings.get("replay").isEmpty()) {
-      BuildReport.add(reports, out);
+    if (settings.get("replay").isEmpty() && !(reports.isEmpty() && announced.isEmpty())) {
+      BuildReport.update(
+          out,
+          report -> {
+            reports.forEach(report::finish);
+            announced.forEach(subject -> report.withdraw(subject.unproved("")));
+          });
     }
   }
 }

@@ -1,75 +1,128 @@
 package dev.swaprace.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.inprocess.SearchThread;
+import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.report.Origin;
 import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.search.Subject;
 import dev.swaprace.internal.text.Text;
 import dev.swaprace.internal.text.UsageException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.platform.engine.EngineExecutionListener;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
-import org.opentest4j.TestAbortedException;
 
 /**
  * Run a tree of race tests, and tell the listener. Whatever is not green fails; nothing is skipped
  * unasked.
  */
-record Execution(EngineExecutionListener listener, Examiner examiner) {
+record Execution(EngineExecutionListener listener, Examiner examiner, Settings settings) {
   void run(TestDescriptor descriptor) {
     RaceDescriptor race = (RaceDescriptor) descriptor;
-    Optional<String> disabled = Jupiter.disabled(race.element);
-    if (disabled.isPresent()) {
-      listener.executionSkipped(race, disabled.get());
+    AtomicReference<Optional<String>> skipped = new AtomicReference<>(Optional.empty());
+    TestExecutionResult asked = resultOf(() -> skipped.set(Jupiter.whySkipped(race, settings)));
+    Optional<String> reason = requireNonNull(skipped.get());
+    if (reason.isPresent()) {
+      listener.executionSkipped(race, reason.get());
       return;
     }
     listener.executionStarted(race);
-    listener.executionFinished(
-        race,
-        resultOf(
-            () -> {
-              if (race.subject == null) {
-                runClass(race);
-              } else {
-                runTest(race.subject.get());
-              }
-            }));
+    if (asked.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+      recordUnproved(race, asked);
+      listener.executionFinished(race, asked);
+    } else {
+      listener.executionFinished(
+          race, race.subject == null ? runClass(race) : runTest(race, race.subject));
+    }
+  }
+
+  /**
+   * List the scenarios at and below a descriptor. A wrongly declared one goes by its test's name.
+   */
+  static List<Subject> subjects(TestDescriptor top) {
+    List<Subject> subjects = new ArrayList<>();
+    top.accept(
+        descriptor -> {
+          if (descriptor instanceof RaceDescriptor race && race.subject != null) {
+            try {
+              subjects.add(race.subject.get());
+            } catch (UsageException mistake) {
+              subjects.add(
+                  new Subject(
+                      race.nesting.name() + "#" + race.getDisplayName(),
+                      "",
+                      Options.none(),
+                      Origin.of(
+                          Origin.From.JUNIT,
+                          race.nesting.selector(race.getDisplayName()),
+                          List.of()),
+                      null,
+                      run -> {}));
+            }
+          }
+        });
+    return subjects;
+  }
+
+  /** Keep tests that failed before their search in the report, or the rest would make it green. */
+  private void recordUnproved(RaceDescriptor race, TestExecutionResult result) {
+    if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+      String reason =
+          "The test failed before its search ("
+              + Text.summary(result.getThrowable().orElseThrow())
+              + "). Fix that first.";
+      subjects(race).forEach(subject -> examiner.record(subject.unproved(reason)));
+    }
   }
 
   static TestExecutionResult resultOf(Runnable work) {
     try {
       work.run();
       return TestExecutionResult.successful();
-    } catch (TestAbortedException e) {
-      return TestExecutionResult.aborted(e);
     } catch (UsageException e) {
       return TestExecutionResult.failed(plain(Text.printable(String.valueOf(e.getMessage()))));
     } catch (Throwable e) {
-      return TestExecutionResult.failed(e);
+      return Assumptions.isFailure(e)
+          ? TestExecutionResult.aborted(e)
+          : TestExecutionResult.failed(e);
     }
   }
 
-  private void runClass(RaceDescriptor race) {
-    try {
-      Jupiter.call(race.type, null, "BeforeAll", null);
+  private TestExecutionResult runClass(RaceDescriptor race) {
+    TestExecutionResult before =
+        resultOf(() -> Jupiter.call(race.nesting.type(), null, "BeforeAll", null));
+    recordUnproved(race, before);
+    if (before.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
       race.getChildren().forEach(this::run);
-    } finally {
-      Jupiter.call(race.type, null, "AfterAll", null);
     }
+    TestExecutionResult after =
+        resultOf(() -> Jupiter.call(race.nesting.type(), null, "AfterAll", null));
+    return after.getStatus() == TestExecutionResult.Status.SUCCESSFUL ? before : after;
   }
 
-  @SuppressWarnings(
-      "SystemOut") // A green verdict must state what it covers, and Surefire shows no report
-  // entries.
-  private void runTest(Subject subject) {
+  private TestExecutionResult runTest(RaceDescriptor race, Supplier<Subject> subject) {
+    TestExecutionResult declared = resultOf(() -> requireNonNull(subject.get()));
+    recordUnproved(race, declared);
+    return declared.getStatus() == TestExecutionResult.Status.SUCCESSFUL
+        ? resultOf(() -> search(subject.get()))
+        : declared;
+  }
+
+  // A green verdict must state what it covers, and Surefire shows no report entries.
+  @SuppressWarnings("SystemOut")
+  private void search(Subject subject) {
     ScenarioReport report =
         SearchThread.run(
             () -> examiner.examine(subject),
             () ->
                 examiner.record(
-                    Search.inconclusive(
-                        subject,
+                    subject.unproved(
                         "The target ran past the time-out and cannot be stopped inside this JVM."
                             + " Make it end, or run it with Command.java(...).")));
     String text = examiner.describe(report);
@@ -83,7 +136,7 @@ record Execution(EngineExecutionListener listener, Examiner examiner) {
   }
 
   /** The engine's own frames would only push the finding off the screen. */
-  private static AssertionError plain(String message) {
+  static AssertionError plain(String message) {
     AssertionError failure = new AssertionError(message);
     failure.setStackTrace(new StackTraceElement[0]);
     return failure;

@@ -9,7 +9,6 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,7 +35,19 @@ final class Jupiter {
         .collect(toSet());
   }
 
-  static Optional<String> disabled(AnnotatedElement element) {
+  /** Say why Jupiter would skip a class or a test, if it would. */
+  static Optional<String> whySkipped(RaceDescriptor race, Settings settings) {
+    if (!Annotations.isOnClassPath(PACKAGE + "Test")) {
+      return Optional.empty();
+    }
+    Conditions conditions = new Conditions(race, settings);
+    return disabled(race.element)
+        .filter(
+            reason -> conditions.isActive("org.junit.jupiter.engine.extension.DisabledCondition"))
+        .or(conditions::whySkipped);
+  }
+
+  private static Optional<String> disabled(AnnotatedElement element) {
     return find(element, "Disabled").stream()
         .findFirst()
         .map(found -> (String) value(found))
@@ -76,27 +87,10 @@ final class Jupiter {
   }
 
   private static List<Annotation> find(AnnotatedElement element, String name) {
-    return find(element, PACKAGE + name, new HashSet<>());
-  }
-
-  private static List<Annotation> find(
-      AnnotatedElement element, String name, Set<Class<?>> visited) {
-    List<Annotation> found = new ArrayList<>();
-    for (Annotation annotation : element.getAnnotations()) {
-      if (annotation.annotationType().getName().equals(name)) {
-        found.add(annotation);
-      } else if (visited.add(annotation.annotationType())) {
-        found.addAll(find(annotation.annotationType(), name, visited));
-      }
-    }
-    return found;
+    return Annotations.find(element, PACKAGE + name);
   }
 
   private static Object value(Annotation annotation) {
-    try {
-      return annotation.annotationType().getMethod("value").invoke(annotation);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    return Annotations.attribute(annotation, "value");
   }
 }

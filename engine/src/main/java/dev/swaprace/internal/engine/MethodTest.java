@@ -1,7 +1,5 @@
 package dev.swaprace.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.swaprace.Sandbox;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.options.Option;
@@ -13,9 +11,6 @@ import dev.swaprace.internal.text.Words;
 import dev.swaprace.junit.RaceTest;
 import dev.swaprace.model.Harm;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,11 +26,7 @@ final class MethodTest {
     return List.of(method.getParameterTypes()).equals(List.of(Sandbox.class));
   }
 
-  static boolean isInner(Class<?> type) {
-    return type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
-  }
-
-  static Subject of(Class<?> type, Method method) {
+  static Subject of(Nesting nesting, Method method) {
     RaceTest test = AnnotationSupport.findAnnotation(method, RaceTest.class).orElseThrow();
     if (!takesSandbox(method)) {
       throw new UsageException(
@@ -45,13 +36,13 @@ final class MethodTest {
               + method.getName()
               + "(Sandbox box).");
     }
-    String source = type.getName() + "#" + method.getName();
+
     Options options = options(test);
     Scenario scenario =
         Scenario.of(
-            options.text(Option.NAME, source),
+            options.text(Option.NAME, nesting.name() + "#" + method.getName()),
             box -> {
-              List<Object> instances = instances(type);
+              List<Object> instances = nesting.instances();
               try {
                 instances.forEach(
                     instance -> Jupiter.call(instance.getClass(), instance, "BeforeEach", box));
@@ -65,25 +56,10 @@ final class MethodTest {
     for (Harm harm : one("expectRed", test.expectRed())) {
       scenario = scenario.expectRed(harm);
     }
-    return scenario.subject().with(options).from(Origin.of(Origin.From.JUNIT, source, List.of()));
-  }
-
-  /** Make an instance, after those that enclose it. */
-  private static List<Object> instances(Class<?> type) {
-    List<Object> instances =
-        isInner(type) ? instances(requireNonNull(type.getEnclosingClass())) : new ArrayList<>();
-    if (Arrays.stream(type.getDeclaredConstructors())
-        .noneMatch(constructor -> constructor.getParameterCount() == (isInner(type) ? 1 : 0))) {
-      throw new UsageException(
-          type.getName()
-              + " has no constructor without parameters. Add one, or use Swaprace.fixture(...) in a"
-              + " Jupiter test.");
-    }
-    instances.add(
-        isInner(type)
-            ? ReflectionSupport.newInstance(type, instances.get(instances.size() - 1))
-            : ReflectionSupport.newInstance(type));
-    return instances;
+    return scenario
+        .subject()
+        .with(options)
+        .from(Origin.of(Origin.From.JUNIT, nesting.selector(method.getName()), List.of()));
   }
 
   private static Options options(RaceTest test) {

@@ -5,6 +5,7 @@ import java.lang.reflect.AnnotatedElement;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Supplier;
+import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.TestTag;
@@ -13,7 +14,7 @@ import org.junit.platform.engine.support.descriptor.AbstractTestDescriptor;
 
 /** Describe a class of race tests, or one test in it. Only a test has a subject. */
 final class RaceDescriptor extends AbstractTestDescriptor {
-  final Class<?> type;
+  final Nesting nesting;
   final AnnotatedElement element;
   final @Nullable Supplier<Subject> subject;
 
@@ -21,11 +22,11 @@ final class RaceDescriptor extends AbstractTestDescriptor {
       UniqueId id,
       String name,
       TestSource source,
-      Class<?> type,
+      Nesting nesting,
       AnnotatedElement element,
       @Nullable Supplier<Subject> subject) {
     super(id, name, source);
-    this.type = type;
+    this.nesting = nesting;
     this.element = element;
     this.subject = subject;
   }

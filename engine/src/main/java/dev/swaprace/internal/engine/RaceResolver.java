@@ -1,6 +1,5 @@
 package dev.swaprace.internal.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.Scenario;
@@ -47,12 +46,17 @@ import org.junit.platform.engine.support.discovery.SelectorResolver;
  */
 final class RaceResolver implements SelectorResolver {
   static boolean holdsTests(Class<?> type) {
+    return holdsTests(Nesting.of(type));
+  }
+
+  private static boolean holdsTests(Nesting nesting) {
+    Class<?> type = nesting.type();
     return !Modifier.isAbstract(type.getModifiers())
         && !type.isLocalClass()
         && !type.isAnonymousClass()
         && (type.isAnnotationPresent(RaceScenarios.class)
             || !methods(type).isEmpty()
-            || !inner(type).isEmpty());
+            || !inner(nesting).isEmpty());
   }
 
   private static List<Method> methods(Class<?> type) {
@@ -60,14 +64,13 @@ final class RaceResolver implements SelectorResolver {
         type, RaceTest.class, HierarchyTraversalMode.TOP_DOWN);
   }
 
-  private static List<Class<?>> inner(Class<?> type) {
-    return Arrays.stream(type.getDeclaredClasses())
-        .filter(member -> MethodTest.isInner(member) && holdsTests(member))
-        .toList();
+  private static List<Nesting> inner(Nesting nesting) {
+    return nesting.inner().stream().filter(RaceResolver::holdsTests).toList();
   }
 
   /** Map the last segment of each test's id to a maker of its descriptor. */
-  private static Map<String, Function<UniqueId, RaceDescriptor>> tests(Class<?> type) {
+  private static Map<String, Function<UniqueId, RaceDescriptor>> tests(Nesting nesting) {
+    Class<?> type = nesting.type();
     Map<String, Function<UniqueId, RaceDescriptor>> tests = new LinkedHashMap<>();
     for (Method method : methods(type)) {
       tests.put(
@@ -77,9 +80,9 @@ final class RaceResolver implements SelectorResolver {
                   id,
                   method.getName(),
                   MethodSource.from(type, method),
-                  type,
+                  nesting,
                   method,
-                  () -> MethodTest.of(type, method)));
+                  () -> MethodTest.of(nesting, method)));
     }
     scenarios(type)
         .forEach(
@@ -91,7 +94,7 @@ final class RaceResolver implements SelectorResolver {
                             id,
                             label,
                             MethodSource.from(type.getName(), label),
-                            type,
+                            nesting,
                             type,
                             subject)));
     return tests;
@@ -156,38 +159,60 @@ final class RaceResolver implements SelectorResolver {
 
   @Override
   public Resolution resolve(ClassSelector selector, Context context) {
-    return container(selector.getJavaClass(), context);
+    return container(Nesting.of(selector.getJavaClass()), context);
   }
 
   @Override
   public Resolution resolve(NestedClassSelector selector, Context context) {
-    return container(selector.getNestedClass(), context);
+    return container(
+        new Nesting(selector.getEnclosingClasses()).then(selector.getNestedClass()), context);
   }
 
   @Override
   public Resolution resolve(MethodSelector selector, Context context) {
-    return named(selector.getJavaClass(), selector.getMethodName(), context);
+    return named(Nesting.of(selector.getJavaClass()), selector.getMethodName(), context);
   }
 
   @Override
   public Resolution resolve(NestedMethodSelector selector, Context context) {
-    return named(selector.getNestedClass(), selector.getMethodName(), context);
+    return named(
+        new Nesting(selector.getEnclosingClasses()).then(selector.getNestedClass()),
+        selector.getMethodName(),
+        context);
   }
 
   @Override
   public Resolution resolve(UniqueIdSelector selector, Context context) {
-    List<UniqueId.Segment> segments = selector.getUniqueId().getSegments();
+    List<Class<?>> classes = new ArrayList<>();
+    for (UniqueId.Segment segment : selector.getUniqueId().getSegments()) {
+      if (segment.getType().equals("engine")) {
+        // A suite puts its own classes before this engine's segment.
+        classes.clear();
+      } else if (segment.getType().equals("class")) {
+        Optional<Class<?>> type = ReflectionSupport.tryToLoadClass(segment.getValue()).toOptional();
+        if (type.isEmpty()) {
+          return Resolution.unresolved();
+        }
+        classes.add(type.get());
+      }
+    }
     UniqueId.Segment last = selector.getUniqueId().getLastSegment();
-    boolean isTest = last.getType().equals("test");
-    return ReflectionSupport.tryToLoadClass(
-            segments.get(segments.size() - (isTest ? 2 : 1)).getValue())
-        .toOptional()
-        .map(type -> isTest ? test(type, last.getValue(), context) : container(type, context))
-        .orElse(Resolution.unresolved());
+    return classes.isEmpty()
+        ? Resolution.unresolved()
+        : last.getType().equals("test")
+            ? test(new Nesting(classes), last.getValue(), context)
+            : container(new Nesting(classes), context);
   }
 
-  private Resolution container(Class<?> type, Context context) {
-    if (!holdsTests(type)) {
+  private static DiscoverySelector select(Nesting nesting) {
+    return nesting.classes().size() == 1
+        ? DiscoverySelectors.selectClass(nesting.type())
+        : DiscoverySelectors.selectNestedClass(nesting.outer().classes(), nesting.type());
+  }
+
+  private Resolution container(Nesting nesting, Context context) {
+    Class<?> type = nesting.type();
+    if (!holdsTests(nesting)) {
       return Resolution.unresolved();
     }
     Function<TestDescriptor, Optional<RaceDescriptor>> make =
@@ -197,13 +222,11 @@ final class RaceResolver implements SelectorResolver {
                     parent.getUniqueId().append("class", type.getName()),
                     type.getSimpleName(),
                     ClassSource.from(type),
-                    type,
+                    nesting,
                     type,
                     null));
-    return (MethodTest.isInner(type)
-            ? context.addToParent(
-                () -> DiscoverySelectors.selectClass(requireNonNull(type.getEnclosingClass())),
-                make)
+    return (nesting.classes().size() > 1
+            ? context.addToParent(() -> select(nesting.outer()), make)
             : context.addToParent(make))
         .map(descriptor -> Resolution.match(Match.exact(descriptor, () -> children(descriptor))))
         .orElse(Resolution.unresolved());
@@ -211,40 +234,40 @@ final class RaceResolver implements SelectorResolver {
 
   private Set<DiscoverySelector> children(RaceDescriptor container) {
     Set<DiscoverySelector> children = new LinkedHashSet<>();
-    testsOf(container.type)
+    testsOf(container.nesting)
         .keySet()
         .forEach(
             key ->
                 children.add(
                     DiscoverySelectors.selectUniqueId(
                         container.getUniqueId().append("test", key))));
-    inner(container.type).forEach(member -> children.add(DiscoverySelectors.selectClass(member)));
+    inner(container.nesting).forEach(member -> children.add(select(member)));
     return children;
   }
 
-  private final Map<Class<?>, Map<String, Function<UniqueId, RaceDescriptor>>> known =
+  private final Map<Nesting, Map<String, Function<UniqueId, RaceDescriptor>>> known =
       new HashMap<>();
 
-  private Map<String, Function<UniqueId, RaceDescriptor>> testsOf(Class<?> type) {
-    return known.computeIfAbsent(type, RaceResolver::tests);
+  private Map<String, Function<UniqueId, RaceDescriptor>> testsOf(Nesting nesting) {
+    return known.computeIfAbsent(nesting, RaceResolver::tests);
   }
 
   /** A selector often leaves the parameter out, and a race test has only one form. */
-  private Resolution named(Class<?> type, String name, Context context) {
-    return testsOf(type).keySet().stream()
+  private Resolution named(Nesting nesting, String name, Context context) {
+    return testsOf(nesting).keySet().stream()
         .filter(key -> key.equals(name) || key.startsWith(name + "("))
         .findFirst()
-        .map(key -> test(type, key, context))
+        .map(key -> test(nesting, key, context))
         .orElse(Resolution.unresolved());
   }
 
-  private Resolution test(Class<?> type, String key, Context context) {
-    Function<UniqueId, RaceDescriptor> make = testsOf(type).get(key);
+  private Resolution test(Nesting nesting, String key, Context context) {
+    Function<UniqueId, RaceDescriptor> make = testsOf(nesting).get(key);
     return make == null
         ? Resolution.unresolved()
         : context
             .addToParent(
-                () -> DiscoverySelectors.selectClass(type),
+                () -> select(nesting),
                 parent -> Optional.of(make.apply(parent.getUniqueId().append("test", key))))
             .map(descriptor -> Resolution.match(Match.exact(descriptor)))
             .orElse(Resolution.unresolved());

@@ -1,5 +1,8 @@
 package dev.swaprace.internal.engine;
 
+import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.search.Subject;
+import java.util.List;
 import org.junit.platform.engine.EngineDiscoveryRequest;
 import org.junit.platform.engine.EngineExecutionListener;
 import org.junit.platform.engine.ExecutionRequest;
@@ -18,12 +21,23 @@ public final class SwapraceEngine implements TestEngine {
 
   @Override
   public TestDescriptor discover(EngineDiscoveryRequest request, UniqueId id) {
-    EngineDescriptor engine = new EngineDescriptor(id, "Swaprace");
+    Settings settings = new Settings(request.getConfigurationParameters()::get);
+    EngineDescriptor engine =
+        new EngineDescriptor(id, "Swaprace") {
+          /**
+           * A build tool starts no JVM for a plan with no test, and a replay of nothing must fail.
+           */
+          @Override
+          public boolean mayRegisterTests() {
+            return settings.get("replay").isPresent();
+          }
+        };
     EngineDiscoveryRequestResolver.<EngineDescriptor>builder()
         .addClassContainerSelectorResolver(RaceResolver::holdsTests)
         .addSelectorResolver(new RaceResolver())
         .build()
         .resolve(request, engine);
+    StrandedTests.discover(request, engine, settings);
     return engine;
   }
 
@@ -32,16 +46,30 @@ public final class SwapraceEngine implements TestEngine {
     TestDescriptor engine = request.getRootTestDescriptor();
     EngineExecutionListener listener = request.getEngineExecutionListener();
     listener.executionStarted(engine);
-    listener.executionFinished(
-        engine,
-        Execution.resultOf(
-            () -> {
-              if (!engine.getChildren().isEmpty()) {
-                Examiner examiner =
-                    new Examiner(new Settings(request.getConfigurationParameters()::get));
-                engine.getChildren().forEach(new Execution(listener, examiner)::run);
-                examiner.publish();
-              }
-            }));
+    Settings settings = new Settings(request.getConfigurationParameters()::get);
+    StrandedTests.report(
+        engine.getChildren().stream()
+            .filter(StrandedTests.Descriptor.class::isInstance)
+            .map(StrandedTests.Descriptor.class::cast)
+            .toList(),
+        listener);
+    listener.executionFinished(engine, Execution.resultOf(() -> race(engine, listener, settings)));
+  }
+
+  private static void race(
+      TestDescriptor engine, EngineExecutionListener listener, Settings settings) {
+    List<Subject> subjects = Execution.subjects(engine);
+    if (subjects.isEmpty() && settings.get("replay").isEmpty()) {
+      return;
+    }
+    Examiner examiner = new Examiner(settings);
+    try (Interruption unused = new Interruption()) {
+      examiner.announce(subjects);
+      engine.getChildren().stream()
+          .filter(RaceDescriptor.class::isInstance)
+          .forEach(new Execution(listener, examiner, settings)::run);
+      examiner.publish();
+    }
+    examiner.requireReplayed();
   }
 }
