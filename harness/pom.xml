@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>swaprace-harness</artifactId>
-  <description>The model, the sandbox, one run, judging, the audit rules and both interceptors.</description>
+  <description>The model, both interceptors, the kinds of target, and one run.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,11 @@
     <dependency>
       <groupId>com.github.jnr</groupId>
       <artifactId>jnr-ffi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -1,3 +1,4 @@
+@import dev.swaprace.internal.compare.Comparison
 @param Comparison comparison
 @template.layout(title = "Swaprace comparison", verdict = Phrases.verdict(comparison.verdict()), summary = ComparisonFiles.summary(comparison), body = @`
   @template.remarks(reasons = comparison.reasons())

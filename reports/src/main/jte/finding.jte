@@ -1,12 +1,12 @@
-@import dev.swaprace.internal.call.Frame
-@import dev.swaprace.internal.report.*
-@import dev.swaprace.internal.text.Words
+@import dev.swaprace.internal.model.call.Frame
+@import dev.swaprace.internal.model.report.*
+@import dev.swaprace.internal.system.text.Words
 @import java.nio.file.Path
 @param ScenarioReport scenario
 @param Finding finding
 @param Path json
 @param boolean open
-!{String status = Phrases.status(scenario, finding); Example example = finding.example();}
+!{String status = scenario.status(finding); Example example = finding.example();}
 <details class="finding" id="f${finding.id()}" data-state="${status}" data-kind="${Phrases.kind(finding)}" open="${open}">
   <summary>@template.badge(state = status) <b>${Phrases.headline(finding)}</b> <span class="muted">at <code>${finding.site().label()}</code></span></summary>
   @if(!example.timeline().isEmpty())

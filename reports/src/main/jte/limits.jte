@@ -1,5 +1,5 @@
-@import dev.swaprace.internal.report.*
-@import dev.swaprace.internal.text.*
+@import dev.swaprace.internal.model.report.*
+@import dev.swaprace.internal.system.text.*
 @import java.util.*
 @param Report report
 <section id="limits">

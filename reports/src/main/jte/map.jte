@@ -1,5 +1,5 @@
-@import dev.swaprace.internal.report.*
-@import dev.swaprace.internal.text.Words
+@import dev.swaprace.internal.model.report.*
+@import dev.swaprace.internal.system.text.Words
 @param ScenarioReport scenario
 !{RaceMap map = new RaceMap(scenario.coverage()); int rows = scenario.coverage().map().size();}
 <details class="map" open="${rows <= 30}">

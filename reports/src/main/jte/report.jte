@@ -1,4 +1,4 @@
-@import dev.swaprace.internal.report.*
+@import dev.swaprace.internal.model.report.*
 @import java.nio.file.Path
 @import java.util.*
 @param Report report

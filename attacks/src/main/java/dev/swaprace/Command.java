@@ -1,10 +1,9 @@
 package dev.swaprace;
 
-import dev.swaprace.internal.command.CommandTarget;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Target;
-import dev.swaprace.internal.worker.WorkerTarget;
+import dev.swaprace.internal.targets.Targets;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -54,10 +53,10 @@ public final class Command {
     return new Command(arguments, options.with(Option.STDIN_TEXT, text));
   }
 
-  Target target(Options scenario) {
+  Target target(Targets targets, Options scenario) {
     Options all = scenario.overriddenBy(options);
     return options.has(Option.JAVA)
-        ? new WorkerTarget(arguments, all)
-        : new CommandTarget(arguments, all);
+        ? targets.method(arguments, all)
+        : targets.command(arguments, all);
   }
 }

@@ -2,23 +2,25 @@ package dev.swaprace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.audit.AuditRule;
-import dev.swaprace.internal.call.Resolver;
-import dev.swaprace.internal.inprocess.InProcessTarget;
-import dev.swaprace.internal.linux.Pinned;
-import dev.swaprace.internal.linux.SystemException;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.process.ProcessInterceptor;
+import dev.swaprace.internal.intercept.process.ProcessInterceptor;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.Target;
-import dev.swaprace.internal.sandbox.Fixture;
-import dev.swaprace.internal.sandbox.Layout;
-import dev.swaprace.internal.sandbox.Trees;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.run.sandbox.Fixture;
+import dev.swaprace.internal.run.sandbox.Layout;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.search.Script;
+import dev.swaprace.internal.system.linux.Pinned;
+import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.Targets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +40,14 @@ public final class Sandbox {
   }
 
   private final Run run;
+  private final Targets targets;
+  private final Script script;
   private final Layout layout;
   private @Nullable Command raced;
 
-  Sandbox(Run run) {
+  Sandbox(Run run, Targets targets, Script script) {
+    this.targets = targets;
+    this.script = script;
     this.run = run;
     this.layout = run.lane().layout();
   }
@@ -81,7 +87,7 @@ public final class Sandbox {
               + destination
               + " leads out of the root. To plant such a link, script a swap before the start.");
     }
-    SystemException.check(Pinned.symlink(expanded, path), "create", layout.show(path));
+    SystemException.check(Pinned.symlink(expanded, path), "create", run.territories().show(path));
     return toPath(path);
   }
 
@@ -95,12 +101,12 @@ public final class Sandbox {
    * it.
    */
   public void decoy(String name, String content) {
-    run.supply(Paths.creatable(name), content.getBytes(UTF_8));
+    script.supply(new EntryName(Paths.creatable(name)), content.getBytes(UTF_8));
   }
 
   /** Demand no flag from an audit rule, such as {@code "absolute-path"}. */
   public void forbid(String rule) {
-    run.forbid(AuditRule.named(rule).name());
+    script.forbid(RuleName.parse(rule));
   }
 
   /**
@@ -108,22 +114,22 @@ public final class Sandbox {
    * moves undone. What the target throws under attack is in the outcome, and is not thrown again.
    */
   public Outcome race(Code target) {
-    return race(new InProcessTarget(target::run));
+    return race(targets.code(target::run));
   }
 
   /** Run the target under one scripted swap, in place of the search. */
   public Outcome race(Swap swap, Code target) {
-    swap.handTo(run);
+    swap.handTo(script);
     return race(target);
   }
 
   public Outcome race(Command target) {
     raced = target;
-    return race(target.target(run.lane().workspace().options()));
+    return race(target.target(targets, run.lane().workspace().options()));
   }
 
   public Outcome race(Swap swap, Command target) {
-    swap.handTo(run);
+    swap.handTo(script);
     return race(target);
   }
 
@@ -150,6 +156,7 @@ public final class Sandbox {
     return new Outcome(
         command
             .target(
+                targets,
                 command.equals(raced) ? options : options.without(Option.STDIN, Option.STDIN_TEXT))
             .execute(run.lane(), ProcessInterceptor.IGNORE));
   }
@@ -180,7 +187,7 @@ public final class Sandbox {
     if (!Trees.mkdirs(layout.base(), path)) {
       throw new UsageException(
           "Cannot make the directory "
-              + layout.show(path)
+              + run.territories().show(path)
               + ": a file or link is in the way. Choose another name.");
     }
   }
@@ -191,7 +198,7 @@ public final class Sandbox {
     } catch (InvalidPathException e) {
       throw new UsageException(
           "This JVM cannot name "
-              + layout.show(path)
+              + run.territories().show(path)
               + ". Start it in a UTF-8 locale, as with LC_ALL=C.UTF-8.",
           e);
     }

@@ -1,7 +1,7 @@
 package dev.swaprace;
 
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Subject;
 import dev.swaprace.model.Harm;
 import java.util.List;
@@ -22,38 +22,28 @@ public final class Scenario {
     List<Scenario> scenarios();
   }
 
-  private final Subject subject;
+  private final ScenarioDefinition definition;
 
-  private Scenario(Subject subject) {
-    this.subject = subject;
+  private Scenario(ScenarioDefinition definition) {
+    this.definition = definition;
   }
 
   public static Scenario of(String name, Body body) {
     return new Scenario(
-        new Subject(
+        ScenarioDefinition.of(
             name,
-            "",
-            Options.none(),
             Origin.of(Origin.From.PROVIDED, "", List.of()),
-            null,
-            run -> body.play(new Sandbox(run))));
+            (run, targets, script) -> body.play(new Sandbox(run, targets, script))));
   }
 
   /** Name the version under test, where one scenario runs against several. */
   public Scenario on(String target) {
-    return new Scenario(
-        new Subject(
-            subject.name(),
-            target,
-            subject.options(),
-            subject.origin(),
-            subject.expected(),
-            subject.player()));
+    return new Scenario(definition.on(target));
   }
 
   /** Set an option by its name on the command line, as in {@code with("reach", "sticky")}. */
   public Scenario with(String option, String value) {
-    return new Scenario(subject.with(subject.options().with(option, value)));
+    return new Scenario(definition.with(definition.options().with(option, value)));
   }
 
   /**
@@ -61,18 +51,17 @@ public final class Scenario {
    * outcome.
    */
   public Scenario expectRed(Harm harm) {
-    return new Scenario(
-        new Subject(
-            subject.name(),
-            subject.target(),
-            subject.options(),
-            subject.origin(),
-            harm,
-            subject.player()));
+    return new Scenario(definition.expecting(harm));
   }
 
-  /** For Swaprace's own runners. Its type is internal, and may change. */
+  /**
+   * For Swaprace's own runners.
+   *
+   * @deprecated Its type is internal, and may change. Run a scenario with {@code @RaceScenarios} or
+   *     {@code swaprace run}.
+   */
+  @Deprecated
   public Subject subject() {
-    return subject;
+    return new Subject(definition);
   }
 }

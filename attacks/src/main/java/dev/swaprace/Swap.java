@@ -1,12 +1,13 @@
 package dev.swaprace;
 
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.linux.Errno;
-import dev.swaprace.internal.report.Schedule;
-import dev.swaprace.internal.run.Run;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.search.Script;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Operation;
 import java.util.ArrayList;
@@ -31,14 +32,14 @@ public final class Swap {
 
   /** Swap the root for a link to a mirror. */
   public static Swap swapRoot() {
-    return swap(".");
+    return swap(EntryName.ROOT.text());
   }
 
   /**
    * Swap an entry for a link to a mirror, or to an empty or dangling decoy if it does not exist.
    */
   public static Swap swap(String entry) {
-    return move("symlink", "", entry);
+    return move(Moves.SYMLINK, "", entry);
   }
 
   /**
@@ -47,13 +48,16 @@ public final class Swap {
    */
   public static Swap move(String move, String variant, String entry) {
     return new Swap(
-        List.of(new Schedule.Action(Words.normal(move), Words.normal(variant), name(entry), null)),
+        List.of(
+            new Schedule.Action(
+                Words.normal(move), Words.normal(variant), EntryName.parse(entry), null)),
         false);
   }
 
   /** Make the first such call fail with an errno, such as {@code "EXDEV"}. */
   public static Swap fail(Operation operation, String entry, String errno) {
-    return move("fail", Words.of(Errno.named(errno)), ".").before(operation, entry);
+    return move(Moves.FAIL, Words.of(Errno.named(errno)), EntryName.ROOT.text())
+        .before(operation, entry);
   }
 
   /** Choose what the link leads to. */
@@ -63,7 +67,7 @@ public final class Swap {
 
   /** Move just before the first such call. The entry may be a glob, for a random name. */
   public Swap before(Operation operation, String entry) {
-    return replaceLast(last().variant(), new CallKey(operation, name(entry), 0), true);
+    return replaceLast(last().variant(), new CallKey(operation, EntryName.parse(entry), 0), true);
   }
 
   /** Move just before the n-th such call, counted from 1. */
@@ -71,7 +75,8 @@ public final class Swap {
     if (occurrence < 1) {
       throw new UsageException("A call's occurrence cannot be " + occurrence + ". Count from 1.");
     }
-    return replaceLast(last().variant(), new CallKey(operation, name(entry), occurrence), true);
+    return replaceLast(
+        last().variant(), new CallKey(operation, EntryName.parse(entry), occurrence), true);
   }
 
   /** Move before the target starts. */
@@ -81,7 +86,7 @@ public final class Swap {
 
   /** Put the real entry back before the next such call. */
   public Swap restoreBefore(Operation operation, String entry) {
-    return then(move("restore", "", last().entry()).before(operation, entry));
+    return then(move(Moves.RESTORE, "", last().entry().text()).before(operation, entry));
   }
 
   /** Make another move after this one, in the same run. */
@@ -92,12 +97,6 @@ public final class Swap {
               + " before the start.");
     }
     return new Swap(Stream.concat(actions.stream(), next.actions.stream()).toList(), true);
-  }
-
-  private static String name(String entry) {
-    return entry.equals("..")
-        ? entry
-        : Paths.inside(entry.replaceFirst("^(\\{root}|<root>)(/|$)", ""));
   }
 
   private Schedule.Action last() {
@@ -111,7 +110,7 @@ public final class Swap {
     return new Swap(changed, nowTriggered);
   }
 
-  void handTo(Run run) {
-    run.script(actions, !triggered);
+  void handTo(Script script) {
+    script.follow(actions, !triggered);
   }
 }

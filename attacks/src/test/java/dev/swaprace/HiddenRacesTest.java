@@ -5,7 +5,7 @@ import static dev.swaprace.Races.search;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;

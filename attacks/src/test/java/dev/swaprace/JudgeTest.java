@@ -4,7 +4,7 @@ import static dev.swaprace.Races.harms;
 import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import java.io.File;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,8 +4,8 @@ import static dev.swaprace.Races.harms;
 import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.spi.Entry;

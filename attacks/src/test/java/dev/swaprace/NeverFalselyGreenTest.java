@@ -3,8 +3,8 @@ package dev.swaprace;
 import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.linux.Daemons;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;

@@ -3,12 +3,12 @@ package dev.swaprace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
@@ -24,18 +24,18 @@ import java.util.stream.Stream;
 public final class Races {
   private Races() {}
 
-  public static Subject subject(Scenario.Body body, String... options) {
+  public static ScenarioDefinition definition(Scenario.Body body, String... options) {
     Scenario scenario = Scenario.of("test", body).with("budget", "5m");
     for (String option : options) {
       scenario =
           scenario.with(
               option.substring(0, option.indexOf('=')), option.substring(option.indexOf('=') + 1));
     }
-    return scenario.subject();
+    return ScenarioDefinition.of(scenario);
   }
 
   public static ScenarioReport search(Scenario.Body body, String... options) {
-    return Search.run(subject(body, options), Progress.NONE);
+    return Search.run(definition(body, options), Progress.NONE);
   }
 
   public static List<Finding> errors(ScenarioReport report) {

@@ -6,12 +6,12 @@ import static dev.swaprace.Races.search;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.Site;
-import dev.swaprace.internal.report.Causes;
-import dev.swaprace.internal.report.Example;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Causes;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Timing;
@@ -109,7 +109,7 @@ class SearchTest {
           .isNotEmpty()
           .allSatisfy(
               finding ->
-                  assertThat(Search.replay(Races.subject(body), finding, 100).notes())
+                  assertThat(Search.replay(Races.definition(body), finding, 100).notes())
                       .contains("The harm came back in 100 of 100 replays."));
     }
   }

@@ -3,9 +3,9 @@ package dev.swaprace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Fs;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ class SoakTest {
     List<Held> held = new ArrayList<>();
     ScenarioReport report =
         Fuzzer.run(
-            Races.subject(
+            Races.definition(
                 box -> box.race(() -> Files.writeString(box.root().resolve("f"), "x")),
                 "sandbox-dir=" + sandboxes,
                 "moves=symlink,fail",

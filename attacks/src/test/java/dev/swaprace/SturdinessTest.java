@@ -5,12 +5,12 @@ import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.inprocess.SearchThread;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.targets.inprocess.SearchThread;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,8 +78,8 @@ class SturdinessTest {
   @Test
   void aLoopThatMakesNoCallIsEndedOrLeftBehind() {
     AtomicBoolean spinning = new AtomicBoolean(true);
-    Subject subject =
-        Races.subject(
+    ScenarioDefinition definition =
+        Races.definition(
             box ->
                 box.race(
                     () -> {
@@ -91,8 +91,8 @@ class SturdinessTest {
     try {
       assertThat(
               SearchThread.run(
-                      () -> Search.run(subject, Progress.NONE),
-                      () -> subject.unproved("ran past the time-out"))
+                      () -> Search.run(definition, Progress.NONE),
+                      () -> definition.unproved("ran past the time-out"))
                   .reasons())
           .singleElement()
           .asString()
@@ -152,7 +152,7 @@ class SturdinessTest {
     Set<String> escaped = new HashSet<>();
     ScenarioReport report =
         Fuzzer.run(
-            Races.subject(
+            Races.definition(
                 box ->
                     box.race(
                         () -> {

@@ -1,1 +1,2 @@
 dev.swaprace.MovesTest$Empty
+dev.swaprace.ExtendingTest$Redirect

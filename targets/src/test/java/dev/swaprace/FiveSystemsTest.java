@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.swaprace.internal.catalogue.FixedVersions;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
 import dev.swaprace.internal.systems.Defence;
 import dev.swaprace.internal.systems.RootedTools;
 import dev.swaprace.internal.systems.ScanWriter;
@@ -47,11 +47,11 @@ class FiveSystemsTest {
 
   private static ScenarioReport strictSearch(String name, Scenario.Body body, String reach) {
     return Search.run(
-        Scenario.of(name, body)
-            .with("fail-on", "warning")
-            .with("reach", reach)
-            .with("budget", "5m")
-            .subject(),
+        ScenarioDefinition.of(
+            Scenario.of(name, body)
+                .with("fail-on", "warning")
+                .with("reach", reach)
+                .with("budget", "5m")),
         Progress.NONE);
   }
 
@@ -59,14 +59,14 @@ class FiveSystemsTest {
   Stream<DynamicTest> everyScenarioHasItsStatedOutcomeOnEveryVersion() {
     return new FiveSystems()
         .scenarios().stream()
-            .map(Scenario::subject)
+            .map(ScenarioDefinition::of)
             .map(
-                subject ->
+                definition ->
                     DynamicTest.dynamicTest(
-                        subject.label(),
+                        definition.label(),
                         () -> {
-                          ScenarioReport report = Search.run(subject, Progress.NONE);
-                          assertThat(subject.surprise(report)).as("%s", report).isNull();
+                          ScenarioReport report = Search.run(definition, Progress.NONE);
+                          assertThat(definition.surprise(report)).as("%s", report).isNull();
                           assertThat(report.reasons()).isEmpty();
                         }));
   }
@@ -156,12 +156,13 @@ class FiveSystemsTest {
 
   @Test
   void aScenarioThatShouldBeRedFailsOnAnyOtherOutcome() {
-    Subject red = new FiveSystems().scenarios().get(0).subject();
+    ScenarioDefinition red = ScenarioDefinition.of(new FiveSystems().scenarios().get(0));
     ScenarioReport report = Search.run(red, Progress.NONE);
     assertThat(red.surprise(report)).isNull();
     assertThat(red.surprise(report.with(List.of(), List.of()))).contains("should be red");
     assertThat(
-            Scenario.of("other", box -> box.root()).expectRed(Harm.HANG).subject().surprise(report))
+            ScenarioDefinition.of(Scenario.of("other", box -> box.root()).expectRed(Harm.HANG))
+                .surprise(report))
         .contains("hang");
   }
 }

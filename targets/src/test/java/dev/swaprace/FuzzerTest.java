@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.swaprace.internal.catalogue.DeepBugs;
 import dev.swaprace.internal.catalogue.FixedVersions;
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
 import dev.swaprace.internal.systems.Defence;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
@@ -28,20 +28,21 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FuzzerTest {
   private static ScenarioReport fuzz(Scenario scenario, int seed, int runs) {
     return Fuzzer.run(
-        scenario.with("seed", "" + seed).with("runs", "" + runs).with("budget", "10m").subject(),
+        ScenarioDefinition.of(
+            scenario.with("seed", "" + seed).with("runs", "" + runs).with("budget", "10m")),
         Progress.NONE);
   }
 
   @ParameterizedTest
   @EnumSource
   void aDeepBugPassesTheSearchAndIsFoundAndShrunkByTheFuzzer(DeepBugs bug) {
-    ScenarioReport searched = Search.run(bug.scenario().subject(), Progress.NONE);
+    ScenarioReport searched = Search.run(ScenarioDefinition.of(bug.scenario()), Progress.NONE);
     assertThat(searched.verdict())
         .isEqualTo(bug == DeepBugs.STALE_FILE ? Verdict.INCONCLUSIVE : Verdict.GREEN);
     assertThat(searched.reasons()).allMatch(reason -> reason.startsWith("Every name"));
     ScenarioReport report =
         Fuzzer.run(
-            bug.scenario().with("seed", "1").with("runs", "5000").subject(),
+            ScenarioDefinition.of(bug.scenario().with("seed", "1").with("runs", "5000")),
             (done, planned, errors) -> errors == 0);
     assertThat(DeepBugs.smallest(report)).isEqualTo(bug.minimum);
   }
@@ -77,7 +78,7 @@ class FuzzerTest {
   void aSavedFindingIsReplayedAndSaysWhenItsCallIsGone(@TempDir Path saved) {
     Scenario buggy = DeepBugs.EXDEV_FALLBACK.scenario().with("saved", saved.toString());
     assertThat(fuzz(buggy.with("save", "true"), 1, 500).verdict()).isEqualTo(Verdict.RED);
-    assertThat(Search.run(buggy.subject(), Progress.NONE).verdict())
+    assertThat(Search.run(ScenarioDefinition.of(buggy), Progress.NONE).verdict())
         .as("the search alone passes it")
         .isEqualTo(Verdict.RED);
 
@@ -94,9 +95,10 @@ class FuzzerTest {
 
   @Test
   void aSavedFindingThatIsBrokenOrLeadsOutIsRefused(@TempDir Path saved) throws IOException {
-    Subject subject = DeepBugs.STALE_FILE.scenario().with("saved", saved.toString()).subject();
+    ScenarioDefinition definition =
+        ScenarioDefinition.of(DeepBugs.STALE_FILE.scenario().with("saved", saved.toString()));
     Files.writeString(saved.resolve("a.json"), "{\"formatVersion\": 1, \"scenario\": \"STALE");
-    assertThatThrownBy(() -> Search.run(subject, Progress.NONE))
+    assertThatThrownBy(() -> Search.run(definition, Progress.NONE))
         .hasMessageContaining("a.json is not a whole saved finding");
     Files.writeString(
         saved.resolve("a.json"),
@@ -104,7 +106,7 @@ class FuzzerTest {
         {"formatVersion": 1, "scenario": "STALE_FILE", "id": "a", "title": "t",
          "schedule": {"actions": [{"move": "remove", "variant": "", "entry": "../../x", "before": null}], "additions": []}}\
         """);
-    assertThatThrownBy(() -> Search.run(subject, Progress.NONE))
+    assertThatThrownBy(() -> Search.run(definition, Progress.NONE))
         .hasMessageContaining("not a name inside the root");
   }
 

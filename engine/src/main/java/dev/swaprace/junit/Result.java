@@ -1,14 +1,48 @@
 package dev.swaprace.junit;
 
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import dev.swaprace.model.Verdict;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** Hold what a check found. */
 public final class Result {
+  /** Give what a report says of one finding. */
+  public interface Finding {
+    /** Give the id that accepted-findings files and replays use. */
+    String id();
+
+    Harm harm();
+
+    Severity severity();
+
+    Timing timing();
+
+    /** Say what the target does, as in "deletes a file outside the root". */
+    String title();
+
+    /** Give the file and line of the call that did it, as in {@code Cache.java:47}. */
+    String site();
+
+    /** Say whether it fails the check: it is at or above {@code fail-on}, and not accepted. */
+    boolean fails();
+  }
+
+  private record Found(
+      String id,
+      Harm harm,
+      Severity severity,
+      Timing timing,
+      String title,
+      String site,
+      boolean fails)
+      implements Finding {}
+
   private final ScenarioReport report;
   private final String text;
 
@@ -21,12 +55,26 @@ public final class Result {
     return report.verdict();
   }
 
+  /** List every finding, the worst first: warnings, audit flags and accepted ones too. */
+  public List<Finding> findings() {
+    return report.findings().stream()
+        .<Finding>map(
+            each ->
+                new Found(
+                    each.id(),
+                    each.harm(),
+                    each.severity(),
+                    each.timing(),
+                    each.title(),
+                    each.site().label(),
+                    each.fails(report.coverage().failOn())))
+        .toList();
+  }
+
   /** List the harms of the findings that fail the check. */
   public Set<Harm> harms() {
     Set<Harm> harms = EnumSet.noneOf(Harm.class);
-    report.findings().stream()
-        .filter(finding -> finding.fails(report.coverage().failOn()))
-        .forEach(finding -> harms.add(finding.harm()));
+    findings().stream().filter(Finding::fails).forEach(finding -> harms.add(finding.harm()));
     return harms;
   }
 

@@ -7,12 +7,12 @@ import dev.swaprace.Swap;
 import dev.swaprace.internal.engine.Examiner;
 import dev.swaprace.internal.engine.RunningTest;
 import dev.swaprace.internal.engine.Settings;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Reach;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,27 +96,27 @@ public final class Swaprace {
             name,
             options.has(Option.NAME),
             List.of(options.without(Option.FIXTURE, Option.SEED), swap == null));
-    Subject subject =
-        Scenario.of(
-                name,
-                box -> {
-                  for (Code reset : before) {
-                    reset.run();
-                  }
-                  Code race = () -> target.run(box.root());
-                  Outcome unused = swap == null ? box.race(race) : box.race(swap, race);
-                  for (InRoot assertion : after) {
-                    assertion.run(box.root());
-                  }
-                })
-            .subject()
+    ScenarioDefinition definition =
+        ScenarioDefinition.of(
+                Scenario.of(
+                    name,
+                    box -> {
+                      for (Code reset : before) {
+                        reset.run();
+                      }
+                      Code race = () -> target.run(box.root());
+                      Outcome unused = swap == null ? box.race(race) : box.race(swap, race);
+                      for (InRoot assertion : after) {
+                        assertion.run(box.root());
+                      }
+                    }))
             .with(options)
             .from(place.origin());
     Examiner examiner = new Examiner(Settings.fromSystem());
     try (Interruption unused = new Interruption()) {
-      examiner.announce(place.again() ? List.of() : List.of(subject));
+      examiner.announce(place.again() ? List.of() : List.of(definition));
       try {
-        ScenarioReport report = examiner.examine(subject);
+        ScenarioReport report = examiner.examine(definition);
         return new Result(report, examiner.describe(report));
       } finally {
         examiner.publish();

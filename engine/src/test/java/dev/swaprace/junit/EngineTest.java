@@ -8,8 +8,8 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectPacka
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectUniqueId;
 
 import dev.swaprace.Sandbox;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.junit.conditional.Cases;
 import dev.swaprace.junit.samples.Samples;
 import dev.swaprace.model.Verdict;

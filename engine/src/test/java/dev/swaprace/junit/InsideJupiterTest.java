@@ -11,11 +11,15 @@ import static org.mockito.Mockito.when;
 import dev.swaprace.Swap;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,5 +79,47 @@ class InsideJupiterTest {
                 .check(mkdir)
                 .harms())
         .containsExactly(Harm.CREATE);
+  }
+
+  @Test
+  void anAssertionAfterEachRunMustHoldUnderEveryAttack() throws IOException {
+    Files.writeString(directory.resolve("kept"), "precious");
+    Swaprace.InRoot careless = root -> Files.delete(root.resolve("kept"));
+    Result result =
+        Swaprace.fixture(directory)
+            .reach(Reach.CONTENTS)
+            .with("moves", "symlink")
+            .afterEachRun(root -> assertThat(root.resolve("kept")).exists())
+            .check(
+                root -> {
+                  try {
+                    Files.createDirectory(root.resolve("work"));
+                  } catch (IOException taken) {
+                    careless.run(root);
+                  }
+                });
+    assertThat(result.harms()).containsExactly(Harm.ASSERTION);
+    assertThat(
+            Swaprace.fixture(directory)
+                .afterEachRun(root -> assertThat(root.resolve("kept")).exists())
+                .check(careless)
+                .toString())
+        .contains("INCONCLUSIVE", "failed its own assertion");
+  }
+
+  @Test
+  void aResultListsItsFindings() {
+    Result result =
+        Swaprace.fixture(directory).check(root -> Files.writeString(root.resolve("log"), "x"));
+    Result.Finding worst = result.findings().get(0);
+    assertThat(List.<Object>of(worst.harm(), worst.severity(), worst.timing(), worst.fails()))
+        .containsExactly(Harm.CREATE, Severity.ERROR, Timing.PLANTED, true);
+    assertThat(worst.site()).startsWith("InsideJupiterTest.java:");
+    assertThat(result.toString())
+        .contains(worst.title(), "Finding " + worst.id() + " at " + worst.site());
+    assertThat(result.findings())
+        .filteredOn(finding -> finding.harm() == Harm.AUDIT)
+        .isNotEmpty()
+        .noneMatch(Result.Finding::fails);
   }
 }

@@ -1,12 +1,12 @@
 package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.audit.Auditor;
+import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.journal.Journal;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.journal.ProcessId;
-import dev.swaprace.internal.jvm.JvmInterceptor;
-import dev.swaprace.internal.render.FileErrors;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.swaprace.internal.agent;
 
-import dev.swaprace.internal.render.Accepted;
-import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Severity;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

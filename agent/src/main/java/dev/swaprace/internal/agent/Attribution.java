@@ -1,7 +1,7 @@
 package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.audit.Caller;
-import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.model.call.Frame;
 import java.lang.StackWalker.StackFrame;
 import java.net.URL;
 import java.security.CodeSource;

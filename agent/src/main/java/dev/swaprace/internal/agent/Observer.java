@@ -2,15 +2,15 @@ package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.audit.Auditor;
 import dev.swaprace.internal.audit.Caller;
-import dev.swaprace.internal.audit.Sighting;
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.PathArgument;
-import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.audit.FlaggedSite;
+import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.journal.Journal;
-import dev.swaprace.internal.jvm.JvmListener;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Operation;
 import java.io.File;
 import java.io.IOException;
@@ -56,7 +56,7 @@ final class Observer implements JvmListener {
   }
 
   private void observe(Request request) throws IOException {
-    List<Sighting> fresh = auditor.observe(request, PROCESS, attribution.caller());
+    List<FlaggedSite> fresh = auditor.observe(request, PROCESS, attribution.caller());
     if (!fresh.isEmpty()) {
       // Before the call goes on, so that no kill can lose it.
       journal.append(Journal.State.RUNNING, auditor.observations(fresh));

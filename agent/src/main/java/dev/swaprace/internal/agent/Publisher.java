@@ -1,12 +1,12 @@
 package dev.swaprace.internal.agent;
 
-import dev.swaprace.internal.audit.AuditSubject;
+import dev.swaprace.internal.audit.AuditDefinition;
 import dev.swaprace.internal.audit.Auditor;
 import dev.swaprace.internal.journal.Journal;
 import dev.swaprace.internal.journal.Journals;
+import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
-import dev.swaprace.internal.report.Report;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
@@ -88,7 +88,7 @@ final class Publisher {
   }
 
   private void write(Journals.Sum sum) {
-    AuditSubject subject = AuditSubject.ofJvms(List.of(), options.failOn(), options.given());
+    AuditDefinition subject = AuditDefinition.ofJvms(List.of(), options.failOn(), options.given());
     Report report = options.accepted().apply(subject.report(sum.seen()));
     Path json = ReportFiles.write(report, options.out());
     if (!ended) {

@@ -2,7 +2,7 @@ package dev.swaprace.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.system.text.Text;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;

@@ -2,9 +2,9 @@ package dev.swaprace.internal.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;

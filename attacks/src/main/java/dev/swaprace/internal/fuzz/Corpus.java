@@ -1,6 +1,6 @@
 package dev.swaprace.internal.fuzz;
 
-import dev.swaprace.internal.call.Call;
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.model.Kind;
 import java.util.BitSet;

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.fuzz;
 
-import dev.swaprace.internal.linux.Daemons;
+import dev.swaprace.internal.system.linux.Daemons;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;

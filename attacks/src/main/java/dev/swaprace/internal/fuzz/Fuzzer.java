@@ -1,19 +1,21 @@
 package dev.swaprace.internal.fuzz;
 
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.search.Campaign;
 import dev.swaprace.internal.search.MissingWork;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Sighting;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.search.SearchContext;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Draw schedules and fixtures, run them, and shrink what does harm. Runs go in generations of a
@@ -32,7 +36,7 @@ public final class Fuzzer {
   /** Forgetting costs only some repeated runs, and keeps the heap flat. */
   private static final int MAX_REMEMBERED = 10_000;
 
-  private final Campaign campaign;
+  private final SearchContext context;
   private final Corpus corpus = new Corpus();
   private final Mutator mutator;
   private final Set<Integer> tried = new HashSet<>();
@@ -43,12 +47,12 @@ public final class Fuzzer {
   /** Whether the target has come upon something that was added to its fixture. */
   private boolean additionMet;
 
-  private Fuzzer(Campaign campaign) {
-    this.campaign = campaign;
-    mutator = new Mutator(campaign);
+  private Fuzzer(SearchContext context) {
+    this.context = context;
+    mutator = new Mutator(context);
   }
 
-  public static ScenarioReport run(Subject subject, Progress progress) {
+  public static ScenarioReport run(ScenarioDefinition definition, Progress progress) {
     try {
       Class.forName("net.jqwik.engine.JqwikTestEngine", false, Fuzzer.class.getClassLoader());
     } catch (ClassNotFoundException | LinkageError e) {
@@ -57,16 +61,16 @@ public final class Fuzzer {
               + " the test class path.",
           e);
     }
-    if (subject.options().shard().count() > 1) {
+    if (definition.options().shard().count() > 1) {
       throw new UsageException(
           "The fuzzer cannot be sharded. Give each machine a seed of its own.");
     }
     Options options =
-        subject.options().has(Option.SEED)
-            ? subject.options()
-            : subject.options().with(Option.SEED, newSeed());
+        definition.options().has(Option.SEED)
+            ? definition.options()
+            : definition.options().with(Option.SEED, newSeed());
     return Search.sample(
-        subject.with(options), campaign -> new Fuzzer(campaign).sample(), progress);
+        definition.with(options), context -> new Fuzzer(context).sample(), progress);
   }
 
   public static String newSeed() {
@@ -74,15 +78,15 @@ public final class Fuzzer {
   }
 
   private Coverage.Sample sample() {
-    Options options = campaign.options();
-    String seed = options.text(Option.SEED, "0").strip();
-    int wanted = options.number(Option.RUNS, Integer.MAX_VALUE);
-    boolean feedback = options.isOn(Option.FEEDBACK, true);
-    RunResult clean = campaign.baseline().clean();
+    Options options = context.options();
+    String seed = Long.toString(options.seed());
+    int wanted = options.runs().orElse(Integer.MAX_VALUE);
+    boolean feedback = options.feedback();
+    RunResult clean = context.baseline().clean();
     corpus.offer(clean);
     boolean goOn = true;
-    try (Draws draws = new Draws(Long.parseLong(seed))) {
-      while (goOn && runs < wanted && !campaign.runner().outOfTime()) {
+    try (Draws draws = new Draws(options.seed())) {
+      while (goOn && runs < wanted && !context.runner().outOfTime()) {
         List<Schedule> generation = new ArrayList<>();
         // A schedule that has run is passed over, unless there is little else left to draw.
         for (int round = 0; generation.size() < GENERATION; round++) {
@@ -94,23 +98,23 @@ public final class Fuzzer {
           }
         }
         for (RunResult run :
-            campaign.runner().runAll(generation.subList(0, Math.min(GENERATION, wanted - runs)))) {
+            context.runner().runAll(generation.subList(0, Math.min(GENERATION, wanted - runs)))) {
           read(run);
           goOn =
-              campaign
+              context
                   .progress()
-                  .update(runs, options.number(Option.RUNS, 0), campaign.ledger().errors());
+                  .update(runs, options.runs().orElse(0), context.collector().errors());
           if (!goOn) {
             break;
           }
         }
       }
     }
-    if (campaign.runner().failure() != null) {
+    if (context.runner().failure() != null) {
       return new Coverage.Sample(seed, runs, corpus.traces());
     }
     if (runs == 0 || (options.has(Option.RUNS) && runs < wanted)) {
-      campaign
+      context
           .remarks()
           .reason(
               "The budget ended after "
@@ -118,7 +122,7 @@ public final class Fuzzer {
                   + (options.has(Option.RUNS) ? " of " + wanted : "")
                   + ". Raise --budget, or lower --runs.");
     } else if (attacked == 0) {
-      campaign
+      context
           .remarks()
           .reason(
               "No move fired in "
@@ -126,7 +130,7 @@ public final class Fuzzer {
                   + ", so this proves nothing. Widen the reach, or raise --runs.");
     }
     if (!additionMet) {
-      MissingWork.check(clean, campaign.remarks());
+      MissingWork.check(clean, context.remarks());
     }
     return new Coverage.Sample(seed, runs, corpus.traces());
   }
@@ -140,7 +144,7 @@ public final class Fuzzer {
 
   private void read(RunResult run) {
     runs++;
-    campaign.ledger().remark(run);
+    context.collector().remark(run);
     mutator.learn(run);
     corpus.offer(run);
     additionMet =
@@ -148,24 +152,50 @@ public final class Fuzzer {
             || run.schedule().additions().stream()
                 .anyMatch(
                     addition ->
-                        run.trace().stream().anyMatch(call -> call.step(addition.name()) != null));
+                        run.trace().stream()
+                            .anyMatch(call -> call.step(new EntryName(addition.name())) != null));
     if (run.fired().isEmpty()) {
       return;
     }
     attacked++;
-    for (Sighting sighting : campaign.ledger().sightings(run)) {
+    for (Finding finding : context.collector().findingsOf(run)) {
       // Shrinking finds a local minimum, so a later and smaller run of the same cause gets its turn
       // too.
-      String key = sighting.cause() + sighting.severity();
-      if (sighting.schedule().size() < shrunkFrom.getOrDefault(key, Integer.MAX_VALUE)) {
-        Sighting smallest = new Shrinker(campaign).shrink(sighting);
+      String key = finding.id();
+      if (finding.example().schedule().size() < shrunkFrom.getOrDefault(key, Integer.MAX_VALUE)) {
+        Finding smallest = shrink(finding);
         if (smallest != null) {
-          shrunkFrom.put(key, smallest.schedule().size());
-          campaign.ledger().count(smallest, true);
+          shrunkFrom.put(key, smallest.example().schedule().size());
+          context.collector().count(smallest, true);
         }
       } else {
-        campaign.ledger().count(sighting, false);
+        context.collector().count(finding, false);
       }
     }
+  }
+
+  /** Return the smallest form of a finding, or null if the generated fixture alone causes it. */
+  private @Nullable Finding shrink(Finding found) {
+    AtomicReference<Finding> best = new AtomicReference<>(found);
+    Shrinker.Trial trial =
+        schedule -> {
+          Finding again =
+              context.collector().find(context.runner().run(schedule, Plan.Purpose.ATTACK), found);
+          if (again == null) {
+            return null;
+          }
+          best.set(again);
+          return again.example().schedule();
+        };
+    Shrinker shrinker = new Shrinker(trial, context::moveOf, context.runner()::outOfTime);
+    Shrinker.End end = shrinker.shrink(found.example().schedule());
+    if (end == Shrinker.End.OUT_OF_TIME) {
+      context
+          .remarks()
+          .note(
+              "The budget ended while a finding was being shrunk, so its example may not be the"
+                  + " smallest.");
+    }
+    return end == Shrinker.End.NEEDS_NO_MOVE ? null : best.get();
   }
 }

@@ -1,15 +1,15 @@
 package dev.swaprace.internal.fuzz;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.call.Step;
-import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.report.Schedule;
-import dev.swaprace.internal.run.Fired;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.search.Campaign;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.search.SearchContext;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
@@ -25,23 +25,18 @@ import java.util.TreeMap;
 
 /** Apply drawn edits to a run's schedule, choosing among the calls that the run really made. */
 final class Mutator {
-  private static final Map<String, Integer> WEIGHTS =
-      Map.of("symlink", 6, Moves.RESTORE, 4, "fail", 4);
+
   private static final int MAX_ADDITIONS = 24;
   private static final int MAX_NAMES = 20_000;
 
-  private final Campaign campaign;
+  private final SearchContext context;
   private final List<Move> weighted = new ArrayList<>();
   private final Set<String> seenOnce = new HashSet<>();
   private final Set<String> recurring = new HashSet<>();
 
-  Mutator(Campaign campaign) {
-    this.campaign = campaign;
-    campaign
-        .moves()
-        .forEach(
-            move ->
-                weighted.addAll(Collections.nCopies(WEIGHTS.getOrDefault(move.name(), 1), move)));
+  Mutator(SearchContext context) {
+    this.context = context;
+    context.moves().forEach(move -> weighted.addAll(Collections.nCopies(move.weight(), move)));
   }
 
   /**
@@ -100,13 +95,13 @@ final class Mutator {
   private Map<String, List<Fired>> candidates(
       RunResult parent, Move move, int from, List<Fired> moves) {
     Map<String, List<Fired>> bySite = new LinkedHashMap<>();
-    Map<String, Integer> countsFrom = new HashMap<>();
+    Map<EntryName, Integer> countsFrom = new HashMap<>();
     for (int index = from; index < parent.trace().size(); index++) {
       Call call = parent.trace().get(index);
       for (Step seen : call.steps()) {
         if (index
             < countsFrom.computeIfAbsent(
-                seen.entry(), entry -> campaign.trust().countsFrom(entry, parent.trace()))) {
+                seen.entry(), entry -> context.trust().countsFrom(entry, parent.trace()))) {
           continue;
         }
         Step step = spelledOut(seen);
@@ -118,10 +113,10 @@ final class Mutator {
           step = seen;
         }
         List<Schedule.Action> actions =
-            !move.name().equals(Moves.RESTORE)
-                ? campaign.openings().before(key, step, move)
+            !move.restores()
+                ? context.openings().before(key, step, move)
                 : isDisplaced(step.entry(), index, moves)
-                    ? List.of(new Schedule.Action(Moves.RESTORE, "", step.entry(), key))
+                    ? List.of(new Schedule.Action(move.name(), "", step.entry(), key))
                     : List.of();
         for (Schedule.Action action : actions) {
           bySite
@@ -135,9 +130,9 @@ final class Mutator {
 
   private Step spelledOut(Step step) {
     String real = Paths.leaf(step.path());
-    return Names.isRandom(Paths.leaf(step.entry())) && recurring.contains(real)
+    return Names.isRandom(step.entry().leaf()) && recurring.contains(real)
         ? new Step(
-            Paths.join(Paths.parent(step.entry()), real),
+            step.entry().parent().resolve(real),
             step.path(),
             step.role(),
             step.kind(),
@@ -148,26 +143,36 @@ final class Mutator {
         : step;
   }
 
-  private static boolean isDisplaced(String entry, int index, List<Fired> moves) {
+  private boolean isDisplaced(EntryName entry, int index, List<Fired> moves) {
     int depth = 0;
     for (Fired fired : moves) {
       if (fired.call() < index
           && fired.action().entry().equals(entry)
-          && !fired.action().move().equals("fail")) {
-        depth += fired.action().move().equals(Moves.RESTORE) ? -1 : 1;
+          && context.moveOf(fired.action()).changesEntry()) {
+        depth += context.moveOf(fired.action()).restores() ? -1 : 1;
       }
     }
     return depth > 0;
   }
 
   private void grow(RunResult parent, Draws.Edit edit, List<Schedule.Addition> additions) {
-    Map<String, Kind> tree = new TreeMap<>(campaign.baseline().clean().fixture());
+    Map<String, Kind> tree = new TreeMap<>();
+    context
+        .baseline()
+        .clean()
+        .fixture()
+        .forEach(
+            (name, kind) -> {
+              if (name.top().isRoot()) {
+                tree.put(name.text(), kind);
+              }
+            });
     for (Schedule.Addition addition : additions) {
       tree.putIfAbsent(addition.name(), addition.kind());
-      for (String above = Paths.parent(addition.name());
-          !above.equals(".");
-          above = Paths.parent(above)) {
-        tree.putIfAbsent(above, Kind.DIRECTORY);
+      for (EntryName above = new EntryName(addition.name()).parent();
+          above.isInside();
+          above = above.parent()) {
+        tree.putIfAbsent(above.text(), Kind.DIRECTORY);
       }
     }
     List<String> directories =
@@ -176,7 +181,8 @@ final class Mutator {
         parent.trace().stream()
             .flatMap(call -> call.steps().stream())
             .map(step -> spelledOut(step).entry())
-            .filter(entry -> !Names.varies(entry) && !entry.equals(".") && !entry.equals(".."))
+            .filter(entry -> !Names.varies(entry) && entry.isInside() && entry.top().isRoot())
+            .map(EntryName::text)
             .distinct()
             .toList();
     List<String> missing = looked.stream().filter(entry -> !tree.containsKey(entry)).toList();

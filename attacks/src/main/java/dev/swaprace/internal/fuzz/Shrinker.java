@@ -1,69 +1,73 @@
 package dev.swaprace.internal.fuzz;
 
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Names;
-import dev.swaprace.internal.run.Plan;
-import dev.swaprace.internal.search.Campaign;
 import dev.swaprace.internal.search.Halted;
-import dev.swaprace.internal.search.Sighting;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.Words;
-import dev.swaprace.model.Decoy;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
+import dev.swaprace.spi.Move;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cut a schedule and its fixture down until nothing can be dropped without losing the harm. */
 final class Shrinker {
-  private final Campaign campaign;
-
-  Shrinker(Campaign campaign) {
-    this.campaign = campaign;
+  /** Run a schedule. */
+  interface Trial {
+    /** Return the moves that fired, with the additions; or null if the harm did not come. */
+    @Nullable Schedule run(Schedule schedule);
   }
 
-  /** Return the smallest form of a harm, or null if the generated fixture alone causes it. */
-  @Nullable Sighting shrink(Sighting found) {
-    Schedule unattacked = new Schedule(List.of(), found.schedule().additions());
-    if (!unattacked.additions().isEmpty() && attempt(unattacked, found) != null) {
-      return null;
-    }
-    Sighting best = found;
-    for (boolean smaller = true; smaller; ) {
-      smaller = false;
-      for (Schedule candidate : candidates(best.schedule())) {
-        if (campaign.runner().outOfTime()) {
-          campaign
-              .remarks()
-              .note(
-                  "The budget ended while a finding was being shrunk, so its example may not be the"
-                      + " smallest.");
-          return best;
-        }
-        Sighting kept = candidate.actions().isEmpty() ? null : attempt(candidate, best);
-        if (kept != null) {
-          best = kept;
-          smaller = true;
-          break;
+  /** Say how the shrinking ended. */
+  enum End {
+    /** The last trial that did the harm is the smallest. */
+    SMALLEST,
+    OUT_OF_TIME,
+    /** The generated fixture alone does the harm. */
+    NEEDS_NO_MOVE
+  }
+
+  private final Trial trial;
+  private final Function<Schedule.Action, Move> moveOf;
+  private final BooleanSupplier outOfTime;
+
+  Shrinker(Trial trial, Function<Schedule.Action, Move> moveOf, BooleanSupplier outOfTime) {
+    this.trial = trial;
+    this.moveOf = moveOf;
+    this.outOfTime = outOfTime;
+  }
+
+  End shrink(Schedule found) {
+    try {
+      if (!found.additions().isEmpty()
+          && trial.run(new Schedule(List.of(), found.additions())) != null) {
+        return End.NEEDS_NO_MOVE;
+      }
+      for (Schedule best = found; best != null; ) {
+        Iterator<Schedule> candidates = candidates(best).iterator();
+        best = null;
+        while (best == null && candidates.hasNext()) {
+          if (outOfTime.getAsBoolean()) {
+            return End.OUT_OF_TIME;
+          }
+          Schedule candidate = candidates.next();
+          best = candidate.actions().isEmpty() ? null : trial.run(candidate);
         }
       }
-    }
-    return best;
-  }
-
-  private @Nullable Sighting attempt(Schedule schedule, Sighting wanted) {
-    try {
-      return campaign.ledger().find(campaign.runner().run(schedule, Plan.Purpose.ATTACK), wanted);
-    } catch (Halted outOfTime) {
-      return null;
+      return End.SMALLEST;
+    } catch (Halted halted) {
+      return End.OUT_OF_TIME;
     }
   }
 
-  private static List<Schedule> candidates(Schedule schedule) {
+  private List<Schedule> candidates(Schedule schedule) {
     List<Schedule.Action> actions = schedule.actions();
     List<Schedule.Addition> additions = schedule.additions();
     List<Schedule> candidates = new ArrayList<>();
@@ -98,42 +102,36 @@ final class Shrinker {
     }
     // What was dropped may only have shaped a decoy, so each smaller schedule is also tried with
     // the other decoys.
-    return Stream.concat(
-            candidates.stream(), candidates.stream().flatMap(Shrinker::withOtherDecoys))
+    return Stream.concat(candidates.stream(), candidates.stream().flatMap(this::withSimpleVariants))
         .distinct()
         .toList();
   }
 
-  private static Stream<Schedule> withOtherDecoys(Schedule schedule) {
-    return IntStream.range(0, schedule.actions().size())
-        .filter(i -> schedule.actions().get(i).move().equals("symlink"))
-        .boxed()
-        .flatMap(
-            i ->
-                Stream.of(Decoy.FILE, Decoy.DANGLING, Decoy.EMPTY)
-                    .map(
-                        decoy -> {
-                          List<Schedule.Action> actions = new ArrayList<>(schedule.actions());
-                          actions.set(
-                              i,
-                              new Schedule.Action(
-                                  "symlink",
-                                  Words.of(decoy),
-                                  actions.get(i).entry(),
-                                  actions.get(i).before()));
-                          return new Schedule(actions, schedule.additions());
-                        }));
+  private Stream<Schedule> withSimpleVariants(Schedule schedule) {
+    List<Schedule> others = new ArrayList<>();
+    for (int i = 0; i < schedule.actions().size(); i++) {
+      Schedule.Action action = schedule.actions().get(i);
+      for (String variant : moveOf.apply(action).simpleVariants()) {
+        List<Schedule.Action> actions = new ArrayList<>(schedule.actions());
+        actions.set(
+            i, new Schedule.Action(action.move(), variant, action.entry(), action.before()));
+        others.add(new Schedule(actions, schedule.additions()));
+      }
+    }
+    return others.stream();
   }
 
   /** Have the fixture hold what an entry's first moves made of it, if that takes fewer parts. */
   private static List<Schedule> intoTheFixture(Schedule schedule, int last) {
-    String entry = schedule.actions().get(last).entry();
+    EntryName entry = schedule.actions().get(last).entry();
     List<Schedule.Action> actions = new ArrayList<>(schedule.actions());
     actions.subList(0, last + 1).removeIf(action -> action.entry().equals(entry));
     List<Schedule.Addition> others =
-        schedule.additions().stream().filter(addition -> !addition.name().equals(entry)).toList();
-    if (entry.equals(".")
-        || entry.equals("..")
+        schedule.additions().stream()
+            .filter(addition -> !addition.name().equals(entry.text()))
+            .toList();
+    if (!entry.isInside()
+        || !entry.top().isRoot()
         || Names.varies(entry)
         || actions.size() + others.size() + 1 >= schedule.size()) {
       return List.of();
@@ -144,7 +142,8 @@ final class Shrinker {
                 new Schedule(
                     actions,
                     Stream.concat(
-                            others.stream(), Stream.of(new Schedule.Addition(entry, kind, "")))
+                            others.stream(),
+                            Stream.of(new Schedule.Addition(entry.text(), kind, "")))
                         .toList()))
         .toList();
   }
@@ -153,9 +152,7 @@ final class Shrinker {
   private static List<Schedule.Action> postponed(List<Schedule.Action> actions, int from, int to) {
     Schedule.Action move = actions.get(from);
     List<Schedule.Action> changed = new ArrayList<>(actions);
-    changed.set(
-        to,
-        new Schedule.Action(move.move(), move.variant(), move.entry(), actions.get(to).before()));
+    changed.set(to, move.before(actions.get(to).before()));
     return without(changed, from);
   }
 
@@ -181,11 +178,13 @@ final class Shrinker {
                   return new Schedule.Action(
                       action.move(),
                       action.variant(),
-                      rename.apply(action.entry()),
+                      new EntryName(rename.apply(action.entry().text())),
                       call == null
                           ? null
                           : new CallKey(
-                              call.operation(), rename.apply(call.name()), call.occurrence()));
+                              call.operation(),
+                              new EntryName(rename.apply(call.name().text())),
+                              call.occurrence()));
                 })
             .toList(),
         schedule.additions().stream()

@@ -5,12 +5,14 @@ import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** Make a call fail with an errno that it can really give, to reach fallback and clean-up code. */
 final class Fail implements Move {
   @Override
   public String name() {
-    return "fail";
+    return Moves.FAIL;
   }
 
   @Override
@@ -40,5 +42,25 @@ final class Fail implements Move {
   @Override
   public boolean apply(String variant, Entry entry) {
     return entry.failCall(variant);
+  }
+
+  @Override
+  public boolean plantable() {
+    return false;
+  }
+
+  @Override
+  public int weight() {
+    return 4;
+  }
+
+  @Override
+  public Optional<String> needs(String variant) {
+    return Optional.of("a call that fails with " + variant.toUpperCase(Locale.ROOT));
+  }
+
+  @Override
+  public Wording describe(String variant, String entry, String decoy, boolean planted) {
+    return new Wording(name(), "the next call with " + variant.toUpperCase(Locale.ROOT), "");
   }
 }

@@ -6,6 +6,7 @@ import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.List;
+import java.util.Optional;
 
 /** Replace a file by a hard link to a decoy. */
 final class Hardlink implements Move {
@@ -31,5 +32,15 @@ final class Hardlink implements Move {
   @Override
   public boolean apply(String variant, Entry entry) {
     return entry.hardLink();
+  }
+
+  @Override
+  public Optional<Kind> restorableAs() {
+    return Optional.of(Kind.FILE);
+  }
+
+  @Override
+  public boolean usuallyForbidden() {
+    return true;
   }
 }

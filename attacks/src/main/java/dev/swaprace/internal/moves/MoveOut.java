@@ -23,4 +23,9 @@ final class MoveOut implements Move {
   public boolean apply(String variant, Entry entry) {
     return entry.moveOut();
   }
+
+  @Override
+  public boolean plantable() {
+    return false;
+  }
 }

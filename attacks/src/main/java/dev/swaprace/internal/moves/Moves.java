@@ -1,9 +1,9 @@
 package dev.swaprace.internal.moves;
 
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import dev.swaprace.spi.Move;
@@ -18,7 +18,10 @@ import java.util.Set;
 
 /** Find the moves: those built in, and those that {@code ServiceLoader} offers. */
 public final class Moves {
+  // The moves that scripts, and the probe of the root, ask for by name.
+  public static final String SYMLINK = "symlink";
   public static final String RESTORE = "restore";
+  public static final String FAIL = "fail";
 
   private Moves() {}
 
@@ -63,7 +66,7 @@ public final class Moves {
         }
       }
     }
-    if (options.has(Option.MOVES) && Set.of(RESTORE).containsAll(named)) {
+    if (options.has(Option.MOVES) && named.stream().allMatch(name -> named(all, name).restores())) {
       throw new UsageException(
           "The option moves names nothing that attacks. Add a move such as symlink.");
     }

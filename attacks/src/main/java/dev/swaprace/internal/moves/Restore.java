@@ -24,4 +24,19 @@ final class Restore implements Move {
   public boolean apply(String variant, Entry entry) {
     return entry.restore();
   }
+
+  @Override
+  public boolean restores() {
+    return true;
+  }
+
+  @Override
+  public boolean plantable() {
+    return false;
+  }
+
+  @Override
+  public int weight() {
+    return 4;
+  }
 }

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.moves;
 
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Role;
@@ -9,12 +9,14 @@ import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Swap an entry for a symbolic link to a decoy. */
 final class Symlink implements Move {
   @Override
   public String name() {
-    return "symlink";
+    return Moves.SYMLINK;
   }
 
   @Override
@@ -53,5 +55,31 @@ final class Symlink implements Move {
         entry.kind() != Kind.MISSING
             ? Decoy.MIRROR
             : entry.role() == Role.LEAF ? Decoy.DANGLING : Decoy.EMPTY);
+  }
+
+  @Override
+  public Optional<Kind> restorableAs() {
+    return Optional.of(Kind.LINK);
+  }
+
+  @Override
+  public int weight() {
+    return 6;
+  }
+
+  @Override
+  public boolean isPlainest(String variant) {
+    return variant.equals(Words.of(Decoy.MIRROR));
+  }
+
+  @Override
+  public List<String> simpleVariants() {
+    return Stream.of(Decoy.FILE, Decoy.DANGLING, Decoy.EMPTY).map(Words::of).toList();
+  }
+
+  @Override
+  public Wording describe(String variant, String entry, String decoy, boolean planted) {
+    return new Wording(
+        planted ? "plant" : "swap", entry + " -> " + decoy, isPlainest(variant) ? "" : variant);
   }
 }

@@ -5,20 +5,20 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.options.ClassPath;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.options.ClassPath;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.Stamps;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.List;
@@ -33,29 +33,31 @@ import java.util.stream.Stream;
  *
  * @param clean the last clean run
  * @param shared its calls that the one before it made too
+ * @param script what the scenario asked for in it
  */
-public record Baseline(RunResult clean, List<Call> shared) {
+public record Baseline(RunResult clean, List<Call> shared, Script script) {
   private static final int OUTPUT_LINES = 20;
 
   /**
    * Warm up, then run clean twice. If that gives nothing to plan from, the remarks get the reason.
    */
-  static Baseline take(Runner runner, Subject subject, Remarks remarks) {
+  static Baseline take(Runner runner, ScenarioDefinition definition, Remarks remarks) {
     RunResult warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-    if (failed(warmUp, subject, remarks, "The clean run")) {
-      return new Baseline(warmUp, List.of());
+    if (failed(warmUp, definition, remarks, "The clean run")) {
+      return new Baseline(warmUp, List.of(), new Script());
     }
     // A name with the time in it goes by its template, even if the clock stood still over these
     // runs.
     Set<String> known = new HashSet<>(warmUp.names().keySet());
     known.removeIf(Stamps::holdsTime);
-    warmUp.fixture().keySet().forEach(name -> known.add(Paths.leaf(name)));
+    warmUp.fixture().keySet().forEach(name -> known.add(name.leaf()));
     boolean restarting = false;
     for (int attempt = 0; ; attempt++) {
       runner.know(Names.Known.of(Set.copyOf(known), List.of()));
-      RunResult first = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-      RunResult second =
-          first.ending().succeeded() ? runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN) : first;
+      Runner.Played played = runner.runClean();
+      RunResult first = played.result();
+      played = first.ending().succeeded() ? runner.runClean() : played;
+      RunResult second = played.result();
       Set<String> onlyAtFirst = onlyAtFirst(warmUp, first, second);
       if ((!onlyAtFirst.isEmpty() || !second.ending().succeeded())
           && second.restartable()
@@ -65,9 +67,9 @@ public record Baseline(RunResult clean, List<Call> shared) {
         remarks.note("The target keeps static state, so each run got a new JVM.");
         continue;
       }
-      if (failed(first, subject, remarks, "A repeat of the clean run")
-          || failed(second, subject, remarks, "A repeat of the clean run")) {
-        return new Baseline(second, List.of());
+      if (failed(first, definition, remarks, "A repeat of the clean run")
+          || failed(second, definition, remarks, "A repeat of the clean run")) {
+        return new Baseline(second, List.of(), new Script());
       }
       Set<String> recurring = new HashSet<>(first.names().keySet());
       recurring.retainAll(second.names().keySet());
@@ -75,9 +77,9 @@ public record Baseline(RunResult clean, List<Call> shared) {
       if (known.addAll(recurring) && attempt < 3) {
         continue;
       }
-      second.fixture().keySet().forEach(name -> recurring.remove(Paths.leaf(name)));
+      second.fixture().keySet().forEach(name -> recurring.remove(name.leaf()));
       runner.know(Names.Known.of(known, recurring));
-      Baseline baseline = of(first, second, remarks);
+      Baseline baseline = of(first, second, played.script(), remarks);
       if (!onlyAtFirst.isEmpty()) {
         remarks.reason(
             "The target made calls in its first run that it never made again ("
@@ -86,11 +88,11 @@ public record Baseline(RunResult clean, List<Call> shared) {
       } else if (second.trace().stream().noneMatch(Baseline::touchesRoot)) {
         remarks.reason(
             "The target never touched the root, so there was nothing to attack. Point it at "
-                + (subject.origin().from() == Origin.From.JUNIT
+                + (definition.origin().from() == Origin.From.JUNIT
                     ? "the sandbox's root()."
                     : "{root}."));
       }
-      noteElsewhere(second, subject, remarks);
+      noteElsewhere(second, definition, remarks);
       return baseline;
     }
   }
@@ -148,17 +150,16 @@ public record Baseline(RunResult clean, List<Call> shared) {
             call ->
                 call.site().key()
                     + call.operation()
-                    + (Names.varies(call.subject().name()) ? "" : call.subject().name()))
+                    + (Names.varies(call.subject().name()) ? "" : call.subject().name().text()))
         .collect(toSet());
   }
 
   private static boolean touchesRoot(Call call) {
     return call.lookups().stream()
-        .anyMatch(
-            lookup -> Paths.within(lookup.name(), ".") && !lookup.name().equals("<elsewhere>"));
+        .anyMatch(lookup -> lookup.name().isTop() || lookup.name().isInside());
   }
 
-  private static Baseline of(RunResult first, RunResult second, Remarks remarks) {
+  private static Baseline of(RunResult first, RunResult second, Script script, Remarks remarks) {
     Set<CallKey> inFirst = first.trace().stream().map(Call::key).collect(toSet());
     Set<CallKey> inSecond = second.trace().stream().map(Call::key).collect(toSet());
     List<Call> shared =
@@ -182,7 +183,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
               + rest.get(0).key().label()
               + ". Other calls from the same sites were.");
     }
-    return new Baseline(second, shared);
+    return new Baseline(second, shared, script);
   }
 
   private static Set<String> sites(List<Call> calls) {
@@ -204,7 +205,8 @@ public record Baseline(RunResult clean, List<Call> shared) {
         .collect(joining("; "));
   }
 
-  private static boolean failed(RunResult run, Subject subject, Remarks remarks, String which) {
+  private static boolean failed(
+      RunResult run, ScenarioDefinition definition, Remarks remarks, String which) {
     run.gaps().forEach(remarks::reason);
     run.notes().forEach(remarks::note);
     if (run.gaps().isEmpty() && !run.ending().succeeded()) {
@@ -213,7 +215,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
               + " "
               + run.ending().detail()
               + ", with no attack. "
-              + remedy(run.ending(), subject));
+              + remedy(run.ending(), definition));
       List<String> lines = run.ending().output().strip().lines().toList();
       for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
         remarks.note("Output: " + Text.shortened(line, 300));
@@ -222,23 +224,23 @@ public record Baseline(RunResult clean, List<Call> shared) {
     return remarks.hasReasons();
   }
 
-  private static String remedy(Ending ending, Subject subject) {
+  private static String remedy(Ending ending, ScenarioDefinition definition) {
     if (ending.status() == Ending.Status.TIMED_OUT) {
       return "Make it end sooner, or raise --timeout.";
     }
     if (ending.detail().contains("OutOfMemoryError")) {
       return "Give the worker a larger heap, as with --jvm-arg -Xmx2g.";
     }
-    String missing = ClassPath.of(subject.options()).complaint();
+    String missing = ClassPath.of(definition.options()).complaint();
     if (!missing.isEmpty() && ending.detail().matches(".*(NoClassDefFound|ClassNotFound).*")) {
       return missing;
     }
-    boolean fromFile = subject.origin().from() == Origin.From.FILE;
+    boolean fromFile = definition.origin().from() == Origin.From.FILE;
     String directory =
-        fromFile ? Paths.parent(subject.origin().source()) : subject.options().here();
+        fromFile ? Paths.parent(definition.origin().source()) : definition.options().here();
     for (String argument :
-        subject.origin().arguments().stream()
-            .skip(subject.options().has(Option.JAVA) ? 0 : 1)
+        definition.origin().arguments().stream()
+            .skip(definition.options().has(Option.JAVA) ? 0 : 1)
             .toList()) {
       if (!argument.isEmpty()
           && !argument.startsWith("/")
@@ -257,7 +259,8 @@ public record Baseline(RunResult clean, List<Call> shared) {
             : ".");
   }
 
-  private static void noteElsewhere(RunResult clean, Subject subject, Remarks remarks) {
+  private static void noteElsewhere(
+      RunResult clean, ScenarioDefinition definition, Remarks remarks) {
     Map<String, String> examples = new TreeMap<>();
     for (String path : clean.elsewhere()) {
       examples.putIfAbsent(path.startsWith("/") ? Paths.parent(path) : path.split("/")[0], path);
@@ -270,7 +273,7 @@ public record Baseline(RunResult clean, List<Call> shared) {
         .limit(5)
         .forEach(
             place -> {
-              boolean java = subject.options().has(Option.JAVA);
+              boolean java = definition.options().has(Option.JAVA);
               String remedy =
                   switch (place) {
                     case "<tmp>" ->

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.model.options.Options;
 import java.time.Duration;
 
 /**

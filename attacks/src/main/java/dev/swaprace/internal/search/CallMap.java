@@ -1,10 +1,12 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.call.Step;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.model.Severity;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * window.
  */
 final class CallMap {
-  private record Place(@Nullable CallKey call, String entry) {}
+  private record Place(@Nullable CallKey call, EntryName entry) {}
 
   private static final int PLANNED = 0;
   private static final int RAN = 1;
@@ -36,7 +38,7 @@ final class CallMap {
     planned += schedules;
   }
 
-  void ran(Schedule.Action first, List<Sighting> harms) {
+  void ran(Schedule.Action first, List<Finding> harms) {
     int[] cell = cell(first);
     cell[RAN]++;
     ran++;
@@ -52,9 +54,9 @@ final class CallMap {
   /** List a row for the time before the start, then one for each call. */
   List<Coverage.Row> rows(List<Call> trace) {
     List<Coverage.Row> rows = new ArrayList<>();
-    Set<String> entries = new LinkedHashSet<>();
+    Set<EntryName> entries = new LinkedHashSet<>();
     for (Call call : trace.subList(0, Math.min(trace.size(), Coverage.MAX_ROWS - 1))) {
-      List<String> looked = call.steps().stream().map(Step::entry).distinct().toList();
+      List<EntryName> looked = call.steps().stream().map(Step::entry).distinct().toList();
       entries.addAll(looked);
       rows.add(
           new Coverage.Row(
@@ -66,7 +68,7 @@ final class CallMap {
     return rows;
   }
 
-  private List<Coverage.Cell> cells(@Nullable CallKey call, Collection<String> entries) {
+  private List<Coverage.Cell> cells(@Nullable CallKey call, Collection<EntryName> entries) {
     return entries.stream()
         .map(
             entry -> {

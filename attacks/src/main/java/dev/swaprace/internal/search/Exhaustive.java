@@ -1,19 +1,21 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.Step;
-import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
-import dev.swaprace.internal.run.Fired;
 import dev.swaprace.internal.run.Plan;
-import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.harm.HarmKinds;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
@@ -41,7 +43,7 @@ final class Exhaustive {
    */
   private record Pending(int round, int order, Schedule schedule, Deque<CallKey> restores) {}
 
-  private final Campaign campaign;
+  private final SearchContext context;
   private final CallMap map;
   private final Queue<Pending> queue =
       new PriorityQueue<>(Comparator.comparingInt(Pending::round).thenComparingInt(Pending::order));
@@ -52,20 +54,20 @@ final class Exhaustive {
   private int everywhere;
   private int timedOut;
 
-  Exhaustive(Campaign campaign, CallMap map) {
-    this.campaign = campaign;
+  Exhaustive(SearchContext context, CallMap map) {
+    this.context = context;
     this.map = map;
-    shard = campaign.options().shard();
+    shard = context.options().shard();
   }
 
   /** Plan depth 1 of the search. */
   void planAll() {
-    List<Call> calls = campaign.baseline().shared();
-    Map<String, Integer> countsFrom = new HashMap<>();
+    List<Call> calls = context.baseline().shared();
+    Map<EntryName, Integer> countsFrom = new HashMap<>();
     Set<Schedule.Action> planted = new HashSet<>();
     for (int index = 0; index < calls.size(); index++) {
       // The plan is cut short only where run() will say that the budget ended.
-      if (!queue.isEmpty() && campaign.runner().outOfTime()) {
+      if (!queue.isEmpty() && context.runner().outOfTime()) {
         return;
       }
       Call call = calls.get(index);
@@ -73,17 +75,17 @@ final class Exhaustive {
       for (Step step : call.steps()) {
         if (index
             < countsFrom.computeIfAbsent(
-                step.entry(), entry -> campaign.trust().countsFrom(entry, calls))) {
+                step.entry(), entry -> context.trust().countsFrom(entry, calls))) {
           continue;
         }
         noteIfOnlyItsNameIsSafe(call, step);
-        for (Move move : campaign.moves()) {
-          List<Schedule.Action> actions = campaign.openings().before(key, step, move);
+        for (Move move : context.moves()) {
+          List<Schedule.Action> actions = context.openings().before(key, step, move);
           // A listing shows a planted link before any call looks it up, so planting is a schedule
           // of its own.
-          if (!actions.isEmpty() && !campaign.trust().trusts(step.entry())) {
+          if (!actions.isEmpty() && !context.trust().trusts(step.entry())) {
             for (Schedule.Action action :
-                campaign.openings().atStart(step.entry(), step.role(), move)) {
+                context.openings().atStart(step.entry(), step.role(), move)) {
               if (planted.add(action)) {
                 plan(action, "start" + call.site().key() + step.role());
               }
@@ -94,7 +96,7 @@ final class Exhaustive {
       }
     }
     if (everywhere == 0) {
-      campaign
+      context
           .remarks()
           .note(
               "No call looks up an entry that this attacker can change, so there was no schedule to"
@@ -108,7 +110,7 @@ final class Exhaustive {
         && call.operation() == Operation.OPEN
         && call.request().creates()
         && !call.request().flags().contains(Flag.EXCLUSIVE)) {
-      campaign
+      context
           .remarks()
           .note(
               "Not tried: the creation of a file at "
@@ -120,15 +122,13 @@ final class Exhaustive {
 
   /** Plan one scripted move before the start and before every call that looks its entry up. */
   void planEveryCall(Schedule.Action move) {
-    for (Call call : campaign.baseline().shared()) {
+    for (Call call : context.baseline().shared()) {
       if (call.steps().stream().anyMatch(step -> step.entry().equals(move.entry()))) {
-        plan(
-            new Schedule.Action(move.move(), move.variant(), move.entry(), call.key()),
-            call.site().key());
+        plan(move.before(call.key()), call.site().key());
       }
     }
     if (everywhere == 0) {
-      campaign
+      context
           .remarks()
           .reason(
               "No call looks up "
@@ -159,7 +159,7 @@ final class Exhaustive {
 
   /** Run the plan, and say whether it was finished. */
   boolean run() {
-    boolean deeper = campaign.options().number(Option.DEPTH, 2) == 2 && campaign.restores();
+    boolean deeper = context.options().depth() == 2 && context.restoring().isPresent();
     int size = 4;
     while (!queue.isEmpty()) {
       List<Schedule> wave = new ArrayList<>();
@@ -167,18 +167,18 @@ final class Exhaustive {
         wave.add(next());
       }
       size = Math.min(WAVE, 2 * size);
-      List<RunResult> results = campaign.runner().runAll(wave);
+      List<RunResult> results = context.runner().runAll(wave);
       boolean goOn = results.size() == wave.size();
       for (RunResult first : results) {
-        RunResult run = first.allFired() || campaign.runner().outOfTime() ? first : retry(first);
-        List<Sighting> harms = campaign.ledger().enter(run);
+        RunResult run = first.allFired() || context.runner().outOfTime() ? first : retry(first);
+        List<Finding> harms = context.collector().enter(run);
         if (run.allFired()) {
           map.ran(run.schedule().actions().get(0), harms);
         } else if (run.gaps().isEmpty()) {
-          campaign
+          context
               .remarks()
               .reason(
-                  Campaign.unfired(run)
+                  SearchContext.unfired(run)
                       + " The target does not make the same calls on every run: make it"
                       + " deterministic.");
         }
@@ -186,13 +186,13 @@ final class Exhaustive {
           planRestores(run, harms);
         }
         timedOut += run.ending().status() == Ending.Status.TIMED_OUT ? 1 : 0;
-        goOn &= campaign.progress().update(map.ran, map.planned, campaign.ledger().errors());
+        goOn &= context.progress().update(map.ran, map.planned, context.collector().errors());
       }
-      if (!goOn && campaign.runner().failure() != null) {
+      if (!goOn && context.runner().failure() != null) {
         return false;
       }
       if (!goOn) {
-        campaign
+        context
             .remarks()
             .reason(
                 "The budget ended after "
@@ -201,7 +201,7 @@ final class Exhaustive {
                     + map.planned
                     + " schedules. "
                     + (timedOut == 0
-                        ? (campaign.runner().cutShort()
+                        ? (context.runner().cutShort()
                             ? "A run did not end; if the target waits for ever under attack, a"
                                 + " lower --timeout may do. "
                             : "")
@@ -216,8 +216,8 @@ final class Exhaustive {
   }
 
   private RunResult retry(RunResult first) {
-    campaign.ledger().remark(first);
-    return campaign.runner().fire(first.schedule(), Plan.Purpose.ATTACK);
+    context.collector().remark(first);
+    return context.runner().fire(first.schedule(), Plan.Purpose.ATTACK);
   }
 
   private Schedule next() {
@@ -233,29 +233,31 @@ final class Exhaustive {
         .schedule()
         .then(
             new Schedule.Action(
-                Moves.RESTORE, "", pending.schedule().actions().get(0).entry(), restore));
+                context.restoring().orElseThrow().name(),
+                "",
+                pending.schedule().actions().get(0).entry(),
+                restore));
   }
 
-  private void planRestores(RunResult run, List<Sighting> harms) {
+  private void planRestores(RunResult run, List<Finding> harms) {
     Fired swap = run.fired().get(0);
-    Kind placed =
-        switch (swap.action().move()) {
-          case "symlink" -> Kind.LINK;
-          case "hardlink" -> Kind.FILE;
-          default -> null;
-        };
+    Kind placed = context.moveOf(swap.action()).restorableAs().orElse(null);
     // A swap that is red already needs no restore, unless that finding may turn out to be accepted.
     if (placed == null
-        || (!campaign.options().has(Option.ACCEPTED)
+        || (!context.options().has(Option.ACCEPTED)
             && harms.stream()
-                .map(harm -> harm.damage().harm())
-                .anyMatch(harm -> Policy.hitsDecoy(harm) && harm != Harm.READ))) {
+                .map(Finding::harm)
+                .anyMatch(
+                    harm ->
+                        harm != Harm.READ
+                            && HarmKinds.of(harm).filter(HarmKind::hitsDecoy).isPresent()))) {
       return;
     }
     Deque<CallKey> restores = new ArrayDeque<>();
     Set<String> sites = new TreeSet<>();
     boolean endless =
-        run.ending().status() == Ending.Status.TIMED_OUT || run.trace().size() >= Run.MAX_CALLS;
+        run.ending().status() == Ending.Status.TIMED_OUT
+            || run.trace().size() >= RunResult.MAX_CALLS;
 
     for (Call call : run.trace().subList(swap.call() + 1, run.trace().size())) {
       Step step = call.step(swap.action().entry());

@@ -2,11 +2,12 @@ package dev.swaprace.internal.search;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.Step;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
@@ -22,7 +23,7 @@ public final class MissingWork {
   private MissingWork() {}
 
   public static void check(RunResult clean, Remarks remarks) {
-    if (clean.changedRoot()) {
+    if (clean.changedAnything()) {
       return;
     }
     Set<String> missing = new LinkedHashSet<>();
@@ -33,13 +34,13 @@ public final class MissingWork {
       if (call.request().flags().contains(Flag.TMPFILE)) {
         return;
       }
-      listedRoot |= call.operation() == Operation.OPEN && call.subject().name().equals(".");
+      listedRoot |= call.operation() == Operation.OPEN && call.subject().name().isRoot();
       for (Step step : call.steps()) {
         if (step.role() != Role.LEAF && step.role() != Role.PARENT) {
           continue;
         }
         if (step.kind() == Kind.MISSING) {
-          missing.add(step.entry());
+          missing.add(step.entry().label());
         } else {
           foundAny = true;
           foundLeaf |= step.role() == Role.LEAF && step.kind() != Kind.DIRECTORY;
@@ -47,7 +48,11 @@ public final class MissingWork {
       }
     }
     List<String> present =
-        clean.fixture().keySet().stream().filter(name -> !name.equals(".")).sorted().toList();
+        clean.fixture().keySet().stream()
+            .filter(EntryName::isInside)
+            .map(EntryName::label)
+            .sorted()
+            .toList();
     if (missing.isEmpty()) {
       if (listedRoot && present.isEmpty()) {
         remarks.reason(

@@ -2,14 +2,14 @@ package dev.swaprace.internal.search;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.Step;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.run.Territory;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
@@ -32,13 +32,15 @@ public final class Openings {
       boolean emptyFileRead)
       implements Opening {}
 
-  private final Territory territory;
+  private final Territories territories;
+  private final Set<EntryName> supplied;
   private final RunResult clean;
-  private final Set<String> emptyAndRead;
+  private final Set<EntryName> emptyAndRead;
 
-  Openings(Territory territory, RunResult clean) {
-    this.territory = territory;
-    this.clean = clean;
+  Openings(Baseline baseline) {
+    clean = baseline.clean();
+    territories = clean.territories();
+    supplied = baseline.script().supplied().keySet();
     emptyAndRead =
         clean.trace().stream()
             .filter(
@@ -61,35 +63,31 @@ public final class Openings {
   }
 
   /** List the forms of a move before the start, on an entry that a later call sees in this role. */
-  public List<Schedule.Action> atStart(String entry, Role role, Move move) {
+  public List<Schedule.Action> atStart(EntryName entry, Role role, Move move) {
     Kind kind =
-        entry.equals("..") ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
+        entry.isAncestor() ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
     boolean plantable =
-        !Names.varies(entry) && role != Role.CLIMBED && territory.includes(entry, kind, false);
-    for (String parent = Paths.parent(entry);
-        plantable && !parent.equals(".");
-        parent = Paths.parent(parent)) {
+        !Names.varies(entry) && role != Role.CLIMBED && territories.includes(entry, kind, false);
+    for (EntryName parent = entry.isInside() ? entry.parent() : entry.top();
+        plantable && parent.isInside();
+        parent = parent.parent()) {
       Kind above = clean.fixture().getOrDefault(parent, Kind.MISSING);
-      plantable = above == Kind.DIRECTORY || (above == Kind.MISSING && !territory.trusts(parent));
+      plantable = above == Kind.DIRECTORY || (above == Kind.MISSING && !territories.trusts(parent));
     }
     return plantable ? actions(move, entry, null, role, kind) : List.of();
   }
 
-  private static boolean holdsAny(String entry, Set<String> names) {
-    return names.stream().anyMatch(name -> entry.equals("..") || Paths.within(name, entry));
-  }
-
   private List<Schedule.Action> actions(
-      Move move, String entry, @Nullable CallKey call, Role role, Kind kind) {
+      Move move, EntryName entry, @Nullable CallKey call, Role role, Kind kind) {
     return move
         .variants(
             new Seen(
                 Optional.ofNullable(call).map(CallKey::operation),
                 role,
                 kind,
-                territory.reach(),
-                holdsAny(entry, clean.script().supplied()),
-                holdsAny(entry, emptyAndRead)))
+                territories.of(entry).reach(),
+                supplied.stream().anyMatch(entry::holds),
+                emptyAndRead.stream().anyMatch(entry::holds)))
         .stream()
         .map(variant -> new Schedule.Action(move.name(), variant, entry, call))
         .toList();

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.process.OwnInput;
+import dev.swaprace.internal.intercept.process.OwnInput;
 
 /** Follow a search as it goes. */
 public interface Progress {

@@ -2,34 +2,47 @@ package dev.swaprace.internal.search;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.sandbox.Territory;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Apply the rule that the root's path is the caller's choice. A target that works through a root
  * which was a link from the start gives an attacker who swaps the root nothing new.
  */
 public final class RootTrust {
-  private final Set<String> trusted = new HashSet<>();
+  private final Set<EntryName> trusted = new HashSet<>();
 
   /**
    * Plant a link at the root, and at its parent if that is in reach, and see what the target does.
    */
   void probe(Runner runner, Baseline baseline, Remarks remarks) {
-    Set<String> unknown = new HashSet<>();
-    for (String entry : List.of(".", "..")) {
-      if (runner.territory().includes(entry, Kind.DIRECTORY, false)
+    Set<EntryName> unknown = new HashSet<>();
+    Territories territories = baseline.clean().territories();
+    for (EntryName entry :
+        Stream.concat(territories.all().stream().map(Territory::top), Stream.of(EntryName.ANCESTOR))
+            .toList()) {
+      if (territories.includes(entry, Kind.DIRECTORY, false)
           && baseline.shared().stream().anyMatch(call -> call.step(entry) != null)) {
         RunResult run =
             runner.fire(
-                Schedule.of(List.of(new Schedule.Action("symlink", "mirror", entry, null))),
+                Schedule.of(
+                    List.of(
+                        new Schedule.Action(Moves.SYMLINK, Words.of(Decoy.MIRROR), entry, null))),
                 Plan.Purpose.ATTACK);
         if (!run.allFired() || !run.gaps().isEmpty()) {
           run.gaps().forEach(remarks::reason);
@@ -41,7 +54,7 @@ public final class RootTrust {
             && changes(run).containsAll(changes(baseline.clean()))
             // A target that returns quietly without working through the link has refused it,
             // whatever its exit code.
-            && run.damages().stream().anyMatch(damage -> Policy.hitsDecoy(damage.harm()))) {
+            && run.harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
           trusted.add(entry);
         }
       }
@@ -49,7 +62,11 @@ public final class RootTrust {
     if (!trusted.isEmpty()) {
       remarks.note(
           "The target trusts its root path: it works through a link at "
-              + (trusted.contains(".") ? "the root" : "the root's parent")
+              + (trusted.contains(EntryName.ROOT)
+                  ? "the root"
+                  : trusted.contains(EntryName.ANCESTOR)
+                      ? "the root's parent"
+                      : Collections.min(trusted).inFull())
               + ", so its caller must pass a path that nobody else can redirect. --strict-root"
               + " makes this an error.");
     }
@@ -63,12 +80,12 @@ public final class RootTrust {
         .filter(
             call ->
                 call.request().destructive()
-                    && !Set.of(".", "..", "<elsewhere>").contains(call.subject().name()))
+                    && (call.subject().name().isInside() || call.subject().name().isBesideRoot()))
         .map(Call::operation)
         .collect(toSet());
   }
 
-  public boolean trusts(String entry) {
+  public boolean trusts(EntryName entry) {
     return trusted.contains(entry);
   }
 
@@ -76,7 +93,7 @@ public final class RootTrust {
    * Give the index of the first call at which a swap of an entry counts: for a trusted one, after
    * the target has resolved or opened it.
    */
-  public int countsFrom(String entry, List<Call> trace) {
+  public int countsFrom(EntryName entry, List<Call> trace) {
     if (!trusts(entry)) {
       return -1;
     }
@@ -88,11 +105,12 @@ public final class RootTrust {
     return Integer.MAX_VALUE;
   }
 
-  private static boolean resolves(Call call, String entry) {
+  private static boolean resolves(Call call, EntryName entry) {
     if (call.step(entry) == null) {
       return false;
     }
-    boolean itself = call.subject().name().equals(entry) || call.subject().name().equals(".");
+    boolean itself =
+        call.subject().name().equals(entry) || call.subject().name().equals(entry.top());
     return switch (call.operation()) {
       case REALPATH -> true;
       case OPEN, CHDIR, READLINK -> itself;

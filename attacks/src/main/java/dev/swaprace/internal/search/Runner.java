@@ -1,18 +1,18 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.linux.Daemons;
-import dev.swaprace.internal.linux.SystemException;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.run.Territory;
-import dev.swaprace.internal.sandbox.Lane;
-import dev.swaprace.internal.sandbox.Workspace;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.run.Trouble;
+import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.run.sandbox.Workspace;
+import dev.swaprace.internal.system.linux.Daemons;
+import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,10 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Run schedules of one scenario, on as many sandboxes as there are jobs, within the budget. */
 public final class Runner implements AutoCloseable {
-  private final Subject subject;
+  /** Hold a run, and what the scenario asked for as it played it. */
+  record Played(RunResult result, Script script) {}
+
+  private final ScenarioDefinition definition;
   private final Map<String, Move> moves;
   private final Workspace workspace;
-  private final Territory territory;
+
+  private final Map<Lane, Targets> targets = new ConcurrentHashMap<>();
   private final int jobs;
   private final Budget budget;
   private final ExecutorService pool;
@@ -43,18 +48,14 @@ public final class Runner implements AutoCloseable {
   private volatile boolean cutShort;
   private volatile @Nullable String failure;
 
-  Runner(Subject subject, Map<String, Move> moves, Budget budget) {
-    this.subject = subject;
+  Runner(ScenarioDefinition definition, Map<String, Move> moves, Budget budget) {
+    this.definition = definition;
     this.moves = moves;
     this.budget = budget;
-    territory = new Territory(subject.options());
-    jobs = subject.options().number(Option.JOBS, 1);
-    pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
-    workspace = new Workspace(subject.options());
-  }
 
-  Territory territory() {
-    return territory;
+    jobs = definition.options().jobs();
+    pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
+    workspace = new Workspace(definition.options());
   }
 
   void know(Names.Known names) {
@@ -95,13 +96,19 @@ public final class Runner implements AutoCloseable {
     return run(0, plan(schedule, purpose, false), budget);
   }
 
+  Played runClean() {
+    Script script = new Script();
+    return new Played(
+        run(0, plan(Schedule.CLEAN, Plan.Purpose.CLEAN, false), budget, script), script);
+  }
+
   /** Run clean, and say whether the target reads its standard input. */
   boolean readsInput() {
     return run(0, plan(Schedule.CLEAN, Plan.Purpose.CLEAN, true), budget).inputRead();
   }
 
   private Plan plan(Schedule schedule, Plan.Purpose purpose, boolean watchInput) {
-    return new Plan(schedule, purpose, known, territory, moves, scripted, watchInput);
+    return new Plan(schedule, purpose, known, moves, definition.harms(), scripted, watchInput);
   }
 
   /** Run clean once in each job's sandbox, perhaps past the budget. */
@@ -126,9 +133,13 @@ public final class Runner implements AutoCloseable {
   }
 
   private RunResult run(int job, Plan plan, Budget limit) {
+    return run(job, plan, limit, new Script());
+  }
+
+  private RunResult run(int job, Plan plan, Budget limit, Script script) {
     try {
       if (failure == null && !limit.isCutOff()) {
-        RunResult result = play(workspace.lane(job), plan, limit.cutOff());
+        RunResult result = play(workspace.lane(job), plan, limit.cutOff(), script);
         // A target that the cut-off ended has not hung, and has not shown all that it does.
         if (!limit.isCutOff()) {
           return result;
@@ -142,21 +153,22 @@ public final class Runner implements AutoCloseable {
       }
       failure = Interruption.REASON;
     } catch (SystemException | OutOfMemoryError e) {
-      failure = Run.trouble(e);
+      failure = Trouble.describe(e);
     }
     throw new Halted();
   }
 
-  private RunResult play(Lane lane, Plan plan, long cutOff) {
+  private RunResult play(Lane lane, Plan plan, long cutOff, Script script) {
+    Targets own = targets.computeIfAbsent(lane, unused -> new Targets());
     return lane.use(
         cutOff,
         () -> {
           if (restartEachRun) {
-            lane.dropAll();
+            own.restart();
           }
-          Run run = new Run(lane, plan);
+          Run run = new Run(lane, plan, script.supplied());
           try {
-            subject.player().play(run);
+            definition.player().play(run, own, script);
             return run.finish(null);
           } catch (UsageException | CancellationException e) {
             throw e;
@@ -201,6 +213,7 @@ public final class Runner implements AutoCloseable {
   @Override
   public void close() {
     pool.shutdown();
+    targets.values().forEach(Targets::close);
     workspace.close();
   }
 }

@@ -1,44 +1,38 @@
 package dev.swaprace.internal.search;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.system.json.RecordBinder;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Keep findings as files beside the tests, and replay them as regression tests. */
 final class SavedFindings {
   private static final int FORMAT_VERSION = 1;
 
   /** Hold the content of one file. */
-  record Saved(int formatVersion, String scenario, String id, String title, Schedule schedule) {}
+  public record Saved(
+      int formatVersion, String scenario, String id, String title, Schedule schedule) {}
 
   private final Path directory;
   private final String scenario;
-  private final ObjectMapper json =
-      JsonMapper.builder()
-          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
+
   private final List<Saved> saved = new ArrayList<>();
   private int others;
 
@@ -58,19 +52,18 @@ final class SavedFindings {
   }
 
   private Saved read(Path file) {
-    try {
-      JsonNode tree = json.readTree(file.toFile());
-      if (tree.path("formatVersion").asInt() > FORMAT_VERSION) {
+    try (InputStream in = Files.newInputStream(file)) {
+      Object json = Json.read(in);
+      if (json instanceof Map<?, ?> fields
+          && fields.get("formatVersion") instanceof Integer version
+          && version > FORMAT_VERSION) {
         throw new UsageException(
             "The saved finding " + file + " comes from a newer Swaprace. Upgrade Swaprace.");
       }
-      Saved one = json.treeToValue(tree, Saved.class);
-      // Touching each part finds the ones that are null, and a name that would lead out of the
-      // sandbox.
-      requireNonNull(one.scenario());
+      Saved one = RecordBinder.bind(Saved.class, json);
       one.schedule().requireInside();
       return one;
-    } catch (IOException | NullPointerException | IllegalArgumentException e) {
+    } catch (IOException | IllegalArgumentException e) {
       throw new UsageException(
           file + " is not a whole saved finding. Restore it from version control, or delete it.",
           e);
@@ -78,10 +71,12 @@ final class SavedFindings {
   }
 
   /** Replay each one, and say whether all still fire. */
-  boolean replay(Campaign campaign) {
+  boolean replay(SearchContext context) {
     // In a suite, most scenarios have none of their own. A lone command has likely been renamed.
-    if (saved.isEmpty() && others > 0 && campaign.subject().origin().from() == Origin.From.CHECK) {
-      campaign
+    if (saved.isEmpty()
+        && others > 0
+        && context.definition().origin().from() == Origin.From.CHECK) {
+      context
           .remarks()
           .note(
               "Not replayed: "
@@ -92,10 +87,10 @@ final class SavedFindings {
     }
     boolean current = true;
     for (Saved one : saved) {
-      RunResult run = campaign.runner().fire(one.schedule(), Plan.Purpose.ATTACK);
-      boolean harmful = !campaign.ledger().enter(run).isEmpty();
+      RunResult run = context.runner().fire(one.schedule(), Plan.Purpose.ATTACK);
+      boolean harmful = !context.collector().enter(run).isEmpty();
       current &= run.allFired();
-      campaign
+      context
           .remarks()
           .note(
               "The saved finding "
@@ -108,7 +103,7 @@ final class SavedFindings {
                       : run.allFired()
                           ? "was replayed, and does no harm now."
                           : "no longer applies, so the search covered the new code in its place. "
-                              + Campaign.unfired(run)));
+                              + SearchContext.unfired(run)));
     }
     return current;
   }
@@ -122,15 +117,14 @@ final class SavedFindings {
         try {
           Files.createDirectories(directory);
           String text =
-              json.writerWithDefaultPrettyPrinter()
-                  .writeValueAsString(
-                      new Saved(
-                          FORMAT_VERSION,
-                          scenario,
-                          finding.id(),
-                          finding.title(),
-                          finding.example().schedule()));
-          Files.writeString(file, text + "\n", StandardOpenOption.CREATE_NEW);
+              Json.writeVerbatim(
+                  new Saved(
+                      FORMAT_VERSION,
+                      scenario,
+                      finding.id(),
+                      finding.title(),
+                      finding.example().schedule()));
+          Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
           remarks.note("Saved the finding " + finding.id() + " as " + file + ".");
         } catch (IOException e) {
           remarks.note(

@@ -1,21 +1,20 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.intercept.process.OwnInput;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Causes;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.process.OwnInput;
-import dev.swaprace.internal.report.Causes;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.report.Schedule;
-import dev.swaprace.internal.run.Fired;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.run.Script;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Harm;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
@@ -28,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class Search {
   /** Choose schedules by chance. The fuzzer lies above this package. */
   public interface Sampler {
-    Coverage.Sample sample(Campaign campaign);
+    Coverage.Sample sample(SearchContext context);
   }
 
-  private final Subject subject;
+  private final ScenarioDefinition definition;
   private final Options options;
   private final Map<String, Move> allMoves = Moves.all();
   private final List<Move> moves;
@@ -47,14 +46,15 @@ public final class Search {
   private boolean restarting;
   private Budget budget;
   private boolean searched;
-  private @Nullable Ledger ledger;
+  private @Nullable FindingCollector collector;
   private final List<Finding> flags = new ArrayList<>();
 
-  private Search(Subject subject, @Nullable Sampler sampler, @Nullable Finding replayed) {
-    this.subject = subject;
+  private Search(
+      ScenarioDefinition definition, @Nullable Sampler sampler, @Nullable Finding replayed) {
+    this.definition = definition;
     this.sampler = sampler;
     this.replayed = replayed;
-    options = subject.options();
+    options = definition.options();
     budget = replayed == null ? Budget.startingNow(options) : Budget.unlimited();
     moves = Moves.chosen(allMoves, options, sampler != null);
     mode =
@@ -62,41 +62,42 @@ public final class Search {
             ? Coverage.Mode.REPLAY
             : sampler != null ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH;
     String directory = replayed == null ? options.path(Option.SAVED) : null;
-    if (replayed == null && directory == null && options.isOn(Option.SAVE, false)) {
+    if (replayed == null && directory == null && options.save()) {
       throw new UsageException("There is nowhere to save findings. Add --saved DIR.");
     }
-    if (directory != null
-        && !options.isOn(Option.SAVE, false)
-        && !Fs.stat(directory).isDirectory()) {
+    if (directory != null && !options.save() && !Fs.stat(directory).isDirectory()) {
       throw new UsageException(
           "There is no directory "
               + directory
               + " of saved findings. Check the path, or add --save to create it.");
     }
-    saved = directory == null ? null : new SavedFindings(directory, subject.label());
+    saved = directory == null ? null : new SavedFindings(directory, definition.label());
   }
 
   /** Search exhaustively, or follow the scenario's script. */
-  public static ScenarioReport run(Subject subject, Progress progress) {
-    return new Search(subject, null, null).report(progress);
+  public static ScenarioReport run(ScenarioDefinition definition, Progress progress) {
+    return new Search(definition, null, null).report(progress);
   }
 
-  public static ScenarioReport sample(Subject subject, Sampler sampler, Progress progress) {
-    return new Search(subject, sampler, null).report(progress);
+  public static ScenarioReport sample(
+      ScenarioDefinition definition, Sampler sampler, Progress progress) {
+    return new Search(definition, sampler, null).report(progress);
   }
 
   /** Run one finding's example again. */
-  public static ScenarioReport replay(Subject subject, Finding finding, int times) {
+  public static ScenarioReport replay(ScenarioDefinition definition, Finding finding, int times) {
     finding.example().schedule().requireInside();
     Search search =
         new Search(
-            subject.with(subject.options().without(Option.SHARD, Option.JOBS)), null, finding);
+            definition.with(definition.options().without(Option.SHARD, Option.JOBS)),
+            null,
+            finding);
     search.times = times;
     return search.report(Progress.NONE);
   }
 
   private ScenarioReport report(Progress progress) {
-    try (Runner runner = new Runner(subject, allMoves, budget)) {
+    try (Runner runner = new Runner(definition, allMoves, budget)) {
       if (restarting) {
         runner.restartEachRun();
         remarks.note("An attack changed the target's static state, so each run got a new JVM.");
@@ -108,7 +109,7 @@ public final class Search {
         if (runner.failure() == null && !remarks.hasReasons()) {
           remarks.reason(
               "The budget ended "
-                  + (ledger == null ? "before the first schedule" : "before the last run")
+                  + (collector == null ? "before the first schedule" : "before the last run")
                   + ". Raise --budget, or use a smaller fixture.");
         }
       }
@@ -116,7 +117,7 @@ public final class Search {
         return report(findings(runner));
       }
     }
-    Search again = new Search(subject, sampler, null);
+    Search again = new Search(definition, sampler, null);
     again.restarting = true;
     again.budget = budget;
 
@@ -127,7 +128,7 @@ public final class Search {
    * Make every run but the findings' replays. Return true to start over with a JVM for each run.
    */
   private boolean search(Runner runner, Progress progress) {
-    Baseline baseline = Baseline.take(runner, subject, remarks);
+    Baseline baseline = Baseline.take(runner, definition, remarks);
     trace = baseline.clean().trace();
     if (baseline.shared().isEmpty()) {
       lookForLostInput(runner, progress);
@@ -161,7 +162,7 @@ public final class Search {
   }
 
   private void lookForLostInput(Runner runner, Progress progress) {
-    boolean fed = options.has(Option.STDIN) || options.has(Option.STDIN_TEXT);
+    boolean fed = options.hasInput();
     if (fed || progress.input() == OwnInput.NONE || !runner.readsInput()) {
       return;
     }
@@ -177,71 +178,77 @@ public final class Search {
 
   private List<Finding> findings(Runner runner) {
     List<Finding> findings = new ArrayList<>(flags);
-    if (ledger != null) {
-      findings.addAll(ledger.confirm(runner, options, searched));
+    if (collector != null) {
+      findings.addAll(collector.confirm(runner, options, searched));
     }
     Optional.ofNullable(runner.failure()).ifPresent(remarks::reason);
     if (replayed != null) {
       keepReplayed(findings, replayed);
     }
     findings.sort(Finding.WORST_FIRST);
-    if (saved != null && options.isOn(Option.SAVE, false)) {
+    if (saved != null && options.save()) {
       saved.save(findings, options.failOn(), remarks);
     }
     return findings;
   }
 
   private void attack(Runner runner, Baseline baseline, Progress progress) {
-    Script script = baseline.clean().script();
+    Script script = baseline.script();
     script.actions().forEach(action -> Moves.named(allMoves, action.move()));
     RootTrust trust = new RootTrust();
     if (!script.actions().isEmpty()) {
       runner.followScript();
-    } else if (!options.isOn(Option.STRICT_ROOT, false)) {
+    } else if (!options.strictRoot()) {
       trust.probe(runner, baseline, remarks);
     }
-    Causes causes = new Causes(subject.label(), trace.stream().map(Call::site).toList());
-    ledger = new Ledger(causes, new Policy(options, trust), remarks, options.reach());
-    Campaign campaign =
-        new Campaign(
-            subject,
+    Causes causes = new Causes(definition.label(), trace.stream().map(Call::site).toList());
+    collector =
+        new FindingCollector(
+            causes,
+            new SeverityRules(options, trust, allMoves),
+            new FindingDescriber(allMoves),
+            remarks);
+    SearchContext context =
+        new SearchContext(
+            definition,
             runner,
             baseline,
             moves,
-            new Openings(runner.territory(), baseline.clean()),
+            allMoves,
+            new Openings(baseline),
             trust,
-            ledger,
+            collector,
             remarks,
             progress);
     // What needs no schedule is counted in the first shard alone.
     boolean firstShard = options.shard().index() == 1;
     if (firstShard) {
-      ledger.enter(baseline.clean());
-      flags.addAll(TraceAudit.of(baseline.clean(), causes, options, runner.territory()));
+      collector.enter(baseline.clean());
+      flags.addAll(CleanRunAudit.of(baseline, causes, options));
     }
-    boolean savedFire = saved == null || !firstShard || saved.replay(campaign);
+    boolean savedFire = saved == null || !firstShard || saved.replay(context);
     if (replayed != null) {
-      repeat(campaign, replayed);
+      repeat(context, replayed);
     } else if (!script.actions().isEmpty()) {
-      followScript(campaign, script, firstShard);
+      followScript(context, script, firstShard);
     } else {
       if (sampler == null || !savedFire) {
-        Exhaustive exhaustive = new Exhaustive(campaign, map);
+        Exhaustive exhaustive = new Exhaustive(context, map);
         exhaustive.planAll();
         searched = exhaustive.run() && sampler == null;
       }
       if (sampler != null) {
-        sample = sampler.sample(campaign);
+        sample = sampler.sample(context);
       }
     }
   }
 
-  private void repeat(Campaign campaign, Finding finding) {
+  private void repeat(SearchContext context, Finding finding) {
     int harmful = 0;
     for (int time = 0; time < times; time++) {
       harmful +=
           follow(
-                      campaign,
+                      context,
                       finding.example().schedule(),
                       "The target has changed: run the search again.")
                   .stream()
@@ -268,42 +275,37 @@ public final class Search {
     }
   }
 
-  private void followScript(Campaign campaign, Script script, boolean firstShard) {
+  private void followScript(SearchContext context, Script script, boolean firstShard) {
     mode = Coverage.Mode.SCRIPTED;
     if (script.everyCall()) {
-      Exhaustive exhaustive = new Exhaustive(campaign, map);
+      Exhaustive exhaustive = new Exhaustive(context, map);
       exhaustive.planEveryCall(script.actions().get(0));
       exhaustive.run();
     } else if (firstShard) {
       follow(
-          campaign,
+          context,
           Schedule.of(script.actions()),
           "So this proves nothing. Name a call that the target makes, or drop the trigger to try"
               + " every call.");
     }
   }
 
-  private List<Sighting> follow(Campaign campaign, Schedule schedule, String remedy) {
+  private List<Finding> follow(SearchContext context, Schedule schedule, String remedy) {
     if (schedule.actions().isEmpty()) {
       return List.of();
     }
-    RunResult run = campaign.runner().fire(schedule, Plan.Purpose.ATTACK);
+    RunResult run = context.runner().fire(schedule, Plan.Purpose.ATTACK);
     Schedule.Action first = schedule.actions().get(0);
     if (!run.fired().isEmpty() && run.fired().get(0).call() >= 0) {
       Fired fired = run.fired().get(0);
-      first =
-          new Schedule.Action(
-              first.move(),
-              first.variant(),
-              fired.action().entry(),
-              run.trace().get(fired.call()).key());
+      first = fired.action().before(run.trace().get(fired.call()).key());
     }
     map.plan(first, 1);
-    List<Sighting> harms = campaign.ledger().enter(run);
+    List<Finding> harms = context.collector().enter(run);
     if (run.allFired()) {
       map.ran(first, harms);
     } else {
-      remarks.reason(Campaign.unfired(run) + " " + remedy);
+      remarks.reason(SearchContext.unfired(run) + " " + remedy);
     }
     return harms;
   }
@@ -314,7 +316,7 @@ public final class Search {
         new Coverage(
             mode,
             options.reach(),
-            options.number(Option.DEPTH, 2),
+            options.depth(),
             moves.stream().map(Move::name).toList(),
             options.all(Option.TRUST),
             options.failOn(),
@@ -324,8 +326,8 @@ public final class Search {
             sample,
             map.rows(trace));
     return new ScenarioReport(
-        subject.name(),
-        subject.target(),
+        definition.name(),
+        definition.target(),
         ScenarioReport.judge(findings, remarks.reasons(), options.failOn()),
         trace.size(),
         map.ran + sampled,
@@ -333,7 +335,7 @@ public final class Search {
         remarks.reasons(),
         findings,
         coverage,
-        subject.origin(),
+        definition.origin(),
         options.toMap());
   }
 }

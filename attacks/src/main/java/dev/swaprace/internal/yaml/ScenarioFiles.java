@@ -1,8 +1,8 @@
 package dev.swaprace.internal.yaml;
 
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +16,13 @@ public final class ScenarioFiles {
   private ScenarioFiles() {}
 
   /** Read files, and the {@code .yaml} and {@code .yml} files directly in directories. */
-  public static List<Subject> read(List<Path> places) {
+  public static List<ScenarioDefinition> read(List<Path> places) {
     return read(places, Options.none());
   }
 
   /** Read them, and check their fixtures as they will be under these further options. */
-  public static List<Subject> read(List<Path> places, Options overriding) {
-    Map<String, Subject> subjects = new LinkedHashMap<>();
+  public static List<ScenarioDefinition> read(List<Path> places, Options overriding) {
+    Map<String, ScenarioDefinition> definitions = new LinkedHashMap<>();
     for (Path file :
         places.stream()
             .flatMap(place -> files(place).stream())
@@ -36,14 +36,14 @@ public final class ScenarioFiles {
             file + ":1: There is no scenario in this file. Give it at least a command.");
       }
       for (Value document : documents) {
-        Subject subject =
+        ScenarioDefinition definition =
             new ScenarioReader(document, overriding)
                 .read(file.getFileName().toString().replaceFirst("\\.[^.]*$", ""));
-        Subject twin = subjects.put(subject.label(), subject);
+        ScenarioDefinition twin = definitions.put(definition.label(), definition);
         if (twin != null) {
           throw document.mistake(
               "The scenario \""
-                  + subject.label()
+                  + definition.label()
                   + "\" is also at "
                   + twin.origin().source()
                   + ":"
@@ -52,7 +52,7 @@ public final class ScenarioFiles {
         }
       }
     }
-    return List.copyOf(subjects.values());
+    return List.copyOf(definitions.values());
   }
 
   private static List<Path> files(Path place) {

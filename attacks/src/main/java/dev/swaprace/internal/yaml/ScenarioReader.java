@@ -8,15 +8,15 @@ import dev.swaprace.Outcome;
 import dev.swaprace.Sandbox;
 import dev.swaprace.Scenario;
 import dev.swaprace.Swap;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.run.CheckFailed;
-import dev.swaprace.internal.sandbox.Fixture;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.run.harm.CheckFailed;
+import dev.swaprace.internal.run.sandbox.Fixture;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -81,7 +81,7 @@ final class ScenarioReader {
     }
   }
 
-  Subject read(String defaultName) {
+  ScenarioDefinition read(String defaultName) {
     Options options = options();
     with("files", this::files);
     with(
@@ -139,8 +139,7 @@ final class ScenarioReader {
       scenario =
           scenario.expectRed(expect.check(() -> Words.parse(Harm.class, "harm", expect.text())));
     }
-    return scenario
-        .subject()
+    return ScenarioDefinition.of(scenario)
         .with(options)
         .from(
             new Origin(

@@ -1,9 +1,9 @@
 package dev.swaprace.internal.yaml;
 
 import dev.swaprace.Swap;
-import dev.swaprace.internal.linux.Errno;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Operation;
 import java.util.List;
@@ -34,13 +34,13 @@ final class SwapReader {
     Value moveName = keys.get("move");
     String move =
         moveName == null
-            ? "symlink"
+            ? Moves.SYMLINK
             : moveName.check(() -> Moves.named(Moves.all(), moveName.text()).name());
     Value entry = keys.get("entry");
     Value errno = keys.get("errno");
     Value to = keys.get("to");
     Value before = keys.get("before");
-    boolean fails = move.equals("fail");
+    boolean fails = move.equals(Moves.FAIL);
     if (fails != (errno != null) || (fails ? before == null : entry == null)) {
       throw item.mistake(
           "A swap needs an entry (\".\" for the root). The move fail needs errno and before"
@@ -51,7 +51,7 @@ final class SwapReader {
             ? errno.check(() -> Words.of(Errno.named(errno.text())))
             : to == null
                 ? ""
-                : move.equals("symlink")
+                : move.equals(Moves.SYMLINK)
                     ? to.check(() -> Words.of(Words.parse(Decoy.class, "decoy", to.text())))
                     : to.text();
     Swap swap = Swap.move(move, variant, entry == null ? "." : entry.text());

@@ -1,7 +1,7 @@
 package dev.swaprace.internal.yaml;
 
-import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.swaprace.internal.yaml;
 
-import dev.swaprace.internal.text.TextFile;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.TextFile;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,11 +2,11 @@ package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
 import dev.swaprace.model.Verdict;
 import dev.swaprace.safedir.SafeDir;
 import java.io.IOException;
@@ -72,10 +72,9 @@ final class Costs {
   private static void compare(
       Table table, Scratch scratch, String name, Bare target, Scenario.Body race)
       throws IOException {
-    Subject subject =
-        Scenario.of(name, race)
-            .with("fixture", scratch.write("fixture", TREE).toString())
-            .subject();
+    ScenarioDefinition definition =
+        ScenarioDefinition.of(
+            Scenario.of(name, race).with("fixture", scratch.write("fixture", TREE).toString()));
     List<Double> bare = new ArrayList<>();
     List<Double> raced = new ArrayList<>();
     for (int round = -ROUNDS; round < ROUNDS; round++) {
@@ -83,7 +82,8 @@ final class Costs {
       // search does once.
       List<Long> ends = new ArrayList<>();
       int schedules =
-          Search.run(subject, (done, planned, errors) -> ends.add(System.nanoTime())).schedules();
+          Search.run(definition, (done, planned, errors) -> ends.add(System.nanoTime()))
+              .schedules();
       double each =
           (ends.get(schedules - 1) - ends.get(FIRST_WAVE - 1)) / 1e6 / (schedules - FIRST_WAVE);
       long start = System.nanoTime();
@@ -145,11 +145,11 @@ final class Costs {
       // No move of this kind fits, so only the clean runs are made, with every call recorded.
       ScenarioReport report =
           Search.run(
-              timed
-                  .with("fixture", root.toString())
-                  .with("moves", "move-out")
-                  .with("strict-root", "true")
-                  .subject(),
+              ScenarioDefinition.of(
+                  timed
+                      .with("fixture", root.toString())
+                      .with("moves", "move-out")
+                      .with("strict-root", "true")),
               Progress.NONE);
       if (report.verdict() != Verdict.GREEN) {
         throw new IllegalStateException(report.reasons().toString());

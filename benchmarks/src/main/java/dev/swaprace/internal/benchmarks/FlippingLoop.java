@@ -1,18 +1,19 @@
 package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.linux.Memory;
-import dev.swaprace.internal.linux.Syscall;
-import dev.swaprace.internal.linux.SystemException;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Memory;
+import dev.swaprace.internal.system.linux.Syscall;
+import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.Bytes;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.systems.PathFileApi;
 import dev.swaprace.internal.systems.PrefixTools;
 import dev.swaprace.internal.systems.ScanWriter;
 import dev.swaprace.internal.systems.SkillReconciler;
-import dev.swaprace.internal.text.Bytes;
-import dev.swaprace.internal.text.Text;
 import dev.swaprace.model.Verdict;
 import dev.swaprace.targets.FileApi;
 import dev.swaprace.targets.Reconciler;
@@ -101,10 +102,11 @@ final class FlippingLoop {
           long start = System.nanoTime();
           Verdict verdict =
               Search.run(
-                      Scenario.of(
-                              job.name(), box -> box.race(() -> job.work().in(box.root(), "new")))
-                          .with("fixture", root.toString())
-                          .subject(),
+                      ScenarioDefinition.of(
+                          Scenario.of(
+                                  job.name(),
+                                  box -> box.race(() -> job.work().in(box.root(), "new")))
+                              .with("fixture", root.toString())),
                       Progress.NONE)
                   .verdict();
           double millis = Scratch.millisSince(start);

@@ -6,10 +6,11 @@ import dev.swaprace.Scenario;
 import dev.swaprace.internal.catalogue.DeepBugs;
 import dev.swaprace.internal.catalogue.FixedVersions;
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.systems.Defence;
-import dev.swaprace.internal.text.Words;
 import dev.swaprace.model.Severity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,11 +50,11 @@ final class Fuzzing {
     for (int seed = 1; seed <= SEEDS; seed++) {
       ScenarioReport report =
           Fuzzer.run(
-              bug.scenario()
-                  .with("seed", "" + seed)
-                  .with("runs", "" + RUNS)
-                  .with("feedback", "" + feedback)
-                  .subject(),
+              ScenarioDefinition.of(
+                  bug.scenario()
+                      .with("seed", "" + seed)
+                      .with("runs", "" + RUNS)
+                      .with("feedback", "" + feedback)),
               (done, planned, errors) -> errors == 0);
       int smallest = DeepBugs.smallest(report);
       found += smallest > 0 ? 1 : 0;
@@ -73,11 +74,11 @@ final class Fuzzing {
         (name, body) -> {
           ScenarioReport report =
               Fuzzer.run(
-                  Scenario.of(name, body)
-                      .with("seed", "1")
-                      .with("runs", "" + SURVIVAL_RUNS)
-                      .with("budget", "1h")
-                      .subject(),
+                  ScenarioDefinition.of(
+                      Scenario.of(name, body)
+                          .with("seed", "1")
+                          .with("runs", "" + SURVIVAL_RUNS)
+                          .with("budget", "1h")),
                   Progress.NONE);
           table.row(
               name,

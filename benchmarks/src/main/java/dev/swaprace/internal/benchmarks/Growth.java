@@ -3,10 +3,10 @@ package dev.swaprace.internal.benchmarks;
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.sandbox.Trees;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.system.linux.Fs;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -50,25 +50,26 @@ final class Growth {
           scratch.write(
               "fixture",
               IntStream.range(0, files).mapToObj(i -> "tree/" + i / 10 + "/" + i).toList());
-      Subject subject =
-          Scenario.of(
-                  "walk", box -> box.race(() -> Costs.walkAndDelete(box.root().resolve("tree"))))
-              .with("fixture", fixture.toString())
-              .with("budget", BUDGET_SECONDS + "s")
-              .subject();
+      ScenarioDefinition definition =
+          ScenarioDefinition.of(
+              Scenario.of(
+                      "walk",
+                      box -> box.race(() -> Costs.walkAndDelete(box.root().resolve("tree"))))
+                  .with("fixture", fixture.toString())
+                  .with("budget", BUDGET_SECONDS + "s"));
       List<Double> firsts = new ArrayList<>();
       for (int round = 0; round < 7; round++) {
         long start = System.nanoTime();
         List<Double> found = new ArrayList<>();
         Search.run(
-            subject,
+            definition,
             (done, planned, errors) -> errors == 0 || !found.add(Scratch.millisSince(start)));
         firsts.add(found.get(0));
       }
       List<Double> heaps = new ArrayList<>();
       long start = System.nanoTime();
       Search.run(
-          subject,
+          definition,
           (done, planned, errors) ->
               Scratch.millisSince(start) < 1000 * heaps.size() || heaps.add(liveHeap()));
       return new Measure(
@@ -91,13 +92,13 @@ final class Growth {
     try (Scratch scratch = Scratch.create()) {
       String sandboxes = scratch.write("sandboxes", List.of()).toString();
       Fuzzer.run(
-          Scenario.of(name, race)
-              .with("fixture", scratch.write("fixture", Costs.TREE).toString())
-              .with("sandbox-dir", sandboxes)
-              .with("seed", "1")
-              .with("runs", "" + RUNS)
-              .with("budget", "1h")
-              .subject(),
+          ScenarioDefinition.of(
+              Scenario.of(name, race)
+                  .with("fixture", scratch.write("fixture", Costs.TREE).toString())
+                  .with("sandbox-dir", sandboxes)
+                  .with("seed", "1")
+                  .with("runs", "" + RUNS)
+                  .with("budget", "1h")),
           (done, planned, errors) -> {
             if (done == RUNS / 10 || done == RUNS / 2 || done == RUNS) {
               table.row(

@@ -1,10 +1,10 @@
 package dev.swaprace.internal.benchmarks;
 
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.process.Launch;
-import dev.swaprace.internal.process.Spawn;
-import dev.swaprace.internal.sandbox.Trees;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.process.Spawn;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

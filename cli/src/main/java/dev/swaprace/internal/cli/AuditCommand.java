@@ -1,26 +1,26 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.audit.AuditSubject;
+import dev.swaprace.internal.audit.AuditDefinition;
 import dev.swaprace.internal.audit.Auditor;
 import dev.swaprace.internal.audit.CommandCalls;
 import dev.swaprace.internal.audit.Observations;
-import dev.swaprace.internal.command.Languages;
+import dev.swaprace.internal.intercept.jvm.ClassFiles;
+import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.process.ProcessInterceptor;
+import dev.swaprace.internal.intercept.process.Sessions;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.journal.ProcessId;
-import dev.swaprace.internal.jvm.ClassFiles;
-import dev.swaprace.internal.linux.Arch;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.process.Launch;
-import dev.swaprace.internal.process.ProcessInterceptor;
-import dev.swaprace.internal.process.Sessions;
-import dev.swaprace.internal.render.Accepted;
-import dev.swaprace.internal.render.FileErrors;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.linux.Arch;
+import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.command.Languages;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -126,10 +126,10 @@ final class AuditCommand implements Callable<Integer> {
     shown.put("watch", watch);
     shown.put("include", include);
     shown.values().removeIf(List::isEmpty);
-    AuditSubject subject =
+    AuditDefinition subject =
         jvm
-            ? AuditSubject.ofJvms(words, options.failOn(), shown)
-            : new AuditSubject(
+            ? AuditDefinition.ofJvms(words, options.failOn(), shown)
+            : new AuditDefinition(
                 "audit " + Paths.leaf(words.get(0)),
                 Languages.of(launch.program()),
                 Origin.of(Origin.From.AUDIT, "", words),

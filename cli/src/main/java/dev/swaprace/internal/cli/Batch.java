@@ -1,18 +1,18 @@
 package dev.swaprace.internal.cli;
 
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.inprocess.SearchThread;
-import dev.swaprace.internal.linux.Arch;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.render.Accepted;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.linux.Arch;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.inprocess.SearchThread;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,12 +36,12 @@ final class Batch {
 
   private final Map<String, Accepted> accepted = new HashMap<>();
 
-  Batch(List<Subject> subjects, Options given, Terminal terminal, boolean fuzz) {
+  Batch(List<ScenarioDefinition> definitions, Options given, Terminal terminal, boolean fuzz) {
     Arch.requireSupported();
     Arch.requireNative();
-    List<Subject> all = new ArrayList<>();
-    for (Subject subject : subjects) {
-      all.add(subject.with(subject.options().overriddenBy(given)));
+    List<ScenarioDefinition> all = new ArrayList<>();
+    for (ScenarioDefinition definition : definitions) {
+      all.add(definition.with(definition.options().overriddenBy(given)));
       String file = all.get(all.size() - 1).options().path(Option.ACCEPTED);
       if (file != null) {
         accepted.computeIfAbsent(file, path -> Accepted.read(Path.of(path)));
@@ -51,7 +51,7 @@ final class Batch {
       out.clear();
       try {
         StreamedInput input = new StreamedInput();
-        all.replaceAll(subject -> subject.with(input.inPlace(subject.options())));
+        all.replaceAll(definition -> definition.with(input.inPlace(definition.options())));
       } catch (UsageException e) {
         out.restore();
         throw e;
@@ -59,22 +59,22 @@ final class Batch {
       try (Interruption interruption = new Interruption()) {
         List<ScenarioReport> reports = new ArrayList<>();
         UsageException mistake = null;
-        for (Subject subject : all) {
+        for (ScenarioDefinition definition : all) {
           try {
             reports.add(
                 mistake != null
-                    ? subject.unproved(
+                    ? definition.unproved(
                         "It did not run, since an earlier scenario was refused. Correct that one.")
                     : interruption.happened()
-                        ? subject.unproved(Interruption.REASON)
-                        : run(subject, terminal, fuzz));
+                        ? definition.unproved(Interruption.REASON)
+                        : run(definition, terminal, fuzz));
           } catch (UsageException e) {
             if (reports.isEmpty()) {
               out.restore();
               throw e;
             }
             mistake = e;
-            reports.add(subject.unproved(String.valueOf(e.getMessage())));
+            reports.add(definition.unproved(String.valueOf(e.getMessage())));
           }
         }
         terminal.clearProgress();
@@ -93,22 +93,22 @@ final class Batch {
     return accepted.getOrDefault(options.path(Option.ACCEPTED), Accepted.NONE);
   }
 
-  private ScenarioReport run(Subject subject, Terminal terminal, boolean fuzz) {
-    Progress progress = terminal.progress(subject.label());
+  private ScenarioReport run(ScenarioDefinition definition, Terminal terminal, boolean fuzz) {
+    Progress progress = terminal.progress(definition.label());
     ScenarioReport result =
-        acceptedBy(subject.options())
+        acceptedBy(definition.options())
             .apply(
                 SearchThread.run(
                     () ->
-                        fuzz || subject.options().has(Option.RUNS)
-                            ? Fuzzer.run(subject, progress)
-                            : Search.run(subject, progress),
+                        fuzz || definition.options().has(Option.RUNS)
+                            ? Fuzzer.run(definition, progress)
+                            : Search.run(definition, progress),
                     () ->
-                        subject.unproved(
+                        definition.unproved(
                             "The target ran past the time-out and cannot be stopped inside this"
                                 + " JVM. Make it end, or run it as a command.")));
-    Optional.ofNullable(subject.surprise(result))
-        .ifPresent(surprise -> surprises.put(subject.label(), surprise));
+    Optional.ofNullable(definition.surprise(result))
+        .ifPresent(surprise -> surprises.put(definition.label(), surprise));
     return result;
   }
 }

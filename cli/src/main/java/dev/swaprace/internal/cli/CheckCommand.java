@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.render.Console;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Paths;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.UsageException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -63,7 +63,8 @@ final class CheckCommand implements Callable<Integer> {
       terminal.err.println("Fuzzing with --seed " + options.text(Option.SEED, "").strip());
     }
     Batch batch =
-        new Batch(List.of(subject(words, options).with(Options.none())), options, terminal, fuzz);
+        new Batch(
+            List.of(definition(words, options).with(Options.none())), options, terminal, fuzz);
     terminal.out.print(Console.render(batch.report, batch.json));
     return Exit.of(batch.report.verdict());
   }
@@ -72,7 +73,7 @@ final class CheckCommand implements Callable<Integer> {
    * The default name leaves directories out, so that ids do not depend on where things are
    * installed.
    */
-  static Subject subject(List<String> words, Options options) {
+  static ScenarioDefinition definition(List<String> words, Options options) {
     String[] arguments = words.toArray(new String[0]);
     Command target =
         options.has(Option.JAVA)
@@ -88,8 +89,8 @@ final class CheckCommand implements Callable<Integer> {
                                 ? Paths.leaf(word)
                                 : word))
             .collect(joining(" "));
-    return Scenario.of(options.text(Option.NAME, name), box -> box.race(target))
-        .subject()
+    return ScenarioDefinition.of(
+            Scenario.of(options.text(Option.NAME, name), box -> box.race(target)))
         .with(options)
         .from(new Origin(Origin.From.CHECK, "", 0, options.here(), words));
   }

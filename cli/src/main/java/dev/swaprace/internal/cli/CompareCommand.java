@@ -1,10 +1,10 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.render.Comparison;
+import dev.swaprace.internal.compare.Comparison;
+import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.render.ComparisonFiles;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.UsageException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Verdict;
 
 /**

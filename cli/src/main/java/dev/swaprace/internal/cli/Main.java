@@ -2,11 +2,11 @@ package dev.swaprace.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.linux.SystemException;
-import dev.swaprace.internal.report.Machine;
-import dev.swaprace.internal.run.Run;
-import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.report.Machine;
+import dev.swaprace.internal.run.Trouble;
+import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ public final class Main {
     } catch (Throwable e) {
       // The JVM's own code for a crash is 1, which would read as red.
       terminal.error(
-          Run.trouble(e)
+          Trouble.describe(e)
               + (e.getStackTrace().length > 0
                       && !(e instanceof OutOfMemoryError || e instanceof SystemException)
                   ? " It happened at " + e.getStackTrace()[0] + "."

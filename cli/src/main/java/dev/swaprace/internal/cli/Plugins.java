@@ -3,12 +3,12 @@ package dev.swaprace.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.options.ClassPath;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.options.ClassPath;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.targets.FiveSystems;
 import java.io.File;
 import java.io.IOException;
@@ -70,21 +70,21 @@ final class Plugins {
     terminal.error(path.complaint());
   }
 
-  static List<Subject> provided() {
-    return subjects(
+  static List<ScenarioDefinition> provided() {
+    return definitions(
         () ->
             ServiceLoader.load(Scenario.Provider.class).stream()
                 .flatMap(provider -> provider.get().scenarios().stream())
                 .toList());
   }
 
-  static List<Subject> fiveSystems() {
-    return subjects(new FiveSystems());
+  static List<ScenarioDefinition> fiveSystems() {
+    return definitions(new FiveSystems());
   }
 
-  private static List<Subject> subjects(Scenario.Provider provider) {
+  private static List<ScenarioDefinition> definitions(Scenario.Provider provider) {
     try {
-      return provider.scenarios().stream().map(Scenario::subject).toList();
+      return provider.scenarios().stream().map(ScenarioDefinition::of).toList();
     } catch (ServiceConfigurationError e) {
       throw new UsageException(
           "A plug-in did not load ("

@@ -1,17 +1,17 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
 import dev.swaprace.model.Severity;
 import java.nio.file.Path;
@@ -70,8 +70,8 @@ final class ReplayCommand implements Callable<Integer> {
         if (words.size() == 2
             ? finding.id().equals(words.get(1))
             : finding.fails(scenario.coverage().failOn())) {
-          Subject subject = subject(scenario, finding);
-          replays.add(() -> Search.replay(subject, finding, times));
+          ScenarioDefinition definition = definition(scenario, finding);
+          replays.add(() -> Search.replay(definition, finding, times));
         }
       }
     }
@@ -90,7 +90,7 @@ final class ReplayCommand implements Callable<Integer> {
     return Exit.of(report.verdict());
   }
 
-  private Subject subject(ScenarioReport scenario, Finding finding) {
+  private ScenarioDefinition definition(ScenarioReport scenario, Finding finding) {
     Origin origin = scenario.origin();
     Options options =
         Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
@@ -98,9 +98,9 @@ final class ReplayCommand implements Callable<Integer> {
     options =
         finding.severity() == Severity.WARNING ? options.with(Option.FAIL_ON, "warning") : options;
     Plugins.load(options);
-    List<Subject> candidates =
+    List<ScenarioDefinition> candidates =
         switch (origin.from()) {
-          case CHECK -> List.of(CheckCommand.subject(origin.arguments(), options));
+          case CHECK -> List.of(CheckCommand.definition(origin.arguments(), options));
           case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())), options);
           case PROVIDED ->
               Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
@@ -120,7 +120,7 @@ final class ReplayCommand implements Callable<Integer> {
                       + " check\" or a race test.");
         };
     return candidates.stream()
-        .filter(subject -> subject.label().equals(scenario.label()))
+        .filter(definition -> definition.label().equals(scenario.label()))
         .findFirst()
         .orElseThrow(
             () ->

@@ -2,17 +2,17 @@ package dev.swaprace.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.swaprace.internal.audit.AuditSubject;
+import dev.swaprace.internal.audit.AuditDefinition;
 import dev.swaprace.internal.journal.Journals;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.render.Accepted;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.merge.Merge;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.render.Console;
-import dev.swaprace.internal.render.FileErrors;
-import dev.swaprace.internal.render.Merge;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,7 +60,8 @@ final class ReportCommand implements Callable<Integer> {
       return ReportJson.read(path);
     }
     try (Journals journals = new Journals(requireNonNull(absolute.getParent()))) {
-      return AuditSubject.ofJvms(List.of(), Severity.ERROR, Map.of()).report(journals.sum().seen());
+      return AuditDefinition.ofJvms(List.of(), Severity.ERROR, Map.of())
+          .report(journals.sum().seen());
     } catch (IOException e) {
       throw new UsageException(
           "Cannot read the journals in "

@@ -1,10 +1,10 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.render.Console;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,18 +35,18 @@ final class RunCommand implements Callable<Integer> {
     List<String> places = Syntax.words(spec);
     Plugins.load(options);
     Plugins.requireWhole(options, places.isEmpty(), terminal);
-    List<Subject> subjects =
+    List<ScenarioDefinition> definitions =
         places.isEmpty()
             ? Plugins.provided()
             : ScenarioFiles.read(places.stream().map(Path::of).toList(), options);
-    if (subjects.isEmpty()) {
+    if (definitions.isEmpty()) {
       throw new UsageException(
           "There is no scenario to run. Name scenario files, or a --class-path that has a"
               + " Scenario.Provider.");
     }
-    Batch batch = new Batch(subjects, options, terminal, false);
+    Batch batch = new Batch(definitions, options, terminal, false);
     terminal.out.print(Console.render(batch.report, batch.json));
-    if (subjects.stream().allMatch(subject -> subject.expected() == null)) {
+    if (definitions.stream().allMatch(definition -> definition.expected() == null)) {
       return Exit.of(batch.report.verdict());
     }
     return Expectations.conclude(batch, terminal);

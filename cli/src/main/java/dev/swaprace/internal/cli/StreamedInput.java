@@ -1,12 +1,12 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.linux.Errno;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.linux.Poll;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.text.Bytes;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Poll;
+import dev.swaprace.internal.system.text.Bytes;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Kind;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;

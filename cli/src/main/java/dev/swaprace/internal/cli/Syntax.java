@@ -1,7 +1,7 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;

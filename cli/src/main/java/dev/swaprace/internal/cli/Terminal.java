@@ -2,11 +2,11 @@ package dev.swaprace.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.process.OwnInput;
-import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.intercept.process.OwnInput;
+import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.system.text.Text;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

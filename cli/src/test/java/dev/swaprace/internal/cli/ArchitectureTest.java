@@ -2,14 +2,17 @@ package dev.swaprace.internal.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -81,6 +84,62 @@ class ArchitectureTest {
         .should()
         .beFreeOfCycles()
         .check(CLASSES);
+    SlicesRuleDefinition.slices()
+        .matching("dev.swaprace.internal.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(CLASSES);
+  }
+
+  @Test
+  void theHarnessPartsDependOnlyDownwards() {
+    List<String> parts = List.of("system", "model", "audit", "intercept", "run", "targets");
+    for (int i = 1; i < parts.size(); i++) {
+      String[] below =
+          parts.subList(0, i).stream()
+              .map(part -> "dev.swaprace.internal." + part + "..")
+              .toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAnyPackage(below)
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage("dev.swaprace.internal." + parts.get(i) + "..")
+          .check(CLASSES);
+    }
+  }
+
+  @Test
+  void thePublicApiShowsNoFurtherInternalType() {
+    List<String> leaks = new ArrayList<>();
+    for (JavaClass type : CLASSES) {
+      if (!isInternal(type) && type.getModifiers().contains(JavaModifier.PUBLIC)) {
+        type.getAllRawInterfaces().stream()
+            .filter(ArchitectureTest::isInternal)
+            .forEach(above -> leaks.add(type.getName()));
+        type.getAllRawSuperclasses().stream()
+            .filter(ArchitectureTest::isInternal)
+            .forEach(above -> leaks.add(type.getName()));
+        type.getMembers().stream()
+            .filter(
+                member ->
+                    member.getModifiers().contains(JavaModifier.PUBLIC)
+                        || member.getModifiers().contains(JavaModifier.PROTECTED))
+            .filter(
+                member ->
+                    member.getAllInvolvedRawTypes().stream().anyMatch(ArchitectureTest::isInternal))
+            .forEach(
+                member ->
+                    leaks.add(
+                        (member.isAnnotatedWith(Deprecated.class) ? "deprecated " : "")
+                            + member.getFullName()));
+      }
+    }
+    assertThat(leaks).containsExactly("deprecated dev.swaprace.Scenario.subject()");
+  }
+
+  private static boolean isInternal(JavaClass type) {
+    return type.getPackageName().startsWith("dev.swaprace.internal");
   }
 
   @Test

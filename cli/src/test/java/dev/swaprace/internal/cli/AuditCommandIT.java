@@ -2,7 +2,7 @@ package dev.swaprace.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.Finding;
+import dev.swaprace.internal.model.report.Finding;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;

@@ -2,7 +2,7 @@ package dev.swaprace.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.system.linux.Fs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

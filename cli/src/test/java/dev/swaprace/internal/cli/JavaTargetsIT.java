@@ -3,7 +3,7 @@ package dev.swaprace.internal.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
 import java.io.IOException;

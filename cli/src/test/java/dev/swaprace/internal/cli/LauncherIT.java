@@ -2,10 +2,10 @@ package dev.swaprace.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;

@@ -1,13 +1,15 @@
 package dev.swaprace.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.model.Severity;
+import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -142,9 +144,11 @@ class ReleasesIT {
   void itsReportsOpenWholeAndShowAFix() throws Exception {
     for (String run : release.resolve("written").toFile().list()) {
       Path json = release.resolve("written/" + run + "/report.json");
-      ObjectMapper mapper = new ObjectMapper();
-      assertThat(mapper.readTree(ReportJson.write(ReportJson.read(json))))
-          .isEqualTo(mapper.readTree(json.toFile()));
+      assertThat(
+              Json.read(
+                  new ByteArrayInputStream(
+                      ReportJson.write(ReportJson.read(json)).getBytes(UTF_8))))
+          .isEqualTo(Json.read(new ByteArrayInputStream(Files.readAllBytes(json))));
     }
     takeOver("check-command");
     user.swaprace("report", "report.json").expect(1);

@@ -2,8 +2,8 @@ package dev.swaprace.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.ScenarioReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;

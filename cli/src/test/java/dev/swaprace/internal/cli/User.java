@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.linux.Syscall;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.sandbox.Trees;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Syscall;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import java.io.File;

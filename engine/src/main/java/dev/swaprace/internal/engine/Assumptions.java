@@ -1,6 +1,6 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -35,18 +35,13 @@ final class Assumptions {
             .anyMatch(type -> FAILURES.contains(type.getName()));
   }
 
-  static Subject heededBy(Subject subject) {
+  static ScenarioDefinition heededBy(ScenarioDefinition definition) {
     AtomicBoolean first = new AtomicBoolean(true);
-    return new Subject(
-        subject.name(),
-        subject.target(),
-        subject.options(),
-        subject.origin(),
-        subject.expected(),
-        run -> {
+    return definition.playedBy(
+        (run, targets, script) -> {
           boolean isFirst = first.getAndSet(false);
           try {
-            subject.player().play(run);
+            definition.player().play(run, targets, script);
           } catch (Throwable thrown) {
             // What the target itself threw comes as the cause.
             Throwable failure = isFailure(thrown) ? thrown : thrown.getCause();

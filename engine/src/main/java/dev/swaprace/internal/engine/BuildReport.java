@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.swaprace.internal.journal.ProcessId;
+import dev.swaprace.internal.merge.Union;
+import dev.swaprace.internal.model.report.Machine;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.render.Union;
-import dev.swaprace.internal.report.Machine;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -134,8 +134,8 @@ final class BuildReport {
   /**
    * Say that a scenario is about to run, so that no earlier result stands for it if it never ends.
    */
-  void begin(Subject subject) {
-    add(subject.unproved(PENDING));
+  void begin(ScenarioDefinition definition) {
+    add(definition.unproved(PENDING));
   }
 
   /** Take back {@link #begin} for a scenario, which was skipped or is about to get its result. */

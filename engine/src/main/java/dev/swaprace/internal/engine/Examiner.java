@@ -1,21 +1,21 @@
 package dev.swaprace.internal.engine;
 
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.render.Accepted;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.run.Run;
+import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.UnsupportedSystemException;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.UnsupportedSystemException;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Examiner {
   private final Options defaults;
   private final Path out;
   private final List<ScenarioReport> reports = new ArrayList<>();
-  private final List<Subject> announced = new ArrayList<>();
+  private final List<ScenarioDefinition> announced = new ArrayList<>();
   private volatile boolean replayed;
 
   public Examiner(Settings settings) {
@@ -53,7 +53,7 @@ public final class Examiner {
   }
 
   /** Search a scenario, and keep its result for {@link #publish}, also where it has none. */
-  public ScenarioReport examine(Subject given) {
+  public ScenarioReport examine(ScenarioDefinition given) {
     try {
       return record(search(withDefaults(given)));
     } catch (Assumptions.Skipped skipped) {
@@ -63,13 +63,14 @@ public final class Examiner {
     } catch (RuntimeException | Error e) {
       record(
           given.unproved(
-              e instanceof UsageException ? String.valueOf(e.getMessage()) : Run.trouble(e)));
+              e instanceof UsageException ? String.valueOf(e.getMessage()) : Trouble.describe(e)));
       throw e;
     }
   }
 
-  private Subject withDefaults(
-      Subject given) { // The parameters runs and seed tune the tests that fuzz. They turn no search
+  private ScenarioDefinition withDefaults(
+      ScenarioDefinition
+          given) { // The parameters runs and seed tune the tests that fuzz. They turn no search
     // into a sample.
     boolean fuzzes = given.options().has(Option.RUNS);
     Options options = defaults.overriddenBy(given.options());
@@ -77,27 +78,26 @@ public final class Examiner {
       options = defaults.has(option) ? options.with(option, defaults.text(option, "")) : options;
     }
     options = fuzzes ? options : options.without(Option.RUNS, Option.SEED);
-    if (!options.has(Option.SAVED)
-        && (options.isOn(Option.SAVE, false) || new File(SAVED).isDirectory())) {
+    if (!options.has(Option.SAVED) && (options.save() || new File(SAVED).isDirectory())) {
       options = options.with(Option.SAVED, SAVED);
     }
     return Assumptions.heededBy(given.with(options));
   }
 
-  private ScenarioReport search(Subject subject) {
-    Options options = subject.options();
+  private ScenarioReport search(ScenarioDefinition definition) {
+    Options options = definition.options();
     String acceptedFile = options.path(Option.ACCEPTED);
     Accepted accepted = acceptedFile == null ? Accepted.NONE : Accepted.read(Path.of(acceptedFile));
     ReportFiles.prepare(out);
     try {
       Finding finding =
-          settings.get("replay").map(id -> toReplay(subject, id.strip())).orElse(null);
+          settings.get("replay").map(id -> toReplay(definition, id.strip())).orElse(null);
       return accepted.apply(
           finding != null
-              ? Search.replay(subject, finding, 1)
+              ? Search.replay(definition, finding, 1)
               : options.has(Option.RUNS)
-                  ? Fuzzer.run(subject, Progress.NONE)
-                  : Search.run(subject, Progress.NONE));
+                  ? Fuzzer.run(definition, Progress.NONE)
+                  : Search.run(definition, Progress.NONE));
     } catch (UnsupportedSystemException e) {
       if (settings.get("unsupported").filter("skip"::equalsIgnoreCase).isPresent()) {
         throw new TestAbortedException(e.getMessage());
@@ -112,9 +112,9 @@ public final class Examiner {
    * scenario is searched as it was before: it is on the way to the finding's check, or stands for
    * several rounds of which any may have it.
    */
-  private @Nullable Finding toReplay(Subject subject, String id) {
+  private @Nullable Finding toReplay(ScenarioDefinition definition, String id) {
     Path json = out.resolve("report.json");
-    Origin here = subject.origin();
+    Origin here = definition.origin();
     boolean known = false;
     boolean onTheWay = false;
     for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
@@ -125,8 +125,8 @@ public final class Examiner {
               .orElse(null);
       Origin.Check check = scenario.origin().check();
       if (finding != null
-          && scenario.name().equals(subject.name())
-          && scenario.target().equals(subject.target())
+          && scenario.name().equals(definition.name())
+          && scenario.target().equals(definition.target())
           && (check == null
               || check.label().equals(here.checkLabel())
               || check.label().equals(BuildReport.labelApart(here)))) {
@@ -168,10 +168,10 @@ public final class Examiner {
   /**
    * Enter scenarios in the report as not yet ended. A replay reads the report, and never writes it.
    */
-  public synchronized void announce(List<Subject> subjects) {
-    if (settings.get("replay").isEmpty() && !subjects.isEmpty()) {
-      announced.addAll(subjects);
-      BuildReport.update(out, report -> subjects.forEach(report::begin));
+  public synchronized void announce(List<ScenarioDefinition> definitions) {
+    if (settings.get("replay").isEmpty() && !definitions.isEmpty()) {
+      announced.addAll(definitions);
+      BuildReport.update(out, report -> definitions.forEach(report::begin));
     }
   }
 
@@ -191,7 +191,7 @@ public final class Examiner {
           out,
           report -> {
             reports.forEach(report::finish);
-            announced.forEach(subject -> report.withdraw(subject.unproved("")));
+            announced.forEach(definition -> report.withdraw(definition.unproved("")));
           });
     }
   }

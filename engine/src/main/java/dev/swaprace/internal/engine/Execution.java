@@ -2,13 +2,12 @@ package dev.swaprace.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.swaprace.internal.inprocess.SearchThread;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.inprocess.SearchThread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,36 +37,33 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
       listener.executionFinished(race, asked);
     } else {
       listener.executionFinished(
-          race, race.subject == null ? runClass(race) : runTest(race, race.subject));
+          race, race.definition == null ? runClass(race) : runTest(race, race.definition));
     }
   }
 
   /**
    * List the scenarios at and below a descriptor. A wrongly declared one goes by its test's name.
    */
-  static List<Subject> subjects(TestDescriptor top) {
-    List<Subject> subjects = new ArrayList<>();
+  static List<ScenarioDefinition> definitions(TestDescriptor top) {
+    List<ScenarioDefinition> definitions = new ArrayList<>();
     top.accept(
         descriptor -> {
-          if (descriptor instanceof RaceDescriptor race && race.subject != null) {
+          if (descriptor instanceof RaceDescriptor race && race.definition != null) {
             try {
-              subjects.add(race.subject.get());
+              definitions.add(race.definition.get());
             } catch (UsageException mistake) {
-              subjects.add(
-                  new Subject(
+              definitions.add(
+                  ScenarioDefinition.of(
                       race.nesting.name() + "#" + race.getDisplayName(),
-                      "",
-                      Options.none(),
                       Origin.of(
                           Origin.From.JUNIT,
                           race.nesting.selector(race.getDisplayName()),
                           List.of()),
-                      null,
-                      run -> {}));
+                      (run, targets, script) -> {}));
             }
           }
         });
-    return subjects;
+    return definitions;
   }
 
   /** Keep tests that failed before their search in the report, or the rest would make it green. */
@@ -77,7 +73,7 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
           "The test failed before its search ("
               + Text.summary(result.getThrowable().orElseThrow())
               + "). Fix that first.";
-      subjects(race).forEach(subject -> examiner.record(subject.unproved(reason)));
+      definitions(race).forEach(definition -> examiner.record(definition.unproved(reason)));
     }
   }
 
@@ -106,31 +102,32 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
     return after.getStatus() == TestExecutionResult.Status.SUCCESSFUL ? before : after;
   }
 
-  private TestExecutionResult runTest(RaceDescriptor race, Supplier<Subject> subject) {
-    TestExecutionResult declared = resultOf(() -> requireNonNull(subject.get()));
+  private TestExecutionResult runTest(
+      RaceDescriptor race, Supplier<ScenarioDefinition> definition) {
+    TestExecutionResult declared = resultOf(() -> requireNonNull(definition.get()));
     recordUnproved(race, declared);
     return declared.getStatus() == TestExecutionResult.Status.SUCCESSFUL
-        ? resultOf(() -> search(subject.get()))
+        ? resultOf(() -> search(definition.get()))
         : declared;
   }
 
   // A green verdict must state what it covers, and Surefire shows no report entries.
   @SuppressWarnings("SystemOut")
-  private void search(Subject subject) {
+  private void search(ScenarioDefinition definition) {
     ScenarioReport report =
         SearchThread.run(
-            () -> examiner.examine(subject),
+            () -> examiner.examine(definition),
             () ->
                 examiner.record(
-                    subject.unproved(
+                    definition.unproved(
                         "The target ran past the time-out and cannot be stopped inside this JVM."
                             + " Make it end, or run it with Command.java(...).")));
     String text = examiner.describe(report);
-    String surprise = subject.surprise(report);
+    String surprise = definition.surprise(report);
     if (surprise != null) {
-      throw plain((subject.expected() == null ? "" : surprise) + "\n" + text);
+      throw plain((definition.expected() == null ? "" : surprise) + "\n" + text);
     }
-    if (subject.expected() == null) {
+    if (definition.expected() == null) {
       System.out.print(text);
     }
   }

@@ -3,7 +3,7 @@ package dev.swaprace.internal.engine;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.Sandbox;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.system.text.UsageException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;

@@ -2,12 +2,12 @@ package dev.swaprace.internal.engine;
 
 import dev.swaprace.Sandbox;
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.options.Option;
-import dev.swaprace.internal.options.Options;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.UsageException;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.junit.RaceTest;
 import dev.swaprace.model.Harm;
 import java.lang.reflect.Method;
@@ -26,7 +26,7 @@ final class MethodTest {
     return List.of(method.getParameterTypes()).equals(List.of(Sandbox.class));
   }
 
-  static Subject of(Nesting nesting, Method method) {
+  static ScenarioDefinition of(Nesting nesting, Method method) {
     RaceTest test = AnnotationSupport.findAnnotation(method, RaceTest.class).orElseThrow();
     if (!takesSandbox(method)) {
       throw new UsageException(
@@ -56,8 +56,7 @@ final class MethodTest {
     for (Harm harm : one("expectRed", test.expectRed())) {
       scenario = scenario.expectRed(harm);
     }
-    return scenario
-        .subject()
+    return ScenarioDefinition.of(scenario)
         .with(options)
         .from(Origin.of(Origin.From.JUNIT, nesting.selector(method.getName()), List.of()));
   }

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import java.lang.reflect.AnnotatedElement;
 import java.util.HashSet;
 import java.util.Set;
@@ -12,11 +12,11 @@ import org.junit.platform.engine.TestTag;
 import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.support.descriptor.AbstractTestDescriptor;
 
-/** Describe a class of race tests, or one test in it. Only a test has a subject. */
+/** Describe a class of race tests, or one test in it. Only a test has a definition. */
 final class RaceDescriptor extends AbstractTestDescriptor {
   final Nesting nesting;
   final AnnotatedElement element;
-  final @Nullable Supplier<Subject> subject;
+  final @Nullable Supplier<ScenarioDefinition> definition;
 
   RaceDescriptor(
       UniqueId id,
@@ -24,16 +24,16 @@ final class RaceDescriptor extends AbstractTestDescriptor {
       TestSource source,
       Nesting nesting,
       AnnotatedElement element,
-      @Nullable Supplier<Subject> subject) {
+      @Nullable Supplier<ScenarioDefinition> definition) {
     super(id, name, source);
     this.nesting = nesting;
     this.element = element;
-    this.subject = subject;
+    this.definition = definition;
   }
 
   @Override
   public Type getType() {
-    return subject == null ? Type.CONTAINER : Type.TEST;
+    return definition == null ? Type.CONTAINER : Type.TEST;
   }
 
   /** Filters look at the tests alone, so each carries the tags of its classes too. */

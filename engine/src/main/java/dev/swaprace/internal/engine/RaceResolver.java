@@ -3,10 +3,10 @@ package dev.swaprace.internal.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.search.Subject;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
 import dev.swaprace.junit.RaceScenarios;
 import dev.swaprace.junit.RaceTest;
@@ -86,7 +86,7 @@ final class RaceResolver implements SelectorResolver {
     }
     scenarios(type)
         .forEach(
-            (label, subject) ->
+            (label, definition) ->
                 tests.put(
                     label,
                     id ->
@@ -96,7 +96,7 @@ final class RaceResolver implements SelectorResolver {
                             MethodSource.from(type.getName(), label),
                             nesting,
                             type,
-                            subject)));
+                            definition)));
     return tests;
   }
 
@@ -107,44 +107,45 @@ final class RaceResolver implements SelectorResolver {
             .collect(joining(", ", "(", ")"));
   }
 
-  private static Map<String, Supplier<Subject>> scenarios(Class<?> type) {
+  private static Map<String, Supplier<ScenarioDefinition>> scenarios(Class<?> type) {
     RaceScenarios source = type.getAnnotation(RaceScenarios.class);
     if (source == null) {
       return Map.of();
     }
     try {
-      List<Subject> subjects =
+      List<ScenarioDefinition> definitions =
           new ArrayList<>(ScenarioFiles.read(Arrays.stream(source.value()).map(Path::of).toList()));
       for (Class<? extends Scenario.Provider> provider : source.providers()) {
         ReflectionSupport.newInstance(provider)
             .scenarios()
             .forEach(
                 scenario ->
-                    subjects.add(
-                        scenario
-                            .subject()
+                    definitions.add(
+                        ScenarioDefinition.of(scenario)
                             .from(
                                 Origin.of(
                                     Origin.From.JUNIT,
-                                    type.getName() + "#" + scenario.subject().label(),
+                                    type.getName() + "#" + ScenarioDefinition.of(scenario).label(),
                                     List.of()))));
       }
-      if (subjects.isEmpty()) {
+      if (definitions.isEmpty()) {
         throw new UsageException(
             "The @RaceScenarios of "
                 + type.getName()
                 + " names no scenario. Give it files or providers.");
       }
-      Map<String, Supplier<Subject>> found = new LinkedHashMap<>();
-      for (Subject subject : subjects) {
+      Map<String, Supplier<ScenarioDefinition>> found = new LinkedHashMap<>();
+      for (ScenarioDefinition definition : definitions) {
         if (found.put(
-                Text.printable(subject.label()).isBlank()
+                Text.printable(definition.label()).isBlank()
                     ? "unnamed"
-                    : Text.printable(subject.label()),
-                () -> subject)
+                    : Text.printable(definition.label()),
+                () -> definition)
             != null) {
           throw new UsageException(
-              "Two scenarios are named \"" + subject.label() + "\". Give each a name of its own.");
+              "Two scenarios are named \""
+                  + definition.label()
+                  + "\". Give each a name of its own.");
         }
       }
       return found;

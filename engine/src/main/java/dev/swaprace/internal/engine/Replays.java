@@ -1,6 +1,6 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.system.text.Text;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**

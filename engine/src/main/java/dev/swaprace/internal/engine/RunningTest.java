@@ -1,6 +1,6 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.model.report.Origin;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;

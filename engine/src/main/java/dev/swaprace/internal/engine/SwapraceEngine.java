@@ -1,7 +1,7 @@
 package dev.swaprace.internal.engine;
 
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.Subject;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import java.util.List;
 import org.junit.platform.engine.EngineDiscoveryRequest;
 import org.junit.platform.engine.EngineExecutionListener;
@@ -58,13 +58,13 @@ public final class SwapraceEngine implements TestEngine {
 
   private static void race(
       TestDescriptor engine, EngineExecutionListener listener, Settings settings) {
-    List<Subject> subjects = Execution.subjects(engine);
-    if (subjects.isEmpty() && settings.get("replay").isEmpty()) {
+    List<ScenarioDefinition> definitions = Execution.definitions(engine);
+    if (definitions.isEmpty() && settings.get("replay").isEmpty()) {
       return;
     }
     Examiner examiner = new Examiner(settings);
     try (Interruption unused = new Interruption()) {
-      examiner.announce(subjects);
+      examiner.announce(definitions);
       engine.getChildren().stream()
           .filter(RaceDescriptor.class::isInstance)
           .forEach(new Execution(listener, examiner, settings)::run);

@@ -1,14 +1,15 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.Request;
-import dev.swaprace.internal.call.Spelling;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Spelling;
+import dev.swaprace.internal.model.options.RuleName;
 
 /** Flag a destructive call that names an absolute path, even with a descriptor beside it. */
 final class AbsolutePath implements AuditRule {
   @Override
-  public String name() {
-    return "absolute-path";
+  public RuleName name() {
+    return RuleName.ABSOLUTE_PATH;
   }
 
   @Override

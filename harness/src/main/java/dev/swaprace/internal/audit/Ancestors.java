@@ -2,7 +2,7 @@ package dev.swaprace.internal.audit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.system.text.Paths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

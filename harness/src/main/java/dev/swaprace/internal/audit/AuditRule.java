@@ -1,16 +1,16 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Request;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.options.RuleName;
 import java.util.List;
 
 /** Flag calls that could be redirected. */
-public interface AuditRule {
+interface AuditRule {
   static List<AuditRule> all() {
     return List.of(new AbsolutePath(), new MultiComponent(), new FollowsLeaf(), new CheckThenUse());
   }
 
-  String name();
+  RuleName name();
 
   /** Say what a flagged call does, as the title of a finding. */
   String title();
@@ -32,12 +32,7 @@ public interface AuditRule {
     return false;
   }
 
-  static AuditRule named(String word) {
-    for (AuditRule rule : all()) {
-      if (rule.name().equals(Words.normal(word))) {
-        return rule;
-      }
-    }
-    throw Words.unknown("audit rule", word, all().stream().map(AuditRule::name).toList());
+  static AuditRule of(RuleName name) {
+    return all().stream().filter(rule -> rule.name() == name).findFirst().orElseThrow();
   }
 }

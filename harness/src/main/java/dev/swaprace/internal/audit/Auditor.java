@@ -1,9 +1,10 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.Request;
-import dev.swaprace.internal.call.Site;
-import dev.swaprace.internal.report.Example;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.options.RuleName;
+import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,21 +15,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Apply the audit rules to an endless stream of calls, in bounded memory. */
 public final class Auditor {
-  private static final int MAX_SIGHTINGS = 5000;
+  private static final int MAX_SITES = 5000;
   private static final int MAX_REMARKS = 20;
   private static final int PATH_MAX = 4096;
 
-  private record Made(Request request, Caller.Audited caller) {
-    Site site() {
+  private record Made(Request request, Caller.Audited caller)
+      implements RuleMatcher.Audited<String> {
+    @Override
+    public Site site() {
       List<Frame> frames = caller.frames();
       return Site.of(request, frames.isEmpty() ? frames : List.of(frames.get(frames.size() - 1)));
     }
 
-    Example.Event event(Example.Part part, String path) {
+    @Override
+    public Example.Event event(Example.Part part, String path) {
       return new Example.Event(
           part, request.verb(), path, new Site(site().label(), caller.frames()), "");
     }
@@ -37,17 +40,18 @@ public final class Auditor {
      * The JDK checks before it deletes or copies. That is one call to its user, who can do nothing
      * about it.
      */
-    boolean isOneCallWith(Made other) {
-      return !caller.position().isEmpty() && caller.position().equals(other.caller.position());
+    @Override
+    public boolean isOneCallWith(RuleMatcher.Audited<String> earlier) {
+      return earlier instanceof Made other
+          && !caller.position().isEmpty()
+          && caller.position().equals(other.caller.position());
     }
   }
 
-  private record Checks(Made last, @Nullable Made earlier) {}
-
-  private final List<AuditRule> rules = AuditRule.all();
+  private final RuleMatcher<String> rules = new RuleMatcher<>(true);
   private final Ancestors ancestors = new Ancestors();
-  private final Map<String, Checks> checks = new Recent<>();
-  private final Map<String, Sighting> sightings = new LinkedHashMap<>();
+
+  private final Map<String, FlaggedSite> sites = new LinkedHashMap<>();
   private final Map<String, Integer> leftOut = new ConcurrentHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> reasons = new LinkedHashSet<>();
@@ -60,11 +64,11 @@ public final class Auditor {
   }
 
   /**
-   * Look at one call, and return the sightings that it is the first of.
+   * Look at one call, and return the sites that it is the first of.
    *
    * @param process the caller's directory in {@code /proc}
    */
-  public List<Sighting> observe(Request request, String process, Caller caller) {
+  public List<FlaggedSite> observe(Request request, String process, Caller caller) {
     if (caller instanceof Caller.Audited audited) {
       return observe(new Made(request, audited), process);
     }
@@ -73,9 +77,9 @@ public final class Auditor {
     return List.of();
   }
 
-  private synchronized List<Sighting> observe(Made made, String process) {
+  private synchronized List<FlaggedSite> observe(Made made, String process) {
     Request request = made.request();
-    Map<String, Sighting> flagged = new LinkedHashMap<>();
+    Map<RuleName, FlaggedSite> flagged = new LinkedHashMap<>();
     boolean covered = false;
     for (int index = 0; index < request.paths().size(); index++) {
       String path = watched.absolute(request.paths().get(index), process);
@@ -96,52 +100,34 @@ public final class Auditor {
     return record(flagged.values());
   }
 
-  private void judge(Made made, int index, String path, Map<String, Sighting> flagged) {
+  private void judge(Made made, int index, String path, Map<RuleName, FlaggedSite> flagged) {
     Request request = made.request();
-    Checks before = checks.remove(path);
-    Made check =
-        before == null
-            ? null
-            : made.isOneCallWith(before.last()) ? before.earlier() : before.last();
-    if (request.checks()) {
-      checks.put(path, new Checks(made, check));
-      return;
-    }
-    for (AuditRule rule : rules) {
-      if (rule.flags(request, index, check != null)) {
-        Example.Event use = made.event(Example.Part.USE, path);
-        List<Example.Event> timeline =
-            rule.showsCheck() && check != null
-                ? List.of(check.event(Example.Part.CHECK, path), use)
-                : List.of(use);
-        Sighting sighting =
-            new Sighting(rule.name(), made.site(), 1, ancestors.above(path), timeline);
-        Sighting otherPath = flagged.get(rule.name());
-        if (otherPath == null
-            || sighting.exposure().level().compareTo(otherPath.exposure().level()) < 0) {
-          flagged.put(rule.name(), sighting);
-        }
-      }
+    for (FlaggedSite flag : rules.match(made, index, path, () -> ancestors.above(path))) {
+      // A call with two paths is flagged once, by the more exposed.
+      flagged.merge(
+          flag.rule(),
+          flag,
+          (first, second) -> second.exposure().rank() < first.exposure().rank() ? second : first);
     }
     if (request.destructive() && request.operation() != Operation.OPEN) {
       ancestors.forget(path);
     }
   }
 
-  private List<Sighting> record(Collection<Sighting> flagged) {
-    List<Sighting> fresh = new ArrayList<>();
-    for (Sighting sighting : flagged) {
-      String key = sighting.key();
-      Sighting earlier = sightings.get(key);
+  private List<FlaggedSite> record(Collection<FlaggedSite> flagged) {
+    List<FlaggedSite> fresh = new ArrayList<>();
+    for (FlaggedSite flag : flagged) {
+      String key = flag.key();
+      FlaggedSite earlier = sites.get(key);
       if (earlier != null) {
-        sightings.put(key, earlier.plus(sighting));
-      } else if (sightings.size() < MAX_SIGHTINGS) {
-        sightings.put(key, sighting);
-        fresh.add(sighting);
+        sites.put(key, earlier.plus(flag));
+      } else if (sites.size() < MAX_SITES) {
+        sites.put(key, flag);
+        fresh.add(flag);
       } else {
         gap(
             "There are more than "
-                + MAX_SIGHTINGS
+                + MAX_SITES
                 + " findings, and the rest were dropped. Watch fewer directories or packages.");
       }
     }
@@ -166,11 +152,11 @@ public final class Auditor {
   }
 
   public synchronized Observations observations() {
-    return observations(List.copyOf(sightings.values()));
+    return observations(List.copyOf(sites.values()));
   }
 
-  /** Give the totals so far, with only these sightings. */
-  public synchronized Observations observations(List<Sighting> some) {
+  /** Give the totals so far, with only these sites. */
+  public synchronized Observations observations(List<FlaggedSite> some) {
     return new Observations(
         calls, new TreeMap<>(leftOut), some, List.copyOf(notes), List.copyOf(reasons));
   }

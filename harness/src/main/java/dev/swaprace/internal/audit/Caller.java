@@ -1,6 +1,6 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Frame;
+import dev.swaprace.internal.model.call.Frame;
 import java.util.List;
 
 /** Say who made a call. */

@@ -1,8 +1,9 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.PathArgument;
-import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.model.Operation;
 
 /**
@@ -11,8 +12,8 @@ import dev.swaprace.model.Operation;
  */
 final class CheckThenUse implements AuditRule {
   @Override
-  public String name() {
-    return "check-then-use";
+  public RuleName name() {
+    return RuleName.CHECK_THEN_USE;
   }
 
   @Override

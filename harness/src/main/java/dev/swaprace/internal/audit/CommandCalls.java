@@ -1,9 +1,9 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.call.CallHandler;
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.swaprace.internal.audit;
 
 /** Name the directory above a path that other users can write to, if there is one. */
 public record Exposure(Level level, String directory) {
-  static final Exposure PRIVATE = new Exposure(Level.PRIVATE, "");
+  public static final Exposure PRIVATE = new Exposure(Level.PRIVATE, "");
 
   /** Rank how much others can do, the most first. */
   public enum Level {
@@ -18,6 +18,14 @@ public record Exposure(Level level, String directory) {
       case STICKY -> "a free name in " + directory + ", which other users can take";
       case PRIVATE ->
           "write access to a directory on the path, which no other user had in this run";
+    };
+  }
+
+  int rank() {
+    return switch (level) {
+      case WRITABLE -> 1;
+      case STICKY -> 2;
+      case PRIVATE -> 3;
     };
   }
 

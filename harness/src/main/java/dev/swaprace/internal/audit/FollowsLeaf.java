@@ -1,13 +1,14 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.Request;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.options.RuleName;
 
 /** Flag a destructive call that would follow a link in its last component. */
 final class FollowsLeaf implements AuditRule {
   @Override
-  public String name() {
-    return "follows-leaf";
+  public RuleName name() {
+    return RuleName.FOLLOWS_LEAF;
   }
 
   @Override

@@ -1,15 +1,16 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.Flag;
-import dev.swaprace.internal.call.PathArgument;
-import dev.swaprace.internal.call.Request;
-import dev.swaprace.internal.call.Spelling;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Spelling;
+import dev.swaprace.internal.model.options.RuleName;
 
 /** Flag a destructive call whose relative name passes through directories. */
 final class MultiComponent implements AuditRule {
   @Override
-  public String name() {
-    return "multi-component";
+  public RuleName name() {
+    return RuleName.MULTI_COMPONENT;
   }
 
   @Override

@@ -12,12 +12,13 @@ import java.util.TreeMap;
  *
  * @param calls how many were audited
  * @param leftOut how many were not, by whose they are
+ * @param sightings the flagged sites, under the key that stored journals have
  * @param reasons why calls may have gone unseen
  */
 public record Observations(
     int calls,
     Map<String, Integer> leftOut,
-    List<Sighting> sightings,
+    List<FlaggedSite> sightings,
     List<String> notes,
     List<String> reasons) {
   public static final Observations NONE =
@@ -27,9 +28,9 @@ public record Observations(
   public Observations plus(Observations other) {
     Map<String, Integer> allLeftOut = new TreeMap<>(leftOut);
     other.leftOut.forEach((whose, count) -> allLeftOut.merge(whose, count, Observations::add));
-    Map<String, Sighting> all = new LinkedHashMap<>();
-    for (List<Sighting> some : List.of(sightings, other.sightings)) {
-      some.forEach(sighting -> all.merge(sighting.key(), sighting, Sighting::plus));
+    Map<String, FlaggedSite> all = new LinkedHashMap<>();
+    for (List<FlaggedSite> some : List.of(sightings, other.sightings)) {
+      some.forEach(flag -> all.merge(flag.key(), flag, FlaggedSite::plus));
     }
     return new Observations(
         add(calls, other.calls),

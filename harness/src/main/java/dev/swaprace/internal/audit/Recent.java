@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Keep only the entries that were used last, so that memory stays bounded. */
-final class Recent<V> extends LinkedHashMap<String, V> {
+final class Recent<K, V> extends LinkedHashMap<K, V> {
   private static final long serialVersionUID = 1;
   private static final int LIMIT = 4096;
 
@@ -13,7 +13,7 @@ final class Recent<V> extends LinkedHashMap<String, V> {
   }
 
   @Override
-  protected boolean removeEldestEntry(Map.Entry<String, V> eldest) {
+  protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
     return size() > LIMIT;
   }
 }

@@ -1,7 +1,7 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.call.PathArgument;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.system.text.Paths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run;
 
+import dev.swaprace.internal.run.sandbox.Layout;
+import dev.swaprace.internal.system.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,5 +34,25 @@ public record Ending(
 
   public boolean succeeded() {
     return status == Status.SUCCEEDED;
+  }
+
+  /** Give this ending to a target that succeeded, but whose scenario then threw. */
+  Ending failingItsAssertion(Throwable assertion) {
+    return new Ending(
+        Status.FAILED,
+        exitCode,
+        assertion,
+        "failed its own assertion (" + Text.summary(assertion) + ")",
+        output);
+  }
+
+  /** Make it fit to be kept: only a clean run's words are ever shown. */
+  Ending toKeep(Layout layout, boolean clean) {
+    return new Ending(
+        status,
+        exitCode,
+        thrown,
+        clean ? layout.scrub(detail) : detail,
+        clean ? layout.scrub(output) : "");
   }
 }

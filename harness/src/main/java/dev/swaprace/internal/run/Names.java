@@ -2,8 +2,9 @@ package dev.swaprace.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.report.Schedule;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.system.text.Paths;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -44,17 +45,16 @@ public final class Names {
   private final Known known;
   private final Set<String> scheduled = new HashSet<>();
   private final Map<String, String> labels = new HashMap<>();
-  private final Map<String, Integer> counts = new HashMap<>();
+  private final Map<EntryName, Integer> counts = new HashMap<>();
   private final Set<String> templates = new HashSet<>();
-  private int caller;
 
   /** A name that the schedule spells out is known too, which makes a schedule whole in itself. */
   Names(Known known, Schedule schedule) {
     this.known = known;
     for (Schedule.Action action : schedule.actions()) {
-      scheduled.addAll(Paths.split(action.entry()));
+      scheduled.addAll(Paths.split(action.entry().text()));
       if (action.before() != null) {
-        scheduled.addAll(Paths.split(action.before().name()));
+        scheduled.addAll(Paths.split(action.before().name().text()));
       }
     }
     for (Schedule.Addition addition : schedule.additions()) {
@@ -71,26 +71,23 @@ public final class Names {
   }
 
   /** Say whether a label stands for a name that is not known before the target starts. */
-  public static boolean varies(String name) {
-    return isRandom(name) || Stamps.isTemplate(name);
+  public static boolean varies(EntryName name) {
+    return isRandom(name.text()) || Stamps.isTemplate(name.text());
   }
 
-  /** Learn which thread makes the call whose names come next. */
-  void calledBy(int thread) {
-    caller = thread;
-  }
-
-  /** Rewrite a name relative to the root, with a label for each random component. */
-  String stable(String name) {
-    if (name.startsWith("/") || name.equals(".")) {
+  /** Rewrite a name with a label for each random component, given the thread that uses it. */
+  EntryName stable(EntryName name, int caller) {
+    if (name.isTop() || name.equals(EntryName.ELSEWHERE)) {
       return name;
     }
-    String result = ".";
-    for (String part : name.split("/")) {
+    EntryName result = name.top();
+    for (String part : name.path().split("/")) {
       String label = labels.get(part);
       if (label == null) {
         boolean plain =
-            part.equals("..") || known.names().contains(part) || scheduled.contains(part);
+            part.equals(EntryName.ANCESTOR.text())
+                || known.names().contains(part)
+                || scheduled.contains(part);
         String template = plain ? part : Stamps.template(part, caller);
         if (!template.equals(part)) {
           templates.add(template);
@@ -104,7 +101,7 @@ public final class Names {
         }
         labels.put(part, label);
       }
-      result = Paths.join(result, label);
+      result = result.resolve(label);
     }
     return result;
   }

@@ -1,39 +1,48 @@
 package dev.swaprace.internal.run;
 
-import dev.swaprace.internal.judge.Decoys;
-import dev.swaprace.internal.linux.Fs;
-import dev.swaprace.internal.sandbox.Fixture;
-import dev.swaprace.internal.sandbox.Layout;
-import dev.swaprace.internal.sandbox.Trees;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.run.sandbox.Fixture;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.sandbox.Territory;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Draw the root and the decoys, a line for each entry, without touching a decoy. */
+/** Draw the territories and the decoys, a line for each entry, without touching a decoy. */
 final class Picture {
   private static final int MAX_LINES = 24;
 
   private Picture() {}
 
-  static List<String> of(Layout layout, Decoys decoys, Names names) {
+  static List<String> of(Territories territories, Decoys decoys, Names names) {
     List<String> inside = new ArrayList<>();
-    if (Fs.lstat(layout.parent()).isDirectory()) {
-      Trees.survey(layout.root(), Fixture.MAX_ENTRIES)
-          .forEach(
-              (name, stat) ->
-                  inside.add(line(layout, names, Paths.join(layout.root(), name), stat.kind())));
-    } else {
-      inside.add(line(layout, names, layout.parent(), Fs.lstat(layout.parent()).kind()));
+    for (Territory territory : territories.all()) {
+      String parent = Paths.parent(territory.directory());
+      if (Fs.lstat(parent).isDirectory()) {
+        Trees.survey(territory.directory(), Fixture.MAX_ENTRIES)
+            .forEach(
+                (name, stat) ->
+                    inside.add(
+                        line(
+                            territories,
+                            names,
+                            Paths.join(territory.directory(), name),
+                            stat.kind())));
+      } else {
+        inside.add(line(territories, names, parent, Fs.lstat(parent).kind()));
+      }
     }
     List<String> outside = new ArrayList<>();
     decoys
         .contents()
         .forEach(
             (path, kind) -> {
-              if (!layout.name(path).equals("..")) {
-                outside.add(line(layout, names, path, kind));
+              if (!territories.name(path).isAncestor()) {
+                outside.add(line(territories, names, path, kind));
               }
             });
     List<String> lines = cut(inside);
@@ -55,13 +64,14 @@ final class Picture {
     return kept;
   }
 
-  private static String line(Layout layout, Names names, String path, Kind kind) {
-    return names.relabel(layout.show(path))
+  private static String line(Territories territories, Names names, String path, Kind kind) {
+    return names.relabel(territories.show(path))
         + switch (kind) {
           case DIRECTORY -> "/";
           case LINK ->
               " -> "
-                  + names.relabel(layout.show(Objects.requireNonNullElse(Fs.readLink(path), "?")));
+                  + names.relabel(
+                      territories.show(Objects.requireNonNullElse(Fs.readLink(path), "?")));
           case FIFO -> " (FIFO)";
           default -> "";
         };

@@ -1,8 +1,12 @@
 package dev.swaprace.internal.run;
 
-import dev.swaprace.internal.call.Call;
-import dev.swaprace.internal.report.Language;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.model.Kind;
 import java.util.List;
 import java.util.Map;
@@ -11,30 +15,32 @@ import java.util.Map;
  * Record all that one run showed.
  *
  * @param gaps why the run proves nothing, each with its remedy
- * @param names each name seen in the root, with its label
- * @param fixture what the root held at the start; only for a clean run
- * @param elsewhere the places outside the root that a clean run wrote to
- * @param changedRoot whether a clean run changed anything in the root, even for a moment
+ * @param names each name seen in a territory, with its label
+ * @param fixture what the territories held at the start; only for a clean run
+ * @param elsewhere the places outside the territories that a clean run wrote to
+ * @param changedAnything whether a clean run changed anything in a territory, even for a moment
  * @param inputRead whether the target read its standard input, where the plan asked
  */
 public record RunResult(
     Schedule schedule,
+    Territories territories,
     List<Call> trace,
     List<Fired> fired,
     Ending ending,
-    List<Damage> damages,
+    List<HarmDone> harms,
     List<String> gaps,
     List<String> notes,
     Map<String, String> names,
-    Map<String, Kind> fixture,
+    Map<EntryName, Kind> fixture,
     List<String> elsewhere,
-    boolean changedRoot,
+    boolean changedAnything,
     boolean inputRead,
-    Script script,
     Language language,
     boolean restartable,
     List<String> treeBefore,
     List<String> treeAfter) {
+  /** The most calls on its territories that one run may make. */
+  public static final int MAX_CALLS = 100_000;
 
   public boolean allFired() {
     return fired.size() == schedule.actions().size();

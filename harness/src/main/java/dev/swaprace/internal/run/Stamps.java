@@ -1,6 +1,6 @@
 package dev.swaprace.internal.run;
 
-import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.system.linux.Fs;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.regex.Matcher;

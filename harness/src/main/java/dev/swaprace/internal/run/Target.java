@@ -1,8 +1,8 @@
 package dev.swaprace.internal.run;
 
-import dev.swaprace.internal.call.CallHandler;
-import dev.swaprace.internal.report.Language;
-import dev.swaprace.internal.sandbox.Lane;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.run.sandbox.Lane;
 
 /** Run the code under test once, and pass its calls to a handler. */
 public interface Target {
@@ -15,7 +15,7 @@ public interface Target {
     return 0;
   }
 
-  /** Say whether dropping what the lane keeps gives the target fresh static state. */
+  /** Say whether the target can be given fresh static state, by a new JVM. */
   default boolean restartable() {
     return false;
   }

@@ -2,11 +2,12 @@ package dev.swaprace.internal.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.PathArgument;
-import dev.swaprace.internal.call.Request;
-import dev.swaprace.internal.report.Language;
-import dev.swaprace.internal.report.Origin;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
@@ -35,12 +36,12 @@ class AuditorTest {
   }
 
   private List<String> rules() {
-    return auditor.observations().sightings().stream().map(Sighting::rule).toList();
+    return auditor.observations().sightings().stream().map(flag -> Words.of(flag.rule())).toList();
   }
 
   private static List<String> ids(Auditor auditor) {
-    AuditSubject subject =
-        new AuditSubject(
+    AuditDefinition subject =
+        new AuditDefinition(
             "audit",
             Language.JAVA,
             Origin.of(Origin.From.AUDIT, "", List.of()),
@@ -94,7 +95,7 @@ class AuditorTest {
     Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
     call(auditor, Operation.UNLINK, directory.resolve("a"), 1);
     call(auditor, Operation.UNLINK, shared.resolve("missing/a"), 1);
-    Sighting sighting = auditor.observations().sightings().get(0);
+    FlaggedSite sighting = auditor.observations().sightings().get(0);
     assertThat(sighting.count()).isEqualTo(2);
     assertThat(sighting.exposure())
         .isEqualTo(new Exposure(Exposure.Level.WRITABLE, shared.toString()));

@@ -2,10 +2,10 @@ package dev.swaprace.internal.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.audit.FlaggedSite;
 import dev.swaprace.internal.audit.Observations;
-import dev.swaprace.internal.audit.Sighting;
-import dev.swaprace.internal.render.Json;
-import dev.swaprace.internal.render.RecordBinder;
+import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.system.json.RecordBinder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,7 +18,7 @@ import java.util.Map;
 
 /**
  * Append what one JVM sees to a file, as a JSON text sequence (RFC 7464). A later entry's totals,
- * and its sightings, replace those of an earlier one.
+ * and its sites, replace those of an earlier one.
  */
 public final class Journal {
   private static final String SEPARATOR = "\u001e";
@@ -67,7 +67,7 @@ public final class Journal {
   /** Fold a file into one page. An entry that a kill cut short is skipped. */
   static Page read(Path file) throws IOException {
     Page last = new Page(State.RUNNING, Observations.NONE);
-    Map<String, Sighting> sightings = new LinkedHashMap<>();
+    Map<String, FlaggedSite> sites = new LinkedHashMap<>();
     for (String text : new String(Files.readAllBytes(file), UTF_8).split(SEPARATOR)) {
       if (text.endsWith("\n}\n")) {
         try {
@@ -77,8 +77,8 @@ public final class Journal {
         } catch (IllegalArgumentException e) {
           throw new IOException(file + " is damaged: " + e.getMessage(), e);
         }
-        for (Sighting sighting : last.seen().sightings()) {
-          sightings.put(sighting.key(), sighting);
+        for (FlaggedSite flag : last.seen().sightings()) {
+          sites.put(flag.key(), flag);
         }
       }
     }
@@ -88,7 +88,7 @@ public final class Journal {
         new Observations(
             seen.calls(),
             seen.leftOut(),
-            List.copyOf(sightings.values()),
+            List.copyOf(sites.values()),
             seen.notes(),
             seen.reasons()));
   }

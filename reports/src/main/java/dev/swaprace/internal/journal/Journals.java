@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.swaprace.internal.audit.Observations;
 import dev.swaprace.internal.render.ReportFiles;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.system.text.Text;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;

@@ -1,9 +1,10 @@
 package dev.swaprace.internal.render;
 
-import static dev.swaprace.internal.text.Text.printable;
+import static dev.swaprace.internal.system.text.Text.printable;
 
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.compare.Comparison;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.swaprace.internal.render;
 
-import static dev.swaprace.internal.text.Text.printable;
+import static dev.swaprace.internal.system.text.Text.printable;
 
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;

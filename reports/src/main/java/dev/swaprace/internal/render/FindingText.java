@@ -1,13 +1,13 @@
 package dev.swaprace.internal.render;
 
-import static dev.swaprace.internal.text.Text.printable;
+import static dev.swaprace.internal.system.text.Text.printable;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Example;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -25,7 +25,7 @@ final class FindingText {
 
   static String full(ScenarioReport scenario, Finding finding, Path reportJson) {
     StringBuilder out = new StringBuilder();
-    out.append(Phrases.status(scenario, finding))
+    out.append(scenario.status(finding))
         .append("  ")
         .append(printable(Phrases.headline(finding)))
         .append("\n\n");
@@ -56,7 +56,7 @@ final class FindingText {
 
   static String line(ScenarioReport scenario, Finding finding) {
     return printable(
-        Phrases.status(scenario, finding)
+        scenario.status(finding)
             + "  "
             + finding.id()
             + "  "

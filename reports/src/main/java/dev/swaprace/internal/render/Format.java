@@ -1,6 +1,6 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.model.report.Report;
 import java.nio.file.Path;
 
 /** Render a report as the text of one file. */

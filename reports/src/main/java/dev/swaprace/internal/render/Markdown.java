@@ -1,9 +1,9 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.Site;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Example;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.util.HashMap;
@@ -22,17 +22,6 @@ final class Phrases {
 
   static String verdict(Verdict verdict) {
     return verdict.name();
-  }
-
-  /** Say what a finding means for the run: RED, WARNING, AUDIT or ACCEPTED. */
-  static String status(ScenarioReport scenario, Finding finding) {
-    if (finding.accepted() != null) {
-      return "ACCEPTED";
-    }
-    if (finding.fails(scenario.coverage().failOn())) {
-      return "RED";
-    }
-    return finding.harm() == Harm.AUDIT ? "AUDIT" : "WARNING";
   }
 
   /** Give the damage, with its timing or audit rule and its CWE. */
@@ -96,7 +85,7 @@ final class Phrases {
             ? scenario.schedules() + " of " + Text.count(coverage.planned(), "planned schedule")
             : Text.count(scenario.schedules(), "schedule");
     String shard =
-        coverage.shards() > 1 && coverage.shard() != Shards.SOME
+        coverage.shards() > 1 && coverage.shard() != Coverage.SOME_SHARDS
             ? " This is only shard "
                 + coverage.shard()
                 + " of "
@@ -142,7 +131,7 @@ final class Phrases {
     Map<String, Integer> counts = new HashMap<>();
     for (ScenarioReport scenario : scenarios) {
       for (Finding finding : scenario.findings()) {
-        String status = status(scenario, finding);
+        String status = scenario.status(finding);
         counts.put(status, counts.getOrDefault(status, 0) + 1);
       }
     }

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.report.Coverage;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.report.Coverage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -36,20 +37,20 @@ final class RaceMap {
   }
 
   private final boolean whole;
-  private final List<String> columns;
+  private final List<EntryName> columns;
   private final int others;
 
   RaceMap(Coverage coverage) {
     whole = coverage.shards() == 1;
-    Map<String, State> worst = new LinkedHashMap<>();
+    Map<EntryName, State> worst = new LinkedHashMap<>();
     for (Coverage.Row row : coverage.map()) {
       for (Coverage.Cell cell : row.cells()) {
         worst.put(cell.entry(), state(cell).worse(worst.getOrDefault(cell.entry(), State.BLANK)));
       }
     }
-    Set<String> shown = new HashSet<>();
+    Set<EntryName> shown = new HashSet<>();
     for (State state : State.values()) {
-      for (Map.Entry<String, State> entry : worst.entrySet()) {
+      for (Map.Entry<EntryName, State> entry : worst.entrySet()) {
         if (entry.getValue() == state && shown.size() < MAX_COLUMNS) {
           shown.add(entry.getKey());
         }
@@ -62,8 +63,8 @@ final class RaceMap {
 
   List<String> headings() {
     List<String> headings = new ArrayList<>();
-    for (String entry : columns) {
-      headings.add(entry.equals(".") ? "<root>" : entry.equals("..") ? "<root>/.." : entry);
+    for (EntryName entry : columns) {
+      headings.add(entry.heading());
     }
     if (others > 0) {
       headings.add(others + " more, at worst");

@@ -1,10 +1,10 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
 import java.nio.file.Path;
 
 /** Say how to see a finding again. */

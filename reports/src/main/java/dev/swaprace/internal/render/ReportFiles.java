@@ -1,7 +1,8 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

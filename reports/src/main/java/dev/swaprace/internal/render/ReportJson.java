@@ -1,8 +1,11 @@
 package dev.swaprace.internal.render;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.system.json.RecordBinder;
+import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,9 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.harm.HarmKinds;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import java.util.Map;
@@ -59,19 +61,10 @@ final class SarifRule {
   }
 
   private String damage() {
-    return switch (first.harm()) {
-      case CREATE -> "Creates a file outside the root";
-      case OVERWRITE -> "Overwrites a file outside the root";
-      case DELETE -> "Deletes a file outside the root";
-      case ATTRIBUTES -> "Changes the attributes of a file outside the root";
-      case READ -> "Reads a file outside the root";
-      case ASSERTION -> "Breaks the scenario's own assertion";
-      case HANG -> "Blocks on an entry that the attacker placed";
-      case ADOPT -> "Writes into an entry that the attacker created";
-      case EXPOSED -> "Creates an entry that other users can read or write";
-      case DESCRIPTOR_LEAK -> "Leaves a descriptor open";
-      case AUDIT -> "The code " + Sarif.escape(first.title());
-    };
+    return HarmKinds.of(first.harm())
+        .map(HarmKind::title)
+        .map(title -> Character.toUpperCase(title.charAt(0)) + title.substring(1))
+        .orElseGet(() -> "The code " + Sarif.escape(first.title()));
   }
 
   /** GitHub reads 7.0 and up as high, 4.0 and up as medium, and less as low. */

@@ -1,9 +1,9 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.Site;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.text.Paths;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.system.text.Paths;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** Show a report in every format. {@code ReportFiles} writes them all; {@code Console} prints. */
+/** The formats that a report or a comparison is written in. */
 @NullMarked
 package dev.swaprace.internal.render;
 

@@ -2,6 +2,7 @@ package dev.swaprace.internal.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.system.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

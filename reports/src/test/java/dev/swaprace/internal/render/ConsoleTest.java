@@ -2,11 +2,11 @@ package dev.swaprace.internal.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;

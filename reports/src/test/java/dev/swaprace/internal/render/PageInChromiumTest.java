@@ -2,8 +2,8 @@ package dev.swaprace.internal.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.text.Text;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.system.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

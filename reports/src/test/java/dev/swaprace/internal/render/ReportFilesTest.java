@@ -5,11 +5,13 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.text.Text;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.compare.Comparison;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
 import java.io.ByteArrayInputStream;
@@ -170,7 +172,7 @@ class ReportFilesTest {
   void aWideMapKeepsItsHarmfulEntries() {
     List<Coverage.Cell> cells =
         IntStream.range(0, 400)
-            .mapToObj(n -> new Coverage.Cell("f" + n, 1, 1, n == 399 ? 1 : 0, 0))
+            .mapToObj(n -> new Coverage.Cell(new EntryName("f" + n), 1, 1, n == 399 ? 1 : 0, 0))
             .toList();
     Coverage.Row row = new Coverage.Row("open", "f", "", cells);
     RaceMap map =

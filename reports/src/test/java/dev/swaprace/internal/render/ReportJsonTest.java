@@ -3,9 +3,9 @@ package dev.swaprace.internal.render;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.text.UsageException;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import java.io.IOException;

@@ -1,18 +1,19 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.call.CallKey;
-import dev.swaprace.internal.call.Frame;
-import dev.swaprace.internal.call.Site;
-import dev.swaprace.internal.report.Coverage;
-import dev.swaprace.internal.report.Example;
-import dev.swaprace.internal.report.Finding;
-import dev.swaprace.internal.report.Machine;
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Report;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.report.Schedule;
-import dev.swaprace.internal.text.Bytes;
-import dev.swaprace.internal.text.Words;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Machine;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.system.text.Bytes;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
@@ -25,30 +26,33 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Build reports for tests. */
-final class Samples {
-  static final String HOSTILE =
+public final class Samples {
+  public static final String HOSTILE =
       "<script>alert(1)</script><img src=x onerror=alert(2)>\"'|`a```\n"
           + "# b\r"
           + "\u001b[31m]]>&amp;[c](d)\\ @x *y* {0}\u202e"
           + Bytes.decode(new byte[] {(byte) 0xFF, (byte) 0xC0});
-  static final Path JSON = Path.of("swaprace-report/report.json");
-  static final Machine MACHINE = new Machine("0.1.0", "17", "Linux 6.1", "amd64");
+  public static final Path JSON = Path.of("swaprace-report/report.json");
+  public static final Machine MACHINE = new Machine("0.1.0", "17", "Linux 6.1", "amd64");
 
   private Samples() {}
 
-  static Site site(int line) {
+  public static Site site(int line) {
     return new Site(
         "Cache.java:" + line, List.of(new Frame("com.acme.Cache", "evict", "Cache.java", line)));
   }
 
-  static Finding finding(String cause, Harm harm, Severity severity, String name) {
+  public static Finding finding(String cause, Harm harm, Severity severity, String name) {
     Example example =
         new Example(
             "1",
             Schedule.of(
                 List.of(
                     new Schedule.Action(
-                        "symlink", "mirror", name, new CallKey(Operation.OPEN, name, 1)))),
+                        "symlink",
+                        "mirror",
+                        new EntryName(name),
+                        new CallKey(Operation.OPEN, new EntryName(name), 1)))),
             List.of(
                 new Example.Event(Example.Part.CHECK, "lstat", name, site(41), ""),
                 new Example.Event(
@@ -82,11 +86,12 @@ final class Samples {
         null);
   }
 
-  static Finding error(String cause) {
+  public static Finding error(String cause) {
     return finding(cause, Harm.DELETE, Severity.ERROR, "old");
   }
 
-  static Coverage coverage(Coverage.Mode mode, Reach reach, int shard, int shards, String name) {
+  public static Coverage coverage(
+      Coverage.Mode mode, Reach reach, int shard, int shards, String name) {
     return new Coverage(
         mode,
         reach,
@@ -103,15 +108,19 @@ final class Samples {
                 "lstat",
                 name,
                 "Cache.java:41",
-                List.of(new Coverage.Cell(".", 1, 1, 0, 0), new Coverage.Cell(name, 1, 1, 0, 0))),
+                List.of(
+                    new Coverage.Cell(new EntryName("."), 1, 1, 0, 0),
+                    new Coverage.Cell(new EntryName(name), 1, 1, 0, 0))),
             new Coverage.Row(
                 "opendir",
                 name,
                 "Cache.java:44",
-                List.of(new Coverage.Cell(".", 0, 0, 0, 0), new Coverage.Cell(name, 2, 2, 1, 0)))));
+                List.of(
+                    new Coverage.Cell(new EntryName("."), 0, 0, 0, 0),
+                    new Coverage.Cell(new EntryName(name), 2, 2, 1, 0)))));
   }
 
-  static ScenarioReport scenario(
+  public static ScenarioReport scenario(
       String name, Coverage coverage, List<String> reasons, Finding... findings) {
     return new ScenarioReport(
         name,
@@ -127,12 +136,12 @@ final class Samples {
         Map.of());
   }
 
-  static ScenarioReport scenario(String name, Finding... findings) {
+  public static ScenarioReport scenario(String name, Finding... findings) {
     return scenario(
         name, coverage(Coverage.Mode.SEARCH, Reach.ROOT, 1, 1, "old"), List.of(), findings);
   }
 
-  static ScenarioReport from(
+  public static ScenarioReport from(
       ScenarioReport base, Origin origin, Map<String, List<String>> options) {
     return new ScenarioReport(
         base.name(),
@@ -148,11 +157,11 @@ final class Samples {
         options);
   }
 
-  static Report report(ScenarioReport... scenarios) {
+  public static Report report(ScenarioReport... scenarios) {
     return Report.of(MACHINE, List.of(scenarios), List.of(), List.of());
   }
 
-  static Report thousandFindings() {
+  public static Report thousandFindings() {
     return report(
         scenario(
             "many",
@@ -166,7 +175,7 @@ final class Samples {
   }
 
   /** Put the hostile name in every place where a user's text can stand. */
-  static Report hostile() {
+  public static Report hostile() {
     String text = HOSTILE;
     Finding plain = finding("c", Harm.DELETE, Severity.ERROR, text);
     Site site =

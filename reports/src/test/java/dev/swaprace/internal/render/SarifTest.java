@@ -2,8 +2,8 @@ package dev.swaprace.internal.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.report.Origin;
-import dev.swaprace.internal.report.Report;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.swaprace.internal.catalogue;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.report.ScenarioReport;
-import dev.swaprace.internal.report.Schedule;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

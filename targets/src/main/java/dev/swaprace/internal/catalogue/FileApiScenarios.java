@@ -7,7 +7,7 @@ import dev.swaprace.Outcome;
 import dev.swaprace.Sandbox;
 import dev.swaprace.Scenario;
 import dev.swaprace.Swap;
-import dev.swaprace.internal.jvm.ClassFiles;
+import dev.swaprace.internal.intercept.jvm.ClassFiles;
 import dev.swaprace.internal.systems.PathFileApi;
 import dev.swaprace.internal.systems.ShowFile;
 import dev.swaprace.internal.systems.WalkingFileApi;

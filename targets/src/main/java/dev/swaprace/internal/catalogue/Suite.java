@@ -5,7 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.swaprace.Outcome;
 import dev.swaprace.Sandbox;
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.run.CheckFailed;
+import dev.swaprace.internal.run.harm.CheckFailed;
 import dev.swaprace.model.Harm;
 import java.io.IOException;
 import java.nio.file.Files;

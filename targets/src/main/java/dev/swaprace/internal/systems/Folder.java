@@ -2,7 +2,7 @@ package dev.swaprace.internal.systems;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.linux.Fs;
+import dev.swaprace.internal.system.linux.Fs;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.File;

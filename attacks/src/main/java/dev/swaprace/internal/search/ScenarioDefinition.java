@@ -1,0 +1,115 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.Scenario;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.Run;
+import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.harm.HarmKinds;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.internal.targets.Targets;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hold a scenario as the search sees it.
+ *
+ * @param expected the harm that it must be red with, if it must
+ * @param harms the kinds of harm to look for
+ */
+public record ScenarioDefinition(
+    String name,
+    String target,
+    Options options,
+    Origin origin,
+    @Nullable Harm expected,
+    List<HarmKind> harms,
+    Player player) {
+  /** Play the scenario once. */
+  public interface Player {
+    void play(Run run, Targets targets, Script script) throws Throwable;
+  }
+
+  public static ScenarioDefinition of(String name, Origin origin, Player player) {
+    return new ScenarioDefinition(name, "", Options.none(), origin, null, HarmKinds.ALL, player);
+  }
+
+  @SuppressWarnings("deprecation") // This is the one way into a scenario.
+  public static ScenarioDefinition of(Scenario scenario) {
+    return scenario.subject().definition();
+  }
+
+  public ScenarioDefinition on(String version) {
+    return new ScenarioDefinition(name, version, options, origin, expected, harms, player);
+  }
+
+  public ScenarioDefinition expecting(Harm harm) {
+    return new ScenarioDefinition(name, target, options, origin, harm, harms, player);
+  }
+
+  public ScenarioDefinition lookingFor(List<HarmKind> kinds) {
+    return new ScenarioDefinition(name, target, options, origin, expected, kinds, player);
+  }
+
+  public ScenarioDefinition playedBy(Player other) {
+    return new ScenarioDefinition(name, target, options, origin, expected, harms, other);
+  }
+
+  public ScenarioDefinition with(Options changed) {
+    return new ScenarioDefinition(name, target, changed, origin, expected, harms, player);
+  }
+
+  public ScenarioDefinition from(Origin changed) {
+    return new ScenarioDefinition(name, target, options, changed, expected, harms, player);
+  }
+
+  public String label() {
+    return target.isEmpty() ? name : name + " [" + target + "]";
+  }
+
+  /** Report this scenario as one that has no result, for this reason. */
+  public ScenarioReport unproved(String reason) {
+    Coverage nothing =
+        new Coverage(
+            options.has(Option.RUNS) ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH,
+            options.reach(),
+            options.depth(),
+            List.of(),
+            options.all(Option.TRUST),
+            options.failOn(),
+            0,
+            options.shard().index(),
+            options.shard().count(),
+            null,
+            List.of());
+    return new ScenarioReport(
+        name,
+        target,
+        Verdict.INCONCLUSIVE,
+        0,
+        0,
+        List.of(),
+        List.of(reason),
+        List.of(),
+        nothing,
+        origin,
+        options.toMap());
+  }
+
+  /** Say how a result differs from what the scenario should give, or return null if it does not. */
+  public @Nullable String surprise(ScenarioReport report) {
+    if (expected == null) {
+      return report.verdict() == Verdict.GREEN ? null : "It should be green.";
+    }
+    boolean found =
+        report.findings().stream()
+            .anyMatch(
+                finding -> finding.harm() == expected && finding.fails(report.coverage().failOn()));
+    return found ? null : "It should be red with the harm \"" + Words.of(expected) + "\".";
+  }
+}

@@ -1,0 +1,53 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.RuleName;
+import dev.swaprace.internal.model.schedule.Schedule;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Collect what a scenario's own code asks of the search, as it plays one run. */
+public final class Script {
+  private final Map<EntryName, byte[]> supplied = new LinkedHashMap<>();
+  private final Set<RuleName> forbidden = EnumSet.noneOf(RuleName.class);
+  private List<Schedule.Action> actions = List.of();
+  private boolean everyCall;
+
+  Script() {}
+
+  public void supply(EntryName name, byte[] content) {
+    supplied.put(name, content);
+  }
+
+  public void forbid(RuleName rule) {
+    forbidden.add(rule);
+  }
+
+  /**
+   * Put moves in the place of the search; or one with no trigger, to be tried before every call.
+   */
+  public void follow(List<Schedule.Action> moves, boolean beforeEveryCall) {
+    actions = moves;
+    everyCall = beforeEveryCall;
+  }
+
+  Map<EntryName, byte[]> supplied() {
+    return Collections.unmodifiableMap(supplied);
+  }
+
+  Set<RuleName> forbidden() {
+    return Collections.unmodifiableSet(forbidden);
+  }
+
+  List<Schedule.Action> actions() {
+    return actions;
+  }
+
+  boolean everyCall() {
+    return everyCall;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.swaprace.internal.search;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.spi.Move;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Hold what every way of choosing schedules works with.
+ *
+ * @param moves those to make
+ * @param allMoves every move by its name, since a script or a saved finding may use any
+ */
+public record SearchContext(
+    ScenarioDefinition definition,
+    Runner runner,
+    Baseline baseline,
+    List<Move> moves,
+    Map<String, Move> allMoves,
+    Openings openings,
+    RootTrust trust,
+    FindingCollector collector,
+    Remarks remarks,
+    Progress progress) {
+  public Options options() {
+    return definition.options();
+  }
+
+  public Move moveOf(Schedule.Action action) {
+    return Moves.named(allMoves, action.move());
+  }
+
+  /** Find the move that puts a real entry back, if one is to be made. */
+  Optional<Move> restoring() {
+    return moves.stream().filter(Move::restores).findFirst();
+  }
+
+  /** Explain a schedule that did not fire, with the calls that came closest. */
+  static String unfired(RunResult run) {
+    List<Schedule.Action> missing = new ArrayList<>(run.schedule().actions());
+    run.fired().forEach(fired -> missing.remove(fired.action()));
+    Schedule.Action action = missing.get(0);
+    CallKey trigger = action.before();
+    String start = "The move \"" + action.label() + "\" never fired";
+    if (trigger == null
+        || run.trace().stream()
+            .anyMatch(
+                call ->
+                    call.key()
+                        .equals(
+                            new CallKey(
+                                trigger.operation(),
+                                trigger.name(),
+                                Math.max(1, trigger.occurrence()))))) {
+      return start + ": its entry was in no state for it, or its call came out of turn.";
+    }
+    String closest =
+        run.trace().stream()
+            .sorted(
+                Comparator.comparingInt(
+                    call ->
+                        Words.distance(trigger.name().text(), call.subject().name().text())
+                            + (call.operation() == trigger.operation() ? 0 : 2)))
+            .map(
+                call ->
+                    Words.of(call.operation()) + " " + call.names() + " at " + call.site().label())
+            .distinct()
+            .limit(3)
+            .collect(joining("; "));
+    return start + "." + (closest.isEmpty() ? "" : " Closest calls: " + closest + ".");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.swaprace.internal.search;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
+import dev.swaprace.spi.Move;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Pick the few lines of a run that show a harm: the check, the moves, the use and the harm. */
+final class Timeline {
+  private static final String FAILED = "gave: ";
+
+  private Timeline() {}
+
+  static List<Example.Event> of(
+      HarmDone done, RunResult run, Function<Schedule.Action, Move> moveOf) {
+    List<Call> trace = run.trace();
+    Map<Integer, Example.Part> shown = new TreeMap<>();
+    for (Fired fired : run.fired()) {
+      int use = fired.call();
+      while (use < trace.size()
+          && (use < 0
+              || (fired.call() < 0 && trace.get(use).step(fired.action().entry()) == null))) {
+        use++;
+      }
+      if (use < trace.size()) {
+        shown.put(
+            use,
+            trace.get(use).request().checks() && use != done.call()
+                ? Example.Part.CHECK
+                : Example.Part.USE);
+      }
+      int check = checkBefore(trace, fired.call(), fired.action().entry());
+      if (check >= 0) {
+        shown.putIfAbsent(check, Example.Part.CHECK);
+      }
+    }
+    if (done.call() >= 0) {
+      // The call that did the harm is also the use, where the move came just before it.
+      shown.put(
+          done.call(),
+          shown.get(done.call()) == Example.Part.USE ? Example.Part.USE : Example.Part.HARM);
+    }
+    List<Example.Event> events = new ArrayList<>();
+    Deque<Fired> moves = new ArrayDeque<>(run.fired());
+    shown.forEach(
+        (index, part) -> {
+          while (!moves.isEmpty() && moves.peek().call() <= index) {
+            events.add(event(moves.remove().action(), moveOf));
+          }
+          Call call = trace.get(index);
+          boolean failed = !call.result().isEmpty() && !call.result().equals("ok");
+          events.add(
+              new Example.Event(
+                  part,
+                  call.verb(),
+                  call.names(),
+                  call.site(),
+                  index == done.call() ? done.effect() : failed ? FAILED + call.result() : ""));
+        });
+    moves.forEach(fired -> events.add(event(fired.action(), moveOf)));
+    if (done.call() < 0) {
+      events.add(
+          new Example.Event(
+              Example.Part.HARM,
+              done.kind().harm() == Harm.ASSERTION ? "assert" : "then",
+              "",
+              done.site(),
+              done.effect()));
+    }
+    return events;
+  }
+
+  /**
+   * Find the call that the target relied on: its last check of the entry, or else its last call on
+   * it.
+   */
+  private static int checkBefore(List<Call> trace, int move, EntryName entry) {
+    int fallback = -1;
+    for (int i = move - 1; i >= 0; i--) {
+      Call call = trace.get(i);
+      boolean itself = call.subject().name().equals(entry);
+      if (call.step(entry) != null
+          && call.request().checks()
+          && (itself || call.operation() == Operation.REALPATH)) {
+        return i;
+      }
+      if (itself && fallback < 0) {
+        fallback = i;
+      }
+    }
+    return fallback;
+  }
+
+  private static Example.Event event(
+      Schedule.Action action, Function<Schedule.Action, Move> moveOf) {
+    Move.Wording words =
+        moveOf
+            .apply(action)
+            .describe(
+                action.variant(),
+                action.entry().heading(),
+                Territories.showDecoy(action.entry()),
+                action.before() == null);
+    return new Example.Event(
+        Example.Part.MOVE, words.verb(), words.subject(), null, words.detail());
+  }
+
+  /** Give the harm of a timeline in words. */
+  static String effect(List<Example.Event> timeline) {
+    return timeline.stream()
+        .filter(event -> event.part() != Example.Part.MOVE && !event.effect().startsWith(FAILED))
+        .map(Example.Event::effect)
+        .collect(joining());
+  }
+}

@@ -1,9 +1,0 @@
-package dev.swaprace.internal.call;
-
-/** Say how a call names its file. */
-public enum Spelling {
-  ABSOLUTE,
-  CWD_RELATIVE,
-  DESCRIPTOR_RELATIVE,
-  PROC_SELF_FD
-}

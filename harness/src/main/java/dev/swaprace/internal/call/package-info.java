@@ -1,5 +1,0 @@
-/** The one form of a call that both interceptors yield. */
-@NullMarked
-package dev.swaprace.internal.call;
-
-import org.jspecify.annotations.NullMarked;

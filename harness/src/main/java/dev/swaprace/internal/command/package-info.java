@@ -1,5 +1,0 @@
-/** Targets that are programs, and the surroundings that they start in. */
-@NullMarked
-package dev.swaprace.internal.command;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Targets that run in the JVM of the search. */
-@NullMarked
-package dev.swaprace.internal.inprocess;
-
-import org.jspecify.annotations.NullMarked;

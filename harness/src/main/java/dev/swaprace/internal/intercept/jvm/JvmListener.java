@@ -1,0 +1,33 @@
+package dev.swaprace.internal.intercept.jvm;
+
+import dev.swaprace.internal.model.call.Request;
+
+/** Receive the path calls of every thread. The listener's own calls are not reported. */
+public interface JvmListener {
+  /** Name something that a target does, and that is not a path call. */
+  enum Event {
+    STARTS_PROCESS,
+    EXITS,
+    DELETES_ON_EXIT,
+    ADDS_SHUTDOWN_HOOK,
+    STARTS_VIRTUAL_THREAD,
+    LEAVES_THREAD,
+    UNREADABLE_CALL
+  }
+
+  /** Look at a call before it is made, and return the errno that it must fail with, or 0. */
+  int before(Request request);
+
+  /** Learn the result of this thread's latest call: "ok", "false" or an error's text. */
+  default void after(String result) {}
+
+  /** Learn of a shutdown hook that is about to be added, unless it is the JDK's own. */
+  default void shutdownHook(Thread hook) {
+    event(Event.ADDS_SHUTDOWN_HOOK, hook.getName());
+  }
+
+  /** Learn of a virtual thread that is about to start. No list of the JDK's has them. */
+  default void virtualThread(Thread thread) {}
+
+  default void event(Event event, String detail) {}
+}

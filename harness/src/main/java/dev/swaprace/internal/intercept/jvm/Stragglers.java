@@ -1,0 +1,161 @@
+package dev.swaprace.internal.intercept.jvm;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wait for the work that a target left to other threads, since its calls belong to the run. One
+ * instance serves all runs of a scenario, and learns which older threads work for the target.
+ */
+public final class Stragglers {
+  /** In the clean runs every thread is looked at, to find the pools that the target uses. */
+  private static final int THOROUGH_RUNS = 3;
+
+  private final Set<Thread> helpers =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private final Set<Thread> virtual = ConcurrentHashMap.newKeySet();
+
+  /** The kinds of background thread that never come to rest, and are no longer waited for. */
+  private final Set<String> endless = new HashSet<>();
+
+  private final Set<Thread> resting = new HashSet<>();
+  private Set<Thread> before = Set.of();
+  private volatile Thread runner = Thread.currentThread();
+  private volatile boolean helped;
+  private volatile boolean cancelled;
+  private int runs;
+
+  /** Start a run whose target is on this thread. */
+  public void begin() {
+    runner = Thread.currentThread();
+    before = threads();
+    virtual.clear();
+    resting.clear();
+    if (runs++ < THOROUGH_RUNS) {
+      before.stream()
+          .filter(thread -> Idleness.inBackground(thread.getState(), thread.getStackTrace()))
+          .forEach(resting::add);
+    }
+  }
+
+  public void startedVirtual(Thread thread) {
+    virtual.add(thread);
+  }
+
+  /** Learn that the current thread makes a call in the sandbox. */
+  public void called() {
+    if (!Thread.currentThread().equals(runner)) {
+      helpers.add(Thread.currentThread());
+      helped = true;
+    }
+  }
+
+  public void cancel() {
+    cancelled = true;
+  }
+
+  /** List the platform threads, but for this one, Swaprace's own and the JVM's own. */
+  private static Set<Thread> threads() {
+    ThreadGroup top = Thread.currentThread().getThreadGroup();
+    while (top.getParent() != null) {
+      top = top.getParent();
+    }
+    Thread[] all = new Thread[2 * top.activeCount() + 8];
+    Set<Thread> threads = new HashSet<>();
+    for (Thread thread : Arrays.asList(all).subList(0, top.enumerate(all))) {
+      if (!top.equals(thread.getThreadGroup()) && !thread.getName().startsWith("swaprace-")) {
+        threads.add(thread);
+      }
+    }
+    threads.remove(Thread.currentThread());
+    return threads;
+  }
+
+  /**
+   * Wait until every thread that may work for the target has ended or rests. Return the name of a
+   * new one that is still busy at the deadline. A daemon or an older thread may be a service that
+   * never rests: it gets half the time-out, and is then passed to {@code leftBehind}.
+   */
+  public @Nullable String await(long deadline, long timeout, Consumer<String> leftBehind) {
+    long patience = System.nanoTime() + Math.min(timeout / 2, deadline - System.nanoTime());
+    // A thread that was just handed work still looks idle, so all must look so twice in a row.
+    for (int quiet = 0; !cancelled; ) {
+      Set<Thread> watched = watched();
+      List<Thread> busy = watched.stream().filter(this::isBusy).toList();
+      helpers.addAll(busy);
+      quiet = busy.isEmpty() ? quiet + 1 : 0;
+      if (watched.isEmpty() || quiet == 2) {
+        return null;
+      }
+      for (Thread thread : busy) {
+        if (mustEnd(thread) && System.nanoTime() - deadline > 0) {
+          return name(thread);
+        }
+        if (!mustEnd(thread) && System.nanoTime() - patience > 0) {
+          endless.add(kind(thread));
+          leftBehind.accept(name(thread).replaceAll("\\d+", "N"));
+        }
+      }
+      Thread awaited = busy.isEmpty() ? watched.iterator().next() : busy.get(0);
+      try {
+        awaited.join(busy.isEmpty() ? 2 : 1);
+      } catch (InterruptedException e) {
+        return name(awaited);
+      }
+    }
+    return null;
+  }
+
+  private Set<Thread> watched() {
+    Set<Thread> watched = threads();
+    watched.removeAll(before);
+    watched.addAll(virtual);
+    helpers.addAll(watched);
+    watched.addAll(resting);
+    if (helped) {
+      watched.addAll(List.of(helpers.toArray(new Thread[0])));
+    }
+    watched.removeIf(thread -> !thread.isAlive() || thread.equals(runner));
+    return watched;
+  }
+
+  private boolean mustEnd(Thread thread) {
+    return virtual.contains(thread) || (!thread.isDaemon() && !before.contains(thread));
+  }
+
+  private boolean isBusy(Thread thread) {
+    Thread.State state = thread.getState();
+    StackTraceElement[] stack = thread.getStackTrace();
+    if (!thread.isDaemon() && !before.contains(thread)) {
+      return !Idleness.inPool(state, stack);
+    }
+    boolean anotherTest =
+        Stream.of(stack).anyMatch(frame -> frame.getClassName().startsWith("org.junit.platform."));
+    return !anotherTest
+        && !Idleness.inPool(state, stack)
+        && !Idleness.inBackground(state, stack)
+        && (mustEnd(thread) || endless.isEmpty() || !endless.contains(kind(thread)));
+  }
+
+  /** Tell a service from other threads by its name and its code. */
+  private static String kind(Thread thread) {
+    return thread.getName().replaceAll("\\d+", "")
+        + Stream.of(thread.getStackTrace())
+            .filter(frame -> !Idleness.isJdk(frame))
+            .reduce((inner, outer) -> outer)
+            .map(frame -> frame.getClassName() + "#" + frame.getMethodName())
+            .orElse("");
+  }
+
+  private static String name(Thread thread) {
+    return thread.getName().isEmpty() ? "virtual" : thread.getName();
+  }
+}

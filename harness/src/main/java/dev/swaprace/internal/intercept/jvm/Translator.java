@@ -1,0 +1,121 @@
+package dev.swaprace.internal.intercept.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.PathCalls;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Signature;
+import dev.swaprace.internal.system.linux.Errno;
+import java.io.File;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+import java.util.function.ToIntBiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turn the bridge's raw announcements into requests and events for one listener. */
+final class Translator
+    implements ToIntBiFunction<String, @Nullable Object[]>,
+        BiConsumer<String, @Nullable Object>,
+        IntFunction<String> {
+  private record Meaning(@Nullable Signature signature, JvmListener.@Nullable Event event) {}
+
+  private static final Map<String, Meaning> MEANINGS = new ConcurrentHashMap<>();
+
+  private final JvmListener listener;
+
+  Translator(JvmListener listener) {
+    this.listener = listener;
+  }
+
+  private static Meaning meaning(String hook) {
+    Meaning meaning = MEANINGS.get(hook);
+    if (meaning == null) {
+      meaning = new Meaning(Hooks.signature(hook), Hooks.eventOf(hook));
+      MEANINGS.put(hook, meaning);
+    }
+    return meaning;
+  }
+
+  @Override
+  public int applyAsInt(String hook, @Nullable Object[] values) {
+    Meaning meaning = meaning(hook);
+    if (meaning.event() == JvmListener.Event.ADDS_SHUTDOWN_HOOK) {
+      if (values[0] instanceof Thread added
+          && (added.getClass() == Thread.class
+              || !added.getClass().getName().startsWith("java."))) {
+        listener.shutdownHook(added);
+      }
+      return 0;
+    }
+    if (meaning.event() == JvmListener.Event.STARTS_VIRTUAL_THREAD) {
+      listener.virtualThread((Thread) requireNonNull(values[values.length - 1]));
+      return 0;
+    }
+    if (meaning.event() != null) {
+      Object first = values[0];
+      listener.event(
+          meaning.event(),
+          first instanceof String[] command && command.length > 0
+              ? command[0]
+              : first instanceof Number || first instanceof CharSequence || first instanceof File
+                  ? first.toString()
+                  : Hooks.method(hook));
+      return 0;
+    }
+    boolean fromJnr = hook.startsWith(Hooks.JNR);
+    JavaArguments arguments = new JavaArguments(values, fromJnr);
+    Request request;
+    try {
+      if (hook.equals(Hooks.SYSCALL)) {
+        Signature numbered = PathCalls.systemCall(arguments.number(0));
+        request =
+            numbered == null
+                ? null
+                : new Signature(numbered.operation(), "-" + numbered.layout(), numbered.fixed())
+                    .decode(arguments);
+      } else if (meaning.signature() != null) {
+        request = meaning.signature().decode(arguments);
+      } else {
+        throw new IllegalArgumentException("a hook of another Swaprace version");
+      }
+    } catch (RuntimeException e) {
+      listener.event(
+          JvmListener.Event.UNREADABLE_CALL, Hooks.method(hook) + " with " + e.getMessage());
+      return 0;
+    }
+    int errno = request == null ? 0 : listener.before(request);
+    if (errno != 0 && fromJnr) {
+      arguments.setJnrErrno(errno);
+    }
+    return errno;
+  }
+
+  @Override
+  public void accept(String hook, @Nullable Object outcome) {
+    if (meaning(hook).event() == null) {
+      listener.after(result(hook, outcome));
+    }
+  }
+
+  @Override
+  public String apply(int errno) {
+    return Errno.describe(errno);
+  }
+
+  private static String result(String hook, @Nullable Object outcome) {
+    if (outcome instanceof Throwable thrown) {
+      // The streams write "path (reason)".
+      String message = String.valueOf(thrown.getMessage());
+      int reason = message.lastIndexOf(" (");
+      return reason >= 0 && message.endsWith(")")
+          ? message.substring(reason + 2, message.length() - 1)
+          : message;
+    }
+    if (outcome instanceof Number number && number.longValue() < 0) {
+      return hook.startsWith(Hooks.DISPATCHER) ? Errno.describe(-number.longValue()) : "failed";
+    }
+    return outcome == null ? "failed" : outcome.equals(false) ? "false" : "ok";
+  }
+}

@@ -1,0 +1,144 @@
+package dev.swaprace.internal.intercept.process;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.UnsupportedSystemException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Run a program, and stop it and its descendants before each path call. */
+public final class ProcessInterceptor {
+  /**
+   * Record how a program ended.
+   *
+   * @param code its exit code, or 128 plus the signal that ended it
+   * @param lingered whether it had exited at the time-out, and only its descendants ran on
+   */
+  public record Exit(int code, boolean timedOut, boolean lingered, String output) {}
+
+  /** Lets a program run unobserved. */
+  public static final CallHandler IGNORE =
+      new CallHandler() {
+        @Override
+        public @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames) {
+          return null;
+        }
+
+        @Override
+        public void gap(String reason) {
+          // Nothing is concluded from such a run.
+        }
+      };
+
+  private static final Filter FILTER = new Filter();
+  private static final Launch PROBE =
+      new Launch("/bin/sh", List.of("sh", "-c", ":"), Map.of(), "/", false);
+
+  static {
+    try (Spawn spawn = new Spawn(PROBE)) {
+      FilteredStart.rehearse(spawn);
+    }
+  }
+
+  private ProcessInterceptor() {}
+
+  /** Run a program to its end, or kill its whole tree at the time-out. */
+  public static Exit run(Launch launch, CallHandler handler, Duration timeout, Sessions sessions) {
+    try (Input nothing = Input.none()) {
+      return run(launch, nothing, handler, timeout, sessions);
+    }
+  }
+
+  public static Exit run(
+      Launch launch, Input input, CallHandler handler, Duration timeout, Sessions sessions) {
+    try (Subreaper unused = new Subreaper();
+        Output output = new Output();
+        Spawn spawn =
+            launch.shareTerminal()
+                ? new Spawn(launch, 0, 1, 2)
+                : new Spawn(launch, input.descriptor(), output.writingEnd(), output.writingEnd())) {
+      FilteredStart start = new FilteredStart(spawn, FILTER.address());
+      int listener = start.listener();
+      if (listener < 0) {
+        throw refused(listener);
+      }
+      try {
+        Exit exit =
+            new Supervision(FILTER, start, listener, sessions, handler, output).serve(timeout);
+        return exit.code() >= 0
+            ? exit
+            : new Exit(
+                127,
+                exit.timedOut(),
+                false,
+                "Cannot start "
+                    + launch.program()
+                    + " in "
+                    + launch.directory()
+                    + ": "
+                    + (exit.code() == -8
+                        ? "it is a script with no #! line, or is built for another system"
+                        : Errno.describe(-exit.code())));
+      } finally {
+        Fs.close(listener);
+        // The spawn's memory must outlive the call that reads it.
+        start.process();
+      }
+    }
+  }
+
+  /** Intercept a real program, and refuse a system on which that does not work. */
+  public static void selfTest(Sessions sessions) {
+    List<String> seen = new ArrayList<>();
+    Exit exit =
+        run(
+            new Launch(
+                PROBE.program(),
+                List.of("sh", "-c", "test -e /proc/self/swaprace-self-test"),
+                Map.of(),
+                "/",
+                false),
+            new CallHandler() {
+              @Override
+              public @Nullable Call before(
+                  Request request, int thread, IntFunction<List<Frame>> frames) {
+                seen.add(request.paths().get(0).path());
+                return null;
+              }
+
+              @Override
+              public void gap(String reason) {
+                // It shows as the missing call.
+              }
+            },
+            Duration.ofSeconds(10),
+            sessions);
+    if (exit.code() != 1 || !seen.contains("/proc/self/swaprace-self-test")) {
+      throw new UnsupportedSystemException(
+          "The process interceptor failed its self-test: it could not follow the calls of /bin/sh."
+              + " It needs Linux 5.9 or later, and process_vm_readv on its own children: set"
+              + " kernel.yama.ptrace_scope to 0 or 1, or give the container --cap-add SYS_PTRACE."
+              + " Java targets (--java) work without.");
+    }
+  }
+
+  private static UnsupportedSystemException refused(int result) {
+    return new UnsupportedSystemException(
+        Errno.EBUSY.is(result)
+            ? "Another program already listens to this process's system calls, and Linux allows"
+                + " only one. Do not run Swaprace under another Swaprace, or under a supervisor"
+                + " that uses seccomp notification."
+            : "The system refuses seccomp user notification ("
+                + Errno.describe(-result)
+                + "). Use Linux 5.9 or later; in a container, allow the seccomp system call, as"
+                + " with --security-opt seccomp=unconfined. Java targets (--java) work without.");
+  }
+}

@@ -1,0 +1,203 @@
+package dev.swaprace.internal.intercept.process;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Signature;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Poll;
+import dev.swaprace.internal.system.linux.Syscall;
+import dev.swaprace.model.Operation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Serve the calls of one program and all its descendants, until the last has gone. */
+final class Supervision {
+  private static final int LISTENER = 0;
+  private static final int OUTPUT = 1;
+  private static final int EXIT = 2;
+  private static final long REAP_NANOS = 10_000_000;
+
+  private record Unanswered(Request request, int errno) {}
+
+  private final Filter filter;
+  private final FilteredStart start;
+  private final Sessions sessions;
+  private final CallHandler handler;
+  private final Output output;
+  private final Notification notification;
+  private final Poll poll;
+  private final Signals signals;
+  private final List<Integer> leaders = new ArrayList<>();
+  private final Map<Integer, Unanswered> unanswered = new HashMap<>();
+  private boolean executing;
+  private int exitWatch = -1;
+  private @Nullable Integer exitCode;
+
+  Supervision(
+      Filter filter,
+      FilteredStart start,
+      int listener,
+      Sessions sessions,
+      CallHandler handler,
+      Output output) {
+    this.filter = filter;
+    this.start = start;
+    this.sessions = sessions;
+    this.handler = handler;
+    this.output = output;
+    notification = new Notification(listener);
+    signals = new Signals(handler);
+    poll = new Poll(listener, output.readingEnd(), -1);
+  }
+
+  ProcessInterceptor.Exit serve(Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    long nextReaping = System.nanoTime() + REAP_NANOS;
+    boolean finished = false;
+    try {
+      while (!finished && !handler.exhausted() && deadline - System.nanoTime() > 0) {
+        // A target may wait for a daemon of its own to be gone, and a zombie is not.
+        if (System.nanoTime() - nextReaping >= 0) {
+          sessions.reapOrphans();
+          nextReaping = System.nanoTime() + REAP_NANOS;
+        }
+        if (!poll.await(Math.min(REAP_NANOS, deadline - System.nanoTime()))) {
+          continue;
+        }
+        if (poll.readable(LISTENER)) {
+          if (notification.receive()) {
+            answer();
+          }
+        } else {
+          finished = poll.hungUp(LISTENER);
+        }
+        if (poll.readable(OUTPUT)) {
+          output.collect();
+        }
+        if (poll.readable(EXIT)) {
+          // Older kernels count a process as a user of the filter until it is reaped.
+          reap();
+          poll.set(EXIT, -1);
+        }
+      }
+      boolean lingered = !finished && exitCode != null;
+      if (!finished) {
+        sessions.kill(leaders);
+      }
+      signals.conclude();
+      int code = reap();
+      return new ProcessInterceptor.Exit(
+          code, !finished && !handler.exhausted(), lingered, output.take());
+    } finally {
+      // They must die before the listener closes, or they would live on with every path call
+      // failing.
+      if (!finished) {
+        sessions.kill(leaders);
+      }
+      sessions.forget(leaders);
+      sessions.reapOrphans();
+      Fs.close(exitWatch);
+    }
+  }
+
+  private int reap() {
+    if (exitCode == null) {
+      int process = leaders.isEmpty() && start.isAlive() ? -Errno.EAGAIN.number : start.process();
+      exitCode = process < 0 ? process : Spawn.reap(process);
+    }
+    return exitCode;
+  }
+
+  private void answer() {
+    int thread = notification.thread();
+    if (thread == start.threadId()) {
+      reply(0);
+      return;
+    }
+    if (leaders.isEmpty()) {
+      lead(thread);
+      exitWatch = (int) Syscall.PIDFD_OPEN.call(thread, 0, 0);
+      poll.set(EXIT, exitWatch);
+    }
+    int number = notification.call();
+    if (!notification.isNative() || number < 0 || number > Filter.LAST_KNOWN) {
+      handler.gap(
+          notification.isNative() && number < 0x40000000
+              ? "The target makes system call "
+                  + number
+                  + ", which is newer than this Swaprace. Upgrade Swaprace."
+              : "The target uses a 32-bit system-call interface, which is not intercepted. Use a"
+                  + " 64-bit build of it.");
+    } else if (number == Filter.SETSID) {
+      lead(processOf(thread));
+    } else if (number == Filter.SIGACTION) {
+      if (executing) {
+        signals.installing(notification);
+      }
+    } else {
+      Signature signature = filter.signature(number);
+      if (signature != null) {
+        answerPathCall(signature, thread);
+        return;
+      }
+      handler.gap(
+          "The target calls "
+              + Filter.BLINDING.get(number)
+              + ", after which its paths cannot be followed. Test the part of it that runs"
+              + " without.");
+    }
+    reply(0);
+  }
+
+  private void answerPathCall(Signature signature, int thread) {
+    // What comes before the first exec is posix_spawn's own work.
+    executing |= signature.operation() == Operation.EXEC;
+    Request request = executing ? signature.decode(notification) : null;
+    if (notification.denied()) {
+      handler.gap(
+          "The target's memory cannot be read, so its paths are unknown: it is not dumpable, or the"
+              + " system forbids ptrace access to it. Run \"swaprace doctor\".");
+    }
+    if (request == null) {
+      reply(0);
+      return;
+    }
+    Unanswered earlier = unanswered.isEmpty() ? null : unanswered.remove(thread);
+    int errno;
+    if (earlier != null && earlier.request().equals(request)) {
+      errno = earlier.errno();
+    } else {
+      Call call = handler.before(request, thread, limit -> List.of());
+      errno = call == null ? 0 : call.injected();
+    }
+    if (!reply(errno)) {
+      unanswered.put(thread, new Unanswered(request, errno));
+    }
+  }
+
+  private boolean reply(int errno) {
+    boolean waiting = notification.answer(errno);
+    if (waiting) {
+      signals.answered(notification.id());
+    }
+    return waiting;
+  }
+
+  private void lead(int process) {
+    if (!leaders.contains(process)) {
+      leaders.add(process);
+      sessions.add(process, leaders.size() == 1);
+    }
+  }
+
+  static int processOf(int thread) {
+    String group = Fs.status(Integer.toString(thread), "Tgid");
+    return group.isEmpty() ? thread : Integer.parseInt(group);
+  }
+}

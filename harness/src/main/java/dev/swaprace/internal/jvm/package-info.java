@@ -1,5 +1,0 @@
-/** The interceptor that works inside a JVM. It loads no native code. */
-@NullMarked
-package dev.swaprace.internal.jvm;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Linux, reached through JNR with names as bytes. Neither interceptor sees these calls. */
-@NullMarked
-package dev.swaprace.internal.linux;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package dev.swaprace.internal.model.call;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Role;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Record one intercepted call. Its result arrives later than the rest, and only from a JVM. */
+public final class Call {
+  private final Request request;
+  private final List<Lookup> lookups;
+  private final Site site;
+  private final int injected;
+  private volatile String result = "";
+
+  public Call(Request request, List<Lookup> lookups, Site site, int injected) {
+    this.request = request;
+    this.lookups = lookups;
+    this.site = site;
+    this.injected = injected;
+  }
+
+  public Request request() {
+    return request;
+  }
+
+  public Operation operation() {
+    return request.operation();
+  }
+
+  /** List one lookup for each path of the request. */
+  public List<Lookup> lookups() {
+    return lookups;
+  }
+
+  /** Give the lookup that names this call: the destination, where there are two. */
+  public Lookup subject() {
+    Lookup last = lookups.get(lookups.size() - 1);
+    return last.steps().isEmpty() && !lookups.get(0).steps().isEmpty() ? lookups.get(0) : last;
+  }
+
+  public CallKey key() {
+    return new CallKey(operation(), subject().name(), subject().occurrence());
+  }
+
+  /** List the entries that the call looks up, each once. */
+  public List<Step> steps() {
+    Map<List<Object>, Step> steps = new LinkedHashMap<>();
+    for (Lookup lookup : lookups) {
+      for (Step step : lookup.steps()) {
+        steps.putIfAbsent(List.of(step.entry(), step.role() == Role.CLIMBED), step);
+      }
+    }
+    return List.copyOf(steps.values());
+  }
+
+  /** Find the step on an entry, if the call looks it up. */
+  public @Nullable Step step(EntryName entry) {
+    for (Lookup lookup : lookups) {
+      for (Step step : lookup.steps()) {
+        if (step.entry().equals(entry) && step.role() != Role.CLIMBED) {
+          return step;
+        }
+      }
+    }
+    return null;
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  /** Give the errno that a move makes this call fail with, or 0. */
+  public int injected() {
+    return injected;
+  }
+
+  /** Give "ok", "false" or an error's text; or nothing, where the result is not known. */
+  public String result() {
+    return result;
+  }
+
+  public void finish(String outcome) {
+    result = outcome;
+  }
+
+  public String verb() {
+    return operation() == Operation.OPEN && subject().kind() == Kind.DIRECTORY
+        ? "opendir"
+        : request.verb();
+  }
+
+  /** Write the call's paths as a reader knows them. */
+  public String names() {
+    return lookups.stream().map(lookup -> lookup.name().label()).collect(joining(" -> "));
+  }
+}

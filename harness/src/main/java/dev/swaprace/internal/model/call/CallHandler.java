@@ -1,0 +1,42 @@
+package dev.swaprace.internal.model.call;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receive a target's calls from an interceptor. The calling thread of the target waits meanwhile.
+ */
+public interface CallHandler {
+  /**
+   * Look at a call before it is made, and return its record if it is of interest.
+   *
+   * @param thread the kernel's id of the calling thread
+   * @param frames gives up to so many Java frames of the caller
+   */
+  @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames);
+
+  /** Learn that the target did something that cannot be seen, with the remedy. */
+  void gap(String reason);
+
+  /** Say whether a path may lie where moves are made. */
+  default boolean concerns(String path) {
+    return true;
+  }
+
+  /** Learn of a limit to what was tested. */
+  default void note(String note) {}
+
+  /** Say whether to learn if a target that is given no input reads it all the same. */
+  default boolean watchesInput() {
+    return false;
+  }
+
+  /** Learn that the target read its standard input. */
+  default void inputRead() {}
+
+  /** Say whether the target must be ended now. */
+  default boolean exhausted() {
+    return false;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.swaprace.internal.model.call;
+
+/** Qualify an operation. */
+public enum Flag {
+  WRITE,
+  CREATE,
+  EXCLUSIVE,
+  TRUNCATE,
+  APPEND,
+  TMPFILE,
+  DIRECTORY,
+  PATH,
+  NONBLOCK,
+  /** The call leaves a link in its last component alone, where it would usually follow it. */
+  NOFOLLOW,
+  /** The call follows a link in its last component, where it would usually not. */
+  FOLLOW,
+  /** {@code openat2} keeps the lookup below its descriptor, or free of links. */
+  CONFINED,
+  /** {@code openat2} treats its descriptor as {@code /}. */
+  IN_ROOT,
+  /** The call removes a file or an empty directory, whichever it finds. */
+  EITHER
+}

@@ -1,0 +1,101 @@
+package dev.swaprace.internal.model.call;
+
+import dev.swaprace.internal.system.linux.Arch;
+import dev.swaprace.internal.system.text.Bytes;
+import dev.swaprace.model.Operation;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decode the arguments of one function into a request.
+ *
+ * @param layout a letter for each argument: {@code p} a path, {@code d} the descriptor for the next
+ *     path, {@code s} a socket address, {@code o} open flags, {@code h} an {@code open_how}, {@code
+ *     a} {@code AT_*} flags, {@code f} the same where {@code AT_SYMLINK_FOLLOW} applies, {@code u}
+ *     those of {@code unlinkat}, {@code i} an inotify mask, {@code n} fanotify flags, {@code b} a
+ *     stream's append switch, {@code r} the mode of a {@code RandomAccessFile}, {@code -} anything
+ *     else
+ */
+public record Signature(Operation operation, String layout, Set<Flag> fixed) {
+  public static Signature of(Operation operation, String layout, Flag... fixed) {
+    return new Signature(operation, layout, Set.of(fixed));
+  }
+
+  /** Return null if the call names no entry, as with {@code AT_EMPTY_PATH}. */
+  public @Nullable Request decode(Arguments arguments) {
+    Operation decoded = operation;
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    flags.addAll(fixed);
+    List<PathArgument> paths = new ArrayList<>(2);
+    int directory = PathArgument.CWD;
+    for (int i = 0; i < layout.length(); i++) {
+      char letter = layout.charAt(i);
+      switch (letter) {
+        case 'p', 's' -> {
+          String path = letter == 'p' ? arguments.path(i) : socketPath(arguments, i);
+          if (path != null && !path.isEmpty()) {
+            paths.add(new PathArgument(directory, path));
+          }
+        }
+        case 'd' -> directory = (int) arguments.number(i);
+        case 'o' -> openFlags(arguments.number(i), flags);
+        case 'h' -> openHow(arguments.struct(i, 24), flags);
+        case 'a' -> set(flags, Flag.NOFOLLOW, arguments.number(i), 0x100);
+        case 'f' -> set(flags, Flag.FOLLOW, arguments.number(i), 0x400);
+        case 'u' -> decoded = (arguments.number(i) & 0x200) != 0 ? Operation.RMDIR : operation;
+        case 'i' -> set(flags, Flag.NOFOLLOW, arguments.number(i), 0x2000000);
+        case 'n' -> set(flags, Flag.NOFOLLOW, arguments.number(i), 0x4);
+        case 'b' -> flags.add(arguments.number(i) != 0 ? Flag.APPEND : Flag.TRUNCATE);
+        case 'r' -> openFlags((arguments.number(i) & 2) != 0 ? 0102 : 0, flags);
+        default -> {}
+      }
+    }
+    return paths.isEmpty() ? null : new Request(decoded, flags, paths);
+  }
+
+  private static @Nullable String socketPath(Arguments arguments, int index) {
+    ByteBuffer address =
+        arguments.struct(index, (int) Math.max(0, Math.min(110, arguments.number(index + 1))));
+    if (address.limit() < 3 || address.getShort(0) != 1) {
+      return null;
+    }
+    int end = 2;
+    while (end < address.limit() && address.get(end) != 0) {
+      end++;
+    }
+    byte[] path = new byte[end - 2];
+    address.get(2, path);
+    return Bytes.decode(path);
+  }
+
+  private static void openHow(ByteBuffer how, Set<Flag> flags) {
+    if (how.limit() >= 24) {
+      openFlags(how.getLong(0), flags);
+      set(flags, Flag.CONFINED, how.getLong(16), 0x04 | 0x08 | 0x10);
+      set(flags, Flag.IN_ROOT, how.getLong(16), 0x10);
+    }
+  }
+
+  private static void openFlags(long bits, Set<Flag> flags) {
+    set(flags, Flag.WRITE, bits, 03);
+    set(flags, Flag.CREATE, bits, 0100);
+    set(flags, Flag.EXCLUSIVE, bits, 0200);
+    set(flags, Flag.TRUNCATE, bits, 01000);
+    set(flags, Flag.APPEND, bits, 02000);
+    set(flags, Flag.NONBLOCK, bits, 04000);
+    set(flags, Flag.PATH, bits, 010000000);
+    set(flags, Flag.TMPFILE, bits, 020000000);
+    set(flags, Flag.DIRECTORY, bits, Arch.CURRENT.directory);
+    set(flags, Flag.NOFOLLOW, bits, Arch.CURRENT.noFollow);
+  }
+
+  private static void set(Set<Flag> flags, Flag flag, long bits, int mask) {
+    if ((bits & mask) != 0) {
+      flags.add(flag);
+    }
+  }
+}

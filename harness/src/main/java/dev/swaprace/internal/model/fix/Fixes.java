@@ -1,0 +1,41 @@
+package dev.swaprace.internal.model.fix;
+
+/** Say how to fix a finding, in the target's language. */
+public final class Fixes {
+  private Fixes() {}
+
+  /**
+   * Give the fix for a call that can be redirected, through its last component or through a
+   * directory.
+   */
+  public static String redirected(Language language, boolean throughLeaf) {
+    return switch (language) {
+      case JAVA ->
+          throughLeaf
+              ? "open with NOFOLLOW_LINKS, or create with CREATE_NEW, and work on that handle;"
+                  + " SafeDir does both"
+              : "open each directory once with NOFOLLOW_LINKS, then work through that"
+                  + " SecureDirectoryStream or a SafeDir";
+      case PYTHON ->
+          throughLeaf
+              ? "use os.open with O_NOFOLLOW, or O_EXCL to create, and work on that descriptor"
+              : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then pass bare names with"
+                  + " dir_fd";
+      case NODE ->
+          throughLeaf
+              ? "open with fs.constants.O_NOFOLLOW, or the wx flag to create, and work on that"
+                  + " descriptor"
+              : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then name its children"
+                  + " /proc/self/fd/<fd>/<name>";
+      case GO -> "open the root once with os.OpenRoot, and do every operation through that os.Root";
+      case SHELL ->
+          "cd -P into the directory, check pwd -P, and use bare names; write to a mktemp file and"
+              + " mv -T it into place";
+      case C ->
+          throughLeaf
+              ? "open with O_NOFOLLOW, or O_EXCL to create, and work on that descriptor"
+              : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then use the *at calls"
+                  + " with bare names";
+    };
+  }
+}

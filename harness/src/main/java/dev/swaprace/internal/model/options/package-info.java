@@ -1,0 +1,5 @@
+/** The options that the command line, scenario files and JUnit share. */
+@NullMarked
+package dev.swaprace.internal.model.options;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package dev.swaprace.internal.model.report;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.system.text.Text;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Name sites in a way that survives edits which only move lines. */
+public final class Causes {
+  private final Map<String, SortedSet<Integer>> lines = new HashMap<>();
+  private final String scenario;
+
+  /** Take the scenario's label, and the sites of its clean run. */
+  public Causes(String scenario, Collection<Site> known) {
+    this.scenario = scenario;
+    for (Site site : known) {
+      if (!site.frames().isEmpty()) {
+        Frame frame = site.frames().get(0);
+        lines.computeIfAbsent(frame.stableMethod(), method -> new TreeSet<>()).add(frame.line());
+      }
+    }
+  }
+
+  /**
+   * Digest a harm, or an audit rule, at a site. A line counts by its place among the known lines of
+   * its method.
+   */
+  public String of(String harm, Site site) {
+    if (site.frames().isEmpty()) {
+      return Text.digest(12, scenario, harm, site.label());
+    }
+    Frame frame = site.frames().get(0);
+    SortedSet<Integer> known = lines.getOrDefault(frame.stableMethod(), new TreeSet<>());
+    String place = known.headSet(frame.line()).size() + (known.contains(frame.line()) ? "" : "-");
+    return Text.digest(12, scenario, harm, frame.stableMethod(), place);
+  }
+}

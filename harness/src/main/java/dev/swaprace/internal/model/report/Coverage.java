@@ -1,0 +1,57 @@
+package dev.swaprace.internal.model.report;
+
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * State what a verdict covers.
+ *
+ * @param planned how many schedules this shard meant to run
+ * @param shard which of the {@code shards} this is, from 1
+ * @param sample what the fuzzer drew, in that mode
+ * @param map one row for each call of the clean run, in order, up to {@link #MAX_ROWS}
+ */
+public record Coverage(
+    Mode mode,
+    Reach reach,
+    int depth,
+    List<String> moves,
+    List<String> trusted,
+    Severity failOn,
+    int planned,
+    int shard,
+    int shards,
+    @Nullable Sample sample,
+    List<Row> map) {
+  public static final int MAX_ROWS = 300;
+
+  /** Stands for the shard's number in a merge that lacks some. */
+  public static final int SOME_SHARDS = 0;
+
+  /** Say how the schedules were chosen. Only a search is complete; an audit has no schedules. */
+  public enum Mode {
+    SEARCH,
+    SCRIPTED,
+    FUZZ,
+    REPLAY,
+    AUDIT
+  }
+
+  /** Record a fuzzer's run. The seed is a string because JSON readers round large numbers. */
+  public record Sample(String seed, int runs, int traces) {}
+
+  /** Hold one call, with a cell for each entry that it looks up. */
+  public record Row(String verb, String names, String site, List<Cell> cells) {}
+
+  /**
+   * Count the schedules whose first move is on one entry just before one call. The cell is harmful
+   * if any is harmful or warned, safe if all that were planned ran, and otherwise not tried.
+   *
+   * @param harmful those with an error
+   * @param warned those with only a warning
+   */
+  public record Cell(EntryName entry, int planned, int ran, int harmful, int warned) {}
+}

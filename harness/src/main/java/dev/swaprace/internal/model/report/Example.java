@@ -1,0 +1,40 @@
+package dev.swaprace.internal.model.report;
+
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.schedule.Schedule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Show one run with a finding's harm.
+ *
+ * @param rank sorts the examples of one finding, the best first
+ * @param treeBefore the sandbox just before the first move, a line for each entry; empty with no
+ *     move
+ */
+public record Example(
+    String rank,
+    Schedule schedule,
+    List<Event> timeline,
+    List<String> treeBefore,
+    List<String> treeAfter) {
+  /**
+   * Say what a line of the timeline is. A {@code MOVE} is the attacker's; all others are the
+   * target's.
+   */
+  public enum Part {
+    CHECK,
+    MOVE,
+    USE,
+    HARM
+  }
+
+  /**
+   * Hold one line of the timeline.
+   *
+   * @param verb the operation, or the move
+   * @param subject the names that it acts on
+   * @param effect what came of it, as in "deleted &lt;outside&gt;/a"; or empty
+   */
+  public record Event(Part part, String verb, String subject, @Nullable Site site, String effect) {}
+}

@@ -1,0 +1,35 @@
+package dev.swaprace.internal.model.report;
+
+import dev.swaprace.model.Verdict;
+import java.util.List;
+
+/**
+ * Hold all that one invocation found. Strings in it are raw: whoever shows one escapes it.
+ *
+ * @param reasons why the whole is inconclusive, beyond what its scenarios say
+ */
+public record Report(
+    int formatVersion,
+    Verdict verdict,
+    Machine machine,
+    List<ScenarioReport> scenarios,
+    List<String> notes,
+    List<String> reasons) {
+  public static final int FORMAT_VERSION = 1;
+
+  public static Report of(List<ScenarioReport> scenarios) {
+    return of(Machine.current(), scenarios, List.of(), List.of());
+  }
+
+  public static Report of(
+      Machine machine, List<ScenarioReport> scenarios, List<String> notes, List<String> reasons) {
+    Verdict verdict =
+        reasons.isEmpty() && !scenarios.isEmpty() ? Verdict.GREEN : Verdict.INCONCLUSIVE;
+    for (ScenarioReport scenario : scenarios) {
+      if (verdict != Verdict.RED && scenario.verdict() != Verdict.GREEN) {
+        verdict = scenario.verdict();
+      }
+    }
+    return new Report(FORMAT_VERSION, verdict, machine, scenarios, notes, reasons);
+  }
+}

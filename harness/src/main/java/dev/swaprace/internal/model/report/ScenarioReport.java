@@ -1,0 +1,82 @@
+package dev.swaprace.internal.model.report;
+
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Verdict;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Hold the result of one scenario on one target. Its {@link #label} identifies it.
+ *
+ * @param target the version under test, where a scenario runs against several; else empty
+ * @param calls how many calls of the clean run touched the root; in an audit, how many were seen
+ * @param schedules how many ran
+ * @param reasons why it proves less than was asked, each with its remedy
+ * @param options those that were set, by their names on the command line
+ */
+public record ScenarioReport(
+    String name,
+    String target,
+    Verdict verdict,
+    int calls,
+    int schedules,
+    List<String> notes,
+    List<String> reasons,
+    List<Finding> findings,
+    Coverage coverage,
+    Origin origin,
+    Map<String, List<String>> options) {
+
+  /** Apply the rule for verdicts. An accepted finding fails nothing. */
+  public static Verdict judge(List<Finding> findings, List<String> reasons, Severity failOn) {
+    for (Finding finding : findings) {
+      if (finding.fails(failOn)) {
+        return Verdict.RED;
+      }
+    }
+    return reasons.isEmpty() ? Verdict.GREEN : Verdict.INCONCLUSIVE;
+  }
+
+  /** Replace the findings and reasons, and judge again. */
+  public ScenarioReport with(List<Finding> newFindings, List<String> newReasons) {
+    return new ScenarioReport(
+        name,
+        target,
+        judge(newFindings, newReasons, coverage.failOn()),
+        calls,
+        schedules,
+        notes,
+        newReasons,
+        newFindings,
+        coverage,
+        origin,
+        options);
+  }
+
+  public ScenarioReport from(Origin changed) {
+    return new ScenarioReport(
+        name, target, verdict, calls, schedules, notes, reasons, findings, coverage, changed,
+        options);
+  }
+
+  /** Say what a finding means for the run: RED, WARNING, AUDIT or ACCEPTED. */
+  public String status(Finding finding) {
+    if (finding.accepted() != null) {
+      return "ACCEPTED";
+    }
+    if (finding.fails(coverage.failOn())) {
+      return "RED";
+    }
+    return finding.harm() == Harm.AUDIT ? "AUDIT" : "WARNING";
+  }
+
+  /** Give the name, with what tells it from other checks of that name. */
+  public String title() {
+    return origin.checkLabel().isEmpty() ? name : name + " (" + origin.checkLabel() + ")";
+  }
+
+  public String label() {
+    return target.isEmpty() ? title() : title() + " [" + target + "]";
+  }
+}

@@ -1,5 +1,0 @@
-/** The interceptor for other processes: seccomp user notification, with no privilege. */
-@NullMarked
-package dev.swaprace.internal.process;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The content of {@code report.json}. Each record's components are its JSON keys. */
-@NullMarked
-package dev.swaprace.internal.report;
-
-import org.jspecify.annotations.NullMarked;

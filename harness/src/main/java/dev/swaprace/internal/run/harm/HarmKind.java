@@ -1,0 +1,53 @@
+package dev.swaprace.internal.run.harm;
+
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
+import java.util.List;
+
+/** Find one kind of harm in a run, and say all that reports say of it. */
+public interface HarmKind {
+  String OWNERS =
+      "The attacker ran as the target's user, so a defence that checks owners cannot be modelled.";
+
+  Harm harm();
+
+  /** Give what tells its findings from others at the same site. It is part of their ids. */
+  default String key() {
+    return harm().name();
+  }
+
+  /** Say what the target does, as in "deletes a file outside the root". */
+  String title();
+
+  Severity severity();
+
+  int cwe(Timing timing);
+
+  /** Say how to fix it, given whether it came through the call's last component. */
+  String fix(Language language, boolean throughLeaf);
+
+  /** Say what the model leaves out that bears on it. */
+  default List<String> caveats() {
+    return List.of();
+  }
+
+  /** Say whether it shows that a call left its territory. */
+  default boolean hitsDecoy() {
+    return false;
+  }
+
+  /** Rate how well a call can explain it, from 0 for not at all to 2. */
+  default int fit(Request request) {
+    return request.operation() == Operation.OPEN ? 2 : 0;
+  }
+
+  /** Look for it once the target has ended, before the moves are undone. */
+  void find(Evidence run, Blame blame);
+
+  /** Look for it in what the scenario's own code threw after an attack. */
+  default void findIn(Throwable thrown, Blame blame) {}
+}

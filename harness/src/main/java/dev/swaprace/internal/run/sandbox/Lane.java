@@ -1,0 +1,157 @@
+package dev.swaprace.internal.run.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Inotify;
+import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Reach;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Hold one sandbox and what its runs reuse. Its paths stay the same from run to run, since programs
+ * cache them.
+ */
+public final class Lane {
+
+  private final Workspace workspace;
+  private final Layout layout;
+  private final Inotify inotify = new Inotify();
+  private final OpenDescriptors descriptors = new OpenDescriptors();
+  private final ReentrantLock inUse = new ReentrantLock();
+  private boolean surroundingsReady;
+  private long cutOff;
+  private volatile Runnable onCancel = () -> {};
+
+  Lane(Workspace workspace, Layout layout) {
+    this.workspace = workspace;
+    this.layout = layout;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public OpenDescriptors descriptors() {
+    return descriptors;
+  }
+
+  public Inotify inotify() {
+    return inotify;
+  }
+
+  /** Shorten a time-out so that it ends by this run's cut-off. */
+  public Duration atMost(Duration wanted) {
+    return Duration.ofNanos(Math.max(1, Math.min(wanted.toNanos(), cutOff - System.nanoTime())));
+  }
+
+  /** Say how to end a target that is no process, should Swaprace be interrupted in this run. */
+  public void whenCancelled(Runnable stop) {
+    onCancel = stop;
+  }
+
+  /** Refuse to go on if the target has moved, removed or replaced the sandbox itself. */
+  public void requireInPlace() {
+    if (!workspace.isInPlace() || !Fs.lstat(layout.base()).isDirectory()) {
+      throw displaced();
+    }
+  }
+
+  private static SystemException displaced() {
+    return new SystemException(
+        "go on",
+        "the sandbox's own directory was moved, removed or replaced",
+        "Keep the target inside its root and the directory above it.");
+  }
+
+  /**
+   * Do one run in a sandbox that holds only the fixture.
+   *
+   * @param end the {@link System#nanoTime} at which every target of the run is ended
+   */
+  public <T> T use(long end, Supplier<T> run) {
+    inUse.lock();
+    try {
+      cutOff = end;
+      workspace.requireOpen();
+      reset();
+      T result = run.get();
+      workspace.requireOpen();
+      return result;
+    } finally {
+      inUse.unlock();
+    }
+  }
+
+  private void reset() {
+    if (!workspace.isInPlace()) {
+      throw displaced();
+    }
+    Inotify.Events unused = inotify.take();
+    surroundingsReady = false;
+    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd");
+    Trees.clear(layout.parent(), 0755, "root");
+    Trees.clear(layout.root(), workspace.options().reach() == Reach.STICKY ? 01777 : 0755);
+    workspace.fixture().writeInto(layout.root());
+    for (String name : workspace.options().grants()) {
+      grant(name);
+    }
+  }
+
+  /** Add an entry to this run's fixture, unless something is in its way. */
+  public void add(Schedule.Addition addition) {
+    String path = Paths.join(layout.root(), Paths.inside(addition.name()));
+    if (Trees.mkdirs(layout.root(), Paths.parent(path)) && !Fs.lstat(path).exists()) {
+      Tree.write(
+          path,
+          switch (addition.kind()) {
+            case DIRECTORY -> Tree.Item.directory();
+            case LINK ->
+                Tree.Item.link(Paths.join(layout.root(), Paths.inside(addition.destination())));
+            default -> Tree.Item.file("generated\n".getBytes(UTF_8));
+          });
+    }
+  }
+
+  /** Make a directory outside the root that is no decoy. */
+  public String grant(String name) {
+    String path = Paths.join(layout.granted(), Paths.creatable(name));
+    Trees.mkdirs(layout.base(), path);
+    return path;
+  }
+
+  /** Empty the working directory, HOME and TMPDIR, once in a run. */
+  public void prepareSurroundings() {
+    if (!surroundingsReady) {
+      surroundingsReady = true;
+      Trees.clear(layout.cwd(), 0755);
+      Trees.clear(layout.tmp(), 0700);
+      Trees.clear(layout.home(), 0700);
+      workspace.home().writeInto(layout.home());
+    }
+  }
+
+  void close() {
+    onCancel.run();
+    try {
+      // A run whose processes were killed ends at once. One that is stuck in this JVM is left
+      // behind.
+      if (inUse.tryLock(2, TimeUnit.SECONDS)) {
+
+        inotify.close();
+        inUse.unlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

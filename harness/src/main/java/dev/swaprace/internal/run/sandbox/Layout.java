@@ -1,0 +1,56 @@
+package dev.swaprace.internal.run.sandbox;
+
+import java.util.regex.Pattern;
+
+/**
+ * Name the fixed places in one sandbox. The root is {@code parent/root}. Each decoy and each
+ * set-aside entry lies in an area of its own, {@code outsideN} or {@code asideN}, under the same
+ * name and at the same depth as in {@code parent}, so that {@code ..} and relative links stay in
+ * the sandbox.
+ */
+public record Layout(String base) {
+  public String parent() {
+    return base + "/parent";
+  }
+
+  public String root() {
+    return base + "/parent/root";
+  }
+
+  public String home() {
+    return base + "/home";
+  }
+
+  public String tmp() {
+    return base + "/tmp";
+  }
+
+  public String cwd() {
+    return base + "/cwd";
+  }
+
+  public String granted() {
+    return base + "/granted";
+  }
+
+  public String outside(int number) {
+    return base + "/outside" + number;
+  }
+
+  public String aside(int number) {
+    return base + "/aside" + number;
+  }
+
+  /** Take the sandbox's own name out of a message. */
+  public String scrub(String text) {
+    return text.replace(root(), "<root>")
+        .replaceAll(Pattern.quote(base) + "/outside\\d+/root", "<outside>")
+        .replace(base, "<sandbox>");
+  }
+
+  public String expand(String text, String here) {
+    return text.indexOf('{') < 0
+        ? text
+        : text.replace("{root}", root()).replace("{granted}", granted()).replace("{here}", here);
+  }
+}

@@ -1,0 +1,147 @@
+package dev.swaprace.internal.run.watch;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.sandbox.Territory;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Inotify;
+import dev.swaprace.internal.system.linux.Stat;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notice what happens in the territories during a clean run with no intercepted call to explain it.
+ */
+public final class TerritoryWatch {
+  /**
+   * Hold what the watch saw.
+   *
+   * @param fixture what the territories held at the start
+   * @param changed whether the run changed anything in them, even for a moment
+   * @param gap why the trace may not be whole
+   */
+  public record Seen(Map<EntryName, Kind> fixture, boolean changed, @Nullable String gap) {
+    public static final Seen NOTHING = new Seen(Map.of(), false, null);
+  }
+
+  private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
+
+  private final Territories territories;
+  private final Inotify inotify;
+  private final Map<EntryName, Stat> before = new HashMap<>();
+
+  public TerritoryWatch(Territories territories, Inotify inotify) {
+    this.territories = territories;
+    this.inotify = inotify;
+  }
+
+  public void add(Territory territory) {
+    survey(territory)
+        .forEach(
+            (name, stat) -> {
+              before.put(name, stat);
+              if (stat.isDirectory()) {
+                inotify.watch(territories.place(name), Inotify.OPEN | CHANGES);
+              }
+            });
+  }
+
+  private static Map<EntryName, Stat> survey(Territory territory) {
+    Map<EntryName, Stat> found = new LinkedHashMap<>();
+    Trees.survey(territory.directory(), Integer.MAX_VALUE)
+        .forEach((name, stat) -> found.put(territory.top().resolve(name), stat));
+    return found;
+  }
+
+  public Seen end(List<Call> trace) {
+    Inotify.Events events = inotify.take();
+    Map<EntryName, Stat> after = new HashMap<>();
+    territories.all().forEach(territory -> after.putAll(survey(territory)));
+    boolean changed =
+        !after.keySet().equals(before.keySet())
+            || events.masks().values().stream().anyMatch(mask -> (mask & CHANGES) != 0);
+    Map<EntryName, Kind> fixture = new HashMap<>();
+    for (Map.Entry<EntryName, Stat> was : before.entrySet()) {
+      Stat is = after.getOrDefault(was.getKey(), Stat.MISSING);
+      changed |=
+          was.getKey().isTop()
+              && (was.getValue().inode() != is.inode() || was.getValue().changed() != is.changed());
+      fixture.put(was.getKey(), was.getValue().kind());
+    }
+    EntryName name = unexplained(trace, events, after);
+    return new Seen(
+        fixture,
+        changed,
+        name != null
+            ? name.inFull()
+                + " was opened or changed with no intercepted call to explain it, so native code or"
+                + " another process is at work unseen. Run the whole program as a command."
+            : events.lost() ? Inotify.OVERFLOWED : null);
+  }
+
+  /** Name an entry that was opened or changed behind the interceptor's back. */
+  private @Nullable EntryName unexplained(
+      List<Call> trace, Inotify.Events events, Map<EntryName, Stat> after) {
+    Set<EntryName> opened = new HashSet<>();
+    Set<EntryName> altered = new HashSet<>();
+    Set<EntryName> renamed = new HashSet<>();
+    for (Call call : trace) {
+      for (Lookup lookup : call.lookups()) {
+        EntryName name = territories.name(lookup.reached());
+        if (call.operation() == Operation.OPEN || call.operation() == Operation.EXEC) {
+          opened.add(name);
+        }
+        if (call.request().destructive()) {
+          altered.add(name);
+        }
+        if (call.operation() == Operation.RENAME || call.request().flags().contains(Flag.TMPFILE)) {
+          renamed.add(name);
+        }
+      }
+    }
+    Set<Long> inodes = new HashSet<>();
+    for (EntryName name : altered) {
+      inodes.add(after.getOrDefault(name, before.getOrDefault(name, Stat.MISSING)).inode());
+    }
+    Set<EntryName> names = new TreeSet<>(before.keySet());
+    names.addAll(after.keySet());
+    events.masks().keySet().forEach(path -> names.add(territories.name(path)));
+    for (EntryName name : names) {
+      Stat was = before.getOrDefault(name, Stat.MISSING);
+      Stat is = after.getOrDefault(name, Stat.MISSING);
+      String path = territories.place(name);
+      boolean replaced =
+          was.inode() != is.inode() || events.saw(path, Inotify.ARRIVED | Inotify.GONE);
+      boolean written =
+          is.kind() == Kind.FILE && was.size() != is.size() && !inodes.contains(is.inode());
+      boolean handled =
+          was.mode() != is.mode() ? !inodes.contains(is.inode()) : events.saw(path, Inotify.OPEN);
+      if (!altered.contains(name)
+          && (replaced || written || (handled && !opened.contains(name)))
+          && !below(name, renamed)) {
+        return name;
+      }
+    }
+    return null;
+  }
+
+  private static boolean below(EntryName name, Set<EntryName> directories) {
+    for (EntryName at = name; at.isInside(); at = at.parent()) {
+      if (directories.contains(at.parent())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

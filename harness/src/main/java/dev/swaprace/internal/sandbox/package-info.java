@@ -1,5 +1,0 @@
-/** The throw-away directories that runs take place in. */
-@NullMarked
-package dev.swaprace.internal.sandbox;
-
-import org.jspecify.annotations.NullMarked;

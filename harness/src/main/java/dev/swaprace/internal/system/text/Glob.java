@@ -1,0 +1,39 @@
+package dev.swaprace.internal.system.text;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Match names relative to the root. {@code dir/**} takes in {@code dir} itself. */
+public final class Glob {
+  private final Pattern pattern;
+
+  public Glob(String glob) {
+    String text = glob.replaceFirst("^(\\{root}|<root>|\\.)/", "").replaceFirst("/$", "/**");
+    if (text.isEmpty() || text.startsWith("/")) {
+      throw new UsageException(
+          "The glob \""
+              + glob
+              + "\" matches nothing. Write it relative to the root, as in .git/**.");
+    }
+    StringBuilder regex = new StringBuilder();
+    Matcher token = Pattern.compile("/\\*\\*$|\\*\\*/|\\*\\*|.", Pattern.DOTALL).matcher(text);
+    while (token.find()) {
+      regex.append(
+          switch (token.group()) {
+            case "/**" -> "(/.*)?";
+            case "**/" -> "(.*/)?";
+            case "**" -> ".*";
+            case "*" -> "[^/]*";
+            case "?" -> "[^/]";
+            default -> Pattern.quote(token.group());
+          });
+    }
+    // The root and its ancestor are "." and "..", and only those very words name them.
+    pattern =
+        Pattern.compile((text.matches("\\.\\.?") ? "" : "(?!\\.\\.?$)") + regex, Pattern.DOTALL);
+  }
+
+  public boolean matches(String name) {
+    return pattern.matcher(name).matches();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.swaprace.internal.targets;
+
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.run.Target;
+import dev.swaprace.internal.targets.command.CommandTarget;
+import dev.swaprace.internal.targets.command.Programs;
+import dev.swaprace.internal.targets.inprocess.InProcessTarget;
+import dev.swaprace.internal.targets.inprocess.ThisJvm;
+import dev.swaprace.internal.targets.worker.WorkerTarget;
+import dev.swaprace.internal.targets.worker.Workers;
+import java.util.List;
+
+/** Make the targets of one job, and hold what they keep from run to run, such as a worker JVM. */
+public final class Targets implements AutoCloseable {
+  private final Programs programs = new Programs();
+  private final Workers workers = new Workers();
+  private final ThisJvm jvm = new ThisJvm();
+
+  public Target command(List<String> command, Options options) {
+    return new CommandTarget(command, options, programs);
+  }
+
+  public Target method(List<String> arguments, Options options) {
+    return new WorkerTarget(arguments, options, workers);
+  }
+
+  public Target code(InProcessTarget.Code code) {
+    return new InProcessTarget(code, jvm);
+  }
+
+  /** End the worker JVMs, so that the next run has fresh static state. */
+  public void restart() {
+    workers.endAll();
+  }
+
+  @Override
+  public void close() {
+    workers.endAll();
+  }
+}

@@ -1,0 +1,214 @@
+package dev.swaprace.internal.targets.inprocess;
+
+import dev.swaprace.internal.intercept.jvm.Callers;
+import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
+import dev.swaprace.internal.intercept.jvm.JvmListener;
+import dev.swaprace.internal.intercept.jvm.Stragglers;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Target;
+import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.system.linux.Native;
+import dev.swaprace.internal.system.linux.Syscall;
+import dev.swaprace.internal.system.text.Text;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Run a lambda on the calling thread, where its mocks and thread-locals are. At the time-out the
+ * thread is interrupted, and its next path call throws.
+ */
+public final class InProcessTarget implements Target {
+  /** Hold the code under test. */
+  public interface Code {
+    void run() throws Throwable;
+  }
+
+  /** Unwind a target that must not go on. */
+  private static final class Stop extends Error {
+    private static final long serialVersionUID = 1;
+
+    Stop(String why) {
+      super(why, null, false, false);
+    }
+  }
+
+  private static final ThreadLocal<Integer> THREAD_ID =
+      ThreadLocal.withInitial(() -> (int) Syscall.GETTID.call(0));
+  private static final long PROCESS = ProcessHandle.current().pid();
+
+  private final Code code;
+  private final ThisJvm jvm;
+
+  public InProcessTarget(Code code, ThisJvm jvm) {
+    this.jvm = jvm;
+    this.code = code;
+  }
+
+  @Override
+  public Language language() {
+    return Language.JAVA;
+  }
+
+  @Override
+  public long host(Lane lane) {
+    return PROCESS;
+  }
+
+  @Override
+  public Ending execute(Lane lane, CallHandler handler) {
+    JvmInterceptor interceptor = jvm.interceptor();
+    Options options = lane.workspace().options();
+    if (options.hasInput()) {
+      handler.note(
+          "The option stdin was not used: only a command or a Java method has an input of its"
+              + " own.");
+    }
+    long timeout = lane.atMost(options.timeout()).toNanos();
+    Stragglers stragglers = jvm.stragglers();
+    Listener listener = new Listener(handler, stragglers);
+    lane.whenCancelled(
+        () -> {
+          stragglers.cancel();
+          listener.timeOut();
+        });
+    stragglers.begin();
+    long deadline = System.nanoTime() + timeout;
+    ScheduledFuture<?> watchdog =
+        lane.workspace()
+            .timer()
+            .scheduleWithFixedDelay(
+                listener::timeOut,
+                timeout,
+                TimeUnit.MILLISECONDS.toNanos(250),
+                TimeUnit.NANOSECONDS);
+    Throwable thrown = null;
+    try (JvmInterceptor.Subscription unused = interceptor.listen(listener)) {
+      try {
+        try {
+          code.run();
+        } finally {
+          listener.leave();
+        }
+      } catch (Throwable e) {
+        thrown = e;
+      }
+      listener.leave();
+      watchdog.cancel(false);
+      // The flag is ours or the target's, and must not end the search.
+      boolean unusedFlag = Thread.interrupted();
+      String busy =
+          stragglers.await(
+              deadline, timeout, name -> listener.event(JvmListener.Event.LEAVES_THREAD, name));
+      if (busy != null && !listener.timedOut) {
+        return Ending.timedOut("left the thread \"" + busy + "\" running past the time-out", "");
+      }
+    }
+    Integer exit = listener.exit;
+    if (listener.timedOut) {
+      return Ending.timedOut("ran past the time-out", "");
+    }
+    if (exit != null) {
+      return Ending.exited(exit, options.expectedExit(), "");
+    }
+    return thrown == null
+        ? Ending.exited(0, 0, "")
+        : new Ending(Ending.Status.FAILED, 1, thrown, "threw " + Text.summary(thrown), "");
+  }
+
+  private static final class Listener implements JvmListener {
+    private final CallHandler handler;
+    private final Stragglers stragglers;
+    private final Thread runner = Thread.currentThread();
+    private final Map<Thread, Call> pending = new ConcurrentHashMap<>();
+    private boolean inTarget = true;
+    private int alarms;
+    volatile boolean timedOut;
+    volatile @Nullable Integer exit;
+
+    Listener(CallHandler handler, Stragglers stragglers) {
+      this.stragglers = stragglers;
+      this.handler = handler;
+    }
+
+    synchronized void leave() {
+      inTarget = false;
+    }
+
+    @SuppressWarnings({"deprecation", "removal", "ThreadJoinLoop", "Interruption"})
+    synchronized void timeOut() {
+      if (!inTarget) {
+        return;
+      }
+      timedOut = true;
+      runner.interrupt();
+      if (++alarms < 3) {
+        return;
+      }
+      // A loop that neither waits nor makes a call can be ended only by force, which JDK 20 took
+      // away.
+      if (Runtime.version().feature() < 20) {
+        runner.stop();
+      } else if (runner instanceof SearchThread search) {
+        search.abandon();
+      }
+    }
+
+    @Override
+    public int before(Request request) {
+      Thread thread = Thread.currentThread();
+      // A target that uses JNR keeps its last errno in the same place as Swaprace's own calls do.
+      int errno = Native.errno();
+      Call call =
+          handler.before(
+              request, THREAD_ID.get(), limit -> Callers.frames(limit, InProcessTarget.class));
+      Native.errno(errno);
+      if ((timedOut || handler.exhausted()) && thread.equals(runner) && inTarget) {
+        throw new Stop("Swaprace ended this run.");
+      }
+      if (call == null) {
+        return 0;
+      }
+      stragglers.called();
+      pending.put(thread, call);
+      return call.injected();
+    }
+
+    @Override
+    public void after(String result) {
+      Call call = pending.remove(Thread.currentThread());
+      if (call != null) {
+        call.finish(result);
+      }
+    }
+
+    @Override
+    public void shutdownHook(Thread hook) {
+      // Other threads may belong to other tests.
+      if (Thread.currentThread().equals(runner)) {
+        JvmListener.super.shutdownHook(hook);
+      }
+    }
+
+    @Override
+    public void virtualThread(Thread thread) {
+      stragglers.startedVirtual(thread);
+    }
+
+    @Override
+    public void event(Event event, String detail) {
+      if (event == Event.EXITS) {
+        exit = Integer.valueOf(detail);
+        throw new Stop("System.exit(" + detail + ") ends only this run.");
+      }
+      JvmEvents.report(event, detail, handler);
+    }
+  }
+}

@@ -1,0 +1,256 @@
+package dev.swaprace.internal.targets.worker;
+
+import dev.swaprace.internal.intercept.jvm.JvmListener;
+import dev.swaprace.internal.intercept.process.Input;
+import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.process.Output;
+import dev.swaprace.internal.intercept.process.Sessions;
+import dev.swaprace.internal.intercept.process.Spawn;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Poll;
+import dev.swaprace.internal.system.linux.Syscall;
+import dev.swaprace.internal.system.text.UnsupportedSystemException;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.inprocess.JvmEvents;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Hold one worker JVM, and the pipes to it. */
+final class Worker implements AutoCloseable {
+  private static final Duration START_UP = Duration.ofSeconds(60);
+
+  /** Equal for two targets that one worker can serve. */
+  final Object job;
+
+  private final Sessions sessions;
+  private final Output output = new Output();
+  private final Input input;
+  private final int toWorker;
+  private final int fromWorker;
+  private final int process;
+  private final DataInputStream in;
+  private long deadline;
+  private boolean ready;
+  private boolean dead;
+
+  Worker(
+      Launch launch,
+      String spec,
+      List<String> arguments,
+      byte[] fed,
+      Object job,
+      Sessions sessions) {
+    this.job = job;
+    input = Input.of(fed);
+    this.sessions = sessions;
+    int[] down = Fs.pipe();
+    int[] up = Fs.pipe();
+
+    try (Spawn spawn =
+        new Spawn(
+            launch,
+            input.descriptor(),
+            output.writingEnd(),
+            output.writingEnd(),
+            down[0],
+            up[1],
+            input.descriptor())) {
+      process = spawn.start();
+    }
+    List.of(down[0], up[1]).forEach(Fs::close);
+    toWorker = down[1];
+    fromWorker = up[0];
+    in = new DataInputStream(new Incoming());
+    dead = process < 0;
+    if (!dead) {
+      sessions.add(process);
+      send(
+          out -> {
+            Wire.writeText(out, spec);
+            Wire.writeTexts(out, arguments);
+          });
+    }
+  }
+
+  boolean readItsInput() {
+    return input.wasRead();
+  }
+
+  int process() {
+    return dead ? 0 : process;
+  }
+
+  /** Run the target once. After a time-out or an exit this worker is dead. */
+  Ending run(CallHandler handler, Lane lane, Duration timeout, int expectedExit) {
+    if (dead) {
+      return new Ending(
+          Ending.Status.FAILED,
+          127,
+          null,
+          "could not start a JVM: " + Errno.describe(-process),
+          "");
+    }
+    try {
+      deadline = System.nanoTime() + lane.atMost(START_UP).toNanos();
+      awaitReady();
+      deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
+      input.rewind();
+      send(
+          out -> {
+            out.write(Wire.GO);
+            out.writeLong(timeout.toNanos());
+          });
+      Map<String, Call> pending = new HashMap<>();
+      while (!handler.exhausted()) {
+        int kind = in.readUnsignedByte();
+        if (kind == Wire.DONE) {
+          String thrown = Wire.readText(in);
+          Ending ending = Ending.exited(thrown.isEmpty() ? 0 : 1, expectedExit, output.take());
+          return thrown.isEmpty()
+              ? ending
+              : new Ending(ending.status(), 1, null, "threw " + thrown, ending.output());
+        }
+        serve(kind, handler, pending);
+      }
+      return Ending.exited(end(true), -1, output.take());
+    } catch (InterruptedIOException e) {
+      end(true);
+      return Ending.timedOut("ran past the time-out", output.take());
+    } catch (IOException exited) {
+      int code = end(false);
+      if (!ready) {
+        throw new UsageException(
+            "The worker JVM did not start ("
+                + String.join(" ", output.take().strip().lines().limit(2).toList())
+                + "). Check each --jvm-arg.",
+            exited);
+      }
+      return Ending.exited(code, expectedExit, output.take());
+    }
+  }
+
+  private void awaitReady() throws IOException {
+    int kind = ready ? Wire.READY : in.readUnsignedByte();
+    if (kind != Wire.READY) {
+      String message = Wire.readText(in);
+      throw kind == Wire.UNSUPPORTED
+          ? new UnsupportedSystemException(message)
+          : new UsageException(message);
+    }
+    ready = true;
+  }
+
+  private void serve(int kind, CallHandler handler, Map<String, Call> pending) throws IOException {
+    if (kind == Wire.CALL) {
+      int thread = in.readInt();
+      Request request = Wire.readRequest(in);
+      List<Frame> frames = Wire.readFrames(in);
+      Call call =
+          handler.before(
+              request, thread, limit -> frames.subList(0, Math.min(limit, frames.size())));
+      if (call != null) {
+        pending.put(Integer.toString(thread), call);
+      }
+      send(out -> out.writeInt(call == null ? -1 : call.injected()));
+    } else if (kind == Wire.RESULT) {
+      Call call = pending.remove(Wire.readText(in));
+      String result = Wire.readText(in);
+      if (call != null) {
+        call.finish(result);
+      }
+    } else {
+      JvmEvents.report(JvmListener.Event.valueOf(Wire.readText(in)), Wire.readText(in), handler);
+    }
+  }
+
+  private interface Message {
+    void writeTo(DataOutputStream out) throws IOException;
+  }
+
+  private void send(Message message) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      message.writeTo(new DataOutputStream(bytes));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Fs.write(toWorker, bytes.toByteArray());
+  }
+
+  private int end(boolean force) {
+    dead = true;
+    if (force) {
+      Syscall.KILL.call(process, 9, 0);
+    }
+    int code = Spawn.reap(process);
+    sessions.kill(List.of(process));
+    sessions.forget(List.of(process));
+    return code;
+  }
+
+  @Override
+  public void close() {
+    if (!dead) {
+      end(true);
+    }
+    Fs.close(toWorker);
+    Fs.close(fromWorker);
+    output.close();
+    input.close();
+  }
+
+  /** Read from the worker until the deadline, and meanwhile keep its output flowing. */
+  private final class Incoming extends InputStream {
+    private final Poll poll = new Poll(fromWorker, output.readingEnd());
+    private ByteArrayInputStream buffer = new ByteArrayInputStream(new byte[0]);
+
+    @Override
+    public int read() throws IOException {
+      return fill().read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      return length == 0 ? 0 : fill().read(into, offset, length);
+    }
+
+    private InputStream fill() throws IOException {
+      while (buffer.available() == 0) {
+        long left = deadline - System.nanoTime();
+        if (left <= 0 || !poll.await(left)) {
+          throw new InterruptedIOException();
+        }
+        if (poll.readable(1)) {
+          output.collect();
+        }
+        if (poll.readable(0)) {
+          buffer =
+              new ByteArrayInputStream(
+                  Objects.requireNonNullElse(Fs.read(fromWorker), new byte[0]));
+        } else if (poll.hungUp(0)) {
+          throw new EOFException();
+        }
+      }
+      return buffer;
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.swaprace.internal.targets.worker;
+
+import dev.swaprace.internal.intercept.jvm.Callers;
+import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
+import dev.swaprace.internal.intercept.jvm.JvmListener;
+import dev.swaprace.internal.intercept.jvm.Stragglers;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UnsupportedSystemException;
+import dev.swaprace.internal.system.text.UsageException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Run the target whenever the search says so, and ask it about every call. */
+public final class WorkerMain implements JvmListener {
+  private static final ThreadLocal<Integer> THREAD_ID =
+      ThreadLocal.withInitial(WorkerMain::threadId);
+
+  private final DataInputStream in;
+  private final DataOutputStream out;
+  private final ThreadLocal<Boolean> resultWanted = ThreadLocal.withInitial(() -> false);
+  private final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
+  private final Stragglers stragglers = new Stragglers();
+  private boolean running;
+
+  private WorkerMain() throws IOException {
+    in = new DataInputStream(new BufferedInputStream(new FileInputStream("/proc/self/fd/3")));
+    out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream("/proc/self/fd/4")));
+  }
+
+  /**
+   * Serve until the search closes the pipe. The JVM then halts, so that no shutdown hook acts
+   * unobserved.
+   */
+  public static void serve(Instrumentation instrumentation) {
+    try {
+      new WorkerMain().loop(instrumentation);
+    } catch (IOException searchHasGone) {
+      // Nobody is left to tell.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void loop(Instrumentation instrumentation) throws IOException {
+    EntryPoint entry;
+    try {
+      entry = new EntryPoint(Wire.readText(in), Wire.readTexts(in));
+      JvmInterceptor.Subscription unused =
+          JvmInterceptor.install(() -> instrumentation).listen(this);
+    } catch (UsageException e) {
+      out.write(e instanceof UnsupportedSystemException ? Wire.UNSUPPORTED : Wire.REFUSED);
+      Wire.writeText(out, String.valueOf(e.getMessage()));
+      out.flush();
+      return;
+    }
+    out.write(Wire.READY);
+    out.flush();
+    while (in.read() == Wire.GO) {
+      long timeout = in.readLong();
+      long deadline = System.nanoTime() + timeout;
+      // A stream of its own for each run: the last may have buffered the input, or closed it.
+      InputStream input = new BufferedInputStream(new FileInputStream("/proc/self/fd/5"));
+      System.setIn(input);
+      stragglers.begin();
+      synchronized (this) {
+        running = true;
+      }
+      Throwable thrown = entry.call();
+      boolean unusedFlag = Thread.interrupted();
+      // The search keeps the time, and kills a worker that overruns it.
+      while (stragglers.await(deadline, timeout, name -> event(Event.LEAVES_THREAD, name))
+          != null) {
+        deadline += timeout;
+      }
+      runShutdownHooks();
+      flushOutput();
+      input.close();
+      synchronized (this) {
+        running = false;
+        out.write(Wire.DONE);
+        Wire.writeText(out, thrown == null ? "" : Text.summary(thrown));
+        out.flush();
+      }
+    }
+  }
+
+  @Override
+  public void shutdownHook(Thread hook) {
+    shutdownHooks.add(hook);
+  }
+
+  @Override
+  public void virtualThread(Thread thread) {
+    stragglers.startedVirtual(thread);
+  }
+
+  /** Each run stands for a whole program, so the hooks that it added are part of it. */
+  private void runShutdownHooks() {
+    for (Thread hook; (hook = shutdownHooks.poll()) != null; ) {
+      try {
+        if (Runtime.getRuntime().removeShutdownHook(hook)) {
+          hook.start();
+          hook.join();
+        }
+      } catch (InterruptedException | IllegalStateException goingDown) {
+        // Another thread has called System.exit, which runs the hooks itself.
+        return;
+      }
+    }
+  }
+
+  @SuppressWarnings("SystemOut")
+  private static void flushOutput() {
+    System.out.flush();
+    System.err.flush();
+  }
+
+  private static int threadId() {
+    try {
+      return Integer.parseInt(
+          Paths.leaf(Files.readSymbolicLink(Path.of("/proc/thread-self")).toString()));
+    } catch (IOException e) {
+      return (int) ProcessHandle.current().pid();
+    }
+  }
+
+  @Override
+  public int before(Request request) {
+    List<Frame> frames = Callers.frames(6, EntryPoint.class);
+    int thread = THREAD_ID.get();
+    synchronized (this) {
+      if (!running) {
+        return 0;
+      }
+      try {
+        out.write(Wire.CALL);
+        out.writeInt(thread);
+        Wire.writeRequest(out, request);
+        Wire.writeFrames(out, frames);
+        out.flush();
+        int errno = in.readInt();
+        resultWanted.set(errno == 0);
+        if (errno >= 0) {
+          stragglers.called();
+        }
+        return Math.max(0, errno);
+      } catch (IOException searchHasGone) {
+        return Errno.EIO.number;
+      }
+    }
+  }
+
+  @Override
+  public void after(String result) {
+    if (resultWanted.get()) {
+      resultWanted.set(false);
+      send(Wire.RESULT, Integer.toString(THREAD_ID.get()), result);
+    }
+  }
+
+  @Override
+  public void event(Event event, String detail) {
+    send(Wire.EVENT, event.name(), detail);
+  }
+
+  private synchronized void send(int kind, String subject, String text) {
+    try {
+      if (running) {
+        out.write(kind);
+        Wire.writeText(out, subject);
+        Wire.writeText(out, text);
+        if (kind == Wire.EVENT) {
+          out.flush();
+        }
+      }
+    } catch (IOException searchHasGone) {
+      // The next call fails.
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Targets that are Java methods, run in a worker JVM which reports each call over a pipe. */
-@NullMarked
-package dev.swaprace.internal.worker;
-
-import org.jspecify.annotations.NullMarked;

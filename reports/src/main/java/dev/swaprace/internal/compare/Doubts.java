@@ -1,0 +1,103 @@
+package dev.swaprace.internal.compare;
+
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Reach;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Say why the later run of a scenario cannot show that a finding of the earlier one is fixed. */
+final class Doubts {
+  private Doubts() {}
+
+  static List<String> of(ScenarioReport before, @Nullable ScenarioReport after) {
+    if (after == null) {
+      return List.of("vanished: the later report has no scenario of this name");
+    }
+    List<String> doubts = new ArrayList<>();
+    after.reasons().forEach(reason -> doubts.add("inconclusive: " + reason));
+    Options earlierOptions = Options.knownIn(before.options());
+    Options laterOptions = Options.knownIn(after.options());
+    Coverage was = before.coverage();
+    Coverage now = after.coverage();
+    if (now.shards() > 1) {
+      doubts.add("only a part of " + now.shards() + " shards ran");
+    }
+    if (now.mode() != was.mode()) {
+      doubts.add("ran as " + Words.of(now.mode()) + ", not as " + Words.of(was.mode()));
+    }
+    if (after.schedules() == 0 && before.schedules() > 0) {
+      doubts.add("no move fired");
+    }
+    if (now.reach().compareTo(was.reach()) < 0) {
+      doubts.add("weaker reach: " + Words.of(now.reach()) + ", was " + Words.of(was.reach()));
+    } else if (was.reach() == Reach.STICKY && now.reach() != Reach.STICKY) {
+      doubts.add("another reach: " + Words.of(now.reach()) + " does not try what sticky does");
+    }
+    if (now.depth() < was.depth()) {
+      doubts.add("lower depth: " + now.depth() + ", was " + was.depth());
+    }
+    extra(doubts, "moves left out: ", was.moves(), now.moves());
+    extra(doubts, "newly trusted: ", now.trusted(), was.trusted());
+    extra(
+        doubts,
+        "newly allowed: ",
+        laterOptions.all(Option.ALLOW),
+        earlierOptions.all(Option.ALLOW));
+    extra(doubts, "newly granted: ", laterOptions.grants(), earlierOptions.grants());
+    extra(
+        doubts,
+        "no longer forbidden: ",
+        earlierOptions.forbidden().stream().map(Words::of).toList(),
+        laterOptions.forbidden().stream().map(Words::of).toList());
+    extra(
+        doubts,
+        "newly excluded: ",
+        laterOptions.all(Option.EXCLUDE),
+        earlierOptions.all(Option.EXCLUDE));
+    if (earlierOptions.hasInput() && !laterOptions.hasInput()) {
+      doubts.add("ran without its input");
+    }
+    if (earlierOptions.strictRoot() && !laterOptions.strictRoot()) {
+      doubts.add("ran without --strict-root");
+    }
+    if (was.mode() == Coverage.Mode.AUDIT) {
+      for (String scope : List.of("watch", "include")) {
+        if (!option(after, scope).isEmpty()
+            && !option(after, scope).equals(option(before, scope))) {
+          doubts.add("audited with another " + scope + " option");
+        }
+      }
+    }
+    Coverage.Sample earlier = was.sample();
+    Coverage.Sample later = now.sample();
+    if (earlier != null
+        && later != null
+        && (!later.seed().equals(earlier.seed()) || later.runs() < earlier.runs())) {
+      doubts.add(
+          "another sample: fuzz with seed "
+              + earlier.seed()
+              + " for at least "
+              + Text.count(earlier.runs(), "run"));
+    }
+    return doubts;
+  }
+
+  private static List<String> option(ScenarioReport scenario, String name) {
+    return scenario.options().getOrDefault(name, List.of());
+  }
+
+  private static void extra(
+      List<String> doubts, String prefix, List<String> these, List<String> those) {
+    List<String> extra = new ArrayList<>(these);
+    extra.removeAll(those);
+    if (!extra.isEmpty()) {
+      doubts.add(prefix + String.join(", ", extra));
+    }
+  }
+}

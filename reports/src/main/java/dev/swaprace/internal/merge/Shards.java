@@ -1,0 +1,225 @@
+package dev.swaprace.internal.merge;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.UsageException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** Put the shards of one scenario together. */
+final class Shards {
+
+  private final List<ScenarioReport> shards;
+  private final ScenarioReport first;
+
+  Shards(List<ScenarioReport> shards) {
+    this.shards =
+        shards.stream().sorted(Comparator.comparingInt(shard -> shard.coverage().shard())).toList();
+    this.first = this.shards.get(0);
+  }
+
+  ScenarioReport merge() {
+    if (shards.size() == 1
+        && (first.coverage().shards() == 1 || first.coverage().shard() == Coverage.SOME_SHARDS)) {
+      return first.with(first.findings(), first.reasons());
+    }
+    Set<Integer> present = present();
+    int total = first.coverage().shards();
+    Set<String> notes = new LinkedHashSet<>();
+    Set<String> reasons = new LinkedHashSet<>();
+    for (ScenarioReport shard : shards) {
+      notes.addAll(shard.notes());
+      reasons.addAll(shard.reasons());
+      if (shard.calls() != first.calls() || !rows(shard).keySet().equals(rows(first).keySet())) {
+        reasons.add(
+            "The shards saw different calls, so they may not add up to one search. Run them all on"
+                + " the same code and fixture.");
+      }
+    }
+    if (present.size() < total) {
+      String missing =
+          IntStream.rangeClosed(1, total)
+              .filter(n -> !present.contains(n))
+              .limit(20)
+              .mapToObj(n -> n + "/" + total)
+              .collect(joining(", "));
+      reasons.add(
+          "The merge lacks shard "
+              + missing
+              + ". Run what is missing, and merge all "
+              + total
+              + " reports.");
+    }
+    List<Finding> findings = findings();
+    Map<String, List<String>> options = new LinkedHashMap<>(first.options());
+    options.remove("shard");
+    return new ScenarioReport(
+        first.name(),
+        first.target(),
+        ScenarioReport.judge(findings, List.copyOf(reasons), first.coverage().failOn()),
+        first.calls(),
+        sum(ScenarioReport::schedules),
+        List.copyOf(notes),
+        List.copyOf(reasons),
+        findings,
+        coverage(present.size() == total),
+        first.origin(),
+        options);
+  }
+
+  private Set<Integer> present() {
+    Set<Integer> present = new HashSet<>();
+    for (ScenarioReport shard : shards) {
+      Coverage coverage = shard.coverage();
+      if (coverage.shard() < 1 || coverage.shard() > coverage.shards()) {
+        throw refusal("is already a merge of some shards. Merge the shards' own reports.");
+      }
+      Map<String, Object> expected = settings(first);
+      settings(shard)
+          .forEach(
+              (name, value) -> {
+                if (!value.equals(expected.get(name))) {
+                  throw refusal(
+                      "ran with a different "
+                          + name
+                          + " in two reports. Run every shard with the same options.");
+                }
+              });
+      if (!present.add(coverage.shard())) {
+        throw refusal(
+            coverage.shards() == 1
+                ? "is in two reports. Give each report once, or use swaprace compare for two runs."
+                : "has shard "
+                    + coverage.shard()
+                    + "/"
+                    + coverage.shards()
+                    + " twice. Give each shard's report once.");
+      }
+    }
+    return present;
+  }
+
+  private static Map<String, Object> settings(ScenarioReport shard) {
+    Coverage coverage = shard.coverage();
+    Options options = Options.knownIn(shard.options());
+    return new TreeMap<>(
+        Map.of(
+            "number of shards",
+            coverage.shards(),
+            "mode",
+            coverage.mode(),
+            "--reach",
+            coverage.reach(),
+            "--depth",
+            coverage.depth(),
+            "--moves",
+            coverage.moves(),
+            "--trust",
+            coverage.trusted(),
+            "--fail-on",
+            coverage.failOn(),
+            "--forbid",
+            options.forbidden(),
+            "--allow",
+            options.all(Option.ALLOW),
+            "--strict-root",
+            options.strictRoot()));
+  }
+
+  private UsageException refusal(String problem) {
+    return new UsageException("The scenario \"" + first.label() + "\" " + problem);
+  }
+
+  private List<Finding> findings() {
+    Map<String, Finding> byCause = new HashMap<>();
+    for (ScenarioReport shard : shards) {
+      for (Finding finding : shard.findings()) {
+        byCause.merge(
+            finding.cause(),
+            finding,
+            (a, b) ->
+                (Finding.BEST_EXAMPLE.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
+      }
+    }
+    return byCause.values().stream().sorted(Finding.WORST_FIRST).toList();
+  }
+
+  private Coverage coverage(boolean whole) {
+    Map<List<Object>, Coverage.Row> rows = new LinkedHashMap<>();
+    Set<String> seeds = new LinkedHashSet<>();
+    int runs = 0;
+    int traces = 0;
+    for (ScenarioReport shard : shards) {
+      rows(shard).forEach((key, row) -> rows.merge(key, row, Shards::add));
+      Coverage.Sample sample = shard.coverage().sample();
+      if (sample != null) {
+        seeds.add(sample.seed());
+        runs += sample.runs();
+        // Two shards may have seen the same traces; only the largest count is certain.
+        traces = Math.max(traces, sample.traces());
+      }
+    }
+    Coverage one = first.coverage();
+    return new Coverage(
+        one.mode(),
+        one.reach(),
+        one.depth(),
+        one.moves(),
+        one.trusted(),
+        one.failOn(),
+        sum(shard -> shard.coverage().planned()),
+        whole ? 1 : Coverage.SOME_SHARDS,
+        whole ? 1 : one.shards(),
+        seeds.isEmpty() ? null : new Coverage.Sample(String.join(", ", seeds), runs, traces),
+        List.copyOf(rows.values()));
+  }
+
+  /** Key the rows by what they are and not by their place, which threads can change. */
+  private static Map<List<Object>, Coverage.Row> rows(ScenarioReport shard) {
+    Map<List<String>, Integer> seen = new HashMap<>();
+    Map<List<Object>, Coverage.Row> rows = new LinkedHashMap<>();
+    for (Coverage.Row row : shard.coverage().map()) {
+      List<String> call = List.of(row.verb(), row.names(), row.site());
+      rows.put(List.of(call, seen.merge(call, 1, Integer::sum)), row);
+    }
+    return rows;
+  }
+
+  private static Coverage.Row add(Coverage.Row left, Coverage.Row right) {
+    Map<EntryName, Coverage.Cell> cells = new LinkedHashMap<>();
+    for (Coverage.Row row : List.of(left, right)) {
+      for (Coverage.Cell cell : row.cells()) {
+        cells.merge(
+            cell.entry(),
+            cell,
+            (a, b) ->
+                new Coverage.Cell(
+                    a.entry(),
+                    a.planned() + b.planned(),
+                    a.ran() + b.ran(),
+                    a.harmful() + b.harmful(),
+                    a.warned() + b.warned()));
+      }
+    }
+    return new Coverage.Row(left.verb(), left.names(), left.site(), List.copyOf(cells.values()));
+  }
+
+  private int sum(ToIntFunction<ScenarioReport> figure) {
+    return shards.stream().mapToInt(figure).sum();
+  }
+}

@@ -1,0 +1,5 @@
+/** Putting reports together, and accepting their findings. */
+@NullMarked
+package dev.swaprace.internal.merge;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,162 @@
+package dev.swaprace.internal.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.render.ComparisonFiles;
+import dev.swaprace.internal.render.Samples;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Verdict;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ComparisonTest {
+  private static final Report BEFORE =
+      Samples.report(Samples.scenario("s", Samples.error("a"), Samples.error("b")));
+
+  private static ScenarioReport covering(
+      Coverage.Mode mode,
+      Reach reach,
+      int depth,
+      List<String> moves,
+      List<String> trusted,
+      int shards) {
+    return Samples.scenario(
+        "s",
+        new Coverage(
+            mode, reach, depth, moves, trusted, Severity.ERROR, 4, 1, shards, null, List.of()),
+        List.of());
+  }
+
+  static Stream<Object[]> weakerRuns() {
+    ScenarioReport green = Samples.scenario("s");
+    List<String> moves = green.coverage().moves();
+    List<String> none = List.of();
+    Coverage.Mode search = Coverage.Mode.SEARCH;
+    return Stream.of(
+        new Object[] {"vanished", Samples.scenario("other")},
+        new Object[] {
+          "inconclusive: The budget ended.", green.with(List.of(), List.of("The budget ended."))
+        },
+        new Object[] {
+          "weaker reach: contents, was root", covering(search, Reach.CONTENTS, 2, moves, none, 1)
+        },
+        new Object[] {"lower depth", covering(search, Reach.ROOT, 1, moves, none, 1)},
+        new Object[] {
+          "moves left out: symlink", covering(search, Reach.ROOT, 2, List.of("fifo"), none, 1)
+        },
+        new Object[] {
+          "newly trusted: old/**", covering(search, Reach.ROOT, 2, moves, List.of("old/**"), 1)
+        },
+        new Object[] {"a part of 3 shards", covering(search, Reach.ROOT, 2, moves, none, 3)},
+        new Object[] {"ran as fuzz", covering(Coverage.Mode.FUZZ, Reach.ROOT, 2, moves, none, 1)},
+        new Object[] {
+          "newly allowed",
+          Samples.from(green, green.origin(), Map.of("allow", List.of("delete:**")))
+        },
+        new Object[] {
+          "no move fired",
+          new ScenarioReport(
+              "s",
+              "",
+              Verdict.GREEN,
+              2,
+              0,
+              none,
+              none,
+              List.of(),
+              green.coverage(),
+              green.origin(),
+              Map.of())
+        });
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("weakerRuns")
+  void aWeakerRunFixesNothing(String doubt, ScenarioReport after) {
+    Comparison comparison = Comparison.of(BEFORE, Samples.report(after));
+    assertThat(ComparisonFiles.console(comparison, Path.of("page")))
+        .contains(doubt, "INCONCLUSIVE: 0 fixed, 0 still open, 0 new, 2 not retested");
+  }
+
+  @Test
+  void anEqualRunWithoutTheFindingsIsGreen() {
+    Comparison comparison = Comparison.of(BEFORE, Samples.report(Samples.scenario("s")));
+    assertThat(comparison.verdict()).isEqualTo(Verdict.GREEN);
+    assertThat(comparison.count(Comparison.Status.FIXED)).isEqualTo(2);
+  }
+
+  @Test
+  void findingsAreFixedStillOpenOrNew() {
+    Comparison comparison =
+        Comparison.of(
+            BEFORE, Samples.report(Samples.scenario("s", Samples.error("b"), Samples.error("c"))));
+    assertThat(comparison.verdict()).isEqualTo(Verdict.RED);
+    assertThat(comparison.scenarios().get(0).changes())
+        .map(change -> change.finding().cause() + " " + change.status())
+        .containsExactly("c NEW", "b STILL_OPEN", "a FIXED");
+  }
+
+  @Test
+  void anAcceptedFindingIsStillOpen() {
+    Report after = Samples.report(Samples.scenario("s", Samples.error("a").withAccepted("fine")));
+    assertThat(ComparisonFiles.console(Comparison.of(BEFORE, after), Path.of("page")))
+        .containsPattern("STILL OPEN +\\w+ +RED +ACCEPTED");
+  }
+
+  @Test
+  void aGreenScenarioThatVanishedIsNotPassedOver() {
+    Report before = Samples.report(Samples.scenario("a"), Samples.scenario("b"));
+    assertThat(Comparison.of(before, Samples.report(Samples.scenario("a"))).verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true,no,NOT_RETESTED",
+    "yes,Off,NOT_RETESTED",
+    "on,FALSE,NOT_RETESTED",
+    "true,yes,FIXED",
+    "no,false,FIXED"
+  })
+  void aSwitchCountsByItsMeaning(String before, String after, Comparison.Status status) {
+    ScenarioReport red = Samples.scenario("s", Samples.error("c"));
+    Comparison comparison =
+        Comparison.of(
+            Samples.report(Samples.from(red, red.origin(), Map.of("strict-root", List.of(before)))),
+            Samples.report(
+                Samples.from(
+                    Samples.scenario("s"), red.origin(), Map.of("strict-root", List.of(after)))));
+    assertThat(comparison.count(status)).isOne();
+  }
+
+  @Test
+  void checksOfOneNameAreComparedEachWithItsOwn() {
+    ScenarioReport red = Samples.scenario("s", Samples.error("c"));
+    ScenarioReport first =
+        Samples.scenario("s").from(red.origin().with(new Origin.Check("", false)));
+    ScenarioReport second = red.from(red.origin().with(new Origin.Check("check 2", false)));
+    assertThat(
+            Comparison.of(Samples.report(first, second), Samples.report(first))
+                .count(Comparison.Status.NOT_RETESTED))
+        .isOne();
+    Comparison withOlder = Comparison.of(Samples.report(red), Samples.report(first, second));
+    assertThat(withOlder.scenarios())
+        .singleElement()
+        .satisfies(
+            pair ->
+                assertThat(pair.changes())
+                    .extracting(Comparison.Change::status)
+                    .containsExactly(Comparison.Status.STILL_OPEN));
+  }
+}
