@@ -194,6 +194,7 @@ class NeverFalselyGreenTest {
           """
           if [ -d $0/tre ]; then rm -r $0/tre/*; fi   | tree/a | The nearest name in the fixture is "tree"
           if [ -d $0/tree ]; then rm -r $0/tree/*; fi |        | The root is empty
+          rm -f $0/logs/x.lgo                         | logs/x.log | The nearest name in the fixture is "logs/x.log"
           mv $0/tree $0/old 2>&1; :                   |        | Every name that the target looked up in the root was missing
           find $0 -mindepth 1 -delete                 |        | only opened the root, which is empty
           """)
@@ -212,12 +213,12 @@ class NeverFalselyGreenTest {
   }
 
   @Test
-  void aNameThatIsMissingBelowADirectoryThatIsThereIsNoted() {
+  void aNameThatIsMissingBelowADirectoryThatWasFoundIsNoted() {
     ScenarioReport report =
         search(
             box -> {
               box.file("tree/sub/a", "");
-              box.race(() -> Files.exists(box.root().resolve("tree/sbu")));
+              box.race(Command.of("sh", "-c", "[ -d $0/tree ] && ! [ -e $0/tree/sbu ]", "{root}"));
             });
     assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
     assertThat(report.notes())

@@ -124,6 +124,7 @@ class SturdinessTest {
   @ValueSource(
       strings = {
         "rmdir $0",
+        "mv ${0%/*} ${0%/*/*}/moved",
         "rmdir $0 && echo > $0",
         "mkdir $0/a && chmod 000 $0/a $0",
         "rm -r $0/.. || rm -r ${0%/*}"

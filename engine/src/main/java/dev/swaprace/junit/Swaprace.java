@@ -12,8 +12,10 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Reach;
+import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +85,7 @@ public final class Swaprace {
    * Search the target. Go on with {@link Result#assertGreen}: a result that is dropped fails
    * nothing.
    */
+  @SuppressWarnings("SystemOut")
   public Result check(InRoot target) {
     List<StackWalker.StackFrame> stack =
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
@@ -117,6 +120,11 @@ public final class Swaprace {
       examiner.announce(place.again() ? List.of() : List.of(definition));
       try {
         ScenarioReport report = examiner.examine(definition);
+        // A result that is dropped fails nothing, and must at least be seen.
+        if (report.verdict() != Verdict.GREEN) {
+          System.out.println(
+              "Swaprace: " + Text.printable(report.label()) + " is " + report.verdict() + ".");
+        }
         return new Result(report, examiner.describe(report));
       } finally {
         examiner.publish();

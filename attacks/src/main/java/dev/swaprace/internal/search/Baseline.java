@@ -231,7 +231,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
     if (ending.detail().contains("OutOfMemoryError")) {
       return "Give the worker a larger heap, as with --jvm-arg -Xmx2g.";
     }
-    String missing = ClassPath.of(definition.options()).complaint();
+    String missing = ClassPath.of(definition.options()).diagnosis();
     if (!missing.isEmpty() && ending.detail().matches(".*(NoClassDefFound|ClassNotFound).*")) {
       return missing;
     }

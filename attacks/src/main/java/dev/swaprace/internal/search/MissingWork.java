@@ -28,7 +28,7 @@ public final class MissingWork {
     }
     Set<String> missing = new LinkedHashSet<>();
     boolean foundAny = false;
-    boolean foundLeaf = false;
+    boolean foundFile = false;
     boolean listedRoot = false;
     for (Call call : clean.trace()) {
       if (call.request().flags().contains(Flag.TMPFILE)) {
@@ -41,9 +41,9 @@ public final class MissingWork {
         }
         if (step.kind() == Kind.MISSING) {
           missing.add(step.entry().label());
-        } else {
+        } else if (step.role() == Role.LEAF) {
           foundAny = true;
-          foundLeaf |= step.role() == Role.LEAF && step.kind() != Kind.DIRECTORY;
+          foundFile |= step.kind() != Kind.DIRECTORY;
         }
       }
     }
@@ -70,7 +70,7 @@ public final class MissingWork {
               + names
               + "), and it changed nothing, so the code for those names never ran. "
               + advice(first, present));
-    } else if (!foundLeaf) {
+    } else if (!foundFile) {
       remarks.note(
           "The target found only directories and changed nothing. It missed "
               + names

@@ -162,6 +162,9 @@ public final class Search {
   }
 
   private void lookForLostInput(Runner runner, Progress progress) {
+    if (options.all(Option.STDIN_TEXT).contains("")) {
+      remarks.note("The input that the target was given is empty.");
+    }
     boolean fed = options.hasInput();
     if (fed || progress.input() == OwnInput.NONE || !runner.readsInput()) {
       return;
@@ -172,7 +175,9 @@ public final class Search {
               + " Swaprace. Add --stdin - to pass it on, or run with </dev/null if it is not meant"
               + " for the target.");
     } else {
-      remarks.note("The target reads its standard input, which was empty. --stdin FILE feeds it.");
+      remarks.note(
+          "The target reads its standard input, which was empty. Swaprace's own is a pipe that has"
+              + " given nothing yet: if that is meant for the target, add --stdin -.");
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.cli;
 
+import dev.swaprace.internal.intercept.process.OwnInput;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.system.linux.Errno;
@@ -42,6 +43,9 @@ final class StreamedInput {
     boolean own = source.equals("-");
     int descriptor = own ? 0 : Fs.open(Fs.CWD, source, Fs.NONBLOCK, 0);
     String what = own ? "Swaprace's own input" : "The input " + source;
+    if (own && OwnInput.wasClosed()) {
+      throw new UsageException(what + " is closed. Pipe something in, or give --stdin a file.");
+    }
     if (descriptor < 0) {
       throw new UsageException(
           what
@@ -67,6 +71,7 @@ final class StreamedInput {
         if (part == null) {
           throw new UsageException(what + " cannot be read. Give --stdin a file.");
         }
+
         if (part.length == 0) {
           return Bytes.decode(all.toByteArray());
         }

@@ -2,10 +2,12 @@ package dev.swaprace.internal.cli;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.system.text.UsageException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -63,6 +65,11 @@ final class Syntax {
 
   static Options options(CommandSpec spec) {
     Options options = Options.none();
+    if (Stream.of(Option.STDIN, Option.STDIN_TEXT)
+        .allMatch(
+            input -> spec.commandLine().getParseResult().hasMatchedOption("--" + input.key()))) {
+      throw new UsageException("A target has one input. Give either --stdin or --stdin-text.");
+    }
     for (OptionSpec given : spec.commandLine().getParseResult().matchedOptionsSet()) {
       if (given.type() == int.class) {
         continue;

@@ -68,6 +68,8 @@ class CommandLineIT {
           check --class-path gone.jar --java No.Such     | gone.jar, which does not exist
           check --class-path .:gone.jar -- true          | gone.jar, which does not exist
           run --class-path .:gone.jar                    | gone.jar, which does not exist
+          check --stdin a --stdin-text b -- true         | Give either --stdin or --stdin-text
+          check --class-path out.txt --java No.Such      | out.txt, which cannot be read as a jar
           help chekc                                     | Unknown command
           """)
   void badInputGetsOneLineAndExitTwo(String arguments, String message) throws Exception {
@@ -291,7 +293,7 @@ class CommandLineIT {
   @Test
   void aHeapThatIsTooSmallIsNamedWithItsRemedy() throws Exception {
     user.file("big/f", "x".repeat(50 << 20));
-    user.environment.put("SWAPRACE_OPTS", "-Xmx40m");
+    user.environment.put("SWAPRACE_OPTS", "-Xmx24m");
     User.Result result = user.swaprace(check(RACY, "--fixture", "big")).expect(3);
     assertThat(result.out() + result.err())
         .contains("ran out of memory", "-Xmx")

@@ -171,4 +171,27 @@ class LauncherIT {
     assertThat(result.expect(1).harms()).contains("error create planted");
     assertThat(result.scenario().reasons()).isEmpty();
   }
+
+  @Test
+  void aCheckBeforeAllTestsReplaysByItsClassAndIsSeenEvenIfDropped() throws Exception {
+    compile(
+        """
+        class Tests {
+          @BeforeAll static void first() {
+            Swaprace.fixture(Path.of("fixture")).check(root -> Files.delete(root.resolve("d/f")));
+          }
+          @Test void nothing() {}
+        }\
+        """);
+    assertThat(user.junit("-c=Tests").expect(0).out())
+        .contains("Swaprace: Tests#first (Tests) is RED.");
+    ScenarioReport scenario = report().scenarios().get(0);
+    assertThat(
+            user.junit(
+                    "-c=" + scenario.origin().source(),
+                    "-Dswaprace.replay=" + scenario.findings().get(0).id())
+                .expect(0)
+                .out())
+        .contains("is RED.");
+  }
 }

@@ -104,4 +104,20 @@ class ReportAndCompareIT {
     Files.writeString(directory.resolve("cut.json"), "{\"formatVersion\": 1, \"ver");
     assertThat(shell.expect(2, "swaprace " + arguments)).contains(message).hasLineCount(1);
   }
+
+  @Test
+  void aScriptThatSwapsSomethingElseRetestsNothing(@TempDir Path place) throws Exception {
+    ReviewerShell reviewer = new ReviewerShell(place);
+    String scenario =
+        "files: {t/a: x, u: y}\ncommand: [sh, -c, 'stat $0/u; cat $0/t/a', '{root}']\nswaps: ";
+    Files.writeString(place.resolve("s.yaml"), scenario + "[{entry: t, before: open t/a}]");
+    reviewer.expect(1, "swaprace run --out before s.yaml");
+    Files.writeString(place.resolve("s.yaml"), scenario + "[{entry: u, before: stat u}]");
+    assertThat(
+            reviewer.expect(
+                3,
+                "swaprace run s.yaml; swaprace compare before/report.json"
+                    + " swaprace-report/report.json"))
+        .contains("no longer swapped: t", "0 fixed");
+  }
 }

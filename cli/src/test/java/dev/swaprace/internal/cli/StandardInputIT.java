@@ -50,10 +50,14 @@ class StandardInputIT {
   }
 
   @Test
-  void anIdlePipeBlocksNothing() throws Exception {
+  void anInputThatGivesNothingBlocksNothingAndIsNamed() throws Exception {
     String idle = "rm -f pipe; mkfifo pipe; exec 0<> pipe; swaprace check ";
     assertThat(shell.expect(0, idle + "-- " + SCRIPT))
         .contains("reads its standard input, which was empty");
+    assertThat(shell.expect(0, "true | swaprace check --stdin - -- " + SCRIPT))
+        .contains("is empty");
+    assertThat(shell.expect(2, "swaprace check --stdin - -- " + SCRIPT + " <&-"))
+        .contains("is closed");
     assertThat(shell.expect(2, idle + "--stdin - --timeout 200ms -- " + SCRIPT))
         .contains("neither ended nor gave more");
   }

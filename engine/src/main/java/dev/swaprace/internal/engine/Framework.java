@@ -102,8 +102,18 @@ enum Framework {
         this == JUPITER
             ? Stream.of(type.getDeclaredClasses())
                 .anyMatch(member -> marks(member) && !testsOf(member).isEmpty())
-            : marks(type);
+            : marks(type) || (this == JUNIT_4 && hasSuite(type));
     return methods.isEmpty() && whole ? List.of(type) : List.copyOf(methods);
+  }
+
+  /** JUnit 3 asks any class for a static {@code suite()}. */
+  private static boolean hasSuite(Class<?> type) {
+    return ReflectionSupport.findMethod(type, "suite")
+        .filter(
+            method ->
+                Modifier.isStatic(method.getModifiers())
+                    && method.getReturnType().getName().startsWith("junit."))
+        .isPresent();
   }
 
   /** Give the tags that the framework's own engine would, so that a filter keeps the same tests. */

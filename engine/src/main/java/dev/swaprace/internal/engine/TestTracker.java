@@ -54,7 +54,17 @@ public final class TestTracker implements TestExecutionListener {
         invocations.add(0, last.substring(1));
       }
     }
-    if (method != null && !test.getUniqueId().contains(OURS)) {
+    if (test.getUniqueId().contains(OURS)) {
+      return;
+    }
+    if (method == null && !classes.isEmpty()) {
+      // For a check in a method such as @BeforeAll.
+      RunningTest.started(
+          test.getUniqueId(),
+          classes.get(classes.size() - 1).getName(),
+          classes.get(0).getName(),
+          "");
+    } else if (method != null) {
       Nesting nesting = new Nesting(classes);
       boolean nested =
           classes.size() > 1

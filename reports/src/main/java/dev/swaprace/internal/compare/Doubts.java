@@ -4,11 +4,13 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Say why the later run of a scenario cannot show that a finding of the earlier one is fixed. */
@@ -60,8 +62,13 @@ final class Doubts {
         "newly excluded: ",
         laterOptions.all(Option.EXCLUDE),
         earlierOptions.all(Option.EXCLUDE));
-    if (earlierOptions.hasInput() && !laterOptions.hasInput()) {
-      doubts.add("ran without its input");
+    if (earlierOptions.hasInput()
+        && Stream.of(Option.STDIN, Option.STDIN_TEXT)
+            .anyMatch(input -> !earlierOptions.all(input).equals(laterOptions.all(input)))) {
+      doubts.add("ran with another input, or none");
+    }
+    if (was.mode() == Coverage.Mode.SCRIPTED && now.mode() == was.mode()) {
+      extra(doubts, "no longer swapped: ", swapped(was), swapped(now));
     }
     if (earlierOptions.strictRoot() && !laterOptions.strictRoot()) {
       doubts.add("ran without --strict-root");
@@ -86,6 +93,15 @@ final class Doubts {
               + Text.count(earlier.runs(), "run"));
     }
     return doubts;
+  }
+
+  private static List<String> swapped(Coverage coverage) {
+    return coverage.map().stream()
+        .flatMap(row -> row.cells().stream())
+        .filter(cell -> cell.planned() > 0 && !Names.varies(cell.entry()))
+        .map(cell -> cell.entry().heading())
+        .distinct()
+        .toList();
   }
 
   private static List<String> option(ScenarioReport scenario, String name) {

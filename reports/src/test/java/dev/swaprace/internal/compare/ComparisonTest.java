@@ -159,4 +159,16 @@ class ComparisonTest {
                     .extracting(Comparison.Change::status)
                     .containsExactly(Comparison.Status.STILL_OPEN));
   }
+
+  @Test
+  void anotherInputRetestsNothing() {
+    ScenarioReport red = Samples.scenario("s", Samples.error("c"));
+    Comparison comparison =
+        Comparison.of(
+            Samples.report(Samples.from(red, red.origin(), Map.of("stdin-text", List.of("a")))),
+            Samples.report(
+                Samples.from(
+                    Samples.scenario("s"), red.origin(), Map.of("stdin", List.of("/dev/null")))));
+    assertThat(comparison.count(Comparison.Status.NOT_RETESTED)).isOne();
+  }
 }

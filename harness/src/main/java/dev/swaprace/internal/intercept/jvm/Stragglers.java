@@ -46,8 +46,22 @@ public final class Stragglers {
     }
   }
 
+  /** Learn of a virtual thread that the current thread starts, unless that is another test's. */
   public void startedVirtual(Thread thread) {
-    virtual.add(thread);
+    Thread starter = Thread.currentThread();
+    boolean ours =
+        starter.equals(runner)
+            || (starter.getClass().getName().equals("java.lang.VirtualThread")
+                ? virtual.contains(starter) || helpers.contains(starter)
+                : !isAnotherTest(starter.getStackTrace()));
+    if (ours) {
+      virtual.add(thread);
+    }
+  }
+
+  private static boolean isAnotherTest(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .anyMatch(frame -> frame.getClassName().startsWith("org.junit.platform."));
   }
 
   /** Learn that the current thread makes a call in the sandbox. */
@@ -71,12 +85,21 @@ public final class Stragglers {
     Thread[] all = new Thread[2 * top.activeCount() + 8];
     Set<Thread> threads = new HashSet<>();
     for (Thread thread : Arrays.asList(all).subList(0, top.enumerate(all))) {
-      if (!top.equals(thread.getThreadGroup()) && !thread.getName().startsWith("swaprace-")) {
+      if (!top.equals(thread.getThreadGroup())
+          && !thread.getName().startsWith("swaprace-")
+          && !servesVirtualThreads(thread)) {
         threads.add(thread);
       }
     }
     threads.remove(Thread.currentThread());
     return threads;
+  }
+
+  /** Virtual threads are watched themselves, so their carriers and timers need not be. */
+  private static boolean servesVirtualThreads(Thread thread) {
+    ThreadGroup group = thread.getThreadGroup();
+    return thread.getName().startsWith("VirtualThread-")
+        || (group != null && group.getName().equals("CarrierThreads"));
   }
 
   /**
@@ -137,9 +160,7 @@ public final class Stragglers {
     if (!thread.isDaemon() && !before.contains(thread)) {
       return !Idleness.inPool(state, stack);
     }
-    boolean anotherTest =
-        Stream.of(stack).anyMatch(frame -> frame.getClassName().startsWith("org.junit.platform."));
-    return !anotherTest
+    return !isAnotherTest(stack)
         && !Idleness.inPool(state, stack)
         && !Idleness.inBackground(state, stack)
         && (mustEnd(thread) || endless.isEmpty() || !endless.contains(kind(thread)));

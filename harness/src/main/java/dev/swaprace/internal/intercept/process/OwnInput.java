@@ -22,8 +22,7 @@ public enum OwnInput {
     String source = Objects.requireNonNullElse(Fs.readLink("/proc/self/fd/0"), "");
     Kind kind = Fs.fstat(0).kind();
     boolean stream = kind == Kind.FIFO || source.startsWith("socket:");
-    // Where the input was closed, the JVM's own image has taken its number.
-    if (!stream && (kind != Kind.FILE || source.endsWith("/lib/modules"))) {
+    if (!stream && (kind != Kind.FILE || wasClosed())) {
       return NONE;
     }
     Memory count = new Memory(8);
@@ -31,5 +30,10 @@ public enum OwnInput {
       return WAITING;
     }
     return stream && !new Poll(0).await(0) ? IDLE : NONE;
+  }
+
+  /** Say whether it was closed at the start. The JVM's own image has then taken its number. */
+  public static boolean wasClosed() {
+    return Objects.requireNonNullElse(Fs.readLink("/proc/self/fd/0"), "").endsWith("/lib/modules");
   }
 }

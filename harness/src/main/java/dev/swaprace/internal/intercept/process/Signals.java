@@ -14,6 +14,10 @@ import java.util.Set;
 final class Signals {
   private static final int SIGCHLD = 17;
   private static final int SIGSYS = 31;
+
+  /** A JVM sends this only to a thread that waits in I/O, which it means to interrupt. */
+  private static final int JDK_WAKE_UP = 62;
+
   private static final long SA_RESTART = 0x10000000;
 
   /** The signals that programs arrange to get as they work. The real-time ones follow. */
@@ -63,7 +67,7 @@ final class Signals {
       if (interrupts) {
         call.write(1, action.putLong(8, action.getLong(8) | SA_RESTART));
       }
-    } else if (interrupts && !catchesEverything(call.thread())) {
+    } else if (interrupts && signal != JDK_WAKE_UP && !catchesEverything(call.thread())) {
       Handler added = new Handler(Supervision.processOf(call.thread()), signal);
       interrupting.add(added);
       handler.note(

@@ -1,8 +1,10 @@
 package dev.swaprace.internal.model.options;
 
 import java.io.File;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 
 /** Read a class path as the {@code java} command does, and find what is missing from it. */
 public record ClassPath(List<String> entries) {
@@ -25,6 +27,24 @@ public record ClassPath(List<String> entries) {
         .filter(
             entry -> entry.startsWith("/") && !new File(entry.replaceFirst("/\\*$", "")).exists())
         .toList();
+  }
+
+  /** Say also which jars cannot be read. That takes time, so it is for after a failure. */
+  public String diagnosis() {
+    for (String entry : entries) {
+      if (new File(entry).isFile()) {
+        try {
+          new ZipFile(entry).close();
+        } catch (IOException e) {
+          return "The class path names "
+              + entry
+              + ", which cannot be read as a jar ("
+              + e.getMessage()
+              + "). Build or download it again.";
+        }
+      }
+    }
+    return complaint();
   }
 
   /** Say what is missing, with the remedy; or nothing. */

@@ -142,6 +142,6 @@ public final class TerritoryWatch {
         return true;
       }
     }
-    return false;
+    return name.top().isRoot() && directories.contains(EntryName.ANCESTOR);
   }
 }

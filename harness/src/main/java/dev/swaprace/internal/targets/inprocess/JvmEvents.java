@@ -33,7 +33,7 @@ public final class JvmEvents {
                   + " as a command, to cover that.");
       case LEAVES_THREAD ->
           handler.note(
-              "The background thread \""
+              "The thread \""
                   + detail
                   + "\" was still at work after half the time-out, so what it does later was not"
                   + " tested. If that is the target's work, wait for it in the target, or raise"

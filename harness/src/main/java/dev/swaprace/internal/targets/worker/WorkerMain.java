@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 
 /** Run the target whenever the search says so, and ask it about every call. */
 public final class WorkerMain implements JvmListener {
@@ -73,7 +74,7 @@ public final class WorkerMain implements JvmListener {
     out.flush();
     while (in.read() == Wire.GO) {
       long timeout = in.readLong();
-      long deadline = System.nanoTime() + timeout;
+      long deadline = System.nanoTime() + timeout * 9 / 10;
       // A stream of its own for each run: the last may have buffered the input, or closed it.
       InputStream input = new BufferedInputStream(new FileInputStream("/proc/self/fd/5"));
       System.setIn(input);
@@ -83,10 +84,12 @@ public final class WorkerMain implements JvmListener {
       }
       Throwable thrown = entry.call();
       boolean unusedFlag = Thread.interrupted();
-      // The search keeps the time, and kills a worker that overruns it.
-      while (stragglers.await(deadline, timeout, name -> event(Event.LEAVES_THREAD, name))
-          != null) {
-        deadline += timeout;
+      // The search keeps the time, and kills a worker that overruns it. Just before, it learns why.
+      Consumer<String> leftBehind = name -> event(Event.LEAVES_THREAD, name);
+      for (String busy;
+          (busy = stragglers.await(deadline, timeout, leftBehind)) != null;
+          deadline += timeout) {
+        leftBehind.accept(busy);
       }
       runShutdownHooks();
       flushOutput();

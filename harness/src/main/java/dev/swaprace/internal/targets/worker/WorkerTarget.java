@@ -94,9 +94,10 @@ public final class WorkerTarget implements Target {
     try {
       ending = worker.run(handler, lane, options.timeout(), options.expectedExit());
     } catch (UsageException e) {
-      throw complaint.isEmpty() || e instanceof UnsupportedSystemException
+      String why = ClassPath.of(options).diagnosis();
+      throw why.isEmpty() || e instanceof UnsupportedSystemException
           ? e
-          : new UsageException(e.getMessage() + " " + complaint, e);
+          : new UsageException(e.getMessage() + " " + why, e);
     }
     if (!complaint.isEmpty()) {
       handler.note(complaint);
