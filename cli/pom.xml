@@ -123,6 +123,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
     </plugins>
   </build>

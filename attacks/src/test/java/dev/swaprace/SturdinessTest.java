@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a target does, its scenario ends in a clear verdict, and the next one works. */
 class SturdinessTest {
+  /** The first search installs the hooks, which no test's budget should pay for. */
+  @BeforeAll
+  static void warmUp() {
+    search(box -> box.race(() -> Files.createDirectory(box.root().resolve("d"))));
+  }
+
   @AfterEach
   void theNextSearchWorks() {
     assertThat(
@@ -124,7 +131,7 @@ class SturdinessTest {
   @ValueSource(
       strings = {
         "rmdir $0",
-        "mv ${0%/*} ${0%/*/*}/moved",
+        "ls $0 && mv ${0%/*} ${0%/*/*}/moved",
         "rmdir $0 && echo > $0",
         "mkdir $0/a && chmod 000 $0/a $0",
         "rm -r $0/.. || rm -r ${0%/*}"

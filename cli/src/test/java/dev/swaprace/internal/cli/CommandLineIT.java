@@ -230,16 +230,16 @@ class CommandLineIT {
     assertThat(sandboxes).isEmptyDirectory();
   }
 
-  private void mountSandboxes(String options) {
+  /** Have Swaprace start in a mount namespace of its own, after a shell line that gets one path. */
+  private void afterMounting(String line, Path path) {
     Assumptions.assumeTrue(User.ROOT, "mounting a file system needs root");
     user.prefix.addAll(
         List.of(
-            User.program("unshare"),
-            "-m",
-            "sh",
-            "-c",
-            "mount -t tmpfs -o " + options + " none \"$0\" && exec \"$@\"",
-            sandboxes.toString()));
+            User.program("unshare"), "-m", "sh", "-c", line + " && exec \"$@\"", path.toString()));
+  }
+
+  private void mountSandboxes(String options) {
+    afterMounting("mount -t tmpfs -o " + options + " none \"$0\"", sandboxes);
   }
 
   @Test
@@ -338,34 +338,19 @@ class CommandLineIT {
         .contains("too long for Linux to spell");
     assertThat(sandboxes).isEmptyDirectory();
 
-    Assumptions.assumeTrue(User.ROOT, "mounting a file system needs root");
     user.file("precious/f", "x").file(sandboxes + "/swaprace-dead/swaprace.lock", "");
     Path point = Files.createDirectories(sandboxes.resolve("swaprace-dead/0/mounted"));
     user.privileged = true;
-    user.prefix.addAll(
-        List.of(
-            User.program("unshare"),
-            "-m",
-            "sh",
-            "-c",
-            "mount --bind precious \"$0\" && exec \"$@\"",
-            point.toString()));
+    afterMounting("mount --bind precious \"$0\"", point);
     user.swaprace(check(RACY)).expect(1);
     assertThat(user.home.resolve("precious/f")).exists();
   }
 
   @Test
   void doctorReportsYama() throws Exception {
-    Assumptions.assumeTrue(User.ROOT, "mounting a file system needs root");
-    user.prefix.addAll(
-        List.of(
-            User.program("unshare"),
-            "-m",
-            "sh",
-            "-c",
-            "k=/proc/sys/kernel; mount -t tmpfs none $k && mkdir $k/yama && echo 1 >"
-                + " $k/yama/ptrace_scope && exec \"$@\"",
-            "sh"));
+    afterMounting(
+        "mount -t tmpfs none $0 && mkdir $0/yama && echo 1 > $0/yama/ptrace_scope",
+        Path.of("/proc/sys/kernel"));
     assertThat(user.swaprace("doctor").expect(0).out()).containsPattern("Yama +ptrace_scope is 1");
   }
 }
