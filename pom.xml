@@ -29,6 +29,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone.flags>
+    <excludedGroups>slow</excludedGroups>
     <!-- The JDK that runs the tests. -->
     <test.jdk>${java.home}</test.jdk>
     <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.flags>
@@ -158,6 +159,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Only the tests that take minutes: published bugs in real programs, and the soak. -->
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups>none()</excludedGroups>
+      </properties>
+    </profile>
     <profile>
       <!-- Formatting, Error Prone and NullAway. -Dquick leaves them out. -->
       <id>lint</id>

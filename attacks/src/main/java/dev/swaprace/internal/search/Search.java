@@ -1,6 +1,5 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.intercept.process.OwnInput;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -120,7 +119,6 @@ public final class Search {
     Search again = new Search(definition, sampler, null);
     again.restarting = true;
     again.budget = budget;
-
     return again.report(progress);
   }
 
@@ -130,22 +128,17 @@ public final class Search {
   private boolean search(Runner runner, Progress progress) {
     Baseline baseline = Baseline.take(runner, definition, remarks);
     trace = baseline.clean().trace();
+    LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {
-      lookForLostInput(runner, progress);
+      input.look();
       return false;
     }
-    // Input may be there from the start, or come while the search goes on.
-    boolean waiting = progress.input() == OwnInput.WAITING;
-    if (waiting) {
-      lookForLostInput(runner, progress);
-    }
+    input.lookEarly();
     attack(runner, baseline, progress);
     if (mode == Coverage.Mode.SEARCH) {
       MissingWork.check(baseline.clean(), remarks);
     }
-    if (!waiting && !runner.outOfTime()) {
-      lookForLostInput(runner, progress);
-    }
+    input.look();
     if (replayed != null
         || (runner.outOfTime() && remarks.hasReasons())
         || baseline.stillHolds(runner, runner.outOfTime())) {
@@ -159,26 +152,6 @@ public final class Search {
             + " later schedules may have missed some code. Reset what the target remembers before"
             + " each run.");
     return false;
-  }
-
-  private void lookForLostInput(Runner runner, Progress progress) {
-    if (options.all(Option.STDIN_TEXT).contains("")) {
-      remarks.note("The input that the target was given is empty.");
-    }
-    boolean fed = options.hasInput();
-    if (fed || progress.input() == OwnInput.NONE || !runner.readsInput()) {
-      return;
-    }
-    if (progress.input() == OwnInput.WAITING) {
-      remarks.reason(
-          "The target reads its standard input, and got none of the input that is waiting for"
-              + " Swaprace. Add --stdin - to pass it on, or run with </dev/null if it is not meant"
-              + " for the target.");
-    } else {
-      remarks.note(
-          "The target reads its standard input, which was empty. Swaprace's own is a pipe that has"
-              + " given nothing yet: if that is meant for the target, add --stdin -.");
-    }
   }
 
   private List<Finding> findings(Runner runner) {

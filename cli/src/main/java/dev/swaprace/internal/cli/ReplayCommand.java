@@ -120,7 +120,10 @@ final class ReplayCommand implements Callable<Integer> {
                       + " check\" or a race test.");
         };
     return candidates.stream()
-        .filter(definition -> definition.label().equals(scenario.label()))
+        .filter(
+            definition ->
+                definition.name().equals(scenario.name())
+                    && definition.target().equals(scenario.target()))
         .findFirst()
         .orElseThrow(
             () ->

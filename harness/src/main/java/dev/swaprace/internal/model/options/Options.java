@@ -247,4 +247,16 @@ public final class Options {
   public Path out(String fallback) {
     return Path.of(absolute(text(Option.OUT, fallback)));
   }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Options options
+        && here.equals(options.here)
+        && toMap().equals(options.toMap());
+  }
+
+  @Override
+  public int hashCode() {
+    return toMap().hashCode();
+  }
 }

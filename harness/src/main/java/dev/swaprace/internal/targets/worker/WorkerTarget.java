@@ -68,7 +68,7 @@ public final class WorkerTarget implements Target {
   public Ending execute(Lane lane, CallHandler handler) {
     Launch launch = Surroundings.launch(lane, options, command(lane));
     byte[] fed = Surroundings.input(lane, options);
-    List<Object> job = List.of(arguments, options.toMap());
+    List<Object> job = List.of(arguments, options);
     Supplier<Worker> start =
         () ->
             new Worker(
