@@ -63,7 +63,7 @@ final class Filter {
         stopped.add(number);
       }
     }
-    int notify = stopped.size() + Signals.WATCHED.size() + 13;
+    int notify = stopped.size() + Signals.WATCHED.size() + 12;
     emit(LOAD, 4, 0, 0);
     emit(IF_EQUAL, Arch.CURRENT.audit, 0, notify);
     emit(LOAD, 0, 0, 0);
@@ -80,7 +80,7 @@ final class Filter {
     emit(LOAD, 28, 0, 0);
     emit(IF_EQUAL, 0, notify - 1, 0);
     emit(LOAD, 16, 0, 0);
-    emit(IF_ABOVE, Signals.FIRST_REAL_TIME - 1, notify, 0);
+
     for (int signal : Signals.WATCHED) {
       emit(IF_EQUAL, signal, notify, 0);
     }

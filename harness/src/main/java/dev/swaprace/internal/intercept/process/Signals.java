@@ -1,5 +1,7 @@
 package dev.swaprace.internal.intercept.process;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.system.linux.Fs;
 import java.nio.ByteBuffer;
@@ -15,12 +17,12 @@ final class Signals {
   private static final int SIGCHLD = 17;
   private static final int SIGSYS = 31;
 
-  /** A JVM sends this only to a thread that waits in I/O, which it means to interrupt. */
-  private static final int JDK_WAKE_UP = 62;
-
   private static final long SA_RESTART = 0x10000000;
 
-  /** The signals that programs arrange to get as they work. The real-time ones follow. */
+  /**
+   * The signals that programs arrange to get as they work. Each one that is watched costs every run
+   * a stop, since {@code posix_spawn} resets them all.
+   */
   private static final Map<Integer, String> NAMES =
       Map.of(
           10,
@@ -36,10 +38,11 @@ final class Signals {
           27,
           "SIGPROF",
           29,
-          "SIGIO");
+          "SIGIO",
+          34,
+          "SIGRTMIN");
 
   static final Set<Integer> WATCHED = NAMES.keySet();
-  static final int FIRST_REAL_TIME = 34;
 
   private record Handler(int process, int signal) {}
 
@@ -67,7 +70,7 @@ final class Signals {
       if (interrupts) {
         call.write(1, action.putLong(8, action.getLong(8) | SA_RESTART));
       }
-    } else if (interrupts && signal != JDK_WAKE_UP && !catchesEverything(call.thread())) {
+    } else if (interrupts && !catchesEverything(call.thread())) {
       Handler added = new Handler(Supervision.processOf(call.thread()), signal);
       interrupting.add(added);
       handler.note(
@@ -117,6 +120,6 @@ final class Signals {
   }
 
   private static String name(Handler known) {
-    return NAMES.getOrDefault(known.signal(), "signal " + known.signal());
+    return requireNonNull(NAMES.get(known.signal()));
   }
 }

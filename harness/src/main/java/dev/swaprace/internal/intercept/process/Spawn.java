@@ -34,12 +34,6 @@ public final class Spawn implements AutoCloseable {
   private static final int SIGNALS = 768;
   private static final int POINTERS = 1024;
 
-  /** To reset a watched signal stops the child. The exec resets it anyway, unless it is ignored. */
-  private static final long TO_DEFAULT =
-      0x7FFFFFFFL
-          & ~(Signals.WATCHED.stream().mapToLong(signal -> 1L << (signal - 1)).sum()
-              & ~Long.parseUnsignedLong("0" + Fs.status("self", "SigIgn"), 16));
-
   private static final ThreadLocal<Memory> STATUS = ThreadLocal.withInitial(() -> new Memory(128));
 
   private final Memory memory;
@@ -86,7 +80,7 @@ public final class Spawn implements AutoCloseable {
     closeFrom(descriptors.length);
     call(CHDIR, ACTIONS, store(directory), 0);
     call(ATTRIBUTES_INIT, ATTRIBUTES, 0, 0);
-    memory.bytes.putLong(SIGNALS, TO_DEFAULT);
+    memory.bytes.putLong(SIGNALS, 0x7FFFFFFFL);
     call(SET_DEFAULT, ATTRIBUTES, memory.address + SIGNALS, 0);
     call(SET_FLAGS, ATTRIBUTES, DEFAULT_SIGNALS_EMPTY_MASK_NEW_SESSION, 0);
   }

@@ -241,7 +241,7 @@ class ProcessInterceptorTest {
   void handlersThatOnlyCleanUpAreNotReported() {
     python("os.path.exists('.')");
     run(Duration.ofSeconds(60), "/bin/bash", "-c", "trap : EXIT; [ -d . ]");
-    python("import signal; signal.signal(62, lambda *_: None)");
+
     assertThat(notes).isEmpty();
   }
 
