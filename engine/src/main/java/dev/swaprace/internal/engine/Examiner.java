@@ -68,10 +68,8 @@ public final class Examiner {
     }
   }
 
-  private ScenarioDefinition withDefaults(
-      ScenarioDefinition
-          given) { // The parameters runs and seed tune the tests that fuzz. They turn no search
-    // into a sample.
+  private ScenarioDefinition withDefaults(ScenarioDefinition given) {
+    // The parameters runs and seed tune the tests that fuzz. They turn no search into a sample.
     boolean fuzzes = given.options().has(Option.RUNS);
     Options options = defaults.overriddenBy(given.options());
     for (Option option : List.of(Option.RUNS, Option.SEED)) {

@@ -79,6 +79,11 @@ public final class Resolver {
     return walks;
   }
 
+  /** Follow every link in an absolute path, for this process. */
+  public static String realPath(String path) {
+    return new Resolver("/proc/none").walk(path, true).reached();
+  }
+
   /** Walk an absolute path for this process. */
   public Walk walk(String path, boolean follow) {
     return walk("/", "/", path, follow, PROCESS);

@@ -35,7 +35,7 @@ public final class Fixture {
               + (Fs.stat(given).exists() ? " is not a directory" : " does not exist")
               + ". Name a directory that holds the files to start from.");
     }
-    String top = new Resolver("/proc/none").walk(given, true).reached();
+    String top = Resolver.realPath(given);
     List<Glob> globs = options.excluded();
     Predicate<String> excluded = name -> globs.stream().anyMatch(glob -> glob.matches(name));
     Map<String, Stat> survey = Trees.survey(top, MAX_ENTRIES, excluded);

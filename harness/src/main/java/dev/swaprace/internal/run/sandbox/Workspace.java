@@ -42,7 +42,7 @@ public final class Workspace implements AutoCloseable {
     this.options = options;
     fixture = Fixture.read(options, Option.FIXTURE);
     home = Fixture.read(options, Option.HOME);
-    String place = new Resolver("/proc/none").walk(place(), true).reached();
+    String place = Resolver.realPath(place());
     claim = new Claim(place);
     base = claim.path();
     timer.setRemoveOnCancelPolicy(true);

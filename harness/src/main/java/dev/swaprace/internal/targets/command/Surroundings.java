@@ -103,8 +103,7 @@ public final class Surroundings {
     Stat stat = Fs.stat(path);
     boolean fits =
         (stat.kind() == Kind.FILE && stat.size() <= Fixture.MAX_BYTES) || path.equals("/dev/null");
-    byte[] content =
-        fits ? Fs.content(new Resolver("/proc/none").walk(path, true).reached()) : null;
+    byte[] content = fits ? Fs.content(Resolver.realPath(path)) : null;
     if (content == null) {
       throw new UsageException(
           "The input "
