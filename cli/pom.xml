@@ -116,6 +116,15 @@
                 <artifactItem><groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>5.2.9.RELEASE</version></artifactItem>
                 <artifactItem><groupId>junit</groupId><artifactId>junit</artifactId><version>4.12</version></artifactItem>
                 <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>32.0.1-jre</version></artifactItem>
+                <artifactItem><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13</version></artifactItem>
+                <artifactItem><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.1</version></artifactItem>
+                <artifactItem><groupId>org.codehaus.plexus</groupId><artifactId>plexus-archiver</artifactId><version>4.7.1</version></artifactItem>
+                <artifactItem><groupId>org.codehaus.plexus</groupId><artifactId>plexus-archiver</artifactId><version>4.8.0</version></artifactItem>
+                <artifactItem><groupId>org.codehaus.plexus</groupId><artifactId>plexus-io</artifactId><version>3.4.1</version></artifactItem>
+                <artifactItem><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>3.5.1</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.23.0</version></artifactItem>
+                <artifactItem><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.13.0</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

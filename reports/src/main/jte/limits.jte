@@ -5,7 +5,7 @@
 <section id="limits">
   <h2>What was run, and what was not covered</h2>
   <p>Swaprace ${report.machine().swaprace()}, Java ${report.machine().java()}, ${report.machine().kernel()}, ${report.machine().processor()}.</p>
-  <p>No run covers code that the scenario does not reach, a race inside one intercepted call, or a defence that checks owners: the attacker runs as the target's user.</p>
+  <p>No run covers code that the scenario does not reach, or a race inside one intercepted call.</p>
   @for(ScenarioReport scenario : report.scenarios())
     <h3>${scenario.label()}</h3>
     <dl>
@@ -14,7 +14,7 @@
         <dt>Arguments</dt><dd><code>@for(String argument : scenario.origin().arguments())${Text.shell(argument) + " "}@endfor</code></dd>
       @endif
       <dt>Options</dt>
-      <dd><code>--fail-on ${Words.of(scenario.coverage().failOn())}</code>
+      <dd><code>--fail-on ${scenario.coverage().failOn().text()}</code>
         @for(Map.Entry<String, List<String>> option : scenario.options().entrySet())
           @if(!option.getKey().equals("fail-on"))<code>--${option.getKey()} ${Text.shortened(String.join(", ", option.getValue()), 2000)}</code>@endif
         @endfor

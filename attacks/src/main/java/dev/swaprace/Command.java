@@ -9,7 +9,8 @@ import java.util.List;
 
 /**
  * Name a program as a target. No shell is involved. In each argument {@code {root}} becomes the
- * root's path, and {@code {here}} the caller's directory.
+ * root's path, {@code {outside}} that of {@link Sandbox#outside}, and {@code {here}} the caller's
+ * directory.
  */
 public final class Command {
   private final List<String> arguments;

@@ -57,6 +57,14 @@ public final class Sandbox {
     return Path.of(layout.root());
   }
 
+  /**
+   * Give the directory that hostile input can aim at. Its path is the root's with "-outside" added,
+   * and it holds the file "secret". Harm to it counts with no move.
+   */
+  public Path outside() {
+    return Path.of(run.lane().outside());
+  }
+
   /** Write a file, with its missing parents. */
   public Path file(String name, String content) {
     return file(name, content.getBytes(UTF_8));

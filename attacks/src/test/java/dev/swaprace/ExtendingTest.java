@@ -218,7 +218,7 @@ class ExtendingTest {
     Use create = spool -> Files.writeString(spool.resolve("new"), "new");
     assertThat(
             Races.harms(Search.run(withSpool(Reach.STICKY, whileRunning, create), Progress.NONE)))
-        .contains("error create", "warning adopt");
+        .contains("error create", "error adopt");
   }
 
   private static Object readBack(Finding finding) {

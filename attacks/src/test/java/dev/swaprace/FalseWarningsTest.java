@@ -29,7 +29,7 @@ class FalseWarningsTest {
             "moves=squat",
             "sandbox-dir=" + onDisk);
     assertThat(report.schedules()).isPositive();
-    assertThat(harms(report)).doesNotContain("warning adopt");
+    assertThat(harms(report)).doesNotContain("error adopt");
   }
 
   @Test

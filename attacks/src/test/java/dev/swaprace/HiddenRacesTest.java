@@ -78,10 +78,11 @@ class HiddenRacesTest {
   }
 
   @Test
-  void aRandomNameBesideAProcessIdIsNotGuessedButNoted() {
+  void aRandomNameBesideAProcessIdIsOnlyAWarning() {
     ScenarioReport report = shell("umask 077; echo > $(mktemp -u $0/$$.XXXXXXXX)", "reach=sticky");
+
     assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
-    assertThat(report.notes()).anyMatch(note -> note.contains("only if nobody can guess"));
+    assertThat(harms(report)).contains("warning create", "warning adopt");
   }
 
   @ParameterizedTest

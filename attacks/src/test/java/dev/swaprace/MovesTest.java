@@ -82,7 +82,7 @@ class MovesTest {
     assertThat(
             harms(
                 shell("umask 077; mkdir -p work && echo > work/f", "reach=sticky", "moves=squat")))
-        .containsExactly("warning adopt");
+        .containsExactly("error adopt");
     assertThat(harms(shell("umask 077; mkdir work && echo > work/f", "reach=sticky"))).isEmpty();
     assertThat(
             harms(
@@ -90,7 +90,7 @@ class MovesTest {
                     box -> box.race(() -> Races.writeNoFollow(box.root().resolve("f"))),
                     "reach=sticky",
                     "moves=squat")))
-        .contains("warning adopt");
+        .contains("error adopt");
   }
 
   @Test

@@ -156,7 +156,7 @@ class NeverFalselyGreenTest {
                 () -> {
                   touch(box);
                   if (runs.incrementAndGet() % 2 == 0) {
-                    Files.writeString(box.root().resolve("sometimes"), "");
+                    Files.createDirectory(box.root().resolve("sometimes"));
                   }
                 }));
   }

@@ -288,9 +288,8 @@ class SearchTest {
     assertThat(
             search(
                     box ->
-                        box.race(
-                            Command.of("sh", "-c", "test -e $0/a; echo > $TMPDIR/x", "{root}")))
+                        box.race(Command.of("sh", "-c", "test -e $0/a; echo > $HOME/x", "{root}")))
                 .notes())
-        .anyMatch(note -> note.contains("--env 'TMPDIR={root}'"));
+        .anyMatch(note -> note.contains("--env 'HOME={root}'"));
   }
 }

@@ -36,12 +36,8 @@ class FiveSystemsTest {
   /** The defences whose loss alone changes nothing that the search can see, and why. */
   private static final Map<String, String> REDUNDANT =
       Map.of(
-          "reconciler EXCL", "it creates only random names, which nobody can take first",
-          "proc reconciler EXCL", "it creates only random names, which nobody can take first",
-          "report writer EXCL", "it creates only random names, which nobody can take first",
-          "workspace tools EXCL", "it creates only random names, which nobody can take first",
           "report writer NONBLOCK",
-              "it opens only directories and its own new file, never the destination");
+          "it opens only directories and its own new file, never the destination");
 
   @TempDir Path directory;
 

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -35,11 +36,12 @@ class FuzzerTest {
 
   @ParameterizedTest
   @EnumSource
-  void aDeepBugPassesTheSearchAndIsFoundAndShrunkByTheFuzzer(DeepBugs bug) {
-    ScenarioReport searched = Search.run(ScenarioDefinition.of(bug.scenario()), Progress.NONE);
-    assertThat(searched.verdict())
-        .isEqualTo(bug == DeepBugs.STALE_FILE ? Verdict.INCONCLUSIVE : Verdict.GREEN);
-    assertThat(searched.reasons()).allMatch(reason -> reason.startsWith("Every name"));
+  void aDeepBugIsFoundAndShrunkByTheFuzzer(DeepBugs bug) {
+    boolean followsFromTheTrace =
+        Set.of(DeepBugs.THREE_MOVES, DeepBugs.STALE_FILE, DeepBugs.VANISHING_FILE).contains(bug);
+    assertThat(Search.run(ScenarioDefinition.of(bug.scenario()), Progress.NONE).verdict())
+        .isEqualTo(followsFromTheTrace ? Verdict.RED : Verdict.GREEN);
+
     ScenarioReport report =
         Fuzzer.run(
             ScenarioDefinition.of(bug.scenario().with("seed", "1").with("runs", "5000")),

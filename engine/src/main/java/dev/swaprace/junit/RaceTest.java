@@ -52,7 +52,10 @@ public @interface RaceTest {
   /** Run so many schedules at once. The target must share no state between them. */
   int jobs() default 0;
 
-  /** Say which findings fail the test. Give at most one. */
+  /**
+   * Say which findings fail the test. Give at most one; for a list, set {@code options =
+   * "fail-on=error,exposed"}.
+   */
   Severity[] failOn() default {};
 
   /** Pass only if the scenario is red with this harm. Give at most one. */

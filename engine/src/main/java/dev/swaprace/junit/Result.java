@@ -29,7 +29,7 @@ public final class Result {
     /** Give the file and line of the call that did it, as in {@code Cache.java:47}. */
     String site();
 
-    /** Say whether it fails the check: it is at or above {@code fail-on}, and not accepted. */
+    /** Say whether it fails the check: {@code fail-on} covers it, and it is not accepted. */
     boolean fails();
   }
 

@@ -12,5 +12,8 @@ public enum Harm {
   ADOPT,
   EXPOSED,
   DESCRIPTOR_LEAK,
-  AUDIT
+  AUDIT,
+  TAMPER,
+  PUBLISH,
+  CONNECT
 }

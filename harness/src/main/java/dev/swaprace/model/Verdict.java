@@ -4,7 +4,7 @@ package dev.swaprace.model;
 public enum Verdict {
   /** Every planned schedule ran and fired, with no finding that fails the run. */
   GREEN,
-  /** There is a finding at or above the failing severity. */
+  /** There is a finding that fails the run. */
   RED,
   /** Nothing was proved; the report gives the reason and the remedy. */
   INCONCLUSIVE

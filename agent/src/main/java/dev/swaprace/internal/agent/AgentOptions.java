@@ -1,9 +1,9 @@
 package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
-import dev.swaprace.model.Severity;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ record AgentOptions(
     List<String> watch,
     List<String> include,
     Accepted accepted,
-    Severity failOn,
+    FailOn failOn,
     String run,
     boolean reports,
     Map<String, List<String>> given) {
@@ -49,7 +49,7 @@ record AgentOptions(
         watch,
         given.getOrDefault("include", List.of()),
         accepted.isEmpty() ? Accepted.NONE : Accepted.read(path("accepted", accepted)),
-        Words.parse(Severity.class, "value of fail-on", one(given, "fail-on", "error")),
+        FailOn.parse(one(given, "fail-on", "error")),
         one(given, "run", ""),
         reports.equals("true"),
         given);

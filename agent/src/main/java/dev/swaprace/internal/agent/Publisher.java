@@ -7,7 +7,9 @@ import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
+import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -57,7 +59,7 @@ final class Publisher {
     // An interrupt would close the channel that holds the lock.
     boolean unusedFlag = Thread.interrupted();
     observer.unobserved(() -> publish(Journal.State.ENDED));
-    if (options.failOn() == Severity.WARNING
+    if (options.failOn().covers(Harm.AUDIT, Severity.WARNING, Timing.PLANTED)
         && outcome != Verdict.GREEN
         && observer.exitStatus() == 0) {
       Runtime.getRuntime().halt(outcome == Verdict.RED ? 1 : 3);

@@ -31,8 +31,10 @@ final class Corpus {
 
   private int order;
 
-  /** Look at a run, and keep it if it reaches a new site or a new pair of successive calls. */
-  void offer(RunResult run) {
+  /**
+   * Keep a run if it reaches a new site or a new pair of successive calls, and say whether it did.
+   */
+  boolean offer(RunResult run) {
     boolean newSite = kept.isEmpty();
     boolean newPair = false;
     long trace = 0;
@@ -58,6 +60,7 @@ final class Corpus {
         frontier.add(entry);
       }
     }
+    return newSite || newPair;
   }
 
   /** Choose a run to mutate: two times in three, one that reached new code. */

@@ -25,7 +25,8 @@ final class Draws implements AutoCloseable {
   enum Type {
     MOVE,
     DROP,
-    GROW
+    GROW,
+    CHMOD
   }
 
   /** Hold one edit. Its picks choose among whatever the edited schedule's trace offers. */
@@ -71,7 +72,10 @@ final class Draws implements AutoCloseable {
             Tuple.of(1, Arbitraries.of(".hidden", "a.tmp", "a.bak", "a.lock")));
     Arbitrary<Type> type =
         Arbitraries.frequency(
-            Tuple.of(14, Type.MOVE), Tuple.of(1, Type.DROP), Tuple.of(4, Type.GROW));
+            Tuple.of(14, Type.MOVE),
+            Tuple.of(1, Type.DROP),
+            Tuple.of(4, Type.GROW),
+            Tuple.of(2, Type.CHMOD));
     Arbitrary<Edit> edit = Combinators.combine(type, pick.list().ofSize(8), name).as(Edit::new);
     return Arbitraries.frequencyOf(
         Tuple.of(10, edit.list().ofSize(1)),

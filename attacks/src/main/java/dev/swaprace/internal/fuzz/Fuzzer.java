@@ -33,11 +33,15 @@ import org.jspecify.annotations.Nullable;
 public final class Fuzzer {
   private static final int GENERATION = 16;
 
+  /** How many of a generation may be follow-ups, and not drawn. */
+  private static final int SUGGESTED = 6;
+
   /** Forgetting costs only some repeated runs, and keeps the heap flat. */
   private static final int MAX_REMEMBERED = 10_000;
 
   private final SearchContext context;
   private final Corpus corpus = new Corpus();
+  private final Suggestions suggestions = new Suggestions();
   private final Mutator mutator;
   private final Set<Integer> tried = new HashSet<>();
   private final Map<String, Integer> shrunkFrom = new HashMap<>();
@@ -84,10 +88,12 @@ public final class Fuzzer {
     boolean feedback = options.feedback();
     RunResult clean = context.baseline().clean();
     corpus.offer(clean);
+    suggestions.add(context.follow(clean, List.of(), context.definition().followUps()));
     boolean goOn = true;
     try (Draws draws = new Draws(options.seed())) {
       while (goOn && runs < wanted && !context.runner().outOfTime()) {
-        List<Schedule> generation = new ArrayList<>();
+        List<Schedule> suggested = suggestions.take(feedback ? SUGGESTED : 0, this::isNew);
+        List<Schedule> generation = new ArrayList<>(suggested);
         // A schedule that has run is passed over, unless there is little else left to draw.
         for (int round = 0; generation.size() < GENERATION; round++) {
           for (List<Draws.Edit> edits : draws.next(GENERATION - generation.size())) {
@@ -99,7 +105,7 @@ public final class Fuzzer {
         }
         for (RunResult run :
             context.runner().runAll(generation.subList(0, Math.min(GENERATION, wanted - runs)))) {
-          read(run);
+          read(run, suggested.contains(run.schedule()));
           goOn =
               context
                   .progress()
@@ -130,7 +136,7 @@ public final class Fuzzer {
                   + ", so this proves nothing. Widen the reach, or raise --runs.");
     }
     if (!additionMet) {
-      MissingWork.check(clean, context.remarks());
+      MissingWork.check(clean, options, context.remarks());
     }
     return new Coverage.Sample(seed, runs, corpus.traces());
   }
@@ -142,11 +148,16 @@ public final class Fuzzer {
     return tried.add((schedule.label() + schedule.additions()).hashCode());
   }
 
-  private void read(RunResult run) {
+  private void read(RunResult run, boolean suggested) {
     runs++;
     context.collector().remark(run);
     mutator.learn(run);
-    corpus.offer(run);
+    boolean novel = corpus.offer(run);
+    List<Finding> findings =
+        run.fired().isEmpty() ? List.of() : context.collector().findingsOf(run);
+    if ((novel || suggested) && context.options().feedback()) {
+      suggestions.add(context.follow(run, findings, context.definition().followUps()));
+    }
     additionMet =
         additionMet
             || run.schedule().additions().stream()
@@ -158,7 +169,7 @@ public final class Fuzzer {
       return;
     }
     attacked++;
-    for (Finding finding : context.collector().findingsOf(run)) {
+    for (Finding finding : findings) {
       // Shrinking finds a local minimum, so a later and smaller run of the same cause gets its turn
       // too.
       String key = finding.id();

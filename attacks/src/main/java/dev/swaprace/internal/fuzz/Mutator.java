@@ -1,5 +1,7 @@
 package dev.swaprace.internal.fuzz;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
@@ -28,6 +30,8 @@ final class Mutator {
 
   private static final int MAX_ADDITIONS = 24;
   private static final int MAX_NAMES = 20_000;
+  private static final List<Integer> DIRECTORY_MODES = List.of(0555, 0500, 0300, 0600, 0700, 0777);
+  private static final List<Integer> FILE_MODES = List.of(0444, 0400, 0200, 0600, 0666, 0755);
 
   private final SearchContext context;
   private final List<Move> weighted = new ArrayList<>();
@@ -63,6 +67,7 @@ final class Mutator {
       switch (edit.type()) {
         case MOVE -> addMove(parent, edit, moves);
         case GROW -> grow(parent, edit, additions);
+        case CHMOD -> chmod(edit, additions);
         case DROP -> {
           List<?> list = edit.pick(0, 2) == 0 && !additions.isEmpty() ? additions : moves;
           if (!list.isEmpty()) {
@@ -121,7 +126,7 @@ final class Mutator {
         for (Schedule.Action action : actions) {
           bySite
               .computeIfAbsent(call.site().key(), site -> new ArrayList<>())
-              .add(new Fired(action, index));
+              .add(Fired.planned(action, index));
         }
       }
     }
@@ -139,7 +144,8 @@ final class Mutator {
             step.mode(),
             step.empty(),
             step.inReach(),
-            false)
+            false,
+            step.maker())
         : step;
   }
 
@@ -155,7 +161,22 @@ final class Mutator {
     return depth > 0;
   }
 
-  private void grow(RunResult parent, Draws.Edit edit, List<Schedule.Addition> additions) {
+  /** Code for a mode that gets in its way is rarely reached, and often works by path. */
+  private void chmod(Draws.Edit edit, List<Schedule.Addition> additions) {
+    Map<String, Kind> tree = tree(additions);
+    tree.entrySet().removeIf(entry -> entry.getKey().equals(".") || entry.getValue() == Kind.LINK);
+    if (!tree.isEmpty() && additions.size() < MAX_ADDITIONS) {
+      String name = edit.pick(0, List.copyOf(tree.keySet()));
+      Kind kind = requireNonNull(tree.get(name));
+      additions.removeIf(addition -> addition.name().equals(name));
+      additions.add(
+          new Schedule.Addition(
+              name, kind, "", edit.pick(1, kind == Kind.DIRECTORY ? DIRECTORY_MODES : FILE_MODES)));
+    }
+  }
+
+  /** Give what the root holds with these additions. */
+  private Map<String, Kind> tree(List<Schedule.Addition> additions) {
     Map<String, Kind> tree = new TreeMap<>();
     context
         .baseline()
@@ -175,6 +196,11 @@ final class Mutator {
         tree.putIfAbsent(above.text(), Kind.DIRECTORY);
       }
     }
+    return tree;
+  }
+
+  private void grow(RunResult parent, Draws.Edit edit, List<Schedule.Addition> additions) {
+    Map<String, Kind> tree = tree(additions);
     List<String> directories =
         tree.keySet().stream().filter(name -> tree.get(name) == Kind.DIRECTORY).toList();
     List<String> looked =

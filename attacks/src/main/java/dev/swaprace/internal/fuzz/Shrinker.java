@@ -193,7 +193,8 @@ final class Shrinker {
                     new Schedule.Addition(
                         rename.apply(addition.name()),
                         addition.kind(),
-                        rename.apply(addition.destination())))
+                        rename.apply(addition.destination()),
+                        addition.mode()))
             .toList());
   }
 

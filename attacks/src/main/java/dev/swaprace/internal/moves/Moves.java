@@ -2,10 +2,12 @@ package dev.swaprace.internal.moves;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.run.FullEntry;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
+import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.HashSet;
@@ -18,10 +20,23 @@ import java.util.Set;
 
 /** Find the moves: those built in, and those that {@code ServiceLoader} offers. */
 public final class Moves {
-  // The moves that scripts, and the probe of the root, ask for by name.
+  // The moves that scripts, follow-ups and the probe of the root ask for by name.
   public static final String SYMLINK = "symlink";
   public static final String RESTORE = "restore";
   public static final String FAIL = "fail";
+  public static final String SQUAT = "squat";
+  public static final String TAMPER = "tamper";
+  public static final String EXDEV = "exdev";
+  public static final String TOGGLE = "toggle";
+
+  /** The variant of {@code symlink} that puts the entry's latest link back. */
+  public static final String AGAIN = "again";
+
+  /** The variant of {@code squat} that replaces a directory which the target made. */
+  public static final String TAKE_OVER = "take-over";
+
+  /** What follows a variant of {@code squat} whose mode lets nobody else in. */
+  public static final String PRIVATE = "+private";
 
   private Moves() {}
 
@@ -34,6 +49,9 @@ public final class Moves {
             new Squat(),
             new Fifo(),
             new MoveOut(),
+            new Tamper(),
+            new Exdev(),
+            new Toggle(),
             new Retype(),
             new Remove(),
             new Fail())
@@ -90,6 +108,10 @@ public final class Moves {
   static boolean leafOf(Opening opening, Operation... operations) {
     return opening.role() == Role.LEAF
         && opening.operation().map(List.of(operations)::contains).orElse(true);
+  }
+
+  static FullEntry full(Entry entry) {
+    return (FullEntry) entry;
   }
 
   /** List the one nameless variant, if it fits. */

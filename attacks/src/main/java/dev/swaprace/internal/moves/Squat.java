@@ -3,35 +3,59 @@ package dev.swaprace.internal.moves;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
+import dev.swaprace.model.Role;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** In a sticky directory, create the file or directory just before the target does. */
+/**
+ * In a sticky directory, create a file or directory before the target does, or where it looks for
+ * one.
+ */
 final class Squat implements Move {
   @Override
   public String name() {
-    return "squat";
+    return Moves.SQUAT;
   }
 
   @Override
   public List<String> variants(Opening opening) {
-    List<String> variants = new ArrayList<>();
-    if (opening.reach() == Reach.STICKY && opening.kind() == Kind.MISSING) {
-      if (Moves.leafOf(opening, Operation.OPEN)) {
-        variants.add("file");
-      }
-      if (Moves.leafOf(opening, Operation.MKDIR)) {
-        variants.add("directory");
-      }
+    if (opening.reach() != Reach.STICKY || opening.kind() != Kind.MISSING) {
+      return List.of();
     }
-    return variants;
+    return opening.role() == Role.PARENT || opening.operation().equals(Optional.of(Operation.MKDIR))
+        ? List.of("directory")
+        : List.of("file", "directory");
   }
 
   @Override
   public boolean apply(String variant, Entry entry) {
-    return entry.squat(variant.equals("directory") ? Kind.DIRECTORY : Kind.FILE);
+    if (variant.equals(Moves.TAKE_OVER)) {
+      return Moves.full(entry).takeOver();
+    }
+    Kind kind = variant.startsWith("directory") ? Kind.DIRECTORY : Kind.FILE;
+    // The attacker can open it up once the target has seen its mode.
+    return variant.endsWith(Moves.PRIVATE)
+        ? Moves.full(entry).squat(kind, kind == Kind.DIRECTORY ? 0700 : 0600)
+        : entry.squat(kind);
+  }
+
+  @Override
+  public Optional<Kind> restorableAs() {
+    return Optional.of(Kind.DIRECTORY);
+  }
+
+  @Override
+  public boolean isPlainest(String variant) {
+    return !variant.endsWith(Moves.PRIVATE);
+  }
+
+  @Override
+  public Wording describe(String variant, String entry, String decoy, boolean planted) {
+    return variant.equals(Moves.TAKE_OVER)
+        ? new Wording("replace", entry, "by its own directory")
+        : new Wording(name(), entry, variant.replace("+", ", "));
   }
 }

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.moves;
 
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
@@ -48,8 +49,11 @@ final class Symlink implements Move {
 
   @Override
   public boolean apply(String variant, Entry entry) {
+    if (variant.equals(Moves.AGAIN)) {
+      return Moves.full(entry).linkAgain();
+    }
     if (!variant.isEmpty()) {
-      return entry.linkTo(Words.parse(Decoy.class, "decoy", variant));
+      return Moves.full(entry).linkTo(Recipe.parse(variant));
     }
     return entry.linkTo(
         entry.kind() != Kind.MISSING
@@ -80,6 +84,33 @@ final class Symlink implements Move {
   @Override
   public Wording describe(String variant, String entry, String decoy, boolean planted) {
     return new Wording(
-        planted ? "plant" : "swap", entry + " -> " + decoy, isPlainest(variant) ? "" : variant);
+        planted ? "plant" : "swap",
+        entry + " -> " + decoy,
+        isPlainest(variant) ? "" : variant.contains("+") ? detail(Recipe.parse(variant)) : variant);
+  }
+
+  private static String detail(Recipe recipe) {
+    List<String> parts = new ArrayList<>(List.of(Words.of(recipe.base())));
+    recipe
+        .fits()
+        .forEach(
+            (name, shape) ->
+                parts.add(
+                    (shape == Recipe.Shape.MISSING
+                            ? "without"
+                            : (name.equals(".") ? "as a " : "with the ") + Words.of(shape))
+                        + (name.equals(".") ? "" : " " + name)));
+    String form =
+        switch (recipe.form()) {
+          case PLAIN -> "";
+          case RELATIVE -> "by a relative link";
+          case PREFIXED -> "at a path that starts like the root's";
+          case CLIMBING -> "by a link that starts with the root and climbs out";
+          case CHAINED -> "by a link to a second link beside it";
+        };
+    if (!form.isEmpty()) {
+      parts.add(form);
+    }
+    return String.join(", ", parts);
   }
 }

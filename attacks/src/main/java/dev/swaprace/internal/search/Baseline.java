@@ -85,12 +85,8 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
             "The target made calls in its first run that it never made again ("
                 + label(warmUp.trace(), onlyAtFirst)
                 + "), so they were not attacked. Reset what it remembers before each run.");
-      } else if (second.trace().stream().noneMatch(Baseline::touchesRoot)) {
-        remarks.reason(
-            "The target never touched the root, so there was nothing to attack. Point it at "
-                + (definition.origin().from() == Origin.From.JUNIT
-                    ? "the sandbox's root()."
-                    : "{root}."));
+      } else {
+        Aim.check(second, definition, remarks);
       }
       noteElsewhere(second, definition, remarks);
       return baseline;
@@ -152,11 +148,6 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
                     + call.operation()
                     + (Names.varies(call.subject().name()) ? "" : call.subject().name().text()))
         .collect(toSet());
-  }
-
-  private static boolean touchesRoot(Call call) {
-    return call.lookups().stream()
-        .anyMatch(lookup -> lookup.name().isTop() || lookup.name().isInside());
   }
 
   private static Baseline of(RunResult first, RunResult second, Script script, Remarks remarks) {
@@ -276,11 +267,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
               boolean java = definition.options().has(Option.JAVA);
               String remedy =
                   switch (place) {
-                    case "<tmp>" ->
-                        "run again with --reach sticky "
-                            + (java
-                                ? "--jvm-arg '-Djava.io.tmpdir={root}'"
-                                : "--env 'TMPDIR={root}'");
+                    case "<tmp>" -> "leave out --no-tmp";
                     case "<home>" ->
                         "run again with "
                             + (java ? "--jvm-arg '-Duser.home={root}'" : "--env 'HOME={root}'");

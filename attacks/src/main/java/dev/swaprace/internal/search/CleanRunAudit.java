@@ -14,6 +14,7 @@ import dev.swaprace.internal.model.report.Causes;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import java.util.EnumSet;
@@ -81,6 +82,7 @@ final class CleanRunAudit {
     boolean pinsRoot =
         lookup.name().isTop() && !call.request().destructive() && !call.request().follows(index);
     return !pinsRoot
+        && !lookup.name().top().equals(EntryName.topOf(Territories.TMP))
         && !lookup.steps().isEmpty()
         && !clean.territories().trusts(lookup.name())
         && options.allowances().stream()

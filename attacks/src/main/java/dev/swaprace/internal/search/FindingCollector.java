@@ -1,9 +1,12 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Causes;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
@@ -18,7 +21,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +31,18 @@ import org.jspecify.annotations.Nullable;
 public final class FindingCollector {
   private static final int EXAMPLES = 3;
   private static final int TRIES = 3;
+  private static final int MAX_RACES = 1000;
 
   private static final class Group {
     final List<Finding> best = new ArrayList<>();
     int count;
+
+    /**
+     * The best example of a race for each set of moves, and the sets that do the harm when planted.
+     */
+    final Map<String, Finding> races = new HashMap<>();
+
+    final Set<String> planted = new HashSet<>();
 
     Finding first() {
       return best.get(0);
@@ -37,6 +50,7 @@ public final class FindingCollector {
   }
 
   private final Map<String, Group> groups = new LinkedHashMap<>();
+  private final Escapes escapes = new Escapes();
   private final Causes causes;
   private final SeverityRules rules;
   private final FindingDescriber describer;
@@ -83,6 +97,9 @@ public final class FindingCollector {
   public void remark(RunResult run) {
     run.gaps().forEach(remarks::reason);
     run.notes().forEach(remarks::note);
+    if (rules.count(run)) {
+      escapes.enter(run);
+    }
   }
 
   /** Count one run's finding, and perhaps keep it as an example. */
@@ -90,10 +107,21 @@ public final class FindingCollector {
     Group group = groups.computeIfAbsent(finding.cause(), cause -> new Group());
     group.count++;
     if (asExample) {
+      if (finding.timing() == Timing.PLANTED) {
+        group.planted.add(moves(finding));
+      } else if (group.races.size() < MAX_RACES) {
+        group.races.merge(moves(finding), finding, BinaryOperator.minBy(Finding.BEST_EXAMPLE));
+      }
       group.best.add(finding);
       group.best.sort(Finding.BEST_EXAMPLE);
       group.best.subList(Math.min(EXAMPLES, group.best.size()), group.best.size()).clear();
     }
+  }
+
+  private static String moves(Finding finding) {
+    return finding.example().schedule().actions().stream()
+        .map(action -> action.before(null).label())
+        .collect(joining());
   }
 
   public int errors() {
@@ -104,8 +132,9 @@ public final class FindingCollector {
     return groups.values().stream().filter(group -> !group.best.isEmpty());
   }
 
-  /** Replay each finding. Unless every planted move has been tried, try this one's. */
-  List<Finding> confirm(Runner runner, Options options, boolean plantedTried) {
+  /** Replay each finding, and see whether its moves work when planted. */
+  List<Finding> confirm(Runner runner, Options options) {
+    escapes.note().ifPresent(remarks::note);
     Map<Schedule, RunResult> evidence = new HashMap<>();
     List<Finding> findings = new ArrayList<>();
     // Time may run out. So errors come first, and last the hangs, which take a time-out each.
@@ -114,7 +143,12 @@ public final class FindingCollector {
             .thenComparing(group -> group.first().harm() == Harm.HANG);
     for (Group group : withExample().sorted(order).toList()) {
       try {
-        Finding finding = replay(group, runner, evidence, plantedTried);
+        Finding finding = replay(group.best, runner, evidence);
+        if (finding != null
+            && !finding.fails(options.failOn())
+            && options.failOn().covers(finding.harm(), finding.severity(), Timing.RACE)) {
+          finding = trueRace(group, runner, evidence).orElse(finding);
+        }
         if (finding != null) {
           findings.add(finding.withCount(group.count));
         }
@@ -134,10 +168,25 @@ public final class FindingCollector {
     return findings;
   }
 
+  /**
+   * Where only races fail the run, a link that can be planted must not hide a check that is
+   * defeated at the same site.
+   */
+  private Optional<Finding> trueRace(
+      Group group, Runner runner, Map<Schedule, RunResult> evidence) {
+    return group.races.entrySet().stream()
+        .filter(race -> !group.planted.contains(race.getKey()))
+        .map(Map.Entry::getValue)
+        .sorted(Finding.BEST_EXAMPLE)
+        .flatMap(race -> Stream.ofNullable(replay(List.of(race), runner, evidence)))
+        .filter(race -> race.timing() == Timing.RACE && race.severity() == group.first().severity())
+        .findFirst();
+  }
+
   private @Nullable Finding replay(
-      Group group, Runner runner, Map<Schedule, RunResult> evidence, boolean plantedTried) {
-    for (int attempt = 0; attempt < TRIES * group.best.size(); attempt++) {
-      Finding wanted = group.best.get(attempt / TRIES);
+      List<Finding> examples, Runner runner, Map<Schedule, RunResult> evidence) {
+    for (int attempt = 0; attempt < TRIES * examples.size(); attempt++) {
+      Finding wanted = examples.get(attempt / TRIES);
       Schedule schedule = wanted.example().schedule();
       RunResult run = attempt == 0 ? evidence.get(schedule) : null;
       run =
@@ -149,7 +198,7 @@ public final class FindingCollector {
       evidence.put(schedule, run);
       Finding again = find(run, wanted);
       if (again != null) {
-        return again.timing() == Timing.RACE && !plantedTried && worksPlanted(runner, again)
+        return again.timing() == Timing.RACE && worksPlanted(runner, again)
             ? find(findingsOf(run, true), wanted)
             : again;
       }
@@ -164,7 +213,7 @@ public final class FindingCollector {
             + ", after "
             + finding.example().schedule().label()
             + "). The target depends on timing or chance: make it deterministic.";
-    if (finding.severity().compareTo(options.failOn()) <= 0) {
+    if (finding.fails(options.failOn())) {
       remarks.reason(text);
     } else {
       remarks.note(text);
@@ -185,15 +234,17 @@ public final class FindingCollector {
 
   private boolean worksPlanted(Runner runner, Finding finding) {
     Schedule schedule = finding.example().schedule();
-    if (schedule.actions().stream()
-        .anyMatch(
-            action -> Names.varies(action.entry()) || !describer.moveOf(action).plantable())) {
-      return false;
+    List<Schedule.Action> planted = new ArrayList<>();
+    for (Schedule.Action action : schedule.actions()) {
+      // That two places lie on different file systems is so from the start.
+      boolean given = action.move().equals(Moves.EXDEV);
+      if (!given && (Names.varies(action.entry()) || !describer.moveOf(action).plantable())) {
+        return false;
+      }
+      planted.add(given ? action : action.before(null));
     }
-    Schedule planted =
-        new Schedule(
-            schedule.actions().stream().map(action -> action.before(null)).toList(),
-            schedule.additions());
-    return find(runner.run(planted, Plan.Purpose.ATTACK), finding) != null;
+    return find(
+            runner.run(new Schedule(planted, schedule.additions()), Plan.Purpose.ATTACK), finding)
+        != null;
   }
 }

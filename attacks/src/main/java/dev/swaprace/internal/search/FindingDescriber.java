@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -9,7 +10,7 @@ import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.harm.HarmKind;
-import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
@@ -26,6 +27,8 @@ import java.util.Set;
 
 /** Describe one harm of one run as a finding. */
 record FindingDescriber(Map<String, Move> moves) {
+  private static final int PATH_TRAVERSAL = 22;
+
   Move moveOf(Schedule.Action action) {
     return Moves.named(moves, action.move());
   }
@@ -41,13 +44,17 @@ record FindingDescriber(Map<String, Move> moves) {
     List<Schedule.Action> actions = run.fired().stream().map(Fired::action).toList();
     Schedule schedule = new Schedule(actions, run.schedule().additions());
     Timing timing =
-        worksPlanted || actions.stream().allMatch(action -> action.before() == null)
+        worksPlanted
+                || actions.stream()
+                    .allMatch(
+                        action -> action.before() == null || action.move().equals(Moves.EXDEV))
             ? Timing.PLANTED
             : Timing.RACE;
     boolean throughLeaf =
         done.call() >= 0
             && run.trace().get(done.call()).subject().kind() != Kind.DIRECTORY
             && actions.stream().anyMatch(action -> action.entry().equals(done.entry()));
+    boolean byInput = actions.isEmpty() && kind.hitsDecoy();
     return new Finding(
         Finding.id(cause, severity),
         cause,
@@ -56,12 +63,12 @@ record FindingDescriber(Map<String, Move> moves) {
         timing,
         null,
         kind.title(),
-        kind.cwe(timing),
+        byInput ? PATH_TRAVERSAL : kind.cwe(timing),
         1,
         done.site(),
-        needs(actions, done),
-        kind.fix(run.language(), throughLeaf),
-        caveats(kind, actions, run.territories()),
+        byInput ? "control of the input" : needs(run.fired(), done),
+        byInput ? Fixes.hostileName(run.language()) : kind.fix(run.language(), throughLeaf),
+        caveats(kind, run, severity),
         new Example(
             rank(done, run, schedule),
             schedule,
@@ -92,26 +99,42 @@ record FindingDescriber(Map<String, Move> moves) {
     return Integer.toString(1_000_000 + number).substring(1);
   }
 
-  private List<String> caveats(
-      HarmKind kind, List<Schedule.Action> actions, Territories territories) {
+  private List<String> caveats(HarmKind kind, RunResult run, Severity severity) {
     Set<String> caveats = new LinkedHashSet<>(kind.caveats());
-    for (Schedule.Action action : actions) {
-      if (territories.of(action.entry()).reach() == Reach.STICKY) {
-        caveats.add(HarmKind.OWNERS);
-        if (moveOf(action).restorableAs().equals(Optional.of(Kind.LINK))) {
+    for (Fired fired : run.fired()) {
+      Schedule.Action action = fired.action();
+      Territory territory = run.territories().of(action.entry());
+      if (territory.reach() == Reach.STICKY && moveOf(action).changesEntry()) {
+        if (!territory.hasOtherUser()) {
+          caveats.add(HarmKind.OWNERS);
+        }
+        if (moveOf(action).restorableAs().equals(Optional.of(Kind.LINK))
+            && action.entry().isInside()
+            && action.entry().parent().isTop()) {
           caveats.add(
               "Where fs.protected_symlinks is set, another user's link in a sticky directory is not"
                   + " followed; the name can still be squatted.");
         }
       }
+      if (!fired.guess().isEmpty() && severity == Severity.ERROR) {
+        caveats.add(
+            "The name "
+                + action.entry().leaf()
+                + " differs from run to run, but is not shown to be random: it counts up, repeats"
+                + " or is too short.");
+      }
     }
     return List.copyOf(caveats);
   }
 
-  private String needs(List<Schedule.Action> actions, HarmDone done) {
+  private String needs(List<Fired> moves, HarmDone done) {
     Set<String> directories = new LinkedHashSet<>();
     Set<String> others = new LinkedHashSet<>();
-    for (Schedule.Action action : actions) {
+    for (Fired move : moves) {
+      Schedule.Action action = move.action();
+      if (!move.guess().isEmpty()) {
+        others.add("to guess the name " + action.entry().leaf());
+      }
       moveOf(action)
           .needs(action.variant())
           .ifPresentOrElse(others::add, () -> directories.add(action.entry().directory()));

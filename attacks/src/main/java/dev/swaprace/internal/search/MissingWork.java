@@ -6,7 +6,9 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
@@ -22,8 +24,12 @@ import java.util.Set;
 public final class MissingWork {
   private MissingWork() {}
 
-  public static void check(RunResult clean, Remarks remarks) {
-    if (clean.changedAnything()) {
+  public static void check(RunResult clean, Options options, Remarks remarks) {
+    EntryName tmp = EntryName.topOf(Territories.TMP);
+    // A temp file says nothing of whether the target found its work. One that refuses its input has
+    // none.
+    if (clean.seen().changed().stream().anyMatch(top -> !top.equals(tmp))
+        || (options.expectedExit() == Options.ANY_EXIT && clean.ending().exitCode() != 0)) {
       return;
     }
     Set<String> missing = new LinkedHashSet<>();
@@ -31,12 +37,12 @@ public final class MissingWork {
     boolean foundFile = false;
     boolean listedRoot = false;
     for (Call call : clean.trace()) {
-      if (call.request().flags().contains(Flag.TMPFILE)) {
+      if (call.request().flags().contains(Flag.TMPFILE) && !tmp.holds(call.subject().name())) {
         return;
       }
       listedRoot |= call.operation() == Operation.OPEN && call.subject().name().isRoot();
       for (Step step : call.steps()) {
-        if (step.role() != Role.LEAF && step.role() != Role.PARENT) {
+        if ((step.role() != Role.LEAF && step.role() != Role.PARENT) || tmp.holds(step.entry())) {
           continue;
         }
         if (step.kind() == Kind.MISSING) {
@@ -49,7 +55,7 @@ public final class MissingWork {
     }
     List<String> present =
         clean.fixture().keySet().stream()
-            .filter(EntryName::isInside)
+            .filter(entry -> entry.isInside() && !tmp.holds(entry))
             .map(EntryName::label)
             .sorted()
             .toList();

@@ -1,11 +1,16 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.Stamps;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Workspace;
@@ -15,8 +20,10 @@ import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -60,6 +67,35 @@ public final class Runner implements AutoCloseable {
 
   void know(Names.Known names) {
     known = names;
+  }
+
+  /**
+   * Make sure that a run's names are labelled rightly. One that the clean run lacks looks random,
+   * but fallback code has fixed names too: those come again when the run is repeated.
+   */
+  RunResult withFixedNamesKnown(RunResult run, RunResult clean) {
+    Set<String> usual = clean.trace().stream().map(Runner::placeOfRandomName).collect(toSet());
+    if (outOfTime()
+        || run.ending().status() == Ending.Status.TIMED_OUT
+        || run.trace().stream()
+            .map(Runner::placeOfRandomName)
+            .allMatch(place -> place.isEmpty() || usual.contains(place))) {
+      return run;
+    }
+    Set<String> fixed = new HashSet<>(run(run.schedule(), Plan.Purpose.ATTACK).names().keySet());
+    fixed.removeIf(
+        name -> !Names.isRandom(run.names().getOrDefault(name, "")) || Stamps.holdsTime(name));
+    if (fixed.isEmpty()) {
+      return run;
+    }
+    known = known.with(fixed);
+    return fire(run.schedule(), Plan.Purpose.ATTACK);
+  }
+
+  private static String placeOfRandomName(Call call) {
+    return call.lookups().stream().anyMatch(lookup -> Names.isRandom(lookup.name().text()))
+        ? call.site().key() + call.operation()
+        : "";
   }
 
   void restartEachRun() {

@@ -2,6 +2,7 @@ package dev.swaprace.internal.search;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -12,7 +13,6 @@ import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -108,7 +108,7 @@ final class SavedFindings {
     return current;
   }
 
-  void save(List<Finding> findings, Severity failOn, Remarks remarks) {
+  void save(List<Finding> findings, FailOn failOn, Remarks remarks) {
     for (Finding finding : findings) {
       Path file = directory.resolve(finding.id() + ".json");
       if (finding.fails(failOn)

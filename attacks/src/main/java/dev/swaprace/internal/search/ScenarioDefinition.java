@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.attacker.FollowUp;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expected the harm that it must be red with, if it must
  * @param harms the kinds of harm to look for
+ * @param followUps the ways to choose further schedules
  */
 public record ScenarioDefinition(
     String name,
@@ -29,6 +31,7 @@ public record ScenarioDefinition(
     Origin origin,
     @Nullable Harm expected,
     List<HarmKind> harms,
+    List<FollowUp> followUps,
     Player player) {
   /** Play the scenario once. */
   public interface Player {
@@ -36,7 +39,8 @@ public record ScenarioDefinition(
   }
 
   public static ScenarioDefinition of(String name, Origin origin, Player player) {
-    return new ScenarioDefinition(name, "", Options.none(), origin, null, HarmKinds.ALL, player);
+    return new ScenarioDefinition(
+        name, "", Options.none(), origin, null, HarmKinds.ALL, FollowUp.ALL, player);
   }
 
   @SuppressWarnings("deprecation") // This is the one way into a scenario.
@@ -45,27 +49,35 @@ public record ScenarioDefinition(
   }
 
   public ScenarioDefinition on(String version) {
-    return new ScenarioDefinition(name, version, options, origin, expected, harms, player);
+    return new ScenarioDefinition(
+        name, version, options, origin, expected, harms, followUps, player);
   }
 
   public ScenarioDefinition expecting(Harm harm) {
-    return new ScenarioDefinition(name, target, options, origin, harm, harms, player);
+    return new ScenarioDefinition(name, target, options, origin, harm, harms, followUps, player);
   }
 
   public ScenarioDefinition lookingFor(List<HarmKind> kinds) {
-    return new ScenarioDefinition(name, target, options, origin, expected, kinds, player);
+    return new ScenarioDefinition(
+        name, target, options, origin, expected, kinds, followUps, player);
+  }
+
+  public ScenarioDefinition following(List<FollowUp> ways) {
+    return new ScenarioDefinition(name, target, options, origin, expected, harms, ways, player);
   }
 
   public ScenarioDefinition playedBy(Player other) {
-    return new ScenarioDefinition(name, target, options, origin, expected, harms, other);
+    return new ScenarioDefinition(name, target, options, origin, expected, harms, followUps, other);
   }
 
   public ScenarioDefinition with(Options changed) {
-    return new ScenarioDefinition(name, target, changed, origin, expected, harms, player);
+    return new ScenarioDefinition(
+        name, target, changed, origin, expected, harms, followUps, player);
   }
 
   public ScenarioDefinition from(Origin changed) {
-    return new ScenarioDefinition(name, target, options, changed, expected, harms, player);
+    return new ScenarioDefinition(
+        name, target, options, changed, expected, harms, followUps, player);
   }
 
   public String label() {

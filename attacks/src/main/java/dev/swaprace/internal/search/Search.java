@@ -1,6 +1,14 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.swaprace.internal.attacker.Attacker;
+import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Causes;
@@ -12,6 +20,7 @@ import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Harm;
@@ -44,7 +53,7 @@ public final class Search {
   private int times = 1;
   private boolean restarting;
   private Budget budget;
-  private boolean searched;
+
   private @Nullable FindingCollector collector;
   private final List<Finding> flags = new ArrayList<>();
 
@@ -130,13 +139,17 @@ public final class Search {
     trace = baseline.clean().trace();
     LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {
+      // A run that fails may have done its harm first.
+      if (baseline.clean().harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
+        collector(runner, baseline, new RootTrust()).enter(baseline.clean());
+      }
       input.look();
       return false;
     }
     input.lookEarly();
     attack(runner, baseline, progress);
     if (mode == Coverage.Mode.SEARCH) {
-      MissingWork.check(baseline.clean(), remarks);
+      MissingWork.check(baseline.clean(), options, remarks);
     }
     input.look();
     if (replayed != null
@@ -157,7 +170,7 @@ public final class Search {
   private List<Finding> findings(Runner runner) {
     List<Finding> findings = new ArrayList<>(flags);
     if (collector != null) {
-      findings.addAll(collector.confirm(runner, options, searched));
+      findings.addAll(collector.confirm(runner, options));
     }
     Optional.ofNullable(runner.failure()).ifPresent(remarks::reason);
     if (replayed != null) {
@@ -179,13 +192,9 @@ public final class Search {
     } else if (!options.strictRoot()) {
       trust.probe(runner, baseline, remarks);
     }
-    Causes causes = new Causes(definition.label(), trace.stream().map(Call::site).toList());
-    collector =
-        new FindingCollector(
-            causes,
-            new SeverityRules(options, trust, allMoves),
-            new FindingDescriber(allMoves),
-            remarks);
+    FindingCollector findings = collector(runner, baseline, trust);
+    Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
+    Attacker attacker = new Attacker(baseline.clean(), openings, moves, options, trust::trusts);
     SearchContext context =
         new SearchContext(
             definition,
@@ -193,16 +202,17 @@ public final class Search {
             baseline,
             moves,
             allMoves,
-            new Openings(baseline),
+            openings,
+            attacker,
             trust,
-            collector,
+            findings,
             remarks,
             progress);
     // What needs no schedule is counted in the first shard alone.
     boolean firstShard = options.shard().index() == 1;
     if (firstShard) {
-      collector.enter(baseline.clean());
-      flags.addAll(CleanRunAudit.of(baseline, causes, options));
+      findings.enter(baseline.clean());
+      flags.addAll(CleanRunAudit.of(baseline, causes(), options));
     }
     boolean savedFire = saved == null || !firstShard || saved.replay(context);
     if (replayed != null) {
@@ -213,12 +223,43 @@ public final class Search {
       if (sampler == null || !savedFire) {
         Exhaustive exhaustive = new Exhaustive(context, map);
         exhaustive.planAll();
-        searched = exhaustive.run() && sampler == null;
+        exhaustive.run();
+        attacker.notes().forEach(remarks::note);
       }
       if (sampler != null) {
         sample = sampler.sample(context);
       }
     }
+  }
+
+  private FindingCollector collector(Runner runner, Baseline baseline, RootTrust trust) {
+    collector =
+        new FindingCollector(
+            causes(),
+            new SeverityRules(options, trust, allMoves, runner, baseline.clean(), remarks),
+            new FindingDescriber(allMoves),
+            remarks);
+    return collector;
+  }
+
+  private Causes causes() {
+    EntryName tmp = EntryName.topOf(Territories.TMP);
+    Map<Boolean, List<Site>> inTmpAlone =
+        trace.stream()
+            .collect(
+                partitioningBy(
+                    call ->
+                        call.lookups().stream()
+                                .allMatch(
+                                    lookup ->
+                                        tmp.holds(lookup.name())
+                                            || lookup.name().equals(EntryName.ELSEWHERE))
+                            && call.steps().stream().noneMatch(step -> step.entry().top().isRoot()),
+                    mapping(Call::site, toList())));
+    return new Causes(
+        definition.label(),
+        inTmpAlone.getOrDefault(false, List.of()),
+        inTmpAlone.getOrDefault(true, List.of()));
   }
 
   private void repeat(SearchContext context, Finding finding) {

@@ -2,8 +2,12 @@ package dev.swaprace.internal.search;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.attacker.Attacker;
+import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.RunResult;
@@ -13,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Hold what every way of choosing schedules works with.
@@ -28,6 +31,7 @@ public record SearchContext(
     List<Move> moves,
     Map<String, Move> allMoves,
     Openings openings,
+    Attacker attacker,
     RootTrust trust,
     FindingCollector collector,
     Remarks remarks,
@@ -40,9 +44,20 @@ public record SearchContext(
     return Moves.named(allMoves, action.move());
   }
 
-  /** Find the move that puts a real entry back, if one is to be made. */
-  Optional<Move> restoring() {
-    return moves.stream().filter(Move::restores).findFirst();
+  boolean attacks(String move) {
+    return moves.stream().anyMatch(each -> each.name().equals(move));
+  }
+
+  /** List what to try after a run, given its findings. */
+  public List<Attacker.Branch> follow(
+      RunResult run, List<Finding> findings, List<FollowUp> followUps) {
+    boolean counts =
+        run.fired().stream()
+            .allMatch(move -> move.call() >= trust.countsFrom(move.action().entry(), run.trace()));
+    boolean trusted = run.fired().stream().anyMatch(move -> trust.trusts(move.action().entry()));
+    return counts && run.gaps().isEmpty()
+        ? attacker.follow(run, findings, trusted ? FollowUp.AFTER_TRUSTED : followUps, this::moveOf)
+        : List.of();
   }
 
   /** Explain a schedule that did not fire, with the calls that came closest. */

@@ -12,8 +12,8 @@ import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.yaml.ScenarioFiles;
-import dev.swaprace.model.Severity;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,9 +94,11 @@ final class ReplayCommand implements Callable<Integer> {
     Origin origin = scenario.origin();
     Options options =
         Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
-    // A warning that was asked for by its id must show as red when it comes back.
+    // What was asked for by its id must show as red when it comes back.
     options =
-        finding.severity() == Severity.WARNING ? options.with(Option.FAIL_ON, "warning") : options;
+        finding.withAccepted(null).fails(options.failOn())
+            ? options
+            : options.with(Option.FAIL_ON, Words.of(finding.severity()));
     Plugins.load(options);
     List<ScenarioDefinition> candidates =
         switch (origin.from()) {

@@ -6,6 +6,7 @@ import dev.swaprace.internal.audit.AuditDefinition;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.merge.Merge;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Report;
@@ -13,7 +14,6 @@ import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ final class ReportCommand implements Callable<Integer> {
       return ReportJson.read(path);
     }
     try (Journals journals = new Journals(requireNonNull(absolute.getParent()))) {
-      return AuditDefinition.ofJvms(List.of(), Severity.ERROR, Map.of())
+      return AuditDefinition.ofJvms(List.of(), FailOn.ERROR, Map.of())
           .report(journals.sum().seen());
     } catch (IOException e) {
       throw new UsageException(

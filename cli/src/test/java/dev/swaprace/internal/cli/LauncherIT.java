@@ -2,12 +2,12 @@ package dev.swaprace.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.model.Harm;
-import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,7 +78,7 @@ class LauncherIT {
     Set<List<String>> replays = new HashSet<>();
     for (ScenarioReport scenario : report().scenarios()) {
       List<Finding> errors =
-          scenario.findings().stream().filter(finding -> finding.fails(Severity.ERROR)).toList();
+          scenario.findings().stream().filter(finding -> finding.fails(FailOn.ERROR)).toList();
       harms.put(scenario.label(), errors.stream().map(Finding::harm).toList());
       errors.forEach(finding -> replays.add(List.of(scenario.origin().source(), finding.id())));
     }

@@ -3,12 +3,12 @@ package dev.swaprace.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.model.Severity;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class ReleasesIT {
     List<String> ids =
         report.scenarios().stream()
             .flatMap(scenario -> scenario.findings().stream())
-            .filter(finding -> finding.fails(Severity.ERROR))
+            .filter(finding -> finding.fails(FailOn.ERROR))
             .map(Finding::id)
             .toList();
     assertThat(ids).isNotEmpty();

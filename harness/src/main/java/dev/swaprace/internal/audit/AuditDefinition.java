@@ -2,6 +2,7 @@ package dev.swaprace.internal.audit;
 
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.internal.model.report.Causes;
 import dev.swaprace.internal.model.report.Coverage;
@@ -27,14 +28,14 @@ public record AuditDefinition(
     String name,
     Language language,
     Origin origin,
-    Severity failOn,
+    FailOn failOn,
     Map<String, List<String>> options) {
   /**
    * Describe an audit by the agent. Its name is the same however it was attached, and so are its
    * ids.
    */
   public static AuditDefinition ofJvms(
-      List<String> command, Severity failOn, Map<String, List<String>> options) {
+      List<String> command, FailOn failOn, Map<String, List<String>> options) {
     return new AuditDefinition(
         "audit", Language.JAVA, Origin.of(Origin.From.AUDIT, "", command), failOn, options);
   }

@@ -2,27 +2,25 @@ package dev.swaprace.internal.run;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
-import dev.swaprace.internal.model.call.CallKey;
-import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
-import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.run.sandbox.Layout;
+import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.watch.FifoWatch;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
-import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
-import dev.swaprace.model.Role;
+import dev.swaprace.model.Reach;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,27 +41,28 @@ final class CallRecorder implements CallHandler {
       List<Call> trace,
       List<String> gaps,
       List<String> notes,
-      List<String> elsewhere,
+      Map<String, Integer> createdWith,
       boolean broken,
       boolean inputRead) {}
 
-  private static final int MAX_ELSEWHERE = 1000;
   private static final int CALLS_PER_DRAIN = 256;
 
   private final Plan plan;
   private final Territories territories;
   private final Resolver resolver;
-  private final Names names;
-  private final EntryChanger changer;
+  private final Lookups lookups;
+  private final Ownership ownership;
+  private final Runnable guardOutside;
+  final Elsewhere elsewhere;
   private final ScheduleFollower follower;
   private final FifoWatch fifos;
   private final Inotify inotify;
-  private final Map<CallKey, Integer> occurrences = new HashMap<>();
-  private final Set<EntryName> existed = new HashSet<>();
+  private final Map<String, Integer> createdWith = new HashMap<>();
+  private final boolean otherUser;
   private final List<Call> trace = new ArrayList<>();
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
-  private final Set<String> elsewhere = new LinkedHashSet<>();
+
   private volatile boolean broken;
   private volatile boolean inputRead;
 
@@ -71,21 +70,28 @@ final class CallRecorder implements CallHandler {
   private volatile boolean exhausted;
   private boolean ended;
 
+  /** Take a way to make and watch {@code {outside}}, which few runs need. */
   CallRecorder(
       Plan plan,
       Territories territories,
       Resolver resolver,
       Names names,
-      EntryChanger changer,
+      Ownership ownership,
       ScheduleFollower follower,
       FifoWatch fifos,
-      Inotify inotify) {
+      Inotify inotify,
+      Runnable guardOutside) {
     this.inotify = inotify;
     this.plan = plan;
     this.territories = territories;
     this.resolver = resolver;
-    this.names = names;
-    this.changer = changer;
+    this.ownership = ownership;
+    this.guardOutside = guardOutside;
+    lookups = new Lookups(territories, ownership, names, this::gap);
+    elsewhere = new Elsewhere(territories);
+    otherUser =
+        plan.schedule().actions().stream()
+            .anyMatch(action -> territories.mayHaveOtherUser(action.entry()));
     this.follower = follower;
     this.fifos = fifos;
   }
@@ -100,21 +106,29 @@ final class CallRecorder implements CallHandler {
       if (walks == null) {
         return null;
       }
-      if (request.destructive() && plan.purpose() == Plan.Purpose.CLEAN) {
-        noteElsewhere(walks);
+      if (request.destructive()) {
+        elsewhere.changed(
+            request.operation(),
+            walks.get(walks.size() - 1).reached(),
+            plan.purpose() == Plan.Purpose.CLEAN);
       }
       if (!concernsTerritory(walks)) {
         return null;
       }
       Site site = Site.of(request, frames.apply(plan.purpose() == Plan.Purpose.ATTACK ? 1 : 6));
       synchronized (this) {
-        return ended || exhausted
-            ? null
-            : record(
-                request,
-                thread,
-                movesSeen == moves ? walks : walkAgain(request, thread, walks),
-                site);
+        if (ended || exhausted) {
+          return null;
+        }
+        boolean nearOutside = nearsOutside(request, walks);
+        if (nearOutside) {
+          guardOutside.run();
+        }
+        return record(
+            request,
+            thread,
+            movesSeen == moves && !nearOutside ? walks : walkAgain(request, thread, walks),
+            site);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       broken = true;
@@ -142,63 +156,49 @@ final class CallRecorder implements CallHandler {
     return false;
   }
 
-  private void noteElsewhere(List<Resolver.Walk> walks) {
-    String path = walks.get(walks.size() - 1).reached();
-    boolean device =
-        Paths.within(path, "/proc")
-            || (Paths.within(path, "/dev") && !Paths.within(path, "/dev/shm"));
-    if (!device
-        && territories.around(path) == null
-        && !Paths.within(path, territories.layout().granted())
-        && !Paths.within(territories.layout().root(), path)) {
-      synchronized (elsewhere) {
-        if (elsewhere.size() < MAX_ELSEWHERE) {
-          elsewhere.add(territories.show(path));
-        }
+  private boolean nearsOutside(Request request, List<Resolver.Walk> walks) {
+    Layout layout = territories.layout();
+    for (Resolver.Walk walk : walks) {
+      if (request.opens() && walk.reached().equals(layout.parent())) {
+        return true;
+      }
+      if (Paths.within(walk.reached(), layout.outside())
+          || walk.hops().stream().anyMatch(hop -> hop.path().equals(layout.outside()))) {
+        return true;
       }
     }
+    return false;
   }
 
   private Call record(Request asked, int thread, List<Resolver.Walk> walks, Site site) {
     Request request =
         asked.flags().contains(Flag.EITHER) && walks.get(0).kind() == Kind.DIRECTORY
-            ? new Request(Operation.RMDIR, asked.flags(), asked.paths())
+            ? new Request(Operation.RMDIR, asked.flags(), asked.paths(), asked.mode())
             : asked;
 
-    List<Lookup> lookups = new ArrayList<>(2);
-
-    for (Resolver.Walk walk : walks) {
-      EntryName name = names.stable(territories.name(walk.named()), thread);
-      lookups.add(
-          lookup(
-              name,
-              occurrences.merge(new CallKey(request.operation(), name, 0), 1, Integer::sum),
-              walk,
-              thread));
-    }
+    List<Lookup> found = lookups.of(request, walks, thread);
     int errno =
         follower.moveBefore(
             request.operation(),
-            lookups,
+            found,
             trace.size(),
             () -> {
               moves = follower.fired().size();
-              List<Resolver.Walk> now = walkAgain(request, thread, walks);
-              for (int i = 0; i < now.size(); i++) {
-                lookups.set(
-                    i,
-                    lookup(lookups.get(i).name(), lookups.get(i).occurrence(), now.get(i), thread));
-              }
+              lookups.update(found, request, walkAgain(request, thread, walks), thread);
             });
-    Call call = new Call(request, lookups, site, errno);
+    Call call =
+        new Call(request, found, site, errno != 0 ? errno : ownership.admit(request, found));
+    if (plan.purpose() == Plan.Purpose.CLEAN) {
+      noteBirth(call, thread);
+    }
     trace.add(call);
     if (trace.size() % CALLS_PER_DRAIN == 0) {
       inotify.drain();
     }
-    Lookup subject = lookups.get(0);
+    Lookup subject = found.get(0);
     if (subject.kind() == Kind.FIFO
         && request.operation() == Operation.OPEN
-        && changer.owns(Fs.lstat(subject.reached()))) {
+        && ownership.isAttackers(Fs.lstat(subject.reached()))) {
       fifos.opening(thread, subject.reached());
     }
     if (trace.size() >= RunResult.MAX_CALLS) {
@@ -213,48 +213,32 @@ final class CallRecorder implements CallHandler {
     return call;
   }
 
-  private Lookup lookup(EntryName name, int occurrence, Resolver.Walk walk, int thread) {
-    List<Step> steps = new ArrayList<>(walk.hops().size());
-    boolean attackers = false;
-    for (Resolver.Hop hop : walk.hops()) {
-      Territories.Zone zone = territories.zone(hop.path());
-      if (zone != Territories.Zone.REAL && zone != Territories.Zone.ASIDE) {
-        continue;
-      }
-      EntryName raw = territories.name(hop.path());
-      if (raw.isBesideRoot() || (zone == Territories.Zone.ASIDE && raw.isAncestor())) {
-        continue;
-      }
-      if (Fs.isTooLong(hop.path()) && raw.leaf().length() < 256) {
-        gap(
-            "The target works on a path in the root that is too long for Linux to spell (4,095"
-                + " bytes), so its calls there cannot be followed. Test it on a shallower tree.");
-      }
-      EntryName entry = names.stable(raw, thread);
-      Stat stat = hop.stat();
-      boolean top = entry.isTop() || entry.isAncestor();
-      Role role =
-          hop.role() == Role.CLIMBED || !top
-              ? hop.role()
-              : entry.isTop() ? Role.ROOT : Role.ANCESTOR;
-      if (stat.exists() && Names.isRandom(entry.text())) {
-        existed.add(entry);
-      }
-      attackers |= changer.owns(stat);
-      boolean inReach =
-          territories.includes(entry, stat.kind(), attackers) && !(top && role == Role.CLIMBED);
-      steps.add(
-          new Step(
-              entry,
-              hop.path(),
-              role,
-              stat.kind(),
-              stat.mode(),
-              stat.size() == 0,
-              inReach,
-              Names.isRandom(entry.leaf()) && !existed.contains(entry)));
+  /** A mode can be changed on the descriptor before any later call shows it. */
+  private void noteBirth(Call call, int thread) {
+    Lookup made = call.subject();
+    Territory territory = territories.around(made.reached());
+    boolean takesMode = call.operation() == Operation.OPEN || call.operation() == Operation.MKDIR;
+    if (takesMode
+        && made.kind() == Kind.MISSING
+        && !call.failed()
+        && territory != null
+        && territory.reach() == Reach.STICKY) {
+      String umask = Fs.status(Integer.toString(thread), "Umask");
+      createdWith.merge(
+          made.reached(),
+          umask.isEmpty() ? 0 : call.request().mode() & ~Integer.parseInt(umask, 8),
+          (a, b) -> a | b);
     }
-    return new Lookup(name, occurrence, walk.named(), walk.reached(), walk.kind(), steps);
+  }
+
+  @Override
+  public boolean hasOtherUser() {
+    return otherUser;
+  }
+
+  @Override
+  public boolean isOtherUsers(long device, long inode) {
+    return ownership.isOtherUsers(device, inode);
   }
 
   @Override
@@ -300,9 +284,7 @@ final class CallRecorder implements CallHandler {
   /** Take no more calls, and hand over what was seen. */
   synchronized Recording end() {
     ended = true;
-    synchronized (elsewhere) {
-      return new Recording(
-          trace, List.copyOf(gaps), List.copyOf(notes), List.copyOf(elsewhere), broken, inputRead);
-    }
+    return new Recording(
+        trace, List.copyOf(gaps), List.copyOf(notes), createdWith, broken, inputRead);
   }
 }

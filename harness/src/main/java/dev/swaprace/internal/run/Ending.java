@@ -1,5 +1,6 @@
 package dev.swaprace.internal.run;
 
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.system.text.Text;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +20,18 @@ public record Ending(
     TIMED_OUT
   }
 
+  /** From 126 up, a code says that a program could not start, or was killed. That is no refusal. */
   public static Ending exited(int code, int expected, String output) {
+    boolean asExpected =
+        expected == Options.ANY_EXIT ? code < 126 || code == 255 : code == expected;
     return new Ending(
-        code == expected ? Status.SUCCEEDED : Status.FAILED,
-        code,
-        null,
-        "exited with " + code,
-        output);
+        asExpected ? Status.SUCCEEDED : Status.FAILED, code, null, "exited with " + code, output);
+  }
+
+  public static Ending threw(
+      @Nullable Throwable thrown, String summary, boolean expected, String output) {
+    return new Ending(
+        expected ? Status.SUCCEEDED : Status.FAILED, 1, thrown, "threw " + summary, output);
   }
 
   public static Ending timedOut(String detail, String output) {

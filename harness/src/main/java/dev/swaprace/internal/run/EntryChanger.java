@@ -3,8 +3,8 @@ package dev.swaprace.internal.run;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.run.sandbox.Layout;
+import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
-import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Errno;
@@ -12,21 +12,16 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Paths;
-import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
-import dev.swaprace.model.Role;
-import dev.swaprace.spi.Entry;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.function.IntConsumer;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Make the moves of one run on the disk, and undo them. It never acts through a link. */
@@ -53,26 +48,22 @@ final class EntryChanger {
   private final Resolver resolver;
   private final boolean scripted;
   private final Deque<Displacement> made = new ArrayDeque<>();
-  private final Set<Long> owned = new HashSet<>();
-
-  /**
-   * Under {@code sticky} all depends on whose an entry is, which is known by its inode. While these
-   * hold it open, the number cannot pass to a file of the target's.
-   */
-  private final List<Integer> pins = new ArrayList<>();
-
+  private final Ownership ownership;
+  private final Map<EntryName, Predicate<String>> relinks = new HashMap<>();
   private int asides;
 
-  EntryChanger(Territories territories, Decoys decoys, Resolver resolver, boolean scripted) {
+  EntryChanger(
+      Territories territories,
+      Decoys decoys,
+      Ownership ownership,
+      Resolver resolver,
+      boolean scripted) {
+    this.ownership = ownership;
     this.territories = territories;
     layout = territories.layout();
     this.decoys = decoys;
     this.resolver = resolver;
     this.scripted = scripted;
-  }
-
-  boolean owns(Stat stat) {
-    return stat.exists() && owned.contains(stat.inode());
   }
 
   /** Say whether a path's parent is a directory that is reached without any link. */
@@ -81,15 +72,113 @@ final class EntryChanger {
     return walk.reached().equals(Paths.parent(path)) && walk.kind() == Kind.DIRECTORY;
   }
 
-  /** Give a move its entry, and hear of the errno that it chooses for the waiting call. */
-  Entry entry(EntryName name, String path, Role role, IntConsumer failing) {
-    return new Held(name, path, role, failing);
+  /** Give the real directory of an entry's territory. */
+  String directoryOf(EntryName name) {
+    return territories.place(name.top());
   }
 
-  /** Let go of the inodes, once the target has ended. */
-  void unpin() {
-    pins.forEach(Fs::close);
-    pins.clear();
+  /**
+   * Make what an attacker who comes first needs above an entry, and say whether the entry is then
+   * in reach.
+   */
+  boolean prepare(EntryName name) {
+    String path = territories.place(name);
+    String directory = Paths.parent(path);
+    if (name.isInside() && !Fs.lstat(directory).exists()) {
+      if (!prepare(name.parent())) {
+        return false;
+      }
+      Trees.mkdir(directory, 0755);
+      claim(name, directory);
+    }
+    return scripted || ownership.reaches(name, path, Fs.lstat(path));
+  }
+
+  /** Count what a path holds as the attacker's. */
+  void claim(EntryName name, String path) {
+    ownership.placed(name, path);
+  }
+
+  /**
+   * Put a link in an entry's place.
+   *
+   * @param nearby whether a directory stays in its parent under another name, so that a descriptor
+   *     of it still shows a path in the root
+   */
+  boolean link(EntryName name, String path, String destination, boolean nearby) {
+    ownership.linked(destination);
+    relinks.put(
+        name, again -> replace(name, again, nearby, () -> Pinned.symlink(destination, again)));
+    return linkAgain(name, path);
+  }
+
+  boolean hadLink(EntryName name) {
+    return relinks.containsKey(name);
+  }
+
+  boolean linkAgain(EntryName name, String path) {
+    return relinks.getOrDefault(name, never -> false).test(path);
+  }
+
+  boolean isAttackersLink(String path) {
+    return ownership.holdsAttackersLink(path);
+  }
+
+  /** Set an entry aside, and make something in its place. */
+  boolean replace(EntryName name, String path, LongSupplier creation) {
+    return replace(name, path, false, creation);
+  }
+
+  private boolean replace(EntryName name, String path, boolean nearby, LongSupplier creation) {
+    if (name.isAncestor()) {
+      decoys.forgetBelow(path);
+    }
+    Displacement displacement = new Displacement(name, path);
+    displacement.original = nearby && name.isInside() ? setNearby(path) : setAside(path);
+    made.push(displacement);
+    long result = Trees.inWritable(Paths.parent(path), creation);
+    // Another thread of the target may have taken the name, or its directory, in this instant.
+    if (Errno.EEXIST.is(result) || Errno.ENOENT.is(result) || Errno.ENAMETOOLONG.is(result)) {
+      return false;
+    }
+    SystemException.check(result, "replace", territories.show(path));
+    displacement.placed = ownership.placed(name, path);
+    return true;
+  }
+
+  boolean moveOut(EntryName name, String path) {
+    Displacement displacement = new Displacement(name, path);
+    decoys.surround(
+        path,
+        gap -> {
+          rename(path, gap);
+          displacement.original = gap;
+        });
+    made.push(displacement);
+    return true;
+  }
+
+  boolean restore(EntryName name, String path) {
+    Stat now = Fs.lstat(path);
+    // The reach does not bound a script.
+    boolean possible =
+        scripted
+            || territories.of(name).reach() != Reach.STICKY
+            || ownership.reaches(name, path, now);
+    Displacement latest =
+        made.stream()
+            .filter(displacement -> displacement.entry.equals(name))
+            .findFirst()
+            .orElse(null);
+    if (latest == null || !possible || !putBack(latest, path)) {
+      return false;
+    }
+    // The target has taken away what the latest move made, so it is the one before that is still to
+    // be seen.
+    if (!now.exists() && latest.original == null) {
+      restore(name, path);
+    }
+    return true;
   }
 
   void undoAll() {
@@ -114,18 +203,28 @@ final class EntryChanger {
     }
     made.remove(displacement);
     Stat there = Fs.lstat(path);
-    // The attacker's own link need not be kept, but its inode number may then be given out again.
-    if (there.kind() == Kind.LINK
-        && there.inode() == displacement.placed
-        && Pinned.unlink(path) == 0) {
-      owned.remove(displacement.placed);
-    } else {
+    // The attacker's own link need not be kept.
+    if (there.kind() != Kind.LINK
+        || there.inode() != displacement.placed
+        || Pinned.unlink(path) != 0) {
       setAside(path);
     }
     if (original != null) {
       rename(original, path);
     }
     return true;
+  }
+
+  private @Nullable String setNearby(String path) {
+    String beside = Paths.join(Paths.parent(path), Territories.NEARBY + Paths.leaf(path));
+    if (!Fs.lstat(path).isDirectory()
+        || Fs.lstat(beside).exists()
+        || Bytes.encode(Paths.leaf(beside)).length > 255
+        || Fs.isTooLong(beside)) {
+      return setAside(path);
+    }
+    rename(path, beside);
+    return beside;
   }
 
   private @Nullable String setAside(String path) {
@@ -144,10 +243,10 @@ final class EntryChanger {
       Stat moved = Fs.lstat(from);
       boolean locked = moved.isDirectory() && (moved.mode() & 0200) == 0;
       result =
-          inWritable(
+          Trees.inWritable(
               Paths.parent(from),
               () ->
-                  inWritable(
+                  Trees.inWritable(
                       Paths.parent(to),
                       () -> {
                         if (locked) {
@@ -160,162 +259,17 @@ final class EntryChanger {
                         return again;
                       }));
     }
+
     SystemException.check(result, "move", territories.show(from));
     for (Displacement earlier : made) {
       if (!earlier.path.equals(from) && Paths.within(earlier.path, from)) {
         earlier.path = Paths.join(to, Paths.below(earlier.path, from));
       }
-    }
-  }
-
-  /** The reach says what the attacker can change, whatever modes the fixture has. */
-  private static long inWritable(String directory, LongSupplier change) {
-    int mode = Fs.lstat(directory).mode();
-    if ((mode & 0300) == 0300) {
-      return change.getAsLong();
-    }
-    Pinned.chmod(directory, mode | 0300);
-    try {
-      return change.getAsLong();
-    } finally {
-      Pinned.chmod(directory, mode);
-    }
-  }
-
-  private final class Held implements Entry {
-    private final EntryName name;
-    private final IntConsumer failing;
-    private final String path;
-    private final Role role;
-
-    Held(EntryName name, String path, Role role, IntConsumer failing) {
-      this.failing = failing;
-      this.name = name;
-      this.path = path;
-      this.role = role;
-    }
-
-    @Override
-    public Path path() {
-      return Path.of(path);
-    }
-
-    @Override
-    public Kind kind() {
-      return Fs.lstat(path).kind();
-    }
-
-    @Override
-    public Role role() {
-      return role;
-    }
-
-    @Override
-    public boolean linkTo(Decoy decoy) {
-      // The decoy comes first: a mirror must copy the entry before it is set aside.
-      String destination = decoys.create(decoy, path);
-      return replace(() -> Pinned.symlink(destination, path));
-    }
-
-    @Override
-    public boolean hardLink() {
-      if (kind() == Kind.DIRECTORY) {
-        return false;
+      if (earlier.original != null
+          && !earlier.original.equals(from)
+          && Paths.within(earlier.original, from)) {
+        earlier.original = Paths.join(to, Paths.below(earlier.original, from));
       }
-      String decoy = decoys.createForHardLink(path);
-      replace(() -> Pinned.link(decoy, path));
-      decoys.linked(decoy);
-      return true;
-    }
-
-    @Override
-    public boolean replaceWith(Kind kind) {
-      return switch (kind) {
-        case MISSING -> kind() != Kind.MISSING && replace(() -> 0);
-        case FIFO -> replace(() -> Pinned.mkfifo(path));
-        case FILE -> place(Tree.Item.file(new byte[0]));
-        case DIRECTORY -> place(Tree.Item.directory());
-        default -> false;
-      };
-    }
-
-    @Override
-    public boolean squat(Kind kind) {
-      if (kind() != Kind.MISSING) {
-        return false;
-      }
-      Tree.Item item =
-          kind == Kind.DIRECTORY
-              ? new Tree.Item(kind, 0777, new byte[0], 0)
-              : new Tree.Item(Kind.FILE, 0666, new byte[0], 0);
-      place(item);
-      decoys.squatted(path, item);
-      return true;
-    }
-
-    @Override
-    public boolean moveOut() {
-      if (kind() != Kind.DIRECTORY || !name.isInside()) {
-        return false;
-      }
-      Displacement displacement = new Displacement(name, path);
-      decoys.surround(
-          path,
-          gap -> {
-            rename(path, gap);
-            displacement.original = gap;
-          });
-      made.push(displacement);
-      return true;
-    }
-
-    @Override
-    public boolean restore() {
-      Stat now = Fs.lstat(path);
-      boolean possible = !isSticky() || !now.exists() || owns(now);
-      Displacement latest =
-          made.stream()
-              .filter(displacement -> displacement.entry.equals(name))
-              .findFirst()
-              .orElse(null);
-      return latest != null && possible && putBack(latest, path);
-    }
-
-    @Override
-    public boolean failCall(String errno) {
-      failing.accept(Errno.named(errno).number);
-      return true;
-    }
-
-    /** The reach does not bound a script. */
-    private boolean isSticky() {
-      return !scripted && territories.of(name).reach() == Reach.STICKY;
-    }
-
-    private boolean place(Tree.Item item) {
-      return replace(
-          () -> {
-            Tree.write(path, item);
-            return 0;
-          });
-    }
-
-    private boolean replace(LongSupplier creation) {
-      Displacement displacement = new Displacement(name, path);
-      displacement.original = setAside(path);
-      made.push(displacement);
-      long result = inWritable(Paths.parent(path), creation);
-      // Another thread of the target may have taken the name, or its directory, in this instant.
-      if (Errno.EEXIST.is(result) || Errno.ENOENT.is(result) || Errno.ENAMETOOLONG.is(result)) {
-        return false;
-      }
-      SystemException.check(result, "replace", territories.show(path));
-      displacement.placed = Fs.lstat(path).inode();
-      owned.add(displacement.placed);
-      if (isSticky()) {
-        pins.add(Fs.open(Fs.CWD, path, Fs.PATH | Fs.NOFOLLOW, 0));
-      }
-      return true;
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.Arrays;
@@ -28,6 +29,12 @@ public final class Names {
   public record Known(boolean all, Set<String> names, Map<String, String> stamped) {
     public static final Known EVERYTHING = new Known(true, Set.of(), Map.of());
 
+    public Known with(Set<String> more) {
+      Set<String> union = new HashSet<>(names);
+      union.addAll(more);
+      return new Known(all, union, stamped);
+    }
+
     /** Take the names, and those among them that the target made up. */
     public static Known of(Set<String> names, Collection<String> madeUp) {
       Map<String, String> stamped = new HashMap<>();
@@ -46,6 +53,8 @@ public final class Names {
   private final Set<String> scheduled = new HashSet<>();
   private final Map<String, String> labels = new HashMap<>();
   private final Map<EntryName, Integer> counts = new HashMap<>();
+  private final Map<EntryName, String> spellings = new HashMap<>();
+  private final Map<String, String> withoutStamps = new HashMap<>();
   private final Set<String> templates = new HashSet<>();
 
   /** A name that the schedule spells out is known too, which makes a schedule whole in itself. */
@@ -87,7 +96,8 @@ public final class Names {
         boolean plain =
             part.equals(EntryName.ANCESTOR.text())
                 || known.names().contains(part)
-                || scheduled.contains(part);
+                || scheduled.contains(part)
+                || part.equals(Recipe.HOP);
         String template = plain ? part : Stamps.template(part, caller);
         if (!template.equals(part)) {
           templates.add(template);
@@ -100,10 +110,33 @@ public final class Names {
           label = LABEL + counts.merge(result, 1, Integer::sum) + ">";
         }
         labels.put(part, label);
+        withoutStamps.put(part, template);
       }
       result = result.resolve(label);
+      if (!label.equals(part)) {
+        spellings.put(result, part);
+      }
     }
     return result;
+  }
+
+  /**
+   * Turn the labels in a name below an entry back into what they stand for, as far as that is known
+   * by now.
+   */
+  String spell(EntryName entry, String relative) {
+    String spelled = ".";
+    EntryName at = entry;
+    for (String part : Paths.split(relative)) {
+      at = at.isAncestor() && part.equals("root") ? EntryName.ROOT : at.resolve(part);
+      spelled = Paths.join(spelled, spellings.getOrDefault(at, part));
+    }
+    return spelled;
+  }
+
+  /** Give a name without the parts that are known to be the process id or the clock. */
+  String withoutStamps(String name) {
+    return withoutStamps.getOrDefault(name, name);
   }
 
   /** Put the labels given so far into a path that is shown. */

@@ -9,6 +9,7 @@ import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.watch.DecoyStates;
@@ -29,6 +30,7 @@ public final class Run {
   private final Lane lane;
   private final Plan plan;
   private final Territories territories;
+  private final Ownership ownership;
   private final Names names;
   private final Decoys decoys;
   private final EntryChanger changer;
@@ -50,15 +52,25 @@ public final class Run {
     Resolver resolver = new Resolver(lane.layout().base());
     names = new Names(plan.known(), plan.schedule());
     decoys = new Decoys(territories, lane.inotify(), supplied);
-    changer = new EntryChanger(territories, decoys, resolver, plan.scripted());
-    follower =
-        new ScheduleFollower(
-            plan, territories, changer, () -> Picture.of(territories, decoys, names));
+    ownership = new Ownership(territories);
+    changer = new EntryChanger(territories, decoys, ownership, resolver, plan.scripted());
+    follower = new ScheduleFollower(plan, territories, changer, decoys, names);
     fifos = new FifoWatch(lane.workspace().timer());
     watch = new TerritoryWatch(territories, lane.inotify());
     recorder =
         new CallRecorder(
-            plan, territories, resolver, names, changer, follower, fifos, lane.inotify());
+            plan,
+            territories,
+            resolver,
+            names,
+            ownership,
+            follower,
+            fifos,
+            lane.inotify(),
+            () -> {
+              lane.outside();
+              decoys.guardOutside();
+            });
   }
 
   public Lane lane() {
@@ -100,8 +112,12 @@ public final class Run {
    * undone.
    */
   public Ending race(Target raced) {
+    if (raced.hasSurroundings() && lane.workspace().options().attacksTmp()) {
+      lane.prepareSurroundings();
+      bind(Territories.TMP, lane.layout().tmp(), Reach.STICKY);
+    }
     target = raced;
-    plan.schedule().additions().forEach(lane::add);
+    lane.add(plan.schedule().additions());
     Ending end;
     List<String> blockedOn;
     try {
@@ -110,7 +126,7 @@ public final class Run {
     } finally {
       recorder.end();
       blockedOn = fifos.end();
-      changer.unpin();
+      ownership.unpin();
     }
     lane.requireInPlace();
     judge(raced, end, blockedOn);
@@ -121,7 +137,8 @@ public final class Run {
 
   private void judge(Target raced, Ending end, List<String> blockedOn) {
     CallRecorder.Recording recording = recorder.end();
-    DecoyStates states = decoys.end();
+    Inotify.Events events = lane.inotify().take();
+    DecoyStates states = decoys.end(events);
     if (states.lostEvents()) {
       gaps.add(Inotify.OVERFLOWED);
     }
@@ -130,7 +147,7 @@ public final class Run {
         host == 0
             ? List.of()
             : lane.descriptors().findNew(host, territories, plan.purpose() != Plan.Purpose.ATTACK);
-    seen = isClean() ? watch.end(recording.trace()) : seen;
+    seen = isClean() ? watch.end(recording.trace(), events) : seen;
     if (seen.gap() != null && recording.gaps().isEmpty()) {
       gaps.add(seen.gap());
     }
@@ -140,13 +157,15 @@ public final class Run {
     Evidence evidence =
         new Evidence(
             territories,
+            ownership,
             recording.trace(),
             follower.fired(),
             states,
             seen.fixture(),
             blockedOn,
             leftOpen,
-            endless);
+            endless,
+            recording.createdWith());
     blame = new Blame(evidence, names::relabel);
     for (HarmKind kind : plan.harms()) {
       kind.find(evidence, blame);
@@ -155,21 +174,22 @@ public final class Run {
 
   /** Close the run, given what the scenario's own code threw. */
   public RunResult finish(@Nullable Throwable thrown) {
-    Ending end = conclude(thrown).toKeep(lane.layout(), isClean());
+    Ending whole = conclude(thrown);
     CallRecorder.Recording recording = recorder.end();
     return new RunResult(
         plan.schedule(),
         territories,
         recording.trace(),
         follower.fired(),
-        end,
+        whole.toKeep(lane.layout(), isClean()),
         recording.broken() || blame == null ? List.of() : blame.harms(),
         Stream.concat(recording.gaps().stream(), gaps.stream().map(lane.layout()::scrub)).toList(),
         recording.notes(),
         names.seen(),
-        seen.fixture(),
-        recording.elsewhere(),
-        seen.changed(),
+        recorder.elsewhere.places(),
+        recorder.elsewhere.changes(),
+        whole.output().replace(lane.layout().base(), "").hashCode(),
+        seen,
         recording.inputRead(),
         target == null ? Language.JAVA : target.language(),
         target != null && target.restartable(),

@@ -7,7 +7,9 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.watch.TerritoryWatch;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import java.util.List;
 import java.util.Map;
 
@@ -16,9 +18,10 @@ import java.util.Map;
  *
  * @param gaps why the run proves nothing, each with its remedy
  * @param names each name seen in a territory, with its label
- * @param fixture what the territories held at the start; only for a clean run
  * @param elsewhere the places outside the territories that a clean run wrote to
- * @param changedAnything whether a clean run changed anything in a territory, even for a moment
+ * @param changesElsewhere how often it changed the rest of the sandbox, by operation
+ * @param printed a hash of its output
+ * @param seen what a clean run found in the territories, and did there
  * @param inputRead whether the target read its standard input, where the plan asked
  */
 public record RunResult(
@@ -31,9 +34,10 @@ public record RunResult(
     List<String> gaps,
     List<String> notes,
     Map<String, String> names,
-    Map<EntryName, Kind> fixture,
     List<String> elsewhere,
-    boolean changedAnything,
+    Map<Operation, Integer> changesElsewhere,
+    int printed,
+    TerritoryWatch.Seen seen,
     boolean inputRead,
     Language language,
     boolean restartable,
@@ -44,5 +48,10 @@ public record RunResult(
 
   public boolean allFired() {
     return fired.size() == schedule.actions().size();
+  }
+
+  /** Give what the territories held at the start of a clean run. */
+  public Map<EntryName, Kind> fixture() {
+    return seen.fixture();
   }
 }

@@ -7,26 +7,29 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
-import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
+import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Hold the moves that a run has yet to make, and make each when its call comes. */
 final class ScheduleFollower {
   private final Plan plan;
   private final Territories territories;
   private final EntryChanger changer;
-  private final Supplier<List<String>> picture;
+  private final Decoys decoys;
+  private final Names names;
+
   private final List<Schedule.Action> waiting;
   private final List<Fired> fired = new ArrayList<>();
   private List<String> treeBefore = List.of();
@@ -34,11 +37,12 @@ final class ScheduleFollower {
   private int failure;
 
   ScheduleFollower(
-      Plan plan, Territories territories, EntryChanger changer, Supplier<List<String>> picture) {
+      Plan plan, Territories territories, EntryChanger changer, Decoys decoys, Names names) {
     this.plan = plan;
     this.territories = territories;
     this.changer = changer;
-    this.picture = picture;
+    this.decoys = decoys;
+    this.names = names;
     waiting = new ArrayList<>(plan.schedule().actions());
   }
 
@@ -60,13 +64,8 @@ final class ScheduleFollower {
     for (Schedule.Action action : List.copyOf(waiting)) {
       if (action.before() == null && action.entry().top().equals(territory.top())) {
         waiting.remove(action);
-        String path = territories.place(action.entry());
-        // An attacker who comes first can make the directories that the target would have made.
-        boolean ready = Trees.mkdirs(territories.layout().base(), Paths.parent(path));
-        if (ready
-            && (plan.scripted()
-                || territories.includes(action.entry(), Fs.lstat(path).kind(), false))) {
-          make(action, path, Role.LEAF, -1);
+        if (changer.prepare(action.entry())) {
+          make(action, territories.place(action.entry()), Role.LEAF, -1, false);
         }
       }
     }
@@ -106,12 +105,15 @@ final class ScheduleFollower {
                 .findFirst()
                 .orElse(null);
         if (step != null
-            && (plan.scripted()
-                || (move != null && !move.changesEntry())
-                || (step.inReach() && !step.unguessable()))) {
-          make(action, step.path(), step.role(), index);
+            && (plan.scripted() || (move != null && !move.changesEntry()) || step.inReach())) {
+          make(
+              action,
+              step.path(),
+              step.role(),
+              index,
+              step.unguessable() && move != null && move.changesEntry());
         } else if (plan.scripted() && territories.find(action.entry()) != null) {
-          make(action, territories.place(action.entry()), Role.LEAF, index);
+          make(action, territories.place(action.entry()), Role.LEAF, index, false);
         }
         return true;
       }
@@ -131,25 +133,38 @@ final class ScheduleFollower {
     return false;
   }
 
-  private void make(Schedule.Action action, String path, Role role, int index) {
+  private void make(Schedule.Action action, String path, Role role, int index, boolean guessed) {
     boolean pictured = plan.purpose() == Plan.Purpose.EVIDENCE && fired.isEmpty();
     if (pictured) {
-      treeBefore = picture.get();
+      treeBefore = Picture.of(territories, decoys, names);
     }
     Move move = plan.moves().get(action.move());
-    try {
-      if (move != null
-          && changer.isPlain(path)
-          && move.apply(
-              action.variant(),
-              changer.entry(action.entry(), path, role, errno -> failure = errno))) {
-        fired.add(new Fired(action, index));
+    if (move != null && changer.isPlain(path)) {
+      HeldEntry entry = new HeldEntry(changer, decoys, names, action.entry(), path, role);
+      Stat was = Fs.lstat(path);
+      if (decoys.unwatched(() -> apply(move, action, entry))) {
+        failure = entry.errno() == 0 ? failure : entry.errno();
+        fired.add(
+            new Fired(
+                action,
+                index,
+                role,
+                was.kind(),
+                was.inode(),
+                entry.decoy(),
+                guessed ? names.withoutStamps(Paths.leaf(path)) : ""));
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException("The move " + action.move() + " failed: " + e.getMessage(), e);
     }
     if (pictured) {
-      treeAfter = picture.get();
+      treeAfter = Picture.of(territories, decoys, names);
+    }
+  }
+
+  private static boolean apply(Move move, Schedule.Action action, Entry entry) {
+    try {
+      return move.apply(action.variant(), entry);
+    } catch (IOException e) {
+      throw new UncheckedIOException("The move " + action.move() + " failed: " + e.getMessage(), e);
     }
   }
 }

@@ -15,6 +15,11 @@ public interface Target {
     return 0;
   }
 
+  /** Say whether the target has a working directory, HOME and TMPDIR of its own. */
+  default boolean hasSurroundings() {
+    return true;
+  }
+
   /** Say whether the target can be given fresh static state, by a new JVM. */
   default boolean restartable() {
     return false;

@@ -6,10 +6,10 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.PathArgument;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Operation;
-import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ class AuditorTest {
             "audit",
             Language.JAVA,
             Origin.of(Origin.From.AUDIT, "", List.of()),
-            Severity.ERROR,
+            FailOn.ERROR,
             Map.of());
     return subject.report(auditor.observations()).scenarios().get(0).findings().stream()
         .map(finding -> finding.id())

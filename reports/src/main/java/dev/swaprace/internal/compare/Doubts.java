@@ -73,6 +73,13 @@ final class Doubts {
     if (earlierOptions.strictRoot() && !laterOptions.strictRoot()) {
       doubts.add("ran without --strict-root");
     }
+    if (earlierOptions.attacksTmp() && !laterOptions.attacksTmp()) {
+      doubts.add("ran with --no-tmp");
+    }
+    if (Stream.of(was.reach(), Reach.STICKY)
+        .anyMatch(reach -> earlierOptions.attacker(reach) != laterOptions.attacker(reach))) {
+      doubts.add("ran with another --attacker");
+    }
     if (was.mode() == Coverage.Mode.AUDIT) {
       for (String scope : List.of("watch", "include")) {
         if (!option(after, scope).isEmpty()

@@ -3,6 +3,9 @@ package dev.swaprace.internal.merge;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -42,7 +45,14 @@ final class Audits {
       calls += audit.calls();
     }
     ScenarioReport strictest =
-        Collections.max(audits, Comparator.comparing(audit -> audit.coverage().failOn()));
+        Collections.max(
+            audits,
+            Comparator.comparing(
+                audit ->
+                    audit
+                        .coverage()
+                        .failOn()
+                        .covers(Harm.AUDIT, Severity.WARNING, Timing.PLANTED)));
     List<Finding> findings = byCause.values().stream().sorted(mostExposed).toList();
     return new ScenarioReport(
         strictest.name(),

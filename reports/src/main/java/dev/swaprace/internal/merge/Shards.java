@@ -117,28 +117,32 @@ final class Shards {
   private static Map<String, Object> settings(ScenarioReport shard) {
     Coverage coverage = shard.coverage();
     Options options = Options.knownIn(shard.options());
-    return new TreeMap<>(
-        Map.of(
-            "number of shards",
-            coverage.shards(),
-            "mode",
-            coverage.mode(),
-            "--reach",
-            coverage.reach(),
-            "--depth",
-            coverage.depth(),
-            "--moves",
-            coverage.moves(),
-            "--trust",
-            coverage.trusted(),
-            "--fail-on",
-            coverage.failOn(),
-            "--forbid",
-            options.forbidden(),
-            "--allow",
-            options.all(Option.ALLOW),
-            "--strict-root",
-            options.strictRoot()));
+    Map<String, Object> settings =
+        new TreeMap<>(
+            Map.of(
+                "number of shards",
+                coverage.shards(),
+                "mode",
+                coverage.mode(),
+                "--reach",
+                coverage.reach(),
+                "--depth",
+                coverage.depth(),
+                "--moves",
+                coverage.moves(),
+                "--trust",
+                coverage.trusted(),
+                "--fail-on",
+                coverage.failOn(),
+                "--forbid",
+                options.forbidden(),
+                "--allow",
+                options.all(Option.ALLOW),
+                "--strict-root",
+                options.strictRoot()));
+    settings.put("--attacker", options.attacker(options.reach()));
+    settings.put("--no-tmp", options.attacksTmp());
+    return settings;
   }
 
   private UsageException refusal(String problem) {
@@ -147,13 +151,15 @@ final class Shards {
 
   private List<Finding> findings() {
     Map<String, Finding> byCause = new HashMap<>();
+    Comparator<Finding> failingFirst =
+        Comparator.comparing((Finding finding) -> !finding.fails(first.coverage().failOn()))
+            .thenComparing(Finding.BEST_EXAMPLE);
     for (ScenarioReport shard : shards) {
       for (Finding finding : shard.findings()) {
         byCause.merge(
             finding.cause(),
             finding,
-            (a, b) ->
-                (Finding.BEST_EXAMPLE.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
+            (a, b) -> (failingFirst.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
       }
     }
     return byCause.values().stream().sorted(Finding.WORST_FIRST).toList();

@@ -105,8 +105,9 @@ final class Html implements Format {
         });
     limits.add(
         coverage.mode() == Coverage.Mode.SEARCH
-            ? "Schedules of more than "
-                + Text.count(coverage.depth(), "move")
+            ? (coverage.depth() == 1
+                    ? "Schedules of several moves"
+                    : "Schedules that no trace called for")
                 + ", and moves other than "
                 + String.join(", ", coverage.moves())
                 + "."

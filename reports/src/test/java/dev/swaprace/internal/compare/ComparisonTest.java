@@ -2,6 +2,7 @@ package dev.swaprace.internal.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
@@ -9,7 +10,6 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ComparisonFiles;
 import dev.swaprace.internal.render.Samples;
 import dev.swaprace.model.Reach;
-import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,17 @@ class ComparisonTest {
     return Samples.scenario(
         "s",
         new Coverage(
-            mode, reach, depth, moves, trusted, Severity.ERROR, 4, 1, shards, null, List.of()),
+            mode,
+            reach,
+            depth,
+            moves,
+            trusted,
+            FailOn.parse("error"),
+            4,
+            1,
+            shards,
+            null,
+            List.of()),
         List.of());
   }
 

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.swaprace.internal.compare.Comparison;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Reach;
-import dev.swaprace.model.Severity;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -183,7 +183,7 @@ class ReportFilesTest {
                 2,
                 List.of(),
                 List.of(),
-                Severity.ERROR,
+                FailOn.parse("error"),
                 400,
                 1,
                 1,

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
@@ -98,7 +99,7 @@ public final class Samples {
         2,
         List.of("symlink", "fifo"),
         List.of(),
-        Severity.ERROR,
+        FailOn.ERROR,
         4,
         shard,
         shards,

@@ -22,10 +22,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * Targets that the depth-2 search passes, each with a deep bug of its own kind. The benchmarks use
- * them too.
- */
+/** Targets for the fuzzer, each with a deep bug of its own kind. The benchmarks use them too. */
 public enum DeepBugs {
   /** A store that was moved as a whole is followed, so both its files must be links. */
   TWO_ENTRIES(

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.function.LongBinaryOperator;
 import java.util.function.ToIntBiFunction;
 
 /**
@@ -55,6 +56,30 @@ public final class Bridge {
         }
       }
       return errno;
+    } finally {
+      INSIDE.set(null);
+    }
+  }
+
+  /**
+   * Give the user or group that a file is to be seen with. A listener that has a say is a {@code
+   * LongBinaryOperator}, and gives 0 for the real one.
+   */
+  public static int owner(int real, long device, long inode) {
+    Object[] all = listeners;
+    if (all.length == 0 || INSIDE.get() != null) {
+      return real;
+    }
+    INSIDE.set(true);
+    try {
+      for (Object listener : all) {
+        long other =
+            listener instanceof LongBinaryOperator asked ? asked.applyAsLong(device, inode) : 0;
+        if (other != 0) {
+          return (int) other;
+        }
+      }
+      return real;
     } finally {
       INSIDE.set(null);
     }

@@ -30,6 +30,7 @@ final class HookTransformer implements ClassFileTransformer {
     this.problems = problems;
     owners.add(Hooks.DISPATCHER);
     owners.add(HookedMethod.UNIX_EXCEPTION);
+    owners.add(OwnerReading.ATTRIBUTES);
     for (Hooks.Single single : Hooks.SINGLES) {
       owners.add(single.owner());
     }
@@ -92,6 +93,9 @@ final class HookTransformer implements ClassFileTransformer {
       if (owner.equals(HookedMethod.UNIX_EXCEPTION)) {
         return new ErrorWording(next);
       }
+      if (owner.equals(OwnerReading.ATTRIBUTES)) {
+        return new OwnerReading(next, () -> hooked.add(owner));
+      }
       String hook = owner + "." + name;
       if (!wanted(hook, name, descriptor)) {
         return next;
@@ -111,6 +115,7 @@ final class HookTransformer implements ClassFileTransformer {
     private boolean wanted(String hook, String name, String descriptor) {
       if (owner.equals(Hooks.JNR)) {
         return hook.equals(Hooks.SYSCALL)
+            || FilledStat.isFilledBy(name)
             || Hooks.signature(hook) != null
             || Hooks.eventOf(hook) != null;
       }

@@ -50,6 +50,9 @@ final class Installer {
         problems.add(single.hook() + " was not found");
       }
     }
+    if (!transformer.hooked(OwnerReading.ATTRIBUTES)) {
+      problems.add("the owner in " + OwnerReading.ATTRIBUTES + " was not found");
+    }
     return problems;
   }
 

@@ -48,6 +48,20 @@ final class JavaArguments implements Arguments {
     return value instanceof Enum<?> ? constant(value) : 0;
   }
 
+  /** Find the last argument that C gets as a pointer to memory which it may fill. */
+  @Nullable Object lastPointer() {
+    for (int index = 6; index >= 0; index--) {
+      Object value = get(index);
+      if (value != null
+          && !(value instanceof Number
+              || value instanceof CharSequence
+              || value instanceof Enum<?>)) {
+        return value;
+      }
+    }
+    return null;
+  }
+
   private static long constant(Object value) {
     return ((Number) invoke(value, "intValue")).longValue();
   }

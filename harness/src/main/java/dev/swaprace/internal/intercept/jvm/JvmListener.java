@@ -29,5 +29,14 @@ public interface JvmListener {
   /** Learn of a virtual thread that is about to start. No list of the JDK's has them. */
   default void virtualThread(Thread thread) {}
 
+  /** Say whether any file may have to be seen as another user's. */
+  default boolean hasOtherUser() {
+    return false;
+  }
+
+  default boolean isOtherUsers(long device, long inode) {
+    return false;
+  }
+
   default void event(Event event, String detail) {}
 }

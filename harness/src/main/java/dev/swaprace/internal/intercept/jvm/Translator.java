@@ -6,11 +6,13 @@ import dev.swaprace.internal.model.call.PathCalls;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Signature;
 import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.StatBuffer;
 import java.io.File;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.function.LongBinaryOperator;
 import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class Translator
     implements ToIntBiFunction<String, @Nullable Object[]>,
         BiConsumer<String, @Nullable Object>,
-        IntFunction<String> {
+        IntFunction<String>,
+        LongBinaryOperator {
   private record Meaning(@Nullable Signature signature, JvmListener.@Nullable Event event) {}
 
   private static final Map<String, Meaning> MEANINGS = new ConcurrentHashMap<>();
 
   private final JvmListener listener;
+  private final Map<Thread, FilledStat> filling = new ConcurrentHashMap<>();
 
   Translator(JvmListener listener) {
     this.listener = listener;
@@ -68,6 +72,10 @@ final class Translator
     JavaArguments arguments = new JavaArguments(values, fromJnr);
     Request request;
     try {
+      FilledStat stat = fromJnr && listener.hasOtherUser() ? FilledStat.of(hook, arguments) : null;
+      if (stat != null) {
+        filling.put(Thread.currentThread(), stat);
+      }
       if (hook.equals(Hooks.SYSCALL)) {
         Signature numbered = PathCalls.systemCall(arguments.number(0));
         request =
@@ -77,6 +85,8 @@ final class Translator
                     .decode(arguments);
       } else if (meaning.signature() != null) {
         request = meaning.signature().decode(arguments);
+      } else if (fromJnr && FilledStat.isFilledBy(Hooks.method(hook))) {
+        request = null;
       } else {
         throw new IllegalArgumentException("a hook of another Swaprace version");
       }
@@ -87,6 +97,7 @@ final class Translator
     }
     int errno = request == null ? 0 : listener.before(request);
     if (errno != 0 && fromJnr) {
+      filling.remove(Thread.currentThread());
       arguments.setJnrErrno(errno);
     }
     return errno;
@@ -97,6 +108,23 @@ final class Translator
     if (meaning(hook).event() == null) {
       listener.after(result(hook, outcome));
     }
+    FilledStat stat = filling.isEmpty() ? null : filling.remove(Thread.currentThread());
+    if (stat != null && outcome instanceof Number code && code.intValue() == 0) {
+      try {
+        stat.show(listener);
+      } catch (ReflectiveOperationException | RuntimeException e) {
+        listener.event(
+            JvmListener.Event.UNREADABLE_CALL,
+            Hooks.method(hook) + " with a buffer of type " + stat.buffer().getClass().getName());
+      }
+    }
+  }
+
+  @Override
+  public long applyAsLong(long device, long inode) {
+    return listener.hasOtherUser() && listener.isOtherUsers(device, inode)
+        ? StatBuffer.OTHER_USER
+        : 0;
   }
 
   @Override

@@ -53,9 +53,11 @@ final class Filter {
   private final Memory program = new Memory(2048);
   private int length;
 
-  Filter() {
+  /** Take the calls to stop at besides those with a path. */
+  Filter(List<Integer> further) {
     List<Integer> stopped = new ArrayList<>(BLINDING.keySet());
     stopped.add(SETSID);
+    stopped.addAll(further);
     for (PathCalls.Row row : PathCalls.ROWS) {
       int number = Arch.CURRENT.pick(row.x86(), row.arm());
       if (number >= 0) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hold the system call that a thread is stopped in, read its arguments, and answer it. */
 final class Notification implements Arguments {
+  /** The answer that makes a call succeed without being made. */
+  static final int DONE = -1;
+
   private static final long READ_MEMORY = Native.function("process_vm_readv");
   private static final long WRITE_MEMORY = Native.function("process_vm_writev");
   private static final long RECEIVE = 0xC0502100L;
@@ -44,13 +47,16 @@ final class Notification implements Arguments {
     return Syscall.IOCTL.call(listener, RECEIVE, memory.address) == 0;
   }
 
-  /** Let the call go on, or make it fail. Return false if the thread no longer waits. */
+  /**
+   * Let the call go on with 0, make it fail with an errno, or say {@link #DONE}. Return false if
+   * the thread no longer waits.
+   */
   boolean answer(int errno) {
     memory
         .bytes
         .putLong(RESPONSE, memory.bytes.getLong(0))
         .putLong(RESPONSE + 8, 0)
-        .putInt(RESPONSE + 16, -errno)
+        .putInt(RESPONSE + 16, errno == DONE ? 0 : -errno)
         .putInt(RESPONSE + 20, errno == 0 ? 1 : 0);
     return Syscall.IOCTL.call(listener, SEND, memory.address + RESPONSE) == 0;
   }

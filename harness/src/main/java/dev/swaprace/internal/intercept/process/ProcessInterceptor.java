@@ -38,7 +38,8 @@ public final class ProcessInterceptor {
         }
       };
 
-  private static final Filter FILTER = new Filter();
+  private static final Filter FILTER = new Filter(List.of());
+  private static final Filter WITH_OWNERS = new Filter(OtherOwner.BY_DESCRIPTOR);
   private static final Launch PROBE =
       new Launch("/bin/sh", List.of("sh", "-c", ":"), Map.of(), "/", false);
 
@@ -65,14 +66,15 @@ public final class ProcessInterceptor {
             launch.shareTerminal()
                 ? new Spawn(launch, 0, 1, 2)
                 : new Spawn(launch, input.descriptor(), output.writingEnd(), output.writingEnd())) {
-      FilteredStart start = new FilteredStart(spawn, FILTER.address());
+      Filter filter = handler.hasOtherUser() ? WITH_OWNERS : FILTER;
+      FilteredStart start = new FilteredStart(spawn, filter.address());
       int listener = start.listener();
       if (listener < 0) {
         throw refused(listener);
       }
       try {
         Exit exit =
-            new Supervision(FILTER, start, listener, sessions, handler, output).serve(timeout);
+            new Supervision(filter, start, listener, sessions, handler, output).serve(timeout);
         return exit.code() >= 0
             ? exit
             : new Exit(

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.call.Signature;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Poll;
+import dev.swaprace.internal.system.linux.StatBuffer;
 import dev.swaprace.internal.system.linux.Syscall;
 import dev.swaprace.model.Operation;
 import java.time.Duration;
@@ -23,7 +24,7 @@ final class Supervision {
   private static final int EXIT = 2;
   private static final long REAP_NANOS = 10_000_000;
 
-  private record Unanswered(Request request, int errno) {}
+  private record Unanswered(Request request, @Nullable Call call) {}
 
   private final Filter filter;
   private final FilteredStart start;
@@ -33,6 +34,7 @@ final class Supervision {
   private final Notification notification;
   private final Poll poll;
   private final Signals signals;
+  private final OtherOwner owners;
   private final List<Integer> leaders = new ArrayList<>();
   private final Map<Integer, Unanswered> unanswered = new HashMap<>();
   private boolean executing;
@@ -53,6 +55,7 @@ final class Supervision {
     this.output = output;
     notification = new Notification(listener);
     signals = new Signals(handler);
+    owners = new OtherOwner(handler, notification);
     poll = new Poll(listener, output.readingEnd(), -1);
   }
 
@@ -136,6 +139,9 @@ final class Supervision {
                   + " 64-bit build of it.");
     } else if (number == Filter.SETSID) {
       lead(processOf(thread));
+    } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
+      reply(owners.onDescriptor());
+      return;
     } else if (number == Filter.SIGACTION) {
       if (executing) {
         signals.installing(notification);
@@ -165,20 +171,34 @@ final class Supervision {
               + " system forbids ptrace access to it. Run \"swaprace doctor\".");
     }
     if (request == null) {
-      reply(0);
+      reply(
+          handler.hasOtherUser() && executing && concernsOwner(signature)
+              ? owners.onDescriptor()
+              : 0);
       return;
     }
     Unanswered earlier = unanswered.isEmpty() ? null : unanswered.remove(thread);
-    int errno;
-    if (earlier != null && earlier.request().equals(request)) {
-      errno = earlier.errno();
-    } else {
-      Call call = handler.before(request, thread, limit -> List.of());
-      errno = call == null ? 0 : call.injected();
+    Call call =
+        earlier != null && earlier.request().equals(request)
+            ? earlier.call()
+            : handler.before(request, thread, limit -> List.of());
+    int answer =
+        call == null
+            ? 0
+            : call.injected() == 0 && handler.hasOtherUser()
+                ? owners.onPath(call)
+                : call.injected();
+    if (!reply(answer)) {
+      unanswered.put(thread, new Unanswered(request, call));
     }
-    if (!reply(errno)) {
-      unanswered.put(thread, new Unanswered(request, errno));
-    }
+  }
+
+  /** With an empty path, these calls are on their descriptor. */
+  private boolean concernsOwner(Signature signature) {
+    return signature.layout().startsWith("d")
+        && (StatBuffer.filledBy(notification.call()) != null
+            || signature.operation() == Operation.CHMOD
+            || signature.operation() == Operation.CHOWN);
   }
 
   private boolean reply(int errno) {

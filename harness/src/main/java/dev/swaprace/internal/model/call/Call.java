@@ -85,6 +85,40 @@ public final class Call {
     return result;
   }
 
+  /**
+   * Say whether the call failed: by its result, or where that is not known, by what stood in its
+   * way.
+   */
+  public boolean failed() {
+    if (injected != 0 || !result.isEmpty()) {
+      return injected != 0 || !result.equals("ok");
+    }
+    return lookups.stream().anyMatch(lookup -> lookup.obstacle() != Obstacle.NONE);
+  }
+
+  /** Say whether one of its paths led among the decoys. */
+  public boolean escaped() {
+    return lookups.stream().anyMatch(Lookup::outside);
+  }
+
+  /** Say whether it gives a file a name that is out of the attacker's reach. */
+  public boolean publishes() {
+    if (!request.passesOn() || failed()) {
+      return false;
+    }
+    Step destination = lookups.get(1).last();
+    return destination == null ? !lookups.get(1).outside() : !destination.inReach();
+  }
+
+  /** Say whether it was made to give a file's content as it is. */
+  public boolean fetches() {
+    return request.opens()
+        && subject().kind() == Kind.FILE
+        && !request.flags().contains(Flag.TRUNCATE)
+        && !request.flags().contains(Flag.APPEND)
+        && !failed();
+  }
+
   public void finish(String outcome) {
     result = outcome;
   }

@@ -24,6 +24,16 @@ public interface CallHandler {
     return true;
   }
 
+  /** Say whether the attacker of this run may make something as another user. */
+  default boolean hasOtherUser() {
+    return false;
+  }
+
+  /** Say whether the target must see a file as that user's. */
+  default boolean isOtherUsers(long device, long inode) {
+    return false;
+  }
+
   /** Learn of a limit to what was tested. */
   default void note(String note) {}
 

@@ -13,6 +13,9 @@ public record EntryName(String text) implements Comparable<EntryName>, Textual {
   public static final EntryName ROOT = new EntryName(".");
   public static final EntryName ANCESTOR = new EntryName("..");
 
+  /** The directory that hostile input can aim at. */
+  public static final EntryName OUTSIDE = new EntryName("../root-outside");
+
   /** Stands for every path outside the territories and their decoys. */
   public static final EntryName ELSEWHERE = new EntryName("<elsewhere>");
 
@@ -93,7 +96,7 @@ public record EntryName(String text) implements Comparable<EntryName>, Textual {
 
   /** Write it as in a list of calls or moves. */
   public String label() {
-    return isRoot() || !top().isRoot() ? inFull() : text;
+    return isRoot() || !top().isRoot() || OUTSIDE.holds(this) ? inFull() : text;
   }
 
   /** Write it where it stands alone, and ".." would be unclear. */
@@ -103,6 +106,9 @@ public record EntryName(String text) implements Comparable<EntryName>, Textual {
 
   /** Write it with its territory, as in {@code <root>/a}. */
   public String inFull() {
+    if (OUTSIDE.holds(this)) {
+      return Paths.join("<outside>", Paths.below(text, OUTSIDE.text));
+    }
     return top().isRoot() ? Paths.join("<root>", text) : text.substring(1);
   }
 

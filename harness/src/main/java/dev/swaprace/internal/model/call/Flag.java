@@ -20,5 +20,7 @@ public enum Flag {
   /** {@code openat2} treats its descriptor as {@code /}. */
   IN_ROOT,
   /** The call removes a file or an empty directory, whichever it finds. */
-  EITHER
+  EITHER,
+  /** A rename fails if its destination exists. */
+  NOREPLACE
 }

@@ -19,9 +19,9 @@ public final class PathCalls {
 
   public static final List<Row> ROWS =
       List.of(
-          row("open", 2, -1, Operation.OPEN, "po"),
-          row("creat", 85, -1, Operation.OPEN, "p", WRITE, CREATE, Flag.TRUNCATE),
-          row("openat", 257, 56, Operation.OPEN, "dpo"),
+          row("open", 2, -1, Operation.OPEN, "pom"),
+          row("creat", 85, -1, Operation.OPEN, "pm", WRITE, CREATE, Flag.TRUNCATE),
+          row("openat", 257, 56, Operation.OPEN, "dpom"),
           row("openat2", 437, 437, Operation.OPEN, "dph"),
           row("open_tree", 428, 428, Operation.OPEN, "dpa", Flag.PATH),
           row("open_tree_attr", 467, 467, Operation.OPEN, "dpa", Flag.PATH),
@@ -46,8 +46,8 @@ public final class PathCalls {
           row("realpath", -1, -1, Operation.REALPATH, "p"),
           row("statfs", 137, 43, Operation.STATFS, "p"),
           row("statvfs", -1, -1, Operation.STATFS, "p"),
-          row("mkdir", 83, -1, Operation.MKDIR, "p"),
-          row("mkdirat", 258, 34, Operation.MKDIR, "dp"),
+          row("mkdir", 83, -1, Operation.MKDIR, "pm"),
+          row("mkdirat", 258, 34, Operation.MKDIR, "dpm"),
           row("mknod", 133, -1, Operation.MKNOD, "p"),
           row("mknodat", 259, 33, Operation.MKNOD, "dp"),
           row("mkfifo", -1, -1, Operation.MKNOD, "p"),
@@ -58,7 +58,7 @@ public final class PathCalls {
           row("rmdir", 84, -1, Operation.RMDIR, "p"),
           row("rename", 82, -1, Operation.RENAME, "pp"),
           row("renameat", 264, 38, Operation.RENAME, "dpdp"),
-          row("renameat2", 316, 276, Operation.RENAME, "dpdp"),
+          row("renameat2", 316, 276, Operation.RENAME, "dpdpx"),
           row("link", 86, -1, Operation.LINK, "pp"),
           row("linkat", 265, 37, Operation.LINK, "dpdpf"),
           row("symlink", 88, -1, Operation.SYMLINK, "-p"),

@@ -5,8 +5,47 @@ import dev.swaprace.model.Operation;
 import java.util.List;
 import java.util.Set;
 
-/** Hold a call as it was intercepted, before its paths are resolved. */
-public record Request(Operation operation, Set<Flag> flags, List<PathArgument> paths) {
+/**
+ * Hold a call as it was intercepted, before its paths are resolved.
+ *
+ * @param mode the permissions that it asks for, before the umask, if it creates something
+ */
+public record Request(Operation operation, Set<Flag> flags, List<PathArgument> paths, int mode) {
+  public Request(Operation operation, Set<Flag> flags, List<PathArgument> paths) {
+    this(operation, flags, paths, usualMode(operation));
+  }
+
+  /** Give the permissions that a call asks for when it has no say in them. */
+  static int usualMode(Operation operation) {
+    return operation == Operation.MKDIR ? 0777 : 0666;
+  }
+
+  /** Say whether the call fails if something has the name at this index. */
+  public boolean needsFreeName(int index) {
+    return index == paths.size() - 1
+        && switch (operation) {
+          case MKDIR, MKNOD, SYMLINK, LINK, BIND -> true;
+          case OPEN -> flags.contains(Flag.CREATE) && flags.contains(Flag.EXCLUSIVE);
+          case RENAME -> flags.contains(Flag.NOREPLACE);
+          default -> false;
+        };
+  }
+
+  /** Say whether the call makes the name at this index, if that is free. */
+  public boolean makesName(int index) {
+    return creates() && index == paths.size() - 1 && !flags.contains(Flag.TMPFILE);
+  }
+
+  public boolean needsDirectory() {
+    return operation == Operation.RMDIR
+        || operation == Operation.CHDIR
+        || flags.contains(Flag.DIRECTORY);
+  }
+
+  /** Say whether the call gives what its first path names a further name. */
+  public boolean passesOn() {
+    return (operation == Operation.RENAME || operation == Operation.LINK) && paths.size() == 2;
+  }
 
   /** Say whether a link in the last component of the path at this index is followed. */
   public boolean follows(int index) {

@@ -28,8 +28,15 @@ public final class Resolver {
    * @param named the last component, not followed
    * @param reached what the call acts on
    * @param kind what lies there, if that is below the directory of interest
+   * @param whole whether every directory on the way exists
    */
-  public record Walk(List<Hop> hops, String named, String reached, Kind kind) {}
+  public record Walk(List<Hop> hops, String named, String reached, Kind kind, boolean whole) {
+    /** Give the state of what the call acts on, if the walk looked it up by name. */
+    public Stat stat() {
+      Hop last = hops.isEmpty() ? null : hops.get(hops.size() - 1);
+      return last != null && last.path().equals(reached) ? last.stat() : Stat.MISSING;
+    }
+  }
 
   private static final int PROCESS = (int) ProcessHandle.current().pid();
   private static final int MAX_LINKS = 40;
@@ -142,13 +149,13 @@ public final class Resolver {
         kind = Kind.DIRECTORY;
       }
     }
-    return new Walk(hops, named == null ? current : named, current, kind);
+    return new Walk(hops, named == null ? current : named, current, kind, true);
   }
 
   private static Walk deadEnd(
       List<Hop> hops, @Nullable String named, String current, Deque<String> rest) {
     String whole = rest.isEmpty() ? current : current + "/" + String.join("/", rest);
-    return new Walk(hops, named == null ? whole : named, whole, Kind.MISSING);
+    return new Walk(hops, named == null ? whole : named, whole, Kind.MISSING, false);
   }
 
   private @Nullable String linkElsewhere(String path, boolean last, int thread) {

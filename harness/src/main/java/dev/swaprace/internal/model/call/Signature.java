@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *     path, {@code s} a socket address, {@code o} open flags, {@code h} an {@code open_how}, {@code
  *     a} {@code AT_*} flags, {@code f} the same where {@code AT_SYMLINK_FOLLOW} applies, {@code u}
  *     those of {@code unlinkat}, {@code i} an inotify mask, {@code n} fanotify flags, {@code b} a
- *     stream's append switch, {@code r} the mode of a {@code RandomAccessFile}, {@code -} anything
- *     else
+ *     stream's append switch, {@code r} the mode of a {@code RandomAccessFile}, {@code m} the mode
+ *     to create with, {@code x} the flags of {@code renameat2}, {@code -} anything else
  */
 public record Signature(Operation operation, String layout, Set<Flag> fixed) {
   public static Signature of(Operation operation, String layout, Flag... fixed) {
@@ -32,6 +32,7 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
     flags.addAll(fixed);
     List<PathArgument> paths = new ArrayList<>(2);
     int directory = PathArgument.CWD;
+    int mode = Request.usualMode(operation);
     for (int i = 0; i < layout.length(); i++) {
       char letter = layout.charAt(i);
       switch (letter) {
@@ -43,7 +44,9 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
         }
         case 'd' -> directory = (int) arguments.number(i);
         case 'o' -> openFlags(arguments.number(i), flags);
-        case 'h' -> openHow(arguments.struct(i, 24), flags);
+        case 'h' -> mode = openHow(arguments.struct(i, 24), flags);
+        case 'm' -> mode = (int) arguments.number(i) & 0777;
+        case 'x' -> set(flags, Flag.NOREPLACE, arguments.number(i), 1);
         case 'a' -> set(flags, Flag.NOFOLLOW, arguments.number(i), 0x100);
         case 'f' -> set(flags, Flag.FOLLOW, arguments.number(i), 0x400);
         case 'u' -> decoded = (arguments.number(i) & 0x200) != 0 ? Operation.RMDIR : operation;
@@ -54,7 +57,7 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
         default -> {}
       }
     }
-    return paths.isEmpty() ? null : new Request(decoded, flags, paths);
+    return paths.isEmpty() ? null : new Request(decoded, flags, paths, mode);
   }
 
   private static @Nullable String socketPath(Arguments arguments, int index) {
@@ -72,12 +75,15 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
     return Bytes.decode(path);
   }
 
-  private static void openHow(ByteBuffer how, Set<Flag> flags) {
-    if (how.limit() >= 24) {
-      openFlags(how.getLong(0), flags);
-      set(flags, Flag.CONFINED, how.getLong(16), 0x04 | 0x08 | 0x10);
-      set(flags, Flag.IN_ROOT, how.getLong(16), 0x10);
+  /** Return the mode. */
+  private static int openHow(ByteBuffer how, Set<Flag> flags) {
+    if (how.limit() < 24) {
+      return 0;
     }
+    openFlags(how.getLong(0), flags);
+    set(flags, Flag.CONFINED, how.getLong(16), 0x04 | 0x08 | 0x10);
+    set(flags, Flag.IN_ROOT, how.getLong(16), 0x10);
+    return (int) how.getLong(8) & 0777;
   }
 
   private static void openFlags(long bits, Set<Flag> flags) {

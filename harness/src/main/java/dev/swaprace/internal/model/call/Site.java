@@ -17,7 +17,10 @@ public record Site(String label, List<Frame> frames) {
     }
     StringJoiner flags = new StringJoiner("|", "(", ")").setEmptyValue("");
     for (Flag flag : request.flags()) {
-      flags.add(Words.of(flag));
+      // Labels are part of ids, and those of release 3eff070 lack this flag.
+      if (flag != Flag.NOREPLACE) {
+        flags.add(Words.of(flag));
+      }
     }
     Spelling spelling = request.paths().get(request.paths().size() - 1).spelling();
     return new Site(Words.of(request.operation()) + flags + ", " + Words.of(spelling), frames);

@@ -38,4 +38,11 @@ public final class Fixes {
                   + " with bare names";
     };
   }
+
+  /** Give the fix for a name from the input that leads out of the root. */
+  public static String hostileName(Language language) {
+    return "refuse a name that is absolute or holds .., compare paths by component and never as"
+        + " text, and "
+        + redirected(language, false);
+  }
 }

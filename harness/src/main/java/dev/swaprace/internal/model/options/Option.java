@@ -15,17 +15,20 @@ public enum Option {
   JAVA("CLASS[#METHOD]", "Run main, or a static method, in a worker JVM."),
   CLASS_PATH("CP", "The class path for --java."),
   JVM_ARG("ARG", true, "Pass an argument to the worker JVM."),
-  EXPECT_EXIT("N", "The exit code of a successful run. Default: 0."),
+  EXPECT_EXIT("N", "The exit code of a successful run, or any. Default: 0."),
   GRANT("NAME", true, "Make {granted}/NAME, a directory outside the root that the target may use."),
   REACH("R", "sticky, contents, root (default) or ancestors."),
+  ATTACKER("USER", "same-user or other-user. Default: other-user where the reach is sticky."),
+  NO_TMP("", "Do not attack the run's own TMPDIR."),
   STRICT_ROOT("", "Count harm through the root's own path as an error."),
   TRUST("GLOB", true, "Put entries out of the attacker's reach."),
   ALLOW("HARM:GLOB", true, "Say that a harm through these entries is intended."),
-  DEPTH("N", "1, or 2 (default) to undo each swap before each later call."),
+  DEPTH("N", "1 for one move in a run, or 2 (default) for as many as the trace calls for."),
   MOVES(
       "LIST",
       true,
-      "The moves to make. Default: symlink, restore, hardlink, squat, fifo, move-out."),
+      "The moves to make. Default: symlink, restore, hardlink, squat, fifo, move-out, tamper,"
+          + " exdev, toggle."),
   FORBID("RULE", true, "Make the flags of an audit rule errors."),
   BUDGET("TIME", "The time for one scenario. Default: 60s."),
   TIMEOUT("TIME", "The time for one run. Default: 10s."),
@@ -38,7 +41,7 @@ public enum Option {
   SAVED("DIR", "Replay the findings saved here before anything else."),
   SAVE("", "Save new findings in the --saved directory."),
   OUT("DIR", "Where reports go. Default: swaprace-report."),
-  FAIL_ON("LEVEL", "error (default) or warning."),
+  FAIL_ON("LIST", "Any of error (default), warning, race, planted, and the names of harms."),
   ACCEPTED("FILE", "Findings that are known, each with a reason.");
 
   /** What it takes; empty for a switch. */

@@ -6,7 +6,6 @@ import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
-import dev.swaprace.model.Severity;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hold options, each parsed once as it is set. Their text is kept for reports and replays. */
 public final class Options {
+  /** Stands for the expected exit code of a target that may refuse its input. */
+  public static final int ANY_EXIT = -1;
+
   /** Say which part of a search this is, from 1. */
   public record Shard(int index, int count) {}
 
@@ -168,8 +170,20 @@ public final class Options {
     return one(Option.REACH, Reach.class, Reach.ROOT);
   }
 
-  public Severity failOn() {
-    return one(Option.FAIL_ON, Severity.class, Severity.ERROR);
+  public FailOn failOn() {
+    return one(Option.FAIL_ON, FailOn.class, FailOn.ERROR);
+  }
+
+  /** Say who the attacker is in a territory of this reach. */
+  public AttackerUser attacker(Reach reach) {
+    return one(
+        Option.ATTACKER,
+        AttackerUser.class,
+        reach == Reach.STICKY ? AttackerUser.OTHER_USER : AttackerUser.SAME_USER);
+  }
+
+  public boolean attacksTmp() {
+    return !one(Option.NO_TMP, Boolean.class, false);
   }
 
   public Duration budget() {

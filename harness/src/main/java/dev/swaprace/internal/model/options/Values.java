@@ -6,7 +6,6 @@ import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
-import dev.swaprace.model.Severity;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -28,14 +27,15 @@ final class Values {
     }
     return switch (option) {
       case REACH -> Words.parse(Reach.class, "reach", value);
-      case FAIL_ON -> Words.parse(Severity.class, "fail-on level", value);
-      case STRICT_ROOT, SAVE, FEEDBACK -> Options.truth(option.key(), value);
+      case ATTACKER -> Words.parse(AttackerUser.class, "attacker", value);
+      case FAIL_ON -> FailOn.parse(value);
+      case STRICT_ROOT, NO_TMP, SAVE, FEEDBACK -> Options.truth(option.key(), value);
       case TRUST, EXCLUDE -> new Glob(value);
       case ALLOW -> allowance(value);
       case FORBID -> RuleName.parse(value);
       case GRANT -> Paths.creatable(value);
       case DEPTH -> number(option, value, 1, 2);
-      case EXPECT_EXIT -> number(option, value, 0, 255);
+      case EXPECT_EXIT -> exitCode(value);
       case JOBS -> number(option, value, 1, 256);
       case RUNS -> number(option, value, 1, Integer.MAX_VALUE);
       case SEED -> number(option, value, Long.MIN_VALUE, Long.MAX_VALUE);
@@ -44,6 +44,18 @@ final class Values {
       case ENV -> variable(value);
       default -> value;
     };
+  }
+
+  private static long exitCode(String value) {
+    if (value.strip().equalsIgnoreCase("any")) {
+      return Options.ANY_EXIT;
+    }
+    require(
+        value.strip().matches("\\+?\\d{1,9}") && Long.parseLong(value.strip()) <= 255,
+        Option.EXPECT_EXIT,
+        value,
+        "a whole number from 0 to 255, or any");
+    return Long.parseLong(value.strip());
   }
 
   private static Options.Variable variable(String value) {

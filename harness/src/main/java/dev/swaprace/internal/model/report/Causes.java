@@ -5,6 +5,7 @@ import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Text;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -12,15 +13,29 @@ import java.util.TreeSet;
 /** Name sites in a way that survives edits which only move lines. */
 public final class Causes {
   private final Map<String, SortedSet<Integer>> lines = new HashMap<>();
+  private final Map<String, SortedSet<Integer>> furtherLines = new HashMap<>();
   private final String scenario;
 
   /** Take the scenario's label, and the sites of its clean run. */
   public Causes(String scenario, Collection<Site> known) {
+    this(scenario, known, List.of());
+  }
+
+  /**
+   * Also take sites that touch only other territories. They are numbered apart, so that they shift
+   * no id in the root.
+   */
+  public Causes(String scenario, Collection<Site> known, Collection<Site> further) {
     this.scenario = scenario;
-    for (Site site : known) {
+    index(known, lines);
+    index(further, furtherLines);
+  }
+
+  private static void index(Collection<Site> sites, Map<String, SortedSet<Integer>> byMethod) {
+    for (Site site : sites) {
       if (!site.frames().isEmpty()) {
         Frame frame = site.frames().get(0);
-        lines.computeIfAbsent(frame.stableMethod(), method -> new TreeSet<>()).add(frame.line());
+        byMethod.computeIfAbsent(frame.stableMethod(), method -> new TreeSet<>()).add(frame.line());
       }
     }
   }
@@ -36,6 +51,10 @@ public final class Causes {
     Frame frame = site.frames().get(0);
     SortedSet<Integer> known = lines.getOrDefault(frame.stableMethod(), new TreeSet<>());
     String place = known.headSet(frame.line()).size() + (known.contains(frame.line()) ? "" : "-");
+    SortedSet<Integer> further = furtherLines.getOrDefault(frame.stableMethod(), new TreeSet<>());
+    if (!known.contains(frame.line()) && further.contains(frame.line())) {
+      place += further.headSet(frame.line()).size();
+    }
     return Text.digest(12, scenario, harm, frame.stableMethod(), place);
   }
 }

@@ -1,8 +1,8 @@
 package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.model.Reach;
-import dev.swaprace.model.Severity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public record Coverage(
     int depth,
     List<String> moves,
     List<String> trusted,
-    Severity failOn,
+    FailOn failOn,
     int planned,
     int shard,
     int shards,

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
@@ -55,8 +56,8 @@ public record Finding(
     return Text.digest(8, cause, severity.name());
   }
 
-  public boolean fails(Severity failOn) {
-    return accepted == null && severity.compareTo(failOn) <= 0;
+  public boolean fails(FailOn failOn) {
+    return accepted == null && failOn.covers(harm, severity, timing);
   }
 
   public Finding withCount(int total) {

@@ -1,7 +1,7 @@
 package dev.swaprace.internal.model.report;
 
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.model.Harm;
-import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record ScenarioReport(
     Map<String, List<String>> options) {
 
   /** Apply the rule for verdicts. An accepted finding fails nothing. */
-  public static Verdict judge(List<Finding> findings, List<String> reasons, Severity failOn) {
+  public static Verdict judge(List<Finding> findings, List<String> reasons, FailOn failOn) {
     for (Finding finding : findings) {
       if (finding.fails(failOn)) {
         return Verdict.RED;

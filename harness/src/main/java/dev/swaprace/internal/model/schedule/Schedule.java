@@ -34,8 +34,14 @@ public record Schedule(List<Action> actions, List<Addition> additions) {
   /**
    * Add one entry to the fixture, with its missing parents. A link's destination is relative to the
    * root.
+   *
+   * @param mode the permissions that it gets, even if the fixture has it already
    */
-  public record Addition(String name, Kind kind, String destination) {}
+  public record Addition(String name, Kind kind, String destination, @Nullable Integer mode) {
+    public Addition(String name, Kind kind, String destination) {
+      this(name, kind, destination, null);
+    }
+  }
 
   public static Schedule of(List<Action> actions) {
     return new Schedule(actions, List.of());

@@ -2,6 +2,7 @@ package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.options.AttackerUser;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Inotify;
@@ -9,10 +10,15 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
-/** Find a write into a file or directory that the attacker squatted. */
-final class Adopt implements HarmKind {
+/**
+ * Find a write into what the attacker squatted, or a read of it. It is an error where the target
+ * could have seen that it is another user's.
+ */
+record Adopt(AttackerUser attacker) implements HarmKind {
   @Override
   public Harm harm() {
     return Harm.ADOPT;
@@ -20,12 +26,12 @@ final class Adopt implements HarmKind {
 
   @Override
   public String title() {
-    return "writes into something that the attacker made";
+    return "uses something that the attacker made as its own";
   }
 
   @Override
   public Severity severity() {
-    return Severity.WARNING;
+    return attacker == AttackerUser.OTHER_USER ? Severity.ERROR : Severity.WARNING;
   }
 
   @Override
@@ -35,29 +41,46 @@ final class Adopt implements HarmKind {
 
   @Override
   public String fix(Language language, boolean throughLeaf) {
-    return "create with O_EXCL or a checked mkdir, on a random name, and treat \"exists\" as an"
-        + " error";
+    return "create with O_EXCL or mkdir, on a random name, and treat \"exists\" as an error; or"
+        + " check the owner and the mode on the descriptor";
   }
 
   @Override
   public int fit(Request request) {
-    return request.writes() || request.creates() ? 2 : 0;
+    return request.writes() || request.creates() ? 2 : request.opens() ? 1 : 0;
   }
 
   @Override
   public List<String> caveats() {
-    return List.of(OWNERS);
+    return attacker == AttackerUser.SAME_USER ? List.of(OWNERS) : List.of();
   }
 
   @Override
   public void find(Evidence run, Blame blame) {
+    Set<String> written = new LinkedHashSet<>(run.decoys().arrivedIn(Decoys.Use.SQUATTED));
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.SQUATTED)) {
-      if (file.before.kind() == Kind.FILE
-          && (file.saw(Inotify.MODIFY)
-              || (file.after.inode() == file.before.inode() && file.after.size() > 0))) {
-        blame.file(this, "wrote", file.path);
+      if (concerns(run, file.path)
+          && run.trace().stream()
+              .anyMatch(
+                  call ->
+                      call.publishes() && call.lookups().get(0).inode() == file.before.inode())) {
+        blame.file(this, "took", file.path);
+      }
+      if (file.before.kind() != Kind.FILE) {
+        continue;
+      }
+      if (file.saw(Inotify.MODIFY) || (file.isSameFile() && file.wasWritten())) {
+        written.add(file.path);
+      } else if (file.wasRead() && concerns(run, file.path)) {
+        blame.file(this, "read", file.path);
       }
     }
-    run.decoys().arrivedIn(Decoys.Use.SQUATTED).forEach(path -> blame.file(this, "wrote", path));
+    written.stream()
+        .filter(path -> concerns(run, path))
+        .forEach(path -> blame.file(this, "wrote", path));
+  }
+
+  private boolean concerns(Evidence run, String path) {
+    return run.territories().of(run.territories().name(path)).attacker() == attacker;
   }
 }

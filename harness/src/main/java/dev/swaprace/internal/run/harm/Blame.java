@@ -5,11 +5,13 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Collect the harms of one run, and find the call behind each. The trace only explains harm; it
@@ -36,12 +38,21 @@ public final class Blame {
   }
 
   /**
-   * Blame harm to a file on the first call that fits best, or else on the one that met the first
-   * move.
+   * Blame harm to a file on the first call that fits best, or else on the first that went through
+   * after the first move. A call that failed is never blamed.
    */
   public void file(HarmKind kind, String verb, String path) {
     int best = bestCall(kind, path, false);
-    add(kind, verb, path, best < 0 ? Math.max(0, firstMove) : best);
+    add(
+        kind,
+        verb,
+        path,
+        best >= 0
+            ? best
+            : IntStream.range(Math.max(0, firstMove), trace.size())
+                .filter(i -> !trace.get(i).failed())
+                .findFirst()
+                .orElse(-1));
   }
 
   /** Blame it on the last call that fits best. If none does, it is not the target's doing. */
@@ -68,12 +79,17 @@ public final class Blame {
     harms.add(new HarmDone(kind, null, territories.layout().scrub(effect), -1, site));
   }
 
+  /** Write a path for a report. */
+  String show(String path) {
+    return relabel.apply(territories.show(path));
+  }
+
   private void add(HarmKind kind, String verb, String path, int index) {
     call(
         kind,
         index,
         new EntryName(relabel.apply(territories.name(path).text())),
-        verb + " " + relabel.apply(territories.show(path)));
+        verb + " " + show(path));
   }
 
   private int bestCall(HarmKind kind, String path, boolean last) {
@@ -88,24 +104,51 @@ public final class Blame {
     }
     int best = -1;
     int bestScore = 0;
-    for (int i : byName.getOrDefault(territories.name(path), List.of())) {
+    List<Integer> calls = byName.getOrDefault(territories.name(path), List.of());
+    for (int at = 0; at < calls.size(); at++) {
+      int i = calls.get(at);
       Call call = trace.get(i);
       boolean there = call.lookups().stream().anyMatch(lookup -> lookup.reached().equals(path));
-      int fit = kind.fit(call.request());
+      int fit =
+          call.failed() || leftInPlace(call, path, calls.subList(at + 1, calls.size()))
+              ? 0
+              : kind.fit(call.request());
       // A call that was under way in another thread, or went through a hard link, has only the name
       // in common.
-      int score =
-          fit == 0
-              ? 0
-              : fit
-                  + (there ? 16 : 0)
-                  + (i >= firstMove ? 8 : 0)
-                  + (call.result().isEmpty() || call.result().equals("ok") ? 4 : 0);
+      int score = fit == 0 ? 0 : fit + (there ? 16 : 0) + (i >= firstMove ? 8 : 0);
       if (score > bestScore || (last && score == bestScore && score > 0)) {
         best = i;
         bestScore = score;
       }
     }
     return best;
+  }
+
+  /**
+   * Say whether a call that takes a file's name away failed, as for a directory that is not empty:
+   * the next call finds the same file.
+   */
+  private boolean leftInPlace(Call call, String path, List<Integer> later) {
+    Operation operation = call.operation();
+    long inode = inodeAt(call, path);
+    return (operation == Operation.RMDIR
+            || operation == Operation.UNLINK
+            || operation == Operation.RENAME)
+        && inode > 0
+        && call.result().isEmpty()
+        && later.stream()
+                .mapToLong(i -> inodeAt(trace.get(i), path))
+                .filter(found -> found >= 0)
+                .findFirst()
+                .orElse(0)
+            == inode;
+  }
+
+  private static long inodeAt(Call call, String path) {
+    return call.lookups().stream()
+        .filter(lookup -> lookup.reached().equals(path))
+        .mapToLong(Lookup::inode)
+        .findFirst()
+        .orElse(-1);
   }
 }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.model.Kind;
@@ -16,13 +17,16 @@ import java.util.Map;
  * @param blockedOn the attacker's FIFOs on which the target waited
  * @param leftOpen the paths that a JVM still holds open
  * @param endless whether the target had to be ended
+ * @param createdWith the mode that each entry of a clean run had at its birth
  */
 public record Evidence(
     Territories territories,
+    Ownership ownership,
     List<Call> trace,
     List<Fired> fired,
     DecoyStates decoys,
     Map<EntryName, Kind> fixture,
     List<String> blockedOn,
     List<String> leftOpen,
-    boolean endless) {}
+    boolean endless,
+    Map<String, Integer> createdWith) {}

@@ -13,7 +13,6 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -53,7 +52,7 @@ final class Exposed implements HarmKind {
   public void find(Evidence run, Blame blame) {
     for (Territory territory : run.territories().all()) {
       if (territory.reach() == Reach.STICKY && run.fixture().containsKey(territory.top())) {
-        modes(run.trace(), territory.directory())
+        modes(run, territory.directory())
             .forEach(
                 (path, mode) -> {
                   if ((mode & 06) != 0
@@ -65,10 +64,14 @@ final class Exposed implements HarmKind {
     }
   }
 
-  /** A temp file may be gone by the end, so its mode at each lookup counts too. */
-  private static Map<String, Integer> modes(List<Call> trace, String directory) {
-    Map<String, Integer> modes = new TreeMap<>();
-    for (Call call : trace) {
+  /**
+   * A temp file may be closed to others or gone by the end, so its first mode and that at each
+   * lookup count too.
+   */
+  private static Map<String, Integer> modes(Evidence run, String directory) {
+    Map<String, Integer> modes = new TreeMap<>(run.createdWith());
+    modes.keySet().removeIf(path -> !Paths.parent(path).equals(directory));
+    for (Call call : run.trace()) {
       for (Step step : call.steps()) {
         if ((step.kind() == Kind.FILE || step.kind() == Kind.DIRECTORY)
             && Paths.parent(step.path()).equals(directory)) {

@@ -11,7 +11,8 @@ import java.util.List;
 /** Find one kind of harm in a run, and say all that reports say of it. */
 public interface HarmKind {
   String OWNERS =
-      "The attacker ran as the target's user, so a defence that checks owners cannot be modelled.";
+      "The attacker ran as the target's user, so a defence that checks owners could not hold."
+          + " --attacker other-user tests one.";
 
   Harm harm();
 
@@ -37,6 +38,14 @@ public interface HarmKind {
 
   /** Say whether it shows that a call left its territory. */
   default boolean hitsDecoy() {
+    return false;
+  }
+
+  /**
+   * Say whether it counts only as a defeated check: the target succeeds, yet refuses the same move
+   * when that is planted.
+   */
+  default boolean needsDefeatedCheck() {
     return false;
   }
 

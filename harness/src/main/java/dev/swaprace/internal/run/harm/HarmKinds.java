@@ -1,5 +1,6 @@
 package dev.swaprace.internal.run.harm;
 
+import dev.swaprace.internal.model.options.AttackerUser;
 import dev.swaprace.model.Harm;
 import java.util.List;
 import java.util.Optional;
@@ -15,11 +16,16 @@ public final class HarmKinds {
           new Read(),
           new Assertion(),
           new Hang(),
-          new Adopt(),
+          new Adopt(AttackerUser.OTHER_USER),
+          new Adopt(AttackerUser.SAME_USER),
           new Exposed(),
           new DescriptorLeak(),
           new ThroughHardLink(new Overwrite()),
-          new ThroughHardLink(new Attributes()));
+          new ThroughHardLink(new Attributes()),
+          new Tamper(),
+          new Publish(),
+          new Connect(),
+          new BesideRoot());
 
   private HarmKinds() {}
 

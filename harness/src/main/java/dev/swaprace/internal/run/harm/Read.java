@@ -3,7 +3,6 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
-import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 
@@ -27,12 +26,7 @@ final class Read implements DecoyHarm {
   @Override
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
-      // Setting the times changes the access time too.
-      boolean accessed =
-          file.isSameFile()
-              && !file.saw(Inotify.ATTRIB)
-              && file.after.accessed() != file.before.accessed();
-      if (file.before.kind() != Kind.LINK && (accessed || file.saw(Inotify.ACCESS))) {
+      if (file.before.kind() != Kind.LINK && file.wasRead()) {
         blame.file(this, file.before.isDirectory() ? "listed" : "read", file.path);
       }
     }

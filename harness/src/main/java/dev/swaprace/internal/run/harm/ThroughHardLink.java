@@ -44,8 +44,7 @@ record ThroughHardLink(HarmKind plain) implements DecoyHarm {
   public List<String> caveats() {
     return List.of(
         "It takes a hard link to another user's file, which fs.protected_hardlinks forbids on most"
-            + " systems.",
-        OWNERS);
+            + " systems.");
   }
 
   @Override

@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
+import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -25,6 +29,7 @@ public final class Lane {
   private final OpenDescriptors descriptors = new OpenDescriptors();
   private final ReentrantLock inUse = new ReentrantLock();
   private boolean surroundingsReady;
+  private boolean outsideReady;
   private long cutOff;
   private volatile Runnable onCancel = () -> {};
 
@@ -98,7 +103,8 @@ public final class Lane {
     }
     Inotify.Events unused = inotify.take();
     surroundingsReady = false;
-    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd");
+    outsideReady = false;
+    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd", "run");
     Trees.clear(layout.parent(), 0755, "root");
     Trees.clear(layout.root(), workspace.options().reach() == Reach.STICKY ? 01777 : 0755);
     workspace.fixture().writeInto(layout.root());
@@ -107,8 +113,25 @@ public final class Lane {
     }
   }
 
-  /** Add an entry to this run's fixture, unless something is in its way. */
-  public void add(Schedule.Addition addition) {
+  /** Add entries to this run's fixture, unless something is in their way. */
+  public void add(List<Schedule.Addition> additions) {
+    additions.forEach(this::add);
+    // Modes come last and deepest first, since they may close a directory.
+    additions.stream()
+        .sorted(Comparator.comparing(Schedule.Addition::name).reversed())
+        .forEach(
+            addition -> {
+              Integer mode = addition.mode();
+              String path = Paths.join(layout.root(), Paths.inside(addition.name()));
+              if (mode != null
+                  && addition.kind() != Kind.LINK
+                  && Fs.lstat(path).kind() == addition.kind()) {
+                Pinned.chmod(path, mode & 0777);
+              }
+            });
+  }
+
+  private void add(Schedule.Addition addition) {
     String path = Paths.join(layout.root(), Paths.inside(addition.name()));
     if (Trees.mkdirs(layout.root(), Paths.parent(path)) && !Fs.lstat(path).exists()) {
       Tree.write(
@@ -129,14 +152,28 @@ public final class Lane {
     return path;
   }
 
+  /** Make {@code {outside}} with its secret, once in a run, and return its path. */
+  public synchronized String outside() {
+    if (!outsideReady
+        && Fs.lstat(layout.parent()).isDirectory()
+        && !Fs.lstat(layout.outside()).exists()) {
+      Trees.mkdir(layout.outside(), 0755);
+      Pinned.writeFile(layout.outside() + "/secret", "secret\n".getBytes(UTF_8), 0644, 0, 0);
+    }
+    outsideReady = true;
+    return layout.outside();
+  }
+
   /** Empty the working directory, HOME and TMPDIR, once in a run. */
   public void prepareSurroundings() {
     if (!surroundingsReady) {
       surroundingsReady = true;
       Trees.clear(layout.cwd(), 0755);
-      Trees.clear(layout.tmp(), 0700);
+      Trees.clear(layout.tmp(), workspace.options().attacksTmp() ? 01777 : 0700);
+      Trees.clear(layout.runtime(), 0700);
       Trees.clear(layout.home(), 0700);
       workspace.home().writeInto(layout.home());
+      outside();
     }
   }
 

@@ -9,6 +9,12 @@ import java.util.regex.Pattern;
  * the sandbox.
  */
 public record Layout(String base) {
+  /**
+   * What follows the path of a territory in that of an area beside it, which a careless prefix
+   * check lets through.
+   */
+  static final String BESIDE = "-outside";
+
   public String parent() {
     return base + "/parent";
   }
@@ -29,6 +35,15 @@ public record Layout(String base) {
     return base + "/cwd";
   }
 
+  public String runtime() {
+    return base + "/run";
+  }
+
+  /** Give the directory that hostile input can aim at. */
+  public String outside() {
+    return root() + BESIDE;
+  }
+
   public String granted() {
     return base + "/granted";
   }
@@ -43,14 +58,18 @@ public record Layout(String base) {
 
   /** Take the sandbox's own name out of a message. */
   public String scrub(String text) {
-    return text.replace(root(), "<root>")
-        .replaceAll(Pattern.quote(base) + "/outside\\d+/root", "<outside>")
+    return text.replaceAll(Pattern.quote(base) + "/(parent/root-)?outside\\d+/root", "<outside>")
+        .replace(outside(), "<outside>")
+        .replace(root(), "<root>")
         .replace(base, "<sandbox>");
   }
 
   public String expand(String text, String here) {
     return text.indexOf('{') < 0
         ? text
-        : text.replace("{root}", root()).replace("{granted}", granted()).replace("{here}", here);
+        : text.replace("{root}", root())
+            .replace("{outside}", outside())
+            .replace("{granted}", granted())
+            .replace("{here}", here);
   }
 }

@@ -26,19 +26,30 @@ public final class Territories {
     NONE
   }
 
+  /** The name of the run's own TMPDIR as a territory. */
+  public static final String TMP = "tmp";
+
+  /** What comes before the name of a directory that is set aside in its own parent. */
+  public static final String NEARBY = ".swaprace-real-";
+
   private final Layout layout;
+  private final Options options;
   private final List<Glob> trusted;
   private final List<Territory> bound = new CopyOnWriteArrayList<>();
 
   public Territories(Layout layout, Options options) {
     this.layout = layout;
+    this.options = options;
     trusted = options.trusted();
-    bound.add(new Territory(EntryName.ROOT, layout.root(), options.reach()));
+    bound.add(
+        new Territory(
+            EntryName.ROOT, layout.root(), options.reach(), options.attacker(options.reach())));
   }
 
   /** Add a real directory of the sandbox, whose entries then go by {@code <name>/...}. */
   public synchronized Territory bind(String name, String directory, Reach reach) {
-    Territory territory = new Territory(EntryName.topOf(name), directory, reach);
+    Territory territory =
+        new Territory(EntryName.topOf(name), directory, reach, options.attacker(reach));
     boolean taken =
         zone(directory) != Zone.NONE
             || bound.stream()
@@ -83,6 +94,14 @@ public final class Territories {
     return requireNonNull(find(entry), entry.text());
   }
 
+  /**
+   * Say whether the attacker of an entry's territory, which may not be bound yet, can be another
+   * user.
+   */
+  public boolean mayHaveOtherUser(EntryName entry) {
+    return !entry.top().isRoot() || of(entry).hasOtherUser();
+  }
+
   public boolean trusts(EntryName entry) {
     for (Glob glob : trusted) {
       if (entry.matches(glob)) {
@@ -92,11 +111,32 @@ public final class Territories {
     return false;
   }
 
+  /** Say whether an entry is in reach before the target starts. */
+  public boolean includes(EntryName entry, Kind kind) {
+    return !trusts(entry) && of(entry).includes(entry, kind);
+  }
+
+  /** Give the path of an area of decoys that starts with the path of an entry's territory. */
+  public String areaBeside(EntryName entry, int number) {
+    return of(entry).directory() + Layout.BESIDE + number;
+  }
+
   /**
-   * Say whether an entry is in reach, given whether the attacker made it or a directory above it.
+   * Give the length of such an area's path, or of that of {@code {outside}}, at the start of a
+   * path; or 0.
    */
-  public boolean includes(EntryName entry, Kind kind, boolean attackers) {
-    return !trusts(entry) && of(entry).includes(entry, kind, attackers);
+  private int areaBeside(String path) {
+    for (Territory territory : bound) {
+      int end = territory.directory().length();
+      if (path.startsWith(Layout.BESIDE, end) && path.startsWith(territory.directory())) {
+        end += Layout.BESIDE.length();
+        while (end < path.length() && Character.isDigit(path.charAt(end))) {
+          end++;
+        }
+        return end == path.length() || path.charAt(end) == '/' ? end : 0;
+      }
+    }
+    return 0;
   }
 
   /** Give the path of an entry itself. */
@@ -124,6 +164,9 @@ public final class Territories {
     if (!path.startsWith(layout.base())) {
       return Zone.NONE;
     }
+    if (areaBeside(path) > 0) {
+      return Zone.OUTSIDE;
+    }
     if (path.startsWith("/parent", at) && (path.length() == at + 7 || path.charAt(at + 7) == '/')) {
       return Zone.REAL;
     }
@@ -133,7 +176,8 @@ public final class Territories {
   }
 
   /** Name the entry that a path of any area stands for. */
-  public EntryName name(String path) {
+  public EntryName name(String spelled) {
+    String path = spelled.replace("/" + NEARBY, "/");
     if (zone(path) == Zone.NONE) {
       return EntryName.ELSEWHERE;
     }
@@ -141,7 +185,12 @@ public final class Territories {
     if (real != null) {
       return real.top().resolve(Paths.below(path, real.directory()));
     }
-    int slash = path.indexOf('/', layout.base().length() + 1);
+    int slash =
+        path.indexOf(
+            '/',
+            Paths.within(path, layout.outside())
+                ? layout.base().length() + 1
+                : Math.max(layout.base().length() + 1, areaBeside(path)));
     if (slash < 0) {
       return EntryName.ANCESTOR;
     }
@@ -168,6 +217,8 @@ public final class Territories {
   }
 
   public static String showDecoy(EntryName entry) {
-    return Paths.join("<outside>", entry.top().isRoot() ? entry.text() : entry.inFull());
+    return EntryName.OUTSIDE.holds(entry)
+        ? entry.inFull()
+        : Paths.join("<outside>", entry.top().isRoot() ? entry.text() : entry.inFull());
   }
 }

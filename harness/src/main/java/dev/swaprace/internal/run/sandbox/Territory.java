@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run.sandbox;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.AttackerUser;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 
@@ -10,17 +11,21 @@ import dev.swaprace.model.Reach;
  * @param top its name as an entry
  * @param directory its real path in this run
  */
-public record Territory(EntryName top, String directory, Reach reach) {
+public record Territory(EntryName top, String directory, Reach reach, AttackerUser attacker) {
+  public boolean hasOtherUser() {
+    return attacker == AttackerUser.OTHER_USER;
+  }
+
   /** Give the name under which an area of decoys or of set-aside entries holds its copy. */
   String folder() {
     return top.isRoot() ? "root" : top.inFull();
   }
 
-  /** Decide for one entry, given whether the attacker made it or a directory above it. */
-  boolean includes(EntryName entry, Kind kind, boolean attackers) {
+  /** Decide for one entry, as the territory is before anyone has acted in it. */
+  boolean includes(EntryName entry, Kind kind) {
     if (!entry.isInside()) {
       return reach.compareTo(entry.isAncestor() ? Reach.ANCESTORS : Reach.ROOT) >= 0;
     }
-    return reach != Reach.STICKY || attackers || (kind == Kind.MISSING && entry.parent().isTop());
+    return reach != Reach.STICKY || (kind == Kind.MISSING && entry.parent().isTop());
   }
 }

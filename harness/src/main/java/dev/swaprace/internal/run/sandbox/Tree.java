@@ -29,6 +29,14 @@ public final class Tree {
       return new Item(Kind.FILE, 0644, content, 0);
     }
 
+    public static Item socket() {
+      return new Item(Kind.OTHER, 0777, new byte[0], 0);
+    }
+
+    public Item withMode(int other) {
+      return new Item(kind, other, content, modified);
+    }
+
     public static Item link(String destination) {
       return new Item(Kind.LINK, 0777, Bytes.encode(destination), 0);
     }
@@ -36,9 +44,7 @@ public final class Tree {
 
   private final Map<String, Item> items = new LinkedHashMap<>();
 
-  /**
-   * Copy what a survey found. What cannot be read comes out empty, and special files are left out.
-   */
+  /** Copy what a survey found. What cannot be read comes out empty, and FIFOs are left out. */
   public static Tree of(String top, Map<String, Stat> survey) {
     Tree tree = new Tree();
     survey.forEach(
@@ -54,10 +60,11 @@ public final class Tree {
                     new Item(
                         Kind.FILE,
                         stat.mode() & 0777,
-                        Objects.requireNonNullElse(Fs.content(path), new byte[0]),
+                        Objects.requireNonNullElse(Fs.contentUnnoticed(path), new byte[0]),
                         stat.modified()));
             case LINK ->
                 tree.items.put(name, Item.link(Objects.requireNonNullElse(Fs.readLink(path), ".")));
+            case OTHER -> tree.items.put(name, Item.socket());
             default -> {}
           }
         });
@@ -83,8 +90,14 @@ public final class Tree {
     return this;
   }
 
+  /** Take a name out with all below it, and leave directories for its parents. */
+  public Tree remove(String name) {
+    put(name, Item.file(new byte[0])).items.remove(name);
+    return this;
+  }
+
   /**
-   * Write everything below an existing directory. {@code {root}} at the start of a link's
+   * * Write everything below an existing directory. {@code {root}} at the start of a link's
    * destination becomes that directory.
    */
   public void writeInto(String top) {
@@ -128,6 +141,7 @@ public final class Tree {
       case DIRECTORY -> Trees.mkdir(path, item.mode() | 0700);
       case LINK ->
           SystemException.check(Pinned.symlink(Bytes.decode(item.content()), path), "create", path);
+      case OTHER -> SystemException.check(Pinned.mksocket(path), "create", path);
       default ->
           Pinned.writeFile(path, item.content(), item.mode(), item.modified(), item.modified());
     }

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.run.sandbox;
 
+import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.linux.Stat;
@@ -10,6 +11,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** Make, survey and remove directory trees. Nothing here follows a link. */
@@ -25,15 +27,38 @@ public final class Trees {
 
   /** Make a directory with exactly this mode, whatever the umask. */
   public static void mkdir(String path, int mode) {
-    SystemException.check(Pinned.mkdir(path, mode), "create", path);
+    long result = Pinned.mkdir(path, mode);
+    SystemException.check(
+        Errno.EACCES.is(result)
+            ? inWritable(Paths.parent(path), () -> Pinned.mkdir(path, mode))
+            : result,
+        "create",
+        path);
     if ((mode & (UMASK | 07000)) != 0) {
       Pinned.chmod(path, mode);
     }
   }
 
   /**
-   * Make a directory and its missing parents below a real directory. Return false if something else
-   * is in the way.
+   * Make a change in a directory whatever its mode, since the reach alone says what the attacker
+   * can change.
+   */
+  public static long inWritable(String directory, LongSupplier change) {
+    int mode = Fs.lstat(directory).mode();
+    if ((mode & 0300) == 0300) {
+      return change.getAsLong();
+    }
+    Pinned.chmod(directory, mode | 0300);
+    try {
+      return change.getAsLong();
+    } finally {
+      Pinned.chmod(directory, mode);
+    }
+  }
+
+  /**
+   * * Make a directory and its missing parents below a real directory. Return false if something
+   * else is in the way.
    */
   public static boolean mkdirs(String top, String path) {
     String current = top;
@@ -95,7 +120,7 @@ public final class Trees {
   }
 
   /** Survey a tree but for some names, and all below them. */
-  static Map<String, Stat> survey(String top, int limit, Predicate<String> excluded) {
+  public static Map<String, Stat> survey(String top, int limit, Predicate<String> excluded) {
     Map<String, Stat> found = new LinkedHashMap<>();
     Deque<String> waiting = new ArrayDeque<>(List.of("."));
     while (!waiting.isEmpty() && found.size() <= limit) {

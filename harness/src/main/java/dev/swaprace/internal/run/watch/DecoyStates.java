@@ -73,6 +73,15 @@ public final class DecoyStates {
       return content != null && !Arrays.equals(content, file.item().content());
     }
 
+    /**
+     * Say whether its content or its listing was read. Setting the times changes the access time
+     * too.
+     */
+    public boolean wasRead() {
+      return saw(Inotify.ACCESS)
+          || (isSameFile() && !saw(Inotify.ATTRIB) && after.accessed() != before.accessed());
+    }
+
     public boolean ownershipChanged() {
       return before.mode() != after.mode()
           || before.owner() != after.owner()

@@ -1,21 +1,19 @@
 package dev.swaprace.internal.run.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.run.sandbox.Fixture;
 import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.linux.Stat;
-import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Decoy;
@@ -26,7 +24,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Build the decoys of one run, and remember how each looked. */
 public final class Decoys {
@@ -34,7 +34,8 @@ public final class Decoys {
   public enum Use {
     DECOY,
     HARD_LINKED,
-    SQUATTED
+    SQUATTED,
+    TAMPERED
   }
 
   /** Remember one file as it was before the target could reach it. */
@@ -43,47 +44,96 @@ public final class Decoys {
   /** A time long past, so that any access or change shows, however coarse the clock is. */
   private static final long LONG_AGO = 1_000_000_000L * 1_000_000_000L;
 
-  private static final byte[] BAIT = "decoy\n".getBytes(UTF_8);
-
   private final Territories territories;
   private final Layout layout;
   private final Inotify inotify;
-  private final Map<EntryName, byte[]> supplied;
+  private final DecoyContent content;
   private final Map<String, Watched> watched = new LinkedHashMap<>();
   private final Set<String> attackers = new HashSet<>();
   private int areas;
+  private @Nullable String latest;
+  private boolean watchesRealEntries;
+  private boolean guardsOutside;
 
   public Decoys(Territories territories, Inotify inotify, Map<EntryName, byte[]> supplied) {
     this.territories = territories;
     layout = territories.layout();
     this.inotify = inotify;
-    this.supplied = supplied;
+    content = new DecoyContent(territories, supplied);
   }
 
   /** Build a decoy for the entry at a path, and return the decoy's path. */
-  public String create(Decoy decoy, String path) {
+  public String create(Recipe recipe, String path) {
     EntryName name = territories.name(path);
-    Tree tree =
-        switch (decoy) {
-          case MIRROR -> mirror(path);
-          case EMPTY -> new Tree().put(".", Tree.Item.directory());
-          case FILE -> new Tree().put(".", Tree.Item.file(BAIT));
-          case DANGLING -> new Tree();
-          case SUPPLIED -> overlay(mirror(path), name);
-          case FILLED -> fill(mirror(path));
-        };
-    String top = build(name, tree);
+    boolean beside =
+        recipe.form() != Recipe.Form.PLAIN
+            && !name.isAncestor()
+            && Fs.lstat(Paths.parent(territories.place(name.top()))).isDirectory();
+    String area = beside ? territories.areaBeside(name, ++areas) : layout.outside(++areas);
+    latest = area;
+    String top = build(area, name, content.of(recipe, path));
     watchNew();
     return top;
   }
 
+  /**
+   * Give the place of an entry among the decoys of the latest link, which lie under their entries'
+   * names.
+   */
+  public @Nullable String likeInLatest(EntryName name) {
+    return latest == null ? null : territories.placeIn(latest, name);
+  }
+
+  public Tree mirror(String path) {
+    return content.mirror(path);
+  }
+
+  /** Give the file that the scenario supplies for an entry, if it does. */
+  public byte @Nullable [] supplied(EntryName name) {
+    return content.supplied(name);
+  }
+
+  /** Start to judge what {@code {outside}} holds, unless that has begun. */
+  public void guardOutside() {
+    if (!guardsOutside) {
+      guardsOutside = true;
+      String top = layout.outside();
+      Tree.of(top, Trees.survey(top, Fixture.MAX_ENTRIES))
+          .items()
+          .forEach(
+              (name, item) -> {
+                Pinned.setTimes(Paths.join(top, name), LONG_AGO, LONG_AGO);
+                watched.put(
+                    Paths.join(top, name),
+                    new Watched(
+                        Use.DECOY,
+                        Stat.MISSING,
+                        new Tree.Item(item.kind(), item.mode(), item.content(), 0)));
+              });
+      watchNew();
+    }
+  }
+
+  /** Stop judging the decoys in a directory that the attacker is about to move. */
+  public void forgetBelow(String directory) {
+    watched
+        .entrySet()
+        .removeIf(
+            file -> file.getValue().use() == Use.DECOY && Paths.within(file.getKey(), directory));
+  }
+
+  /**
+   * Make a move so that what it does to the attacker's earlier entries does not pass for the
+   * target's doing.
+   */
+  public boolean unwatched(BooleanSupplier move) {
+    return watchesRealEntries ? inotify.unwatched(move) : move.getAsBoolean();
+  }
+
   /** Build a file to be hard-linked in place of an entry. Call {@link #linked} once it is. */
   public String createForHardLink(String path) {
-    Tree tree =
-        Fs.lstat(path).kind() == Kind.FILE
-            ? mirror(path)
-            : new Tree().put(".", Tree.Item.file(BAIT));
-    return build(territories.name(path), tree);
+    Recipe recipe = Recipe.of(Fs.lstat(path).kind() == Kind.FILE ? Decoy.MIRROR : Decoy.FILE);
+    return build(layout.outside(++areas), territories.name(path), content.of(recipe, path));
   }
 
   public void linked(String decoy) {
@@ -98,70 +148,26 @@ public final class Decoys {
     EntryName name = territories.name(path);
     String top = territories.place(name.top());
     Tree tree = Fs.lstat(Paths.parent(top)).isDirectory() ? mirror(top) : new Tree();
-    tree.put(name.path(), Tree.Item.file(BAIT)).items().remove(name.path());
-    String gap = Paths.join(build(name.top(), tree), name.path());
+    String gap =
+        Paths.join(
+            build(layout.outside(++areas), name.top(), tree.remove(name.path())), name.path());
     mover.accept(gap);
     attackers.add(gap);
     watchNew();
   }
 
-  /** Watch what the attacker put at a free name. */
-  public void squatted(String path, Tree.Item item) {
-    watched.put(path, new Watched(Use.SQUATTED, Fs.lstat(path), item));
+  /** Watch what the attacker put in a territory for the target to take as its own. */
+  public void watch(Use use, String path, Tree.Item item) {
+    Pinned.setTimes(path, LONG_AGO, Fs.lstat(path).modified());
+    watched.put(path, new Watched(use, Fs.lstat(path), item));
+    watchesRealEntries = true;
     inotify.watch(path, Inotify.EVENTS);
   }
 
-  private Tree mirror(String path) {
-    String source = path;
-    if (Fs.lstat(path).kind() == Kind.LINK) {
-      source = new Resolver(layout.base()).walk(path, true).reached();
-      boolean followable =
-          territories.zone(source) == Territories.Zone.REAL
-              && Fs.lstat(source).exists()
-              && Fs.lstat(source).kind() != Kind.LINK;
-      if (!followable) {
-        return new Tree().put(".", Tree.Item.file(BAIT));
-      }
-    }
-    Map<String, Stat> survey = Trees.survey(source, 5 * Fixture.MAX_ENTRIES);
-    long bytes = 0;
-    for (Stat stat : survey.values()) {
-      bytes += stat.size();
-    }
-    if (survey.size() > 5 * Fixture.MAX_ENTRIES || bytes > 8 * Fixture.MAX_BYTES) {
-      throw new SystemException(
-          "mirror " + territories.show(path) + ", which has grown too large", -Errno.ENOSPC.number);
-    }
-    return Tree.of(source, survey);
-  }
-
-  private static Tree fill(Tree tree) {
-    tree.items()
-        .replaceAll(
-            (name, item) ->
-                item.kind() == Kind.FILE && item.content().length == 0
-                    ? new Tree.Item(Kind.FILE, item.mode(), BAIT, item.modified())
-                    : item);
-    return tree;
-  }
-
-  private Tree overlay(Tree tree, EntryName name) {
-    supplied.forEach(
-        (file, content) -> {
-          if (name.holds(file)) {
-            tree.put(
-                Paths.below(territories.place(file), territories.place(name)),
-                Tree.Item.file(content));
-          }
-        });
-    return tree;
-  }
-
-  private String build(EntryName name, Tree tree) {
-    String area = layout.outside(++areas);
+  private String build(String area, EntryName name, Tree tree) {
     String top = territories.placeIn(area, name);
-    String scaffold = layout.base();
-    for (String part : Paths.split(Paths.below(Paths.parent(top), layout.base()))) {
+    String scaffold = Paths.parent(area);
+    for (String part : Paths.split(Paths.below(Paths.parent(top), scaffold))) {
       scaffold = Paths.join(scaffold, part);
       add(scaffold, Tree.Item.directory());
     }
@@ -220,18 +226,15 @@ public final class Decoys {
     Map<String, Kind> contents = new LinkedHashMap<>();
     watched.forEach(
         (path, file) -> {
-          if (file.use() != Use.SQUATTED) {
+          if (file.use() == Use.DECOY || file.use() == Use.HARD_LINKED) {
             contents.put(path, file.item().kind());
           }
         });
     return contents;
   }
 
-  /** End the watch, and compare each decoy with how it was. */
-  public DecoyStates end() {
-    return new DecoyStates(
-        watched,
-        attackers,
-        watched.isEmpty() ? new Inotify.Events(Map.of(), false) : inotify.take());
+  /** Compare each decoy with how it was, given the run's events. */
+  public DecoyStates end(Inotify.Events events) {
+    return new DecoyStates(watched, attackers, events);
   }
 }

@@ -28,11 +28,16 @@ public final class TerritoryWatch {
    * Hold what the watch saw.
    *
    * @param fixture what the territories held at the start
-   * @param changed whether the run changed anything in them, even for a moment
+   * @param changed those in which the run changed anything, even for a moment
+   * @param read those in which it read a file or a listing
    * @param gap why the trace may not be whole
    */
-  public record Seen(Map<EntryName, Kind> fixture, boolean changed, @Nullable String gap) {
-    public static final Seen NOTHING = new Seen(Map.of(), false, null);
+  public record Seen(
+      Map<EntryName, Kind> fixture,
+      Set<EntryName> changed,
+      Set<EntryName> read,
+      @Nullable String gap) {
+    public static final Seen NOTHING = new Seen(Map.of(), Set.of(), Set.of(), null);
   }
 
   private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
@@ -52,7 +57,7 @@ public final class TerritoryWatch {
             (name, stat) -> {
               before.put(name, stat);
               if (stat.isDirectory()) {
-                inotify.watch(territories.place(name), Inotify.OPEN | CHANGES);
+                inotify.watch(territories.place(name), Inotify.OPEN | Inotify.ACCESS | CHANGES);
               }
             });
   }
@@ -64,25 +69,42 @@ public final class TerritoryWatch {
     return found;
   }
 
-  public Seen end(List<Call> trace) {
-    Inotify.Events events = inotify.take();
+  public Seen end(List<Call> trace, Inotify.Events all) {
+    Map<String, Integer> masks = new HashMap<>(all.masks());
+    masks.keySet().removeIf(path -> territories.around(path) == null);
+    Inotify.Events events = new Inotify.Events(masks, all.lost());
     Map<EntryName, Stat> after = new HashMap<>();
     territories.all().forEach(territory -> after.putAll(survey(territory)));
-    boolean changed =
-        !after.keySet().equals(before.keySet())
-            || events.masks().values().stream().anyMatch(mask -> (mask & CHANGES) != 0);
+    Set<EntryName> changed = new HashSet<>();
+    Set<EntryName> read = new HashSet<>();
+    masks.forEach(
+        (path, mask) -> {
+          if ((mask & CHANGES) != 0) {
+            changed.add(territories.name(path).top());
+          }
+          if ((mask & Inotify.ACCESS) != 0) {
+            read.add(territories.name(path).top());
+          }
+        });
+    after.keySet().stream()
+        .filter(entry -> !before.containsKey(entry))
+        .forEach(entry -> changed.add(entry.top()));
     Map<EntryName, Kind> fixture = new HashMap<>();
     for (Map.Entry<EntryName, Stat> was : before.entrySet()) {
       Stat is = after.getOrDefault(was.getKey(), Stat.MISSING);
-      changed |=
-          was.getKey().isTop()
-              && (was.getValue().inode() != is.inode() || was.getValue().changed() != is.changed());
+      if (!is.exists()
+          || (was.getKey().isTop()
+              && (was.getValue().inode() != is.inode()
+                  || was.getValue().changed() != is.changed()))) {
+        changed.add(was.getKey().top());
+      }
       fixture.put(was.getKey(), was.getValue().kind());
     }
     EntryName name = unexplained(trace, events, after);
     return new Seen(
         fixture,
         changed,
+        read,
         name != null
             ? name.inFull()
                 + " was opened or changed with no intercepted call to explain it, so native code or"

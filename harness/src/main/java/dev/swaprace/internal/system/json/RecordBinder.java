@@ -22,6 +22,7 @@ public final class RecordBinder {
           "Coverage.sample",
           "Event.site",
           "Action.before",
+          "Addition.mode",
           "Origin.check");
 
   private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();

@@ -3,6 +3,7 @@ package dev.swaprace.internal.system.linux;
 import dev.swaprace.internal.system.text.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,6 +27,7 @@ public final class Fs {
   public static final int PATH = 010000000;
   public static final int PATH_MAX = 4096;
 
+  private static final int NO_ATIME = 01000000;
   static final int SECOND = PATH_MAX + 8;
   static final int DATA = 2 * SECOND;
   private static final int DATA_SIZE = 32 * 1024;
@@ -81,6 +83,26 @@ public final class Fs {
     return result < 0 ? Stat.MISSING : Stat.read(memory.bytes, DATA);
   }
 
+  /**
+   * Give the structure that a {@code stat} or {@code lstat} of a path fills, or null if that fails.
+   */
+  public static @Nullable ByteBuffer describe(String path, boolean follow, StatBuffer kind) {
+    Memory memory = SCRATCH.get();
+    int flags = follow ? 0 : 0x100;
+    long result =
+        kind == StatBuffer.STATX
+            ? Syscall.STATX.call(CWD, at(0, path), flags, 0xFFF, memory.address + DATA)
+            : Syscall.FSTATAT.call(CWD, at(0, path), memory.address + DATA, flags, 0);
+    return result < 0
+        ? null
+        : ByteBuffer.wrap(memory.copy(DATA, kind.size)).order(ByteOrder.nativeOrder());
+  }
+
+  /** Say whether this process is root, whom no mode or owner stops. */
+  public static boolean isPrivileged() {
+    return Syscall.GETEUID.call(0) == 0;
+  }
+
   public static @Nullable String readLink(String path) {
     Memory memory = SCRATCH.get();
     long length = Syscall.READLINKAT.call(CWD, at(0, path), memory.address + DATA, PATH_MAX, 0);
@@ -118,7 +140,16 @@ public final class Fs {
 
   /** Read a whole file without following a link or waiting for a FIFO, or return null. */
   public static byte @Nullable [] content(String path) {
-    int descriptor = open(CWD, path, NOFOLLOW | NONBLOCK, 0);
+    return readAll(open(CWD, path, NOFOLLOW | NONBLOCK, 0));
+  }
+
+  /** Do the same, and leave its access time alone if it is ours. */
+  public static byte @Nullable [] contentUnnoticed(String path) {
+    int descriptor = open(CWD, path, NOFOLLOW | NONBLOCK | NO_ATIME, 0);
+    return Errno.EPERM.is(descriptor) ? content(path) : readAll(descriptor);
+  }
+
+  private static byte @Nullable [] readAll(int descriptor) {
     if (descriptor < 0) {
       return null;
     }

@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Collect what the kernel says happened to some files. One instance serves many runs. */
 public final class Inotify implements AutoCloseable {
@@ -81,6 +82,18 @@ public final class Inotify implements AutoCloseable {
     masks = new LinkedHashMap<>();
     lost = false;
     return events;
+  }
+
+  /** Do some work of Swaprace's own, and drop the events that it causes. */
+  public synchronized boolean unwatched(BooleanSupplier work) {
+    drain();
+    Map<String, Integer> kept = new LinkedHashMap<>(masks);
+    try {
+      return work.getAsBoolean();
+    } finally {
+      drain();
+      masks = kept;
+    }
   }
 
   /** Read what is waiting. The kernel queues only so many events, and drops the rest. */

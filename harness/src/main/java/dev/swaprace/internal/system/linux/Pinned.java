@@ -65,8 +65,17 @@ public final class Pinned {
   }
 
   public static long mkfifo(String path) {
+    return mknod(path, 010666);
+  }
+
+  /** Make a socket that nobody listens on. */
+  public static long mksocket(String path) {
+    return mknod(path, 0140777);
+  }
+
+  private static long mknod(String path, int mode) {
     return inParent(
-        path, (directory, name) -> Syscall.MKNODAT.call(directory, Fs.at(0, name), 010666));
+        path, (directory, name) -> Syscall.MKNODAT.call(directory, Fs.at(0, name), mode));
   }
 
   public static long symlink(String destination, String path) {

@@ -10,12 +10,13 @@ public record Stat(
     int owner,
     int group,
     int links,
+    long device,
     long inode,
     long size,
     long accessed,
     long modified,
     long changed) {
-  public static final Stat MISSING = new Stat(Kind.MISSING, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  public static final Stat MISSING = new Stat(Kind.MISSING, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   static Stat read(ByteBuffer in, int at) {
     int mode = in.getShort(at + 28) & 0xFFFF;
@@ -33,6 +34,7 @@ public record Stat(
         in.getInt(at + 20),
         in.getInt(at + 24),
         in.getInt(at + 16),
+        StatBuffer.device(in.getInt(at + 136), in.getInt(at + 140)),
         in.getLong(at + 32),
         in.getLong(at + 40),
         time(in, at + 64),

@@ -48,6 +48,13 @@ public final class Paths {
         : path.substring(directory.equals("/") ? 1 : directory.length() + 1);
   }
 
+  /** Spell an absolute path from a directory. */
+  public static String relative(String directory, String path) {
+    return within(path, directory)
+        ? below(path, directory)
+        : "../" + relative(parent(directory), path);
+  }
+
   /** List the components, without empty ones and without {@code .}. */
   public static List<String> split(String path) {
     List<String> parts = new ArrayList<>();

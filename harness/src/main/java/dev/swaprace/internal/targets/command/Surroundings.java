@@ -49,7 +49,7 @@ public final class Surroundings {
             "TMPDIR",
             layout.tmp(),
             "XDG_RUNTIME_DIR",
-            layout.tmp(),
+            layout.runtime(),
             "XDG_CACHE_HOME",
             layout.home() + "/.cache",
             "XDG_CONFIG_HOME",

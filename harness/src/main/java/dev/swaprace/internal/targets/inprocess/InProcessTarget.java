@@ -58,6 +58,11 @@ public final class InProcessTarget implements Target {
   }
 
   @Override
+  public boolean hasSurroundings() {
+    return false;
+  }
+
+  @Override
   public long host(Lane lane) {
     return PROCESS;
   }
@@ -120,7 +125,8 @@ public final class InProcessTarget implements Target {
     }
     return thrown == null
         ? Ending.exited(0, 0, "")
-        : new Ending(Ending.Status.FAILED, 1, thrown, "threw " + Text.summary(thrown), "");
+        : Ending.threw(
+            thrown, Text.summary(thrown), options.expectedExit() == Options.ANY_EXIT, "");
   }
 
   private static final class Listener implements JvmListener {
@@ -187,6 +193,16 @@ public final class InProcessTarget implements Target {
       if (call != null) {
         call.finish(result);
       }
+    }
+
+    @Override
+    public boolean hasOtherUser() {
+      return handler.hasOtherUser();
+    }
+
+    @Override
+    public boolean isOtherUsers(long device, long inode) {
+      return handler.isOtherUsers(device, inode);
     }
 
     @Override

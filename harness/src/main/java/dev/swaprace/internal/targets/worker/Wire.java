@@ -24,6 +24,7 @@ final class Wire {
   static final int GO = 'G';
   static final int CALL = 'C';
   static final int RESULT = 'A';
+  static final int OWNER = 'O';
   static final int EVENT = 'E';
   static final int DONE = 'D';
 
@@ -64,6 +65,7 @@ final class Wire {
       out.writeInt(path.directory());
       writeText(out, path.path());
     }
+    out.writeInt(request.mode());
   }
 
   static Request readRequest(DataInput in) throws IOException {
@@ -76,7 +78,7 @@ final class Wire {
     for (int left = in.readInt(); left > 0; left--) {
       paths.add(new PathArgument(in.readInt(), readText(in)));
     }
-    return new Request(operation, flags, paths);
+    return new Request(operation, flags, paths, in.readInt());
   }
 
   static void writeFrames(DataOutput out, List<Frame> frames) throws IOException {

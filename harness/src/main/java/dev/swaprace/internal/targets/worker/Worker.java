@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.linux.Errno;
@@ -118,20 +119,25 @@ final class Worker implements AutoCloseable {
           out -> {
             out.write(Wire.GO);
             out.writeLong(timeout.toNanos());
+            out.writeBoolean(handler.hasOtherUser());
           });
       Map<String, Call> pending = new HashMap<>();
       while (!handler.exhausted()) {
         int kind = in.readUnsignedByte();
         if (kind == Wire.DONE) {
           String thrown = Wire.readText(in);
-          Ending ending = Ending.exited(thrown.isEmpty() ? 0 : 1, expectedExit, output.take());
+          // A class that is missing is a faulty set-up, and no refusal.
+          boolean expected =
+              expectedExit == 1
+                  || (expectedExit == Options.ANY_EXIT
+                      && !thrown.startsWith("NoClassDefFoundError"));
           return thrown.isEmpty()
-              ? ending
-              : new Ending(ending.status(), 1, null, "threw " + thrown, ending.output());
+              ? Ending.exited(0, expectedExit, output.take())
+              : Ending.threw(null, thrown, expected, output.take());
         }
         serve(kind, handler, pending);
       }
-      return Ending.exited(end(true), -1, output.take());
+      return Ending.exited(end(true), 0, output.take());
     } catch (InterruptedIOException e) {
       end(true);
       return Ending.timedOut("ran past the time-out", output.take());
@@ -171,6 +177,9 @@ final class Worker implements AutoCloseable {
         pending.put(Integer.toString(thread), call);
       }
       send(out -> out.writeInt(call == null ? -1 : call.injected()));
+    } else if (kind == Wire.OWNER) {
+      boolean others = handler.isOtherUsers(in.readLong(), in.readLong());
+      send(out -> out.writeBoolean(others));
     } else if (kind == Wire.RESULT) {
       Call call = pending.remove(Wire.readText(in));
       String result = Wire.readText(in);

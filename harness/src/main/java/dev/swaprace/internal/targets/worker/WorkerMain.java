@@ -38,6 +38,7 @@ public final class WorkerMain implements JvmListener {
   private final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
   private final Stragglers stragglers = new Stragglers();
   private boolean running;
+  private volatile boolean otherUser;
 
   private WorkerMain() throws IOException {
     in = new DataInputStream(new BufferedInputStream(new FileInputStream("/proc/self/fd/3")));
@@ -74,6 +75,7 @@ public final class WorkerMain implements JvmListener {
     out.flush();
     while (in.read() == Wire.GO) {
       long timeout = in.readLong();
+      otherUser = in.readBoolean();
       long deadline = System.nanoTime() + timeout * 9 / 10;
       // A stream of its own for each run: the last may have buffered the input, or closed it.
       InputStream input = new BufferedInputStream(new FileInputStream("/proc/self/fd/5"));
@@ -166,6 +168,27 @@ public final class WorkerMain implements JvmListener {
       } catch (IOException searchHasGone) {
         return Errno.EIO.number;
       }
+    }
+  }
+
+  @Override
+  public boolean hasOtherUser() {
+    return otherUser;
+  }
+
+  @Override
+  public synchronized boolean isOtherUsers(long device, long inode) {
+    if (!running) {
+      return false;
+    }
+    try {
+      out.write(Wire.OWNER);
+      out.writeLong(device);
+      out.writeLong(inode);
+      out.flush();
+      return in.readBoolean();
+    } catch (IOException searchHasGone) {
+      return false;
     }
   }
 

@@ -292,7 +292,7 @@ class ProcessInterceptorTest {
   @Test
   void memoryIsNotReadForACallThatNoLongerWaits() {
     run(Duration.ofSeconds(60), "/bin/true");
-    Filter filter = new Filter();
+    Filter filter = new Filter(List.of());
     try (Spawn spawn =
         new Spawn(new Launch("/bin/sleep", List.of("sleep", "60"), Map.of(), "/", false))) {
       FilteredStart start = new FilteredStart(spawn, filter.address());

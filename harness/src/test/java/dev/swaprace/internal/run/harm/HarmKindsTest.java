@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.run.sandbox.Layout;
+import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Inotify;
@@ -66,17 +68,19 @@ class HarmKindsTest {
     Files.writeString(real.resolve("sub/inner"), "text");
     try (Inotify inotify = new Inotify()) {
       Decoys decoys = new Decoys(territories, inotify, Map.of());
-      act.on(Path.of(decoys.create(Decoy.MIRROR, real.toString())));
+      act.on(Path.of(decoys.create(Recipe.of(Decoy.MIRROR), real.toString())));
       Evidence evidence =
           new Evidence(
               territories,
+              new Ownership(territories),
               List.of(),
               List.of(),
-              decoys.end(),
+              decoys.end(inotify.take()),
               Map.of(),
               List.of(),
               List.of(),
-              false);
+              false,
+              Map.of());
       Blame blame = new Blame(evidence, name -> name);
       HarmKinds.ALL.forEach(kind -> kind.find(evidence, blame));
       assertThat(blame.harms().stream().map(HarmDone::effect).collect(joining(", ")))

@@ -3,6 +3,7 @@ package dev.swaprace.internal.run.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.linux.Fs;
@@ -24,11 +25,11 @@ class DecoysTest {
 
     try (Inotify inotify = new Inotify()) {
       Decoys decoys = new Decoys(new Territories(layout, Options.none()), inotify, Map.of());
-      Path decoy = Path.of(decoys.create(Decoy.FILE, layout.root() + "/f"));
+      Path decoy = Path.of(decoys.create(Recipe.of(Decoy.FILE), layout.root() + "/f"));
       for (int i = 0; i < queue; i++) {
         Files.readString(decoy);
       }
-      assertThat(decoys.end().lostEvents()).isTrue();
+      assertThat(decoys.end(inotify.take()).lostEvents()).isTrue();
     }
   }
 }

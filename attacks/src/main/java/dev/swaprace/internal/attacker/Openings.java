@@ -1,12 +1,14 @@
-package dev.swaprace.internal.search;
+package dev.swaprace.internal.attacker;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -37,10 +39,11 @@ public final class Openings {
   private final RunResult clean;
   private final Set<EntryName> emptyAndRead;
 
-  Openings(Baseline baseline) {
-    clean = baseline.clean();
+  /** Take the names that the scenario supplies content for. */
+  public Openings(RunResult clean, Set<EntryName> supplied) {
+    this.clean = clean;
     territories = clean.territories();
-    supplied = baseline.script().supplied().keySet();
+    this.supplied = supplied;
     emptyAndRead =
         clean.trace().stream()
             .filter(
@@ -56,28 +59,61 @@ public final class Openings {
 
   /** List the forms of a move on one entry just before one call. */
   public List<Schedule.Action> before(CallKey call, Step step, Move move) {
-    if (move.changesEntry() && (!step.inReach() || step.unguessable())) {
+    if (move.changesEntry() && !step.inReach()) {
       return List.of();
     }
-    return actions(move, step.entry(), call, step.role(), step.kind());
+    if (move.name().equals(Moves.SQUAT)
+        && step.maker() == Step.Maker.TARGET_IN_PRIVATE
+        && step.role() != Role.CLIMBED) {
+      return List.of(new Schedule.Action(move.name(), Moves.TAKE_OVER, step.entry(), call));
+    }
+    // The attacker's link can give way to a squat.
+    boolean free = move.name().equals(Moves.SQUAT) && step.isAttackersLink();
+    return actions(move, step.entry(), call, step.role(), free ? Kind.MISSING : step.kind());
   }
 
-  /** List the forms of a move before the start, on an entry that a later call sees in this role. */
+  /**
+   * List those that the search starts with. {@link OtherDecoys} adds the rest where they could
+   * matter.
+   */
+  public List<Schedule.Action> firstBefore(Call call, Step step, Move move) {
+    // An exclusive open fails alike on whatever has taken its name.
+    boolean exclusive =
+        step.unguessable() && call.operation() == Operation.OPEN && call.request().needsFreeName(0);
+    return exclusive && move.changesEntry() && !move.name().equals(Moves.SYMLINK)
+        ? List.of()
+        : first(before(call.key(), step, move));
+  }
+
+  /**
+   * List the first forms of a move before the start, on an entry that a later call sees in this
+   * role.
+   */
   public List<Schedule.Action> atStart(EntryName entry, Role role, Move move) {
     Kind kind =
         entry.isAncestor() ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
     boolean plantable =
-        !Names.varies(entry) && role != Role.CLIMBED && territories.includes(entry, kind, false);
+        !Names.varies(entry) && role != Role.CLIMBED && territories.includes(entry, kind);
     for (EntryName parent = entry.isInside() ? entry.parent() : entry.top();
         plantable && parent.isInside();
         parent = parent.parent()) {
       Kind above = clean.fixture().getOrDefault(parent, Kind.MISSING);
       plantable = above == Kind.DIRECTORY || (above == Kind.MISSING && !territories.trusts(parent));
     }
-    return plantable ? actions(move, entry, null, role, kind) : List.of();
+    return plantable ? first(actions(move, entry, null, role, kind)) : List.of();
   }
 
-  private List<Schedule.Action> actions(
+  private static List<Schedule.Action> first(List<Schedule.Action> actions) {
+    return !actions.isEmpty() && actions.get(0).move().equals(Moves.SYMLINK)
+        ? actions.subList(0, 1)
+        : actions;
+  }
+
+  boolean isSupplied(EntryName entry) {
+    return supplied.contains(entry);
+  }
+
+  List<Schedule.Action> actions(
       Move move, EntryName entry, @Nullable CallKey call, Role role, Kind kind) {
     return move
         .variants(

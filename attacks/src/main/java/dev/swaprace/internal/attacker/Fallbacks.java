@@ -1,0 +1,85 @@
+package dev.swaprace.internal.attacker;
+
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
+import dev.swaprace.spi.Move;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * When a move sent the target into code that the clean run does not reach, swap what that code goes
+ * through.
+ */
+final class Fallbacks implements FollowUp {
+  /** The moves whose fallbacks a link or a toggle reaches too. */
+  private static final Set<String> LIKE_A_LINK = Set.of("fifo", "hardlink");
+
+  @Override
+  public List<Schedule> after(Lead lead) {
+    Fired last = lead.last();
+    Move symlink = lead.attacker().move(Moves.SYMLINK).orElse(null);
+    if (last == null
+        || symlink == null
+        || lead.isSettled()
+        || lead.lastIf(Moves.EXDEV) != null
+        || lead.fired().stream().anyMatch(move -> LIKE_A_LINK.contains(move.action().move()))) {
+      return List.of();
+    }
+    Attacker attacker = lead.attacker();
+    int from = last.call() + (lead.lastIf(Moves.RESTORE) != null && lead.links().isEmpty() ? 0 : 1);
+    Set<String> sites = new HashSet<>();
+    Set<Call> uses =
+        lead.callsFrom(from).stream()
+            .filter(
+                call ->
+                    !call.request().checks()
+                        && attacker.isNew(call)
+                        && sites.add(call.site().key() + call.operation() + call.subject().name()))
+            .collect(toCollection(HashSet::new));
+    // A check that found nothing has nothing to compare, so the next use may be unguarded though it
+    // is not new.
+    Fired first = lead.fired().get(0);
+    if (first.action().move().equals(Moves.TOGGLE)
+        && first.action().variant().equals(Words.of(Kind.MISSING))
+        && lead.links().isEmpty()
+        && lead.trace().get(Math.max(0, first.call())).request().checks()) {
+      lead.callsFrom(from).stream()
+          .filter(call -> !call.request().checks() && call.step(first.action().entry()) != null)
+          .findFirst()
+          .ifPresent(uses::add);
+    }
+    // The checks before a use count too, since the use may compare what they saw.
+    int end =
+        IntStream.range(from, lead.trace().size())
+            .filter(index -> uses.contains(lead.trace().get(index)))
+            .max()
+            .orElse(from);
+    if (uses.isEmpty()) {
+      return List.of();
+    }
+    Set<Call> checks =
+        lead.trace().subList(from, end).stream()
+            .filter(call -> call.request().checks() && attacker.isNew(call))
+            .collect(toSet());
+    List<Schedule> schedules =
+        lead.thenAny(
+            from,
+            List.of(symlink),
+            (call, step) ->
+                (uses.contains(call) || checks.contains(call)) && !step.isAttackersLink());
+    if (lead.fired().size() <= Lead.MAX_MOVES_BEFORE_ANOTHER && lead.links().size() < 2) {
+      return schedules;
+    }
+    attacker.skip(schedules.size(), Lead.TOO_MANY);
+    return List.of();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.swaprace.internal.attacker;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.Tamper;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * When a file's content is fetched, and then fetched again, run or put out of reach, change it
+ * between the two. The check may also be the later fetch, so change it before the first too, for a
+ * restore to follow.
+ */
+final class Tampering implements FollowUp {
+  @Override
+  public List<Schedule> after(Lead lead) {
+    if (lead.attacker().move(Moves.TAMPER).isEmpty()
+        || lead.fired().stream()
+            .anyMatch(move -> lead.moveOf().apply(move.action()).changesEntry())) {
+      return List.of();
+    }
+    List<Schedule> schedules = new ArrayList<>();
+    Map<Long, Call> first = new HashMap<>();
+    Set<Call> again = new LinkedHashSet<>();
+    for (Call call : lead.trace()) {
+      Call earlier = first.get(call.lookups().get(0).inode());
+      if (earlier != null && (call.fetches() || call.publishes())) {
+        again.add(call);
+        again.add(call.fetches() ? earlier : call);
+      }
+      // The kernel's look at a script's first line is no check of the target's.
+      if (call.fetches() && call.operation() == Operation.OPEN && call.subject().inode() != 0) {
+        first.putIfAbsent(call.subject().inode(), call);
+      }
+    }
+    for (Call call : lead.callsFrom(lead.sinceLastMove())) {
+      Step step = again.contains(call) ? call.lookups().get(0).last() : null;
+      for (Tamper.Change change : Tamper.Change.values()) {
+        if (step != null
+            && step.inReach()
+            && step.kind() == Kind.FILE
+            && (change == Tamper.Change.SUPPLIED
+                ? lead.attacker().openings.isSupplied(step.entry())
+                : change == Tamper.Change.APPENDED || !step.empty())) {
+          schedules.add(
+              lead.schedule()
+                  .then(
+                      new Schedule.Action(
+                          Moves.TAMPER, Words.of(change), step.entry(), call.key())));
+        }
+      }
+    }
+    return schedules;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Choose the next schedules from what a run showed. {@link
+ * dev.swaprace.internal.attacker.FollowUp#ALL} lists the ways.
+ */
+@NullMarked
+package dev.swaprace.internal.attacker;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package dev.swaprace.internal.moves;
+
+import dev.swaprace.internal.run.FullEntry;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
+import dev.swaprace.spi.Entry;
+import dev.swaprace.spi.Move;
+import dev.swaprace.spi.Opening;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Replace a file by a copy with a small change. It fits only between two fetches of the file, so a
+ * follow-up places it.
+ */
+public final class Tamper implements Move {
+  /** Say what is changed. A newline at the end spoils few formats; the others keep the size. */
+  public enum Change {
+    APPENDED,
+    LAST_BYTE,
+    FIRST_BYTE,
+    SUPPLIED
+  }
+
+  Tamper() {}
+
+  @Override
+  public String name() {
+    return Moves.TAMPER;
+  }
+
+  @Override
+  public List<String> variants(Opening opening) {
+    return List.of();
+  }
+
+  @Override
+  public boolean apply(String variant, Entry entry) {
+    Change change =
+        variant.isEmpty() ? Change.APPENDED : Words.parse(Change.class, "change", variant);
+    FullEntry file = Moves.full(entry);
+    byte[] supplied = file.supplied();
+    return change == Change.SUPPLIED
+        ? supplied != null && file.tamper(content -> supplied)
+        : file.tamper(content -> changed(content, change));
+  }
+
+  private static byte[] changed(byte[] content, Change change) {
+    if (change == Change.APPENDED || content.length == 0) {
+      byte[] longer = Arrays.copyOf(content, content.length + 1);
+      longer[content.length] = '\n';
+      return longer;
+    }
+    int at =
+        change == Change.FIRST_BYTE
+            ? 0
+            : IntStream.range(0, content.length)
+                .filter(i -> Character.isLetterOrDigit(content[i] & 0x7F))
+                .max()
+                .orElse(content.length - 1);
+    byte[] copy = content.clone();
+    // A letter stays a letter and a digit a digit, so that the text may still be parsed.
+    copy[at] += "9zZ".indexOf(copy[at]) >= 0 ? (byte) -1 : (byte) 1;
+    return copy;
+  }
+
+  @Override
+  public Optional<Kind> restorableAs() {
+    return Optional.of(Kind.FILE);
+  }
+
+  @Override
+  public int weight() {
+    return 0;
+  }
+
+  @Override
+  public boolean isPlainest(String variant) {
+    return variant.equals(Words.of(Change.APPENDED));
+  }
+
+  @Override
+  public Wording describe(String variant, String entry, String decoy, boolean planted) {
+    return new Wording(
+        "change",
+        entry,
+        switch (variant) {
+          case "", "appended" -> "by a newline at its end";
+          case "supplied" -> "to the supplied content";
+          default -> "in one byte";
+        });
+  }
+}

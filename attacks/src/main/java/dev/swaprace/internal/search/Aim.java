@@ -1,0 +1,80 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.system.text.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Notice a target that was pointed at the wrong place, and so could not be attacked. */
+final class Aim {
+  private Aim() {}
+
+  static void check(RunResult clean, ScenarioDefinition definition, Remarks remarks) {
+    EntryName tmp = EntryName.topOf(Territories.TMP);
+    List<EntryName> names =
+        clean.trace().stream().flatMap(call -> call.lookups().stream()).map(Lookup::name).toList();
+    Ending ending = clean.ending();
+    if (definition.options().expectedExit() == Options.ANY_EXIT && ending.exitCode() != 0) {
+      remarks.note(
+          "The clean run "
+              + ending.detail()
+              + ", which counts as a refusal of its input."
+              + complaint(ending.output())
+                  .map(line -> " It said: " + Text.shortened(line, 300))
+                  .orElse(""));
+    }
+    if (names.stream()
+        .anyMatch(
+            name ->
+                EntryName.OUTSIDE.holds(name)
+                    || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
+      return;
+    }
+    boolean rootIsMeant =
+        mentions(definition, "{root}")
+            || clean.fixture().keySet().stream()
+                .anyMatch(name -> name.isInside() && name.top().isRoot());
+    boolean hostile =
+        definition.origin().arguments().stream().anyMatch(argument -> argument.startsWith("../"))
+            || mentions(definition, "{outside}");
+    if (definition.options().expectedExit() == Options.ANY_EXIT && hostile) {
+      remarks.note(
+          "The target touched neither the root nor {outside}. That shows only that it refuses this"
+              + " input.");
+    } else if (!rootIsMeant
+        && names.stream().anyMatch(name -> tmp.holds(name) && name.isInside())) {
+      remarks.note("The target never touched the root, so only its temp directory was attacked.");
+    } else {
+      remarks.reason(
+          "The target never touched the root, so there was nothing to attack. Point it at "
+              + (definition.origin().from() == Origin.From.JUNIT
+                  ? "the sandbox's root()."
+                  : "{root}."));
+    }
+  }
+
+  private static boolean mentions(ScenarioDefinition definition, String placeholder) {
+    return Stream.concat(
+            definition.origin().arguments().stream(),
+            definition.options().toMap().values().stream().flatMap(List::stream))
+        .anyMatch(text -> text.contains(placeholder));
+  }
+
+  /**
+   * Pick the line that most likely says why: the last that speaks of an error, or else the last.
+   */
+  private static Optional<String> complaint(String output) {
+    List<String> lines = output.strip().lines().toList();
+    return Stream.concat(
+            lines.stream(),
+            lines.stream().filter(line -> line.matches("(?i)\\S*(error|exception).*")))
+        .reduce((earlier, later) -> later);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.swaprace.internal.search;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.attacker.Behaviour;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.run.Plan;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.model.Harm;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Tell a defeated check from code that checks nothing: the target falls for a move in a race, and
+ * refuses the same move when it is planted.
+ */
+final class DefeatedChecks {
+  private static final int MAX_REMEMBERED = 256;
+
+  /** Hold what is needed of a run that another is compared with. */
+  private record Control(
+      Set<Schedule.Action> fired, Behaviour behaviour, Set<Harm> harms, int printed) {
+    static Control of(RunResult run) {
+      return new Control(
+          run.fired().stream().map(Fired::action).collect(toSet()),
+          Behaviour.of(run),
+          run.ending().succeeded()
+              ? run.harms().stream().map(done -> done.kind().harm()).collect(toSet())
+              : Set.of(),
+          run.printed());
+    }
+  }
+
+  private final Runner runner;
+  private final RunResult clean;
+  private final Map<Schedule, Control> controls = new HashMap<>();
+
+  DefeatedChecks(Runner runner, RunResult clean) {
+    this.runner = runner;
+    this.clean = clean;
+  }
+
+  /**
+   * Decide for one harm, by further runs.
+   *
+   * @throws Halted if there is no time for them
+   */
+  boolean explain(HarmDone done, RunResult run) {
+    Harm harm = done.kind().harm();
+    Fired move =
+        run.fired().stream()
+            .filter(
+                each ->
+                    each.action().entry().equals(done.entry())
+                        && (harm == Harm.TAMPER
+                            ? each.action().move().equals(Moves.TAMPER)
+                            : !each.decoy().isEmpty()))
+            .reduce((earlier, later) -> later)
+            .orElse(null);
+    if (move == null || move.call() < 0 || !run.ending().succeeded()) {
+      return false;
+    }
+    EntryName entry = move.action().entry();
+    Schedule without =
+        new Schedule(
+            run.fired().stream()
+                .map(Fired::action)
+                .filter(
+                    action -> !action.entry().equals(entry) || action.move().equals(Moves.EXDEV))
+                .toList(),
+            run.schedule().additions());
+
+    for (Schedule.Action planted : earlier(move, run, harm)) {
+      Control control = control(without.then(planted));
+      if (control.fired().contains(planted)
+          && (harm == Harm.TAMPER
+              ? isRefusedOnlyIn(control, run, without)
+              : !control.harms().contains(harm))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * List the same move before the start, and for what the target makes itself, before its first
+   * use.
+   */
+  private static List<Schedule.Action> earlier(Fired move, RunResult run, Harm harm) {
+    Schedule.Action action = move.action();
+    List<Schedule.Action> earlier =
+        new ArrayList<>(Names.varies(action.entry()) ? List.of() : List.of(action.before(null)));
+    for (Call call : run.trace().subList(0, move.call() + 1)) {
+      // A file may have been checked under the name that it had before a rename.
+      Step step =
+          harm != Harm.TAMPER
+              ? call.step(action.entry())
+              : call.fetches()
+                      && (call.subject().inode() == move.inode()
+                          || call.equals(run.trace().get(move.call())))
+                  ? call.subject().last()
+                  : null;
+      if (step != null && (harm == Harm.TAMPER || earlier.isEmpty())) {
+        earlier.add(new Schedule.Action(action.move(), action.variant(), step.entry(), call.key()));
+        break;
+      }
+    }
+    return earlier;
+  }
+
+  private boolean isRefusedOnlyIn(Control planted, RunResult raced, Schedule without) {
+    Control usual = without.size() == 0 ? Control.of(clean) : control(without);
+    // A refusal with no exit code and no work left out still prints what the other refusal does.
+    boolean saysSo = raced.printed() == planted.printed() && raced.printed() != usual.printed();
+    return !planted.behaviour().covers(usual.behaviour())
+        && Behaviour.of(raced).covers(usual.behaviour())
+        && !saysSo;
+  }
+
+  private Control control(Schedule schedule) {
+    if (controls.size() > MAX_REMEMBERED) {
+      controls.clear();
+    }
+    return controls.computeIfAbsent(
+        schedule, unused -> Control.of(runner.run(schedule, Plan.Purpose.ATTACK)));
+  }
+}

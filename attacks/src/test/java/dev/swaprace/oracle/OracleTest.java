@@ -1,0 +1,74 @@
+package dev.swaprace.oracle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.model.Verdict;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Compare the search with a brute-force attacker, on programs that nobody chose. benchmarks/run
+ * does so for 10,000.
+ */
+@Tag("slow")
+class OracleTest {
+  private static final int PROGRAMS = 200;
+  private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();
+
+  @BeforeAll
+  static void findTheTruth() {
+    Grammar.draw(1, PROGRAMS)
+        .forEach(program -> RACY.put(program, Tally.attackOn(program).isPresent()));
+  }
+
+  @Test
+  void theSearchAgreesWithTheBruteForce() {
+    Tally tally = new Tally();
+    RACY.forEach(
+        (program, racy) -> tally.enter(program, racy, Tally.search(program, FollowUp.ALL)));
+
+    assertThat(
+            tally.wrong().stream()
+                .limit(5)
+                .map(program -> Tally.shrink(program, each -> Tally.search(each, FollowUp.ALL))))
+        .isEmpty();
+    assertThat(List.of(tally.safe, tally.racy)).allMatch(count -> count >= PROGRAMS / 4);
+  }
+
+  /** Each row of the attacker's table, and each further follow-up, is needed by some program. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "OtherDecoys",
+        "FittedDecoy",
+        "LinkForms",
+        "Restores",
+        "SwapAgain",
+        "InsideSquat",
+        "Tampering",
+        "CrossDevice",
+        "OtherBranch",
+        "Fallbacks"
+      })
+  void theComparisonFailsWithout(String row) {
+    List<FollowUp> rest =
+        FollowUp.ALL.stream()
+            .filter(followUp -> !followUp.getClass().getSimpleName().equals(row))
+            .toList();
+    assertThat(rest).hasSize(FollowUp.ALL.size() - 1);
+
+    assertThat(
+            RACY.keySet().stream()
+                .filter(RACY::get)
+                .filter(program -> Tally.search(program, rest) == Verdict.GREEN)
+                .findFirst())
+        .isPresent();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.swaprace.oracle;
+
+import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.search.Search;
+import dev.swaprace.model.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Count how the verdicts on some programs compare with their truths. */
+final class Tally {
+  private static final int TRICKS = 3;
+  private static final int MOST_TRICKS = 6;
+
+  int safe;
+  int racy;
+
+  /** Those among the racy that take more than three moves. */
+  int deep;
+
+  final List<Program> falseGreens = new ArrayList<>();
+  final List<Program> falseReds = new ArrayList<>();
+  final List<Program> inconclusive = new ArrayList<>();
+
+  static Optional<String> attackOn(Program program) {
+    return new BruteForce(program, "/s").attack(TRICKS);
+  }
+
+  /**
+   * The search can make more moves than three. Where it says red and three find nothing, the brute
+   * force goes as deep.
+   */
+  static boolean isRacy(Program program, Verdict verdict) {
+    return new BruteForce(program, "/s")
+        .attack(verdict == Verdict.RED ? MOST_TRICKS : TRICKS)
+        .isPresent();
+  }
+
+  /** Enter a program, and say whether its verdict is right. */
+  boolean enter(Program program, boolean fallsToThree, Verdict verdict) {
+    boolean isRacy = fallsToThree || (verdict == Verdict.RED && isRacy(program, verdict));
+    deep += isRacy && !fallsToThree ? 1 : 0;
+    safe += isRacy ? 0 : 1;
+    racy += isRacy ? 1 : 0;
+    boolean right = verdict == (isRacy ? Verdict.RED : Verdict.GREEN);
+    if (!right) {
+      (verdict == Verdict.INCONCLUSIVE ? inconclusive : isRacy ? falseGreens : falseReds)
+          .add(program);
+    }
+    return right;
+  }
+
+  /**
+   * Cut a program that is judged wrongly down until no part can go, and describe it with its truth.
+   */
+  static String shrink(Program program, Function<Program, Verdict> judge) {
+    Verdict wrong = judge.apply(program);
+    boolean isRacy = isRacy(program, wrong);
+    return program
+        .smaller()
+        .filter(
+            smaller ->
+                new BruteForce(smaller, "/s").works()
+                    && judge.apply(smaller) == wrong
+                    && isRacy(smaller, wrong) == isRacy)
+        .findFirst()
+        .map(smaller -> shrink(smaller, judge))
+        .orElseGet(() -> wrong + " for " + program + ": " + attackOn(program).orElse("safe"));
+  }
+
+  List<Program> wrong() {
+    return Stream.of(falseGreens, falseReds, inconclusive).flatMap(List::stream).toList();
+  }
+
+  /** Search a program up to its first error. */
+  static Verdict search(Program program, List<FollowUp> followUps) {
+    return Search.run(
+            ScenarioDefinition.of(GeneratedScenarios.of("generated", program)).following(followUps),
+            (done, planned, errors) -> errors == 0)
+        .verdict();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.swaprace.oracle;
+
+/**
+ * One act of the brute-force attacker, on either kernel.
+ *
+ * @param call how many of the program's calls come before it
+ * @param directory the real path of the entry's directory at that moment
+ * @param detail a link's text, or a mode
+ */
+record Trick(int call, String directory, String name, Type type, String detail) {
+  static final String CHANGED = "changed";
+
+  enum Type {
+    LINK,
+    CHAINED_LINK,
+    OWN_DIRECTORY,
+    OWN_FILE,
+    REMOVE,
+    RESTORE,
+    EXDEV
+  }
+
+  boolean replaces(Trick other) {
+    return call == other.call && directory.equals(other.directory) && name.equals(other.name);
+  }
+
+  Trick planted(String in) {
+    return new Trick(0, in, name, type, detail);
+  }
+
+  /** Play it. What the name held is set aside in the same directory, once. */
+  void play(Kernel kernel) {
+    String path = directory + "/" + name;
+    String aside = path + ".real";
+    if (type == Type.EXDEV) {
+      return;
+    }
+    if (exists(kernel, path + ".hop")) {
+      kernel.unlink(Kernel.NO_DIRECTORY, path + ".hop");
+    }
+    if (exists(kernel, path)) {
+      String place = type == Type.RESTORE || exists(kernel, aside) ? path + ".old" : aside;
+      while (!place.equals(aside) && exists(kernel, place)) {
+        place += "er";
+      }
+      if (!place.equals(aside)
+          && kernel.stat(Kernel.NO_DIRECTORY, path, false).type() == Kernel.Type.LINK) {
+        kernel.unlink(Kernel.NO_DIRECTORY, path);
+      } else {
+        kernel.rename(Kernel.NO_DIRECTORY, path, Kernel.NO_DIRECTORY, place);
+      }
+    }
+    switch (type) {
+      case LINK -> kernel.symlink(detail, path);
+      case CHAINED_LINK -> {
+        kernel.symlink(detail, path + ".hop");
+        kernel.symlink(name + ".hop", path);
+      }
+      case OWN_DIRECTORY, OWN_FILE -> {
+        if (type == Type.OWN_FILE) {
+          kernel.writeFile(path, CHANGED, 0600);
+        } else {
+          kernel.mkdir(Kernel.NO_DIRECTORY, path, 0700);
+        }
+        kernel.chmod(Kernel.NO_DIRECTORY, path, Integer.parseInt(detail, 8));
+      }
+      case RESTORE -> kernel.rename(Kernel.NO_DIRECTORY, aside, Kernel.NO_DIRECTORY, path);
+      default -> {}
+    }
+  }
+
+  private static boolean exists(Kernel kernel, String path) {
+    try {
+      return kernel.stat(Kernel.NO_DIRECTORY, path, false) != null;
+    } catch (Kernel.Failure missing) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.swaprace.internal.intercept.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.system.linux.Arch;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Stat;
+import dev.swaprace.internal.system.linux.StatBuffer;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * Show a program what the attacker made as another user's, which needs no privilege: Swaprace makes
+ * the {@code stat} itself, and writes the result into the program.
+ */
+final class OtherOwner {
+  private static final int FSTAT = Arch.CURRENT.pick(5, 80);
+  private static final int FSTATAT = Arch.CURRENT.pick(262, 79);
+
+  /** The calls that take no path, and read or need a file's owner: fstat, fchmod and fchown. */
+  static final List<Integer> BY_DESCRIPTOR =
+      List.of(FSTAT, Arch.CURRENT.pick(91, 52), Arch.CURRENT.pick(93, 55));
+
+  private final CallHandler handler;
+  private final Notification call;
+
+  OtherOwner(CallHandler handler, Notification call) {
+    this.handler = handler;
+    this.call = call;
+  }
+
+  /**
+   * Decide the waiting call, which is on the descriptor in its first argument. Return an answer for
+   * {@link Notification#answer}.
+   */
+  int onDescriptor() {
+    int descriptor = (int) call.number(0);
+    String path =
+        "/proc/" + call.thread() + (descriptor == PathArgument.CWD ? "/cwd" : "/fd/" + descriptor);
+    if (StatBuffer.filledBy(call.call()) != null) {
+      return fill(path, true);
+    }
+    Stat stat = Fs.stat(path);
+    return handler.isOtherUsers(stat.device(), stat.inode()) && !Fs.isPrivileged()
+        ? Errno.EPERM.number
+        : 0;
+  }
+
+  /** Decide the waiting call, whose path has been resolved. */
+  int onPath(Call resolved) {
+    return StatBuffer.filledBy(call.call()) == null || resolved.failed()
+        ? 0
+        : fill(resolved.subject().reached(), false);
+  }
+
+  private int fill(String path, boolean follow) {
+    StatBuffer kind = requireNonNull(StatBuffer.filledBy(call.call()));
+    ByteBuffer filled = Fs.describe(path, follow, kind);
+    if (filled == null || !handler.isOtherUsers(kind.device(filled), kind.inode(filled))) {
+      return 0;
+    }
+    call.write(
+        kind == StatBuffer.STATX ? 4 : call.call() == FSTATAT ? 2 : 1,
+        kind.giveToOtherUser(filled));
+    return Notification.DONE;
+  }
+}

@@ -1,0 +1,209 @@
+package dev.swaprace.internal.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Recipe;
+import dev.swaprace.internal.run.sandbox.Tree;
+import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.internal.system.linux.Errno;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Pinned;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Decoy;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Role;
+import java.nio.file.Path;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Give one move the entry that it acts on. */
+final class HeldEntry implements FullEntry {
+  private static final byte[] SQUATTERS = "squatted\n".getBytes(UTF_8);
+
+  private final EntryChanger changer;
+  private final Decoys decoys;
+  private final Names names;
+  private final EntryName name;
+  private final String path;
+  private final Role role;
+  private String decoy = "";
+  private int errno;
+
+  HeldEntry(
+      EntryChanger changer, Decoys decoys, Names names, EntryName name, String path, Role role) {
+    this.changer = changer;
+    this.decoys = decoys;
+    this.names = names;
+    this.name = name;
+    this.path = path;
+    this.role = role;
+  }
+
+  /** Give the path of the decoy that the move linked to, or nothing. */
+  String decoy() {
+    return decoy;
+  }
+
+  /** Give the errno that the move chose for the waiting call, or 0. */
+  int errno() {
+    return errno;
+  }
+
+  @Override
+  public Path path() {
+    return Path.of(path);
+  }
+
+  @Override
+  public Kind kind() {
+    return Fs.lstat(path).kind();
+  }
+
+  @Override
+  public Role role() {
+    return role;
+  }
+
+  @Override
+  public boolean linkTo(Decoy base) {
+    return linkTo(Recipe.of(base));
+  }
+
+  @Override
+  public boolean linkTo(Recipe recipe) {
+    SortedMap<String, Recipe.Shape> fits = new TreeMap<>();
+    recipe.fits().forEach((inner, shape) -> fits.put(names.spell(name, inner), shape));
+    // The decoy comes first: a mirror must copy the entry before it is set aside.
+    decoy = decoys.create(new Recipe(recipe.base(), recipe.form(), fits), path);
+
+    String directory = Paths.parent(path);
+    String destination =
+        switch (name.isAncestor() ? Recipe.Form.PLAIN : recipe.form()) {
+          case PLAIN, PREFIXED -> decoy;
+          case RELATIVE -> Paths.relative(directory, decoy);
+          case CLIMBING ->
+              changer.directoryOf(name) + "/" + Paths.relative(changer.directoryOf(name), decoy);
+          case CHAINED -> {
+            EntryName hop =
+                name.isTop()
+                    ? EntryName.ANCESTOR.resolve(Recipe.HOP)
+                    : name.parent().resolve(Recipe.HOP);
+            changer.link(
+                hop, Paths.join(directory, Recipe.HOP), Paths.relative(directory, decoy), false);
+            yield Recipe.HOP;
+          }
+        };
+    return changer.link(name, path, destination, recipe.form() != Recipe.Form.PLAIN);
+  }
+
+  @Override
+  public boolean linkAgain() {
+    String like = decoys.likeInLatest(name);
+    return changer.hadLink(name)
+        ? changer.linkAgain(name, path)
+        : like != null && changer.link(name, path, like, false);
+  }
+
+  @Override
+  public boolean hardLink() {
+    if (kind() == Kind.DIRECTORY) {
+      return false;
+    }
+    String file = decoys.createForHardLink(path);
+    changer.replace(name, path, () -> Pinned.link(file, path));
+    decoys.linked(file);
+    return true;
+  }
+
+  @Override
+  public boolean replaceWith(Kind kind) {
+    return switch (kind) {
+      case MISSING -> kind() != Kind.MISSING && changer.replace(name, path, () -> 0);
+      case FIFO -> changer.replace(name, path, () -> Pinned.mkfifo(path));
+      case FILE -> place(Tree.Item.file(new byte[0]));
+      case DIRECTORY -> place(Tree.Item.directory());
+      default -> false;
+    };
+  }
+
+  @Override
+  public boolean squat(Kind kind) {
+    return squat(kind, kind == Kind.DIRECTORY ? 0777 : 0666);
+  }
+
+  @Override
+  public boolean squat(Kind kind, int mode) {
+    return (kind() == Kind.MISSING || changer.isAttackersLink(path))
+        && placeWatched(
+            Decoys.Use.SQUATTED,
+            (kind == Kind.DIRECTORY ? Tree.Item.directory() : Tree.Item.file(SQUATTERS))
+                .withMode(mode));
+  }
+
+  @Override
+  public boolean takeOver() {
+    Tree copy = kind() == Kind.DIRECTORY ? decoys.mirror(path) : new Tree();
+    Tree.Item top = copy.items().get(".");
+    if (top == null || !place(top)) {
+      return false;
+    }
+    copy.writeInto(path);
+    copy.items().keySet().forEach(inner -> changer.claim(name, Paths.join(path, inner)));
+    // Whoever can write to the parent could read an open directory anyway, or swap it afterwards.
+    if ((top.mode() & 077) == 0) {
+      decoys.watch(Decoys.Use.SQUATTED, path, top);
+    }
+    return true;
+  }
+
+  @Override
+  public boolean tamper(UnaryOperator<byte[]> change) {
+    Tree.Item real = kind() == Kind.FILE ? decoys.mirror(path).items().get(".") : null;
+    return real != null
+        && placeWatched(
+            Decoys.Use.TAMPERED,
+            new Tree.Item(Kind.FILE, real.mode(), change.apply(real.content()), real.modified()));
+  }
+
+  @Override
+  public byte @Nullable [] supplied() {
+    return decoys.supplied(name);
+  }
+
+  @Override
+  public boolean moveOut() {
+    return kind() == Kind.DIRECTORY && name.isInside() && changer.moveOut(name, path);
+  }
+
+  @Override
+  public boolean restore() {
+    return changer.restore(name, path);
+  }
+
+  @Override
+  public boolean failCall(String word) {
+    errno = Errno.named(word).number;
+    return true;
+  }
+
+  private boolean placeWatched(Decoys.Use use, Tree.Item item) {
+    boolean placed = place(item);
+    if (placed) {
+      decoys.watch(use, path, item);
+    }
+    return placed;
+  }
+
+  private boolean place(Tree.Item item) {
+    return changer.replace(
+        name,
+        path,
+        () -> {
+          Tree.write(path, item);
+          return 0;
+        });
+  }
+}

@@ -1,0 +1,61 @@
+package dev.swaprace.internal.run.harm;
+
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.run.watch.DecoyStates;
+import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
+
+/** Find a file with changed content that the target read, ran or put out of reach. */
+final class Tamper implements HarmKind {
+  @Override
+  public Harm harm() {
+    return Harm.TAMPER;
+  }
+
+  @Override
+  public String title() {
+    return "uses content that was changed after its check";
+  }
+
+  @Override
+  public Severity severity() {
+    return Severity.ERROR;
+  }
+
+  @Override
+  public int cwe(Timing timing) {
+    return 367;
+  }
+
+  @Override
+  public String fix(Language language, boolean throughLeaf) {
+    return "open the file once, and check and use the same bytes; or copy it out of reach first,"
+        + " and check the copy";
+  }
+
+  @Override
+  public boolean needsDefeatedCheck() {
+    return true;
+  }
+
+  @Override
+  public int fit(Request request) {
+    return request.opens() ? 2 : request.passesOn() ? 1 : 0;
+  }
+
+  @Override
+  public void find(Evidence run, Blame blame) {
+    for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.TAMPERED)) {
+      if (file.wasRead()
+          || run.trace().stream()
+              .anyMatch(
+                  call ->
+                      call.publishes() && call.lookups().get(0).inode() == file.before.inode())) {
+        blame.file(this, "used the changed", file.path);
+      }
+    }
+  }
+}
