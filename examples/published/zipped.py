@@ -5,4 +5,5 @@ from pathlib import Path
 
 from requests.utils import extract_zipped_paths
 
-print(Path(extract_zipped_paths(sys.argv[1])).read_text())
+extracted = extract_zipped_paths(sys.argv[1])  # type: ignore[no-untyped-call]
+print(Path(extracted).read_text())

@@ -138,15 +138,14 @@ class SharedDirectoryTest {
                       Path directory = box.root().resolve("w");
                       var unused = directory.toFile().mkdir();
                       int held = posix.open(directory.toString(), Fs.DIRECTORY, 0);
-                      try (var stream =
-                          (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
+                      try (var stream = Files.newDirectoryStream(directory)) {
                         boolean mine =
                             switch (check) {
                               case "owner" -> Files.getOwner(directory, NOFOLLOW_LINKS).equals(me);
                               case "uid" ->
                                   Files.getAttribute(directory, "unix:uid").equals(posix.geteuid());
                               case "descriptor" ->
-                                  stream
+                                  ((SecureDirectoryStream<Path>) stream)
                                       .getFileAttributeView(PosixFileAttributeView.class)
                                       .getOwner()
                                       .equals(me);

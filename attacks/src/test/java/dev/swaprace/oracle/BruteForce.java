@@ -81,6 +81,8 @@ final class BruteForce {
     kernel.writeFile(outside + "/file/f", Execution.TRUSTED, 0600);
     kernel.writeFile(outside + "/full/f/g", "", 0600);
     kernel.mksocket(outside + "/socket/f");
+    kernel.mkdir(Kernel.NO_DIRECTORY, base + "/far", 0700);
+    kernel.writeFile(base + "/far/f", Execution.TRUSTED, 0600);
   }
 
   /** Say whether the program succeeds when nobody attacks it. */
@@ -241,6 +243,8 @@ final class BruteForce {
           add.accept(Trick.Type.CHAINED_LINK, up + "root-evil/" + decoy);
         }
       }
+      // This one alone has a path that no prefix check lets through.
+      add.accept(Trick.Type.LINK, base + (place.name().equals("d") ? "/far" : "/far/f"));
       for (boolean open : program.isShared() ? List.of(true, false) : List.of(false)) {
         add.accept(Trick.Type.OWN_DIRECTORY, open ? "777" : "700");
         add.accept(Trick.Type.OWN_FILE, open ? "666" : "600");

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.sandbox.Trees;
@@ -38,11 +38,11 @@ public final class Comparison {
     for (int number = from; number < programs.size(); number++) {
       Program program = programs.get(number);
       Verdict verdict =
-          ofRelease == null ? Tally.search(program, FollowUp.ALL) : ofRelease.get("" + number);
+          ofRelease == null ? Tally.search(program, FollowUps.ALL) : ofRelease.get("" + number);
       if (!tally.enter(program, Tally.attackOn(program).isPresent(), verdict)
           && ofRelease == null) {
         System.err.println(
-            number + ": " + Tally.shrink(program, each -> Tally.search(each, FollowUp.ALL)));
+            number + ": " + Tally.shrink(program, each -> Tally.search(each, FollowUps.ALL)));
       }
     }
     System.out.println(

@@ -4,6 +4,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -108,8 +109,8 @@ final class Grammar {
 
   private static <E extends Enum<E>> Arbitrary<E> weighted(Class<E> type, int... weights) {
     return Arbitraries.frequency(
-        Stream.of(type.getEnumConstants())
-            .map(value -> Tuple.of(weights[value.ordinal()], value))
+        IntStream.range(0, weights.length)
+            .mapToObj(at -> Tuple.of(weights[at], type.getEnumConstants()[at]))
             .toList());
   }
 }

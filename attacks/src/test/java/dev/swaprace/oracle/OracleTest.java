@@ -3,6 +3,7 @@ package dev.swaprace.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.model.Verdict;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,12 +33,12 @@ class OracleTest {
   void theSearchAgreesWithTheBruteForce() {
     Tally tally = new Tally();
     RACY.forEach(
-        (program, racy) -> tally.enter(program, racy, Tally.search(program, FollowUp.ALL)));
+        (program, racy) -> tally.enter(program, racy, Tally.search(program, FollowUps.ALL)));
 
     assertThat(
             tally.wrong().stream()
                 .limit(5)
-                .map(program -> Tally.shrink(program, each -> Tally.search(each, FollowUp.ALL))))
+                .map(program -> Tally.shrink(program, each -> Tally.search(each, FollowUps.ALL))))
         .isEmpty();
     assertThat(List.of(tally.safe, tally.racy)).allMatch(count -> count >= PROGRAMS / 4);
   }
@@ -59,10 +60,10 @@ class OracleTest {
       })
   void theComparisonFailsWithout(String row) {
     List<FollowUp> rest =
-        FollowUp.ALL.stream()
+        FollowUps.ALL.stream()
             .filter(followUp -> !followUp.getClass().getSimpleName().equals(row))
             .toList();
-    assertThat(rest).hasSize(FollowUp.ALL.size() - 1);
+    assertThat(rest).hasSize(FollowUps.ALL.size() - 1);
 
     assertThat(
             RACY.keySet().stream()

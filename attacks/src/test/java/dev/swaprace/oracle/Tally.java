@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Count how the verdicts on some programs compare with their truths. */
 final class Tally {
   private static final int TRICKS = 3;
-  private static final int MOST_TRICKS = 6;
+  private static final int MOST_TRICKS = 5;
 
   int safe;
   int racy;

@@ -20,7 +20,9 @@ public record Behaviour(Ending.Status status, int exitCode, Map<String, Integer>
     Map<String, Integer> work = new HashMap<>();
     run.changesElsewhere().forEach((operation, count) -> work.put(operation.name(), count));
     long calls =
-        run.ending().status().ordinal() + 3L * run.ending().exitCode() + 1009L * work.hashCode();
+        run.ending().status().name().hashCode()
+            + 3L * run.ending().exitCode()
+            + 1009L * work.hashCode();
     for (Call call : run.trace()) {
       String what = call.site().key() + " " + call.operation();
       EntryName name = call.subject().name();

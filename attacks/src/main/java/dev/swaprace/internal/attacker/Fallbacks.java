@@ -20,6 +20,8 @@ import java.util.stream.IntStream;
  * through.
  */
 final class Fallbacks implements FollowUp {
+  private static final int MAX_RETRIES = 4;
+
   /** The moves whose fallbacks a link or a toggle reaches too. */
   private static final Set<String> LIKE_A_LINK = Set.of("fifo", "hardlink");
 
@@ -36,14 +38,14 @@ final class Fallbacks implements FollowUp {
     }
     Attacker attacker = lead.attacker();
     int from = last.call() + (lead.lastIf(Moves.RESTORE) != null && lead.links().isEmpty() ? 0 : 1);
-    Set<String> sites = new HashSet<>();
+
     Set<Call> uses =
         lead.callsFrom(from).stream()
             .filter(
                 call ->
                     !call.request().checks()
                         && attacker.isNew(call)
-                        && sites.add(call.site().key() + call.operation() + call.subject().name()))
+                        && call.key().occurrence() <= MAX_RETRIES)
             .collect(toCollection(HashSet::new));
     // A check that found nothing has nothing to compare, so the next use may be unguarded though it
     // is not new.

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.attacker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
@@ -24,7 +26,7 @@ final class OtherBranch implements FollowUp {
   public List<Schedule> after(Lead lead) {
     Attacker attacker = lead.attacker();
     if (lead.fired().size() == 1 && lead.lastIf(Moves.TOGGLE) != null) {
-      return undo(lead, lead.fired().get(0));
+      return again(lead, lead.fired().get(0));
     }
     if (!lead.fired().isEmpty()
         || attacker.move(Moves.TOGGLE).isEmpty()
@@ -55,38 +57,47 @@ final class OtherBranch implements FollowUp {
   }
 
   /**
-   * Let the answer hold for that call alone, or until the code that it reached makes its first use.
+   * Let the answer hold for that call alone; or give the first use that it led to another answer in
+   * turn.
    */
-  private static List<Schedule> undo(Lead lead, Fired toggle) {
+  private static List<Schedule> again(Lead lead, Fired toggle) {
     EntryName entry = toggle.action().entry();
-    if (lead.attacker().move(Moves.RESTORE).isEmpty()
-        || toggle.call() < 0
-        || !lead.trace().get(toggle.call()).request().checks()) {
+    if (toggle.call() < 0 || !lead.trace().get(toggle.call()).request().checks()) {
       return List.of();
     }
     List<Call> later =
         lead.callsFrom(toggle.call() + 1).stream()
-            .filter(call -> call.subject().name().equals(entry) && call.step(entry) != null)
+            .filter(
+                call ->
+                    call.lookups().get(0).name().equals(entry)
+                        && call.lookups().get(0).last() != null)
             .toList();
-    List<Call> next =
-        later.stream()
-            .limit(toggle.action().variant().equals(Words.of(Kind.MISSING)) ? 1 : 0)
-            .toList();
-    Stream<Call> use =
-        later.stream()
-            .filter(call -> !call.request().checks() && lead.attacker().isNew(call))
-            .limit(1);
-    List<Schedule> schedules =
-        new ArrayList<>(
+    List<Schedule> schedules = new ArrayList<>();
+    if (toggle.action().variant().equals(Words.of(Kind.MISSING)) && !later.isEmpty()) {
+      List<Call> next = later.subList(0, 1);
+      if (lead.attacker().move(Moves.RESTORE).isPresent()) {
+        schedules.addAll(lead.thenBeforeEach(Moves.RESTORE, "", entry, next));
+      }
+      if (next.get(0).request().checks()) {
+        schedules.addAll(
             lead.thenBeforeEach(
-                Moves.RESTORE, "", entry, Stream.concat(next.stream(), use).distinct().toList()));
-    Kind other = toggle.was() == Kind.FILE ? Kind.DIRECTORY : Kind.FILE;
-    schedules.addAll(
-        lead.thenBeforeEach(
-            Moves.TOGGLE,
-            Words.of(other),
-            entry,
-            next.stream().filter(call -> call.request().checks()).toList()));
+                Moves.TOGGLE,
+                Words.of(toggle.was() == Kind.FILE ? Kind.DIRECTORY : Kind.FILE),
+                entry,
+                next));
+      }
+    }
+    later.stream()
+        .filter(call -> !call.request().checks() && lead.attacker().isNew(call))
+        .findFirst()
+        .ifPresent(
+            use ->
+                answers(use, requireNonNull(use.lookups().get(0).last()))
+                    .forEach(
+                        kind ->
+                            schedules.addAll(
+                                lead.thenBeforeEach(
+                                    Moves.TOGGLE, Words.of(kind), entry, List.of(use)))));
     return schedules;
   }
 

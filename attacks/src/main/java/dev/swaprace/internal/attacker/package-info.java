@@ -1,6 +1,6 @@
 /**
  * Choose the next schedules from what a run showed. {@link
- * dev.swaprace.internal.attacker.FollowUp#ALL} lists the ways.
+ * dev.swaprace.internal.attacker.FollowUps#ALL} lists the ways.
  */
 @NullMarked
 package dev.swaprace.internal.attacker;

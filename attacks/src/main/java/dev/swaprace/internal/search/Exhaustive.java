@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.attacker.Behaviour;
 import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
@@ -76,7 +77,7 @@ final class Exhaustive {
   private final WeakEntries weak;
   private final Set<String> planned = new HashSet<>();
   private final Options.Shard shard;
-  private List<FollowUp> followUps = FollowUp.AFTER_SCRIPT;
+  private List<FollowUp> followUps = FollowUps.AFTER_SCRIPT;
   private int order;
   private int everywhere;
   private int timedOut;

@@ -2,6 +2,7 @@ package dev.swaprace.internal.search;
 
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
@@ -40,7 +41,7 @@ public record ScenarioDefinition(
 
   public static ScenarioDefinition of(String name, Origin origin, Player player) {
     return new ScenarioDefinition(
-        name, "", Options.none(), origin, null, HarmKinds.ALL, FollowUp.ALL, player);
+        name, "", Options.none(), origin, null, HarmKinds.ALL, FollowUps.ALL, player);
   }
 
   @SuppressWarnings("deprecation") // This is the one way into a scenario.

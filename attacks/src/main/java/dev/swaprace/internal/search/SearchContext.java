@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.attacker.FollowUp;
+import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.options.Options;
@@ -56,7 +57,8 @@ public record SearchContext(
             .allMatch(move -> move.call() >= trust.countsFrom(move.action().entry(), run.trace()));
     boolean trusted = run.fired().stream().anyMatch(move -> trust.trusts(move.action().entry()));
     return counts && run.gaps().isEmpty()
-        ? attacker.follow(run, findings, trusted ? FollowUp.AFTER_TRUSTED : followUps, this::moveOf)
+        ? attacker.follow(
+            run, findings, trusted ? FollowUps.AFTER_TRUSTED : followUps, this::moveOf)
         : List.of();
   }
 
