@@ -1,6 +1,5 @@
 package dev.swaprace.internal.attacker;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.swaprace.internal.model.call.Call;
@@ -8,10 +7,10 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
@@ -133,11 +132,8 @@ public final class Attacker {
 
   /** Say what was left out. */
   public List<String> notes() {
-    return skipped.isEmpty()
-        ? List.of()
-        : List.of(
-            skipped.entrySet().stream()
-                .map(kind -> Text.count(kind.getValue(), "schedule") + " with " + kind.getKey())
-                .collect(joining("; ", "Not tried: ", ".")));
+    return skipped.entrySet().stream()
+        .map(kind -> new NotTried(kind.getValue(), kind.getKey()).note())
+        .toList();
   }
 }

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When a call left the root and did no harm, give the decoy what that call lacked. */
@@ -143,17 +144,12 @@ final class FittedDecoy implements FollowUp {
       return List.of();
     }
     if (request.checks()) {
-      return switch (lookup.kind()) {
-        case MISSING -> List.of(Recipe.Shape.FILE, Recipe.Shape.DIRECTORY);
-        case DIRECTORY ->
-            operation == Operation.READLINK
-                ? List.of()
-                : List.of(Recipe.Shape.MISSING, Recipe.Shape.FILE);
-        default ->
-            operation == Operation.READLINK
-                ? List.of()
-                : List.of(Recipe.Shape.MISSING, Recipe.Shape.DIRECTORY);
-      };
+      if (operation == Operation.READLINK && lookup.kind() != Kind.MISSING) {
+        return List.of();
+      }
+      return Stream.of(Recipe.Shape.FILE, Recipe.Shape.DIRECTORY, Recipe.Shape.MISSING)
+          .filter(shape -> !shape.name().equals(lookup.kind().name()))
+          .toList();
     }
     // Whether a directory is empty cannot be seen without reading the decoy.
     boolean mayBeFull =

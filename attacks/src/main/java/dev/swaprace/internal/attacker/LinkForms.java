@@ -25,13 +25,14 @@ final class LinkForms implements FollowUp {
       if (recipe.form() != Recipe.Form.PLAIN || link.action().entry().isAncestor()) {
         continue;
       }
-      if (Lead.isLikeTheEntry(link)
+      boolean holds = lead.holdsDecoy(link.call(), lead.trace().size());
+      if ((holds || Lead.isLikeTheEntry(link))
           && lead.callsFrom(link.call()).stream()
               .anyMatch(call -> reads(call, link.action().entry()))) {
         Stream.of(Recipe.Form.values())
             .filter(form -> form != Recipe.Form.PLAIN)
             .forEach(form -> schedules.add(lead.with(link, recipe.in(form).variant())));
-      } else if (lead.holdsDecoy(link.call(), lead.trace().size())) {
+      } else if (holds) {
         // The path of a descriptor, or of the working directory, is read with no call that is seen.
         schedules.add(lead.with(link, recipe.in(Recipe.Form.PREFIXED).variant()));
       }

@@ -49,7 +49,7 @@ final class Restores implements FollowUp {
     if ((settled && !holds && lead.behavedAsClean()) || (again && !holds)) {
       return List.of();
     }
-    boolean takenAway = false;
+    boolean takenAway = swap.call() >= 0 && lead.trace().get(swap.call()).publishes();
     Set<String> sites = new HashSet<>();
     Deque<Call> calls = new ArrayDeque<>();
     for (Call call : lead.callsFrom(Math.max(swap.call() + 1, lead.sinceLastMove()))) {

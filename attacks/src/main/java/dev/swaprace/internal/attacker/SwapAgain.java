@@ -74,7 +74,7 @@ final class SwapAgain implements FollowUp {
               ? call.steps()
               : List.<Step>of()) {
         if (step.inReach()
-            && lead.movesOn(step.entry()) == 0
+            && lead.latestLink(step.entry()) == null
             && step.role() != Role.CLIMBED
             && !lead.attacker().trusted.test(step.entry())) {
           schedules.add(
@@ -82,7 +82,9 @@ final class SwapAgain implements FollowUp {
                   .then(new Schedule.Action(Moves.SYMLINK, Moves.AGAIN, step.entry(), call.key())));
         }
       }
-      if (lead.holdsDecoy(index, index + 1)) {
+      // A stat leaves the target with the decoy's inode to compare.
+      if (lead.holdsDecoy(index, index + 1)
+          || (call.operation() == Operation.STAT && call.escaped() && !call.failed())) {
         held.add(call.subject().name());
       }
     }

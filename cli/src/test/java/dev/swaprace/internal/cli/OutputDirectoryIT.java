@@ -69,7 +69,7 @@ class OutputDirectoryIT {
     User.Result result = signal(startWaiting(SLOW_RED), signal).expect(code);
     assertThat(result.err()).contains("Interrupted", "RED");
     assertThat(result.scenario().reasons()).singleElement().asString().contains("interrupted");
-    assertThat(result.harms()).contains("error create planted");
+    assertThat(result.harms()).contains("error overwrite planted");
     user.swaprace("replay", json.toString(), result.errors().get(0).id()).expect(1);
   }
 

@@ -7,8 +7,10 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.UsageException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,7 +42,7 @@ final class Shards {
     }
     Set<Integer> present = present();
     int total = first.coverage().shards();
-    Set<String> notes = new LinkedHashSet<>();
+    List<String> notes = new ArrayList<>();
     Set<String> reasons = new LinkedHashSet<>();
     for (ScenarioReport shard : shards) {
       notes.addAll(shard.notes());
@@ -74,7 +76,7 @@ final class Shards {
         ScenarioReport.judge(findings, List.copyOf(reasons), first.coverage().failOn()),
         first.calls(),
         sum(ScenarioReport::schedules),
-        List.copyOf(notes),
+        NotTried.merge(notes),
         List.copyOf(reasons),
         findings,
         coverage(present.size() == total),
