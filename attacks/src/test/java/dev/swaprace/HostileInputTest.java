@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Input that aims at {@code {outside}} needs no move. */
 class HostileInputTest {
@@ -93,5 +94,14 @@ class HostileInputTest {
                     "reach=ancestors",
                     "strict-root=true")))
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"open(r + '/../../x', 'w')", "open(outside + '/secret.txt')"})
+  void anEscapeThatMissesEveryDecoyIsNoRefusal(String code) {
+    assertThat(Python.search(code, "trust=**", "expect-exit=any").reasons())
+        .singleElement()
+        .asString()
+        .contains("did not refuse its input");
   }
 }

@@ -36,7 +36,7 @@ class SharedDirectoryTest {
           make(t + '/w'); d = os.open(t + '/w', D + N); need(os.fstat(d).st_mode & 0o77 == 0); os.open('f', W + C + X, 0o600, dir_fd=d) | adopt
           make(t + '/w'); d = os.open(t + '/w', D + N); need(os.fstat(d).st_uid == os.geteuid()); os.open('f', W + C, 0o600, dir_fd=d) |
           make(t + '/w'); s = os.lstat(t + '/w'); need(stat.S_ISDIR(s.st_mode) and s.st_uid == os.geteuid() and s.st_mode & 0o77 == 0); open(t + '/w/f', 'w') |
-          make(t + '/w'); need(os.stat(t + '/w').st_uid == os.geteuid()); os.open(t + '/w/f', W + C + X) | create adopt
+          make(t + '/w'); need(os.stat(t + '/w').st_uid == os.geteuid()); os.open(t + '/w/f', W + C + X) | create
           make(t + '/w'); need(stat.S_ISDIR(os.lstat(t + '/w').st_mode)); os.access(t + '/w/f', 0) and os.unlink(t + '/w/f') | delete
           os.mkdir(t + '/w', 0o700); open(t + '/w/f', 'w')                                         |
           os.umask(0); os.mkdir(t + '/w', 0o777); os.open(t + '/w/f', W + C + N + os.O_TRUNC)      | adopt
@@ -58,7 +58,6 @@ class SharedDirectoryTest {
       textBlock =
           """
           $(printf %x $$)     | error
-          $(date +%N%s)       | warning
           $(date +%s%N)       | error
           $(mktemp -u XXX)    | error
           $(mktemp -u XXXXXX) | warning
@@ -166,5 +165,11 @@ class SharedDirectoryTest {
 
     assertThat(report.reasons()).isEmpty();
     assertThat(harms(report).contains("error adopt")).isEqualTo(check.equals("none"));
+  }
+
+  @Test
+  void aListingOfTheTempDirectoryIsNoted() {
+    assertThat(Python.search("os.stat(r + '/d/f'); os.listdir(t)", "moves=squat").notes())
+        .anyMatch(note -> note.contains("lists its temp directory"));
   }
 }

@@ -8,6 +8,7 @@ import dev.swaprace.model.Verdict;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,20 @@ class OracleTest {
 
   @BeforeAll
   static void findTheTruth() {
-    Grammar.draw(1, PROGRAMS)
+    List<Program> programs = Grammar.draw(1, 10 * PROGRAMS);
+    // Few programs check content and are otherwise safe, so the slice takes in later ones that
+    // check it.
+    Stream<Program> checkingContent =
+        programs.stream()
+            .filter(
+                program ->
+                    program.use() == Program.Use.READ
+                        && !program.follows()
+                        && program.pin() == Program.Pin.NOFOLLOW
+                        && program.afterPin().stream()
+                            .anyMatch(check -> check.test() == Program.Test.CONTENT));
+    Stream.concat(checkingContent, programs.stream().limit(PROGRAMS))
+        .distinct()
         .forEach(program -> RACY.put(program, Tally.attackOn(program).isPresent()));
   }
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -30,12 +31,19 @@ final class Tampering implements FollowUp {
     }
     List<Schedule> schedules = new ArrayList<>();
     Map<Long, Call> first = new HashMap<>();
+    Map<Long, Call> looked = new HashMap<>();
     Set<Call> again = new LinkedHashSet<>();
     for (Call call : lead.trace()) {
-      Call earlier = first.get(call.lookups().get(0).inode());
+      long inode = call.lookups().get(0).inode();
+      Call earlier = first.get(inode);
       if (earlier != null && (call.fetches() || call.publishes())) {
         again.add(call);
         again.add(call.fetches() ? earlier : call);
+        // A copier compares what it opened with an earlier stat, so the change must come before
+        // that too.
+        Optional.ofNullable(looked.remove(inode)).ifPresent(again::add);
+      } else if (earlier != null && call.operation() == Operation.STAT) {
+        looked.putIfAbsent(inode, call);
       }
       // The kernel's look at a script's first line is no check of the target's.
       if (call.fetches() && call.operation() == Operation.OPEN && call.subject().inode() != 0) {

@@ -1,16 +1,22 @@
 package dev.swaprace.internal.search;
 
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Role;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Notice a target that was pointed at the wrong place, and so could not be attacked. */
 final class Aim {
@@ -21,6 +27,27 @@ final class Aim {
     List<EntryName> names =
         clean.trace().stream().flatMap(call -> call.lookups().stream()).map(Lookup::name).toList();
     Ending ending = clean.ending();
+    if (clean.seen().read().contains(tmp)
+        && clean.trace().stream()
+            .anyMatch(
+                call ->
+                    call.operation() == Operation.OPEN
+                        && call.subject().name().equals(tmp)
+                        && !call.request().destructive())) {
+      remarks.note(
+          "The target lists its temp directory. Names that another user could have put there for it"
+              + " to find were not tried.");
+    }
+    String escape =
+        definition.options().expectedExit() == Options.ANY_EXIT ? escapeOfInput(clean) : null;
+    if (escape != null) {
+      remarks.reason(
+          "The target did not refuse its input: "
+              + escape
+              + ". Aim the input so that it ends at {outside}/secret, or at a new name in"
+              + " {outside}.");
+      return;
+    }
     if (definition.options().expectedExit() == Options.ANY_EXIT && ending.exitCode() != 0) {
       remarks.note(
           "The clean run "
@@ -33,8 +60,7 @@ final class Aim {
     if (names.stream()
         .anyMatch(
             name ->
-                EntryName.OUTSIDE.holds(name)
-                    || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
+                name.isBesideRoot() || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
       return;
     }
     boolean rootIsMeant =
@@ -76,5 +102,29 @@ final class Aim {
             lines.stream(),
             lines.stream().filter(line -> line.matches("(?i)\\S*(error|exception).*")))
         .reduce((earlier, later) -> later);
+  }
+
+  /** Say how a run went where no decoy can show harm, if it did. */
+  private static @Nullable String escapeOfInput(RunResult clean) {
+    if (clean.harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
+      return null;
+    }
+    Layout layout = clean.territories().layout();
+    for (Call call : clean.trace()) {
+      Lookup last = call.lookups().get(call.lookups().size() - 1);
+      if (!call.request().checks() && last.outside() && call.failed()) {
+        return "its " + call.verb() + " of " + call.names() + " only failed";
+      }
+      boolean climbed =
+          last.steps().stream()
+              .anyMatch(step -> step.role() == Role.CLIMBED && step.entry().isRoot());
+      if (call.request().destructive()
+          && climbed
+          && !last.outside()
+          && !Paths.within(last.reached(), layout.parent())) {
+        return "its " + call.verb() + " climbed out of the root";
+      }
+    }
+    return null;
   }
 }
