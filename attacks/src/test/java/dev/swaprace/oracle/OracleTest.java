@@ -36,7 +36,8 @@ class OracleTest {
                     program.use() == Program.Use.READ
                         && !program.follows()
                         && program.pin() == Program.Pin.NOFOLLOW
-                        && program.afterPin().stream()
+                        && Stream.of(program.beforePin(), program.afterPin(), program.afterUse())
+                            .flatMap(List::stream)
                             .anyMatch(check -> check.test() == Program.Test.CONTENT));
     Stream.concat(checkingContent, programs.stream().limit(PROGRAMS))
         .distinct()
