@@ -120,7 +120,11 @@ public final class Attacker {
     EntryName name = call.subject().name();
     return Names.isRandom(name.text())
         ? List.of(call.site().key(), call.operation(), call.request().flags())
-        : List.of(call.site().key(), call.key(), call.request().flags());
+        : List.of(
+            call.site().key(),
+            call.key(),
+            call.request().flags(),
+            call.request().paths().get(0).spelling());
   }
 
   /** Count schedules that a limit keeps from being tried. */
