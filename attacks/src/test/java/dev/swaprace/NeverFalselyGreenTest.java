@@ -328,4 +328,14 @@ class NeverFalselyGreenTest {
                   Files.createDirectory(box.root().resolve("b"));
                 }));
   }
+
+  @Test
+  void aPathThatLacksItsSlashMissesTheRoot() {
+    assertInconclusive(
+        "never touched the root",
+        box -> {
+          box.file("tree/a", "");
+          box.race(Command.of("rm", "-rf", "{root}tree"));
+        });
+  }
 }

@@ -57,19 +57,23 @@ final class Aim {
                   .map(line -> " It said: " + Text.shortened(line, 300))
                   .orElse(""));
     }
+    boolean hostile =
+        definition.origin().arguments().stream().anyMatch(argument -> argument.startsWith("../"))
+            || mentions(definition, "{outside}");
+    // Without hostile input, a name beside the root is more likely a path that lacks its slash.
     if (names.stream()
         .anyMatch(
             name ->
-                name.isBesideRoot() || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
+                EntryName.OUTSIDE.holds(name)
+                    || (hostile && name.isBesideRoot())
+                    || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
       return;
     }
     boolean rootIsMeant =
         mentions(definition, "{root}")
             || clean.fixture().keySet().stream()
                 .anyMatch(name -> name.isInside() && name.top().isRoot());
-    boolean hostile =
-        definition.origin().arguments().stream().anyMatch(argument -> argument.startsWith("../"))
-            || mentions(definition, "{outside}");
+
     if (definition.options().expectedExit() == Options.ANY_EXIT && hostile) {
       remarks.note(
           "The target touched neither the root nor {outside}. That shows only that it refuses this"
