@@ -44,6 +44,9 @@ class FollowingAttackerTest {
           d = pin(); os.rename(r + '/d', g + '/d') if stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode) else 0 | publish
           d = pin(); p = f'/proc/self/fd/{d}/s'; socket.socket(socket.AF_UNIX).bind(p); need(stat.S_ISSOCK(os.lstat(p).st_mode)); socket.socket(socket.AF_UNIX).connect_ex(p) | connect
           d = pin(); socket.socket(socket.AF_UNIX).bind(f'/proc/self/fd/{d}/s'); s = os.open('s', os.O_PATH + N, dir_fd=d); need(stat.S_ISSOCK(os.fstat(s).st_mode)); socket.socket(socket.AF_UNIX).connect_ex(f'/proc/self/fd/{s}') |
+          d = pin(); need(fetch() == b'trusted'); os.rename(r + '/d', g + '/d'); need(stat.S_ISDIR(os.lstat(g + '/d').st_mode)) | tamper
+          d = pin(); fetch(); os.rename(r + '/d', g + '/d'); need(stat.S_ISDIR(os.lstat(g + '/d').st_mode)) |
+          s = os.stat(r + '/d/f'); d = pin(); os.stat('f', dir_fd=d)~try: f = os.open('f', N + os.O_NONBLOCK, dir_fd=d)~except FileNotFoundError: f = os.open(r + '/d/f', N + os.O_NONBLOCK)~need(os.fstat(f).st_ino == s.st_ino); os.read(f, 9) | read
           d = os.open(r + '/d', D)~try: os.rmdir('sub/deep', dir_fd=d)~except OSError: pass       | delete
           d = os.open(r + '/d', D)~if os.access('a', 0, dir_fd=d) and os.access('b', 0, dir_fd=d): os.unlink('c', dir_fd=d) | delete
           d = pin()~if os.access('pid', 0, dir_fd=d, follow_symlinks=False) and stat.S_ISREG(os.lstat('pid', dir_fd=d).st_mode): os.chmod('pid', 0o600, dir_fd=d) | attributes
@@ -79,6 +82,37 @@ class FollowingAttackerTest {
     assertThat(Races.errors(report).get(0).example().schedule().label())
         .contains("before the start")
         .containsPattern(form.equals("prefixed") || form.equals("relative") ? "\\+" : "\\+" + form);
+  }
+
+  @Test
+  void aLinkThatIsReadThroughItsDescriptorGetsEachForm() {
+
+    assertThat(
+            Python.search(
+                    "p = r + '/d/f'; l = os.open(p, os.O_PATH + N); need(not"
+                        + " stat.S_ISLNK(os.fstat(l).st_mode) or os.readlink('', dir_fd=l)[0] !="
+                        + " '/'); open(p).read()",
+                    "trust=d",
+                    "reach=contents",
+                    "depth=1",
+                    "fail-on=planted")
+                .verdict())
+        .isEqualTo(Verdict.RED);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          need(os.lstat('f', dir_fd=d).st_uid == os.getuid()); print(fetch())                    | tamper
+          f = os.open('f', N + os.O_NONBLOCK, dir_fd=d); need(os.fstat(f).st_uid == os.getuid()); os.read(f, 9) |
+          os.lstat('f', dir_fd=d); print(fetch())                                                |
+          """)
+  void anOwnerMustBeCheckedOnTheDescriptor(String code, String harms) {
+    Python.assertErrors(
+        Python.search("d = pin(); " + code, "reach=contents", "attacker=other-user"), harms);
   }
 
   private static ScenarioReport shell(String script, String... options) {

@@ -11,6 +11,7 @@ import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
@@ -76,11 +77,7 @@ public final class Attacker {
     // work.
     if (!run.harms().isEmpty() && Behaviour.of(run).covers(cleanBehaviour) && !backedOff) {
       run.harms().stream()
-          .filter(
-              done ->
-                  done.kind().hitsDecoy()
-                      && done.entry() != null
-                      && !EntryName.OUTSIDE.holds(done.entry()))
+          .filter(HarmDone::wasRedirected)
           .forEach(done -> settled.add(done.kind().harm()));
     }
     Lead lead = new Lead(this, run, settled, moveOf);

@@ -45,8 +45,7 @@ final class LinkForms implements FollowUp {
     return step != null
         && step.isAttackersLink()
         && (call.operation() == Operation.REALPATH
-            || (call.operation() == Operation.READLINK
-                && call.subject().reached().equals(step.path())));
+            || (call.request().readsLink() && call.subject().reached().equals(step.path())));
   }
 
   @Override

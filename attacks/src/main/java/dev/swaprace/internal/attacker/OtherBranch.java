@@ -28,10 +28,15 @@ final class OtherBranch implements FollowUp {
     if (lead.fired().size() == 1 && lead.lastIf(Moves.TOGGLE) != null) {
       return again(lead, lead.fired().get(0));
     }
-    if (!lead.fired().isEmpty()
-        || attacker.move(Moves.TOGGLE).isEmpty()
-        || attacker.options.depth() == 1) {
+    if (attacker.move(Moves.TOGGLE).isEmpty() || attacker.options.depth() == 1) {
       return List.of();
+    }
+    if (!lead.fired().isEmpty()) {
+      boolean linksAlone =
+          lead.fired().stream().allMatch(move -> move.action().move().equals(Moves.SYMLINK));
+      return linksAlone && lead.fired().size() <= Lead.MAX_MOVES_BEFORE_ANOTHER
+          ? withoutLink(lead, lead.fired().get(0))
+          : List.of();
     }
     List<Schedule> schedules = new ArrayList<>();
     for (Call call : lead.trace()) {
@@ -99,6 +104,31 @@ final class OtherBranch implements FollowUp {
                                 lead.thenBeforeEach(
                                     Moves.TOGGLE, Words.of(kind), entry, List.of(use)))));
     return schedules;
+  }
+
+  /**
+   * A stat has left the target with a decoy's inode, and a use then stopped at the link. Let that
+   * use find nothing, since its fallback may take another way.
+   */
+  private static List<Schedule> withoutLink(Lead lead, Fired link) {
+    EntryName entry = link.action().entry();
+    return lead.isSettled()
+        ? List.of()
+        : lead.thenBeforeEach(
+            Moves.TOGGLE,
+            Words.of(Kind.MISSING),
+            entry,
+            lead.callsFrom(link.call()).stream()
+                .dropWhile(call -> !call.statsDecoy())
+                .filter(
+                    call ->
+                        call.request().opens()
+                            && call.failed()
+                            && call.subject().kind() == Kind.LINK
+                            && call.subject().name().equals(entry))
+                .filter(lead.callsFrom(lead.sinceLastMove())::contains)
+                .limit(1)
+                .toList());
   }
 
   private static List<Kind> answers(Call call, Step step) {

@@ -95,7 +95,7 @@ final class OtherDecoys implements FollowUp {
                         step ->
                             step.isAttackersLink()
                                 && (!step.path().equals(lookup.reached())
-                                    || call.operation() == Operation.READLINK
+                                    || call.request().readsLink()
                                     || call.request().passesOn())));
   }
 }

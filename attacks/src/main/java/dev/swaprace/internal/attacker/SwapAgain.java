@@ -29,6 +29,11 @@ final class SwapAgain implements FollowUp {
     if (lead.lastIf(Moves.SYMLINK) != null) {
       return otherWays(lead, requireNonNull(lead.last()));
     }
+    if (lead.lastIf(Moves.TOGGLE) != null
+        && lead.links().contains(lead.fired().get(0))
+        && lead.fired().size() == 2) {
+      return otherWays(lead, lead.fired().get(0));
+    }
     Fired restore = lead.lastIf(Moves.RESTORE);
     Fired link = restore == null ? null : lead.latestLink(restore.action().entry());
     if (restore == null || link == null || restore.call() < 0 || !isWorthIt(lead, link, restore)) {
@@ -63,16 +68,16 @@ final class SwapAgain implements FollowUp {
   }
 
   private static List<Schedule> otherWays(Lead lead, Fired link) {
+    if (!lead.links().contains(link) || lead.isSettled()) {
+      return List.of();
+    }
     List<Schedule> schedules = new ArrayList<>();
     Set<EntryName> held = new HashSet<>();
-    for (int index = Math.max(0, link.call());
-        index < lead.trace().size() && lead.links().contains(link) && !lead.isSettled();
-        index++) {
+    int from = lead.sinceLastMove();
+    for (int index = Math.max(0, link.call()); index < lead.trace().size(); index++) {
       Call call = lead.trace().get(index);
-      for (Step step :
-          held.contains(call.subject().name()) && !call.escaped()
-              ? call.steps()
-              : List.<Step>of()) {
+      boolean otherWay = index >= from && held.contains(call.subject().name()) && !call.escaped();
+      for (Step step : otherWay ? call.steps() : List.<Step>of()) {
         if (step.inReach()
             && lead.latestLink(step.entry()) == null
             && step.role() != Role.CLIMBED
@@ -82,9 +87,7 @@ final class SwapAgain implements FollowUp {
                   .then(new Schedule.Action(Moves.SYMLINK, Moves.AGAIN, step.entry(), call.key())));
         }
       }
-      // A stat leaves the target with the decoy's inode to compare.
-      if (lead.holdsDecoy(index, index + 1)
-          || (call.operation() == Operation.STAT && call.escaped() && !call.failed())) {
+      if (lead.holdsDecoy(index, index + 1) || call.statsDecoy()) {
         held.add(call.subject().name());
       }
     }

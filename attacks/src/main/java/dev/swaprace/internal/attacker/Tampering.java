@@ -10,11 +10,13 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * When a file's content is fetched, and then fetched again, run or put out of reach, change it
@@ -46,27 +48,56 @@ final class Tampering implements FollowUp {
         looked.putIfAbsent(inode, call);
       }
       // The kernel's look at a script's first line is no check of the target's.
-      if (call.fetches() && call.operation() == Operation.OPEN && call.subject().inode() != 0) {
+      if (((call.fetches() && call.operation() == Operation.OPEN) || showsOwner(call, lead))
+          && call.subject().inode() != 0) {
         first.putIfAbsent(call.subject().inode(), call);
       }
     }
     for (Call call : lead.callsFrom(lead.sinceLastMove())) {
       Step step = again.contains(call) ? call.lookups().get(0).last() : null;
-      for (Tamper.Change change : Tamper.Change.values()) {
-        if (step != null
-            && step.inReach()
-            && step.kind() == Kind.FILE
-            && (change == Tamper.Change.SUPPLIED
-                ? lead.attacker().openings.isSupplied(step.entry())
-                : change == Tamper.Change.APPENDED || !step.empty())) {
-          schedules.add(
-              lead.schedule()
-                  .then(
-                      new Schedule.Action(
-                          Moves.TAMPER, Words.of(change), step.entry(), call.key())));
-        }
+      List<Step> files = new ArrayList<>(step == null ? List.of() : List.of(step));
+      if (call.publishes() && call.lookups().get(0).kind() == Kind.DIRECTORY) {
+        // One file stands for all that a site has fetched.
+        Set<String> sites = new HashSet<>();
+        lead.trace().subList(0, lead.trace().indexOf(call)).stream()
+            .filter(
+                earlier ->
+                    earlier.fetches()
+                        && call.publishes(earlier.subject().reached(), -1)
+                        && sites.add(earlier.site().key()))
+            .flatMap(earlier -> Stream.ofNullable(earlier.subject().last()))
+            .forEach(files::add);
       }
+      files.forEach(file -> schedules.addAll(changes(lead, file, call)));
     }
     return schedules;
+  }
+
+  private static List<Schedule> changes(Lead lead, Step file, Call before) {
+    return Stream.of(Tamper.Change.values())
+        .filter(
+            change ->
+                file.inReach()
+                    && file.kind() == Kind.FILE
+                    && (change == Tamper.Change.SUPPLIED
+                        ? lead.attacker().openings.isSupplied(file.entry())
+                        : change == Tamper.Change.APPENDED || !file.empty()))
+        .map(
+            change ->
+                lead.schedule()
+                    .then(
+                        new Schedule.Action(
+                            Moves.TAMPER, Words.of(change), file.entry(), before.key())))
+        .toList();
+  }
+
+  /** Where the attacker is another user, a look at a file's owner is a check of its content. */
+  private static boolean showsOwner(Call call, Lead lead) {
+    Step file = call.subject().last();
+    return call.operation() == Operation.STAT
+        && file != null
+        && file.kind() == Kind.FILE
+        && file.inReach()
+        && lead.run().territories().of(file.entry()).hasOtherUser();
   }
 }

@@ -23,7 +23,7 @@ final class Aim {
   private Aim() {}
 
   static void check(RunResult clean, ScenarioDefinition definition, Remarks remarks) {
-    EntryName tmp = EntryName.topOf(Territories.TMP);
+    EntryName tmp = Territories.TMP_TOP;
     List<EntryName> names =
         clean.trace().stream().flatMap(call -> call.lookups().stream()).map(Lookup::name).toList();
     Ending ending = clean.ending();

@@ -82,7 +82,7 @@ final class CleanRunAudit {
     boolean pinsRoot =
         lookup.name().isTop() && !call.request().destructive() && !call.request().follows(index);
     return !pinsRoot
-        && !lookup.name().top().equals(EntryName.topOf(Territories.TMP))
+        && !lookup.name().top().equals(Territories.TMP_TOP)
         && !lookup.steps().isEmpty()
         && !clean.territories().trusts(lookup.name())
         && options.allowances().stream()

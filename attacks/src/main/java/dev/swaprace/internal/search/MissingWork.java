@@ -25,7 +25,7 @@ public final class MissingWork {
   private MissingWork() {}
 
   public static void check(RunResult clean, Options options, Remarks remarks) {
-    EntryName tmp = EntryName.topOf(Territories.TMP);
+    EntryName tmp = Territories.TMP_TOP;
     // A temp file says nothing of whether the target found its work. One that refuses its input has
     // none.
     if (clean.seen().changed().stream().anyMatch(top -> !top.equals(tmp))

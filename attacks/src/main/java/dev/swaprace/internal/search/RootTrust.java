@@ -11,6 +11,7 @@ import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.system.text.Words;
@@ -87,12 +88,7 @@ public final class RootTrust {
         || !changes(run).containsAll(changes(clean))) {
       return false;
     }
-    if (run.harms().stream()
-        .anyMatch(
-            done ->
-                done.kind().hitsDecoy()
-                    && done.entry() != null
-                    && !EntryName.OUTSIDE.holds(done.entry()))) {
+    if (run.harms().stream().anyMatch(HarmDone::wasRedirected)) {
       return true;
     }
     // A target that returns quietly without working through the link has refused it, whatever its

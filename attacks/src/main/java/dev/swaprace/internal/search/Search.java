@@ -243,7 +243,7 @@ public final class Search {
   }
 
   private Causes causes() {
-    EntryName tmp = EntryName.topOf(Territories.TMP);
+    EntryName tmp = Territories.TMP_TOP;
     Map<Boolean, List<Site>> inTmpAlone =
         trace.stream()
             .collect(

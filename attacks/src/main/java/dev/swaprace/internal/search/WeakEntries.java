@@ -57,11 +57,7 @@ final class WeakEntries {
     boolean readsCount = findings.stream().anyMatch(finding -> finding.harm() == Harm.READ);
     return run.harms().stream()
             .anyMatch(
-                done ->
-                    done.kind().hitsDecoy()
-                        && (readsCount || done.kind().harm() != Harm.READ)
-                        && done.entry() != null
-                        && !EntryName.OUTSIDE.holds(done.entry()))
+                done -> done.wasRedirected() && (readsCount || done.kind().harm() != Harm.READ))
         ? Weakness.TOLERATED
         : Weakness.NONE;
   }

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run;
 
 import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -112,13 +113,21 @@ final class ScheduleFollower {
               step.role(),
               index,
               step.unguessable() && move != null && move.changesEntry());
-        } else if (plan.scripted() && territories.find(action.entry()) != null) {
+        } else if ((plan.scripted()
+                || (step == null && carries(operation, lookups, action.entry())))
+            && territories.find(action.entry()) != null) {
           make(action, territories.place(action.entry()), Role.LEAF, index, false);
         }
         return true;
       }
     }
     return false;
+  }
+
+  /** Say whether a call is about to move a directory that holds an entry. */
+  private static boolean carries(Operation operation, List<Lookup> lookups, EntryName entry) {
+    Step moved = lookups.get(0).last();
+    return operation == Operation.RENAME && moved != null && moved.entry().holds(entry);
   }
 
   private static boolean matches(CallKey trigger, List<Lookup> lookups) {

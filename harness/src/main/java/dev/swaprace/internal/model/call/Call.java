@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.call;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
@@ -99,6 +100,22 @@ public final class Call {
   /** Say whether one of its paths led among the decoys. */
   public boolean escaped() {
     return lookups.stream().anyMatch(Lookup::outside);
+  }
+
+  /** Say whether it leaves the target with a decoy's inode to compare. */
+  public boolean statsDecoy() {
+    return operation() == Operation.STAT && escaped() && !failed();
+  }
+
+  /**
+   * Say whether it puts what lies at a path out of the attacker's reach, by itself or with a
+   * directory above it.
+   */
+  public boolean publishes(String path, long inode) {
+    Lookup moved = lookups.get(0);
+    return publishes()
+        && (moved.inode() == inode
+            || (moved.kind() == Kind.DIRECTORY && Paths.within(path, moved.reached())));
   }
 
   /** Say whether it gives a file a name that is out of the attacker's reach. */

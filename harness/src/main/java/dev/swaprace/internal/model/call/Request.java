@@ -97,6 +97,15 @@ public record Request(Operation operation, Set<Flag> flags, List<PathArgument> p
         || operation == Operation.EXEC;
   }
 
+  /**
+   * Say whether the call can get at the text of a link. One that is held by descriptor is read with
+   * no path.
+   */
+  public boolean readsLink() {
+    return operation == Operation.READLINK
+        || (flags.contains(Flag.PATH) && flags.contains(Flag.NOFOLLOW) && !needsDirectory());
+  }
+
   /** Say whether the call can change a file's content, or replace the file. */
   public boolean writes() {
     return (opens() && destructive())

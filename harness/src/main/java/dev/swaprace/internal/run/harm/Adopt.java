@@ -61,9 +61,7 @@ record Adopt(AttackerUser attacker) implements HarmKind {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.SQUATTED)) {
       if (concerns(run, file.path)
           && run.trace().stream()
-              .anyMatch(
-                  call ->
-                      call.publishes() && call.lookups().get(0).inode() == file.before.inode())) {
+              .anyMatch(call -> call.publishes(file.path, file.before.inode()))) {
         blame.file(this, "took", file.path);
       }
       if (file.before.kind() != Kind.FILE) {

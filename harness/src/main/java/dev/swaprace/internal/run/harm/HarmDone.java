@@ -12,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param call the call's index in the trace, or -1
  */
 public record HarmDone(
-    HarmKind kind, @Nullable EntryName entry, String effect, int call, Site site) {}
+    HarmKind kind, @Nullable EntryName entry, String effect, int call, Site site) {
+  /** Say whether it hit a decoy that a move put in the way, and not what hostile input aimed at. */
+  public boolean wasRedirected() {
+    return kind.hitsDecoy() && entry != null && !EntryName.OUTSIDE.holds(entry);
+  }
+}

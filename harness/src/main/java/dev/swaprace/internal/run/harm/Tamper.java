@@ -51,9 +51,7 @@ final class Tamper implements HarmKind {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.TAMPERED)) {
       if (file.wasRead()
           || run.trace().stream()
-              .anyMatch(
-                  call ->
-                      call.publishes() && call.lookups().get(0).inode() == file.before.inode())) {
+              .anyMatch(call -> call.publishes(file.path, file.before.inode()))) {
         blame.file(this, "used the changed", file.path);
       }
     }

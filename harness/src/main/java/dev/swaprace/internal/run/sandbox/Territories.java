@@ -29,6 +29,9 @@ public final class Territories {
   /** The name of the run's own TMPDIR as a territory. */
   public static final String TMP = "tmp";
 
+  /** That directory, as an entry. */
+  public static final EntryName TMP_TOP = EntryName.topOf(TMP);
+
   /** What comes before the name of a directory that is set aside in its own parent. */
   public static final String NEARBY = ".swaprace-real-";
 
