@@ -124,8 +124,10 @@ final class OtherBranch implements FollowUp {
                     call ->
                         call.request().opens()
                             && call.failed()
-                            && call.subject().kind() == Kind.LINK
                             && call.subject().name().equals(entry))
+                .filter(
+                    call ->
+                        Stream.ofNullable(call.subject().last()).anyMatch(Step::isAttackersLink))
                 .filter(lead.callsFrom(lead.sinceLastMove())::contains)
                 .limit(1)
                 .toList());

@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Move;
@@ -32,7 +33,15 @@ final class Restores implements FollowUp {
 
   private static List<Schedule> undo(Lead lead, Fired swap) {
     Move restore = lead.attacker().moves.stream().filter(Move::restores).findFirst().orElse(null);
-    Kind placed = lead.moveOf().apply(swap.action()).restorableAs().orElse(null);
+    // A name that was taken away to reach a fallback may be checked once that holds a decoy.
+    boolean awaited =
+        swap.action().move().equals(Moves.TOGGLE)
+            && !swap.equals(lead.last())
+            && lead.holdsDecoy(lead.sinceLastMove(), lead.trace().size());
+    Kind placed =
+        awaited
+            ? Words.parse(Kind.class, "kind of entry", swap.action().variant())
+            : lead.moveOf().apply(swap.action()).restorableAs().orElse(null);
     if (restore == null || placed == null) {
       return List.of();
     }
