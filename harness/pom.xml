@@ -43,6 +43,11 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+        <excludes><exclude>**/*.cjs</exclude></excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes><include>**/*.cjs</include></includes>
       </resource>
     </resources>
   </build>

@@ -4,11 +4,13 @@
 @import java.nio.file.Path
 @param ScenarioReport scenario
 @param Finding finding
+@param String where
+@param String fix
 @param Path json
 @param boolean open
 !{String status = scenario.status(finding); Example example = finding.example();}
 <details class="finding" id="f${finding.id()}" data-state="${status}" data-kind="${Phrases.kind(finding)}" open="${open}">
-  <summary>@template.badge(state = status) <b>${Phrases.headline(finding)}</b> <span class="muted">at <code>${finding.site().label()}</code></span></summary>
+  <summary>@template.badge(state = status) <b>${Phrases.headline(finding)}</b> <span class="muted">at <code>${where}</code></span></summary>
   @if(!example.timeline().isEmpty())
     <table class="timeline">
       <thead><tr><th scope="col">target</th><th scope="col">attacker</th></tr></thead>
@@ -41,7 +43,9 @@
     @if(finding.rule() == null)
       <dt>Timing</dt><dd>${Phrases.timing(finding)}</dd>
     @endif
-    <dt>Fix</dt><dd>${finding.fix()}</dd>
+    @if(!finding.fix().equals(fix))<dt>Fix</dt><dd>${finding.fix()}</dd>@endif
+    @if(!finding.covers().isEmpty())<dt>The id covers</dt><dd>${finding.covers()}</dd>@endif
+    @if(scenario.coverage().mode() == Coverage.Mode.AUDIT && !FlagsByMethod.reach(finding).isEmpty())<dt>Reached</dt><dd>${FlagsByMethod.reach(finding)}</dd>@endif
     @for(String caveat : finding.caveats())<dt>Caveat</dt><dd>${caveat}</dd>@endfor
     @if(!finding.site().frames().isEmpty())
       <dt>Stack</dt><dd>@for(Frame frame : finding.site().frames())<div><code>${Phrases.frame(frame)}</code></div>@endfor</dd>

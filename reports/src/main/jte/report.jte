@@ -39,9 +39,18 @@
       <h2>@template.badge(state = scenario.verdict().name()) ${scenario.label()}</h2>
       <p class="muted">${Phrases.coverage(scenario)}</p>
       @template.remarks(reasons = scenario.reasons(), notes = scenario.notes())
-      @for(int n = 0; n < scenario.findings().size(); n++)
-        !{Finding finding = scenario.findings().get(n);}
-        @template.finding(scenario = scenario, finding = finding, json = json, open = n == 0 && finding.fails(scenario.coverage().failOn()))
+      !{List<Cause> causes = Cause.of(scenario); boolean audit = scenario.coverage().mode() == Coverage.Mode.AUDIT;}
+      @for(int n = 0; n < causes.size(); n++)
+        @template.cause(scenario = scenario, cause = causes.get(n), number = n + 1, json = json)
+      @endfor
+      !{List<Finding> flags = Cause.unproved(scenario, causes);}
+      @for(List<Finding> group : audit ? FlagsByMethod.of(flags) : flags.isEmpty() ? List.<List<Finding>>of() : List.of(flags))
+        <div class="group">
+          @if(audit)<h3><code>${FlagsByMethod.method(group.get(0))}</code></h3>@else<h3>Flags that no finding proves</h3>@endif
+          @for(Finding flag : group)
+            @template.finding(scenario = scenario, finding = flag, where = flag.site().label(), fix = "", json = json, open = false)
+          @endfor
+        </div>
       @endfor
       @if(!scenario.coverage().map().isEmpty())
         @template.map(scenario = scenario)

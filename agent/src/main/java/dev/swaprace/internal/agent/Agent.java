@@ -32,7 +32,8 @@ public final class Agent {
   private static void start(
       AgentOptions options, Journal journal, Instrumentation instrumentation) {
     Auditor auditor = new Auditor(options.watch());
-    Observer observer = new Observer(auditor, new Attribution(options.include()), journal);
+    Observer observer =
+        new Observer(auditor, new Attribution(options.include(), options.exclude()), journal);
     Publisher publisher = new Publisher(options, auditor, journal, observer);
     try {
       LastHook.register(instrumentation, publisher::atExit);

@@ -2,6 +2,7 @@ package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.options.FailOn;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import java.nio.file.InvalidPathException;
@@ -23,14 +24,16 @@ record AgentOptions(
     Path out,
     List<String> watch,
     List<String> include,
+    List<String> exclude,
     Accepted accepted,
     FailOn failOn,
     String run,
     boolean reports,
     Map<String, List<String>> given) {
   private static final List<String> NAMES =
-      List.of("out", "watch", "include", "accepted", "fail-on", "run", "reports");
-  private static final Set<String> REPEATING = Set.of("watch", "include");
+      List.of(
+          "out", "watch", "include", "exclude", "accepted", "fail-on", "run", "reports", "verbose");
+  private static final Set<String> REPEATING = Set.of("watch", "include", "exclude");
 
   /** Read {@code name=value,name=value}, or refuse the first mistake by name. */
   static AgentOptions parse(String text) {
@@ -44,10 +47,12 @@ record AgentOptions(
     if (!reports.equals("true") && !reports.equals("false")) {
       throw Words.unknown("value of reports", reports, List.of("true", "false"));
     }
+    boolean unused = Options.truth("verbose", one(given, "verbose", "false"));
     return new AgentOptions(
         path("out", one(given, "out", "swaprace-report/audit")),
         watch,
         given.getOrDefault("include", List.of()),
+        given.getOrDefault("exclude", List.of()),
         accepted.isEmpty() ? Accepted.NONE : Accepted.read(path("accepted", accepted)),
         FailOn.parse(one(given, "fail-on", "error")),
         one(given, "run", ""),

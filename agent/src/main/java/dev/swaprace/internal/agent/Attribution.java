@@ -2,6 +2,7 @@ package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.audit.Caller;
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.StackBuilder;
 import java.lang.StackWalker.StackFrame;
 import java.net.URL;
 import java.security.CodeSource;
@@ -29,7 +30,10 @@ final class Attribution {
     /** A test framework: what it calls is the user's code, even from a jar. */
     RUNNER,
     LIBRARY,
-    USER
+    USER,
+    /** A test, or a class that is compiled with the tests. */
+    TEST,
+    EXCLUDED
   }
 
   private static final List<String> LOADERS =
@@ -69,7 +73,8 @@ final class Attribution {
       StackWalker.getInstance(
           Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES),
           24);
-  private final List<String> packages = new ArrayList<>();
+  private final List<String> packages;
+  private final List<String> excluded;
 
   private final ClassValue<Owner> owners =
       new ClassValue<>() {
@@ -79,11 +84,21 @@ final class Attribution {
         }
       };
 
-  /** Take the user's packages. With none, they are those of classes that are not in a jar. */
-  Attribution(List<String> include) {
-    for (String name : include) {
-      packages.add(name.replaceFirst("[.*]*$", "."));
+  /**
+   * Take the user's packages, and those to leave out. With none of the user's, they are those of
+   * classes that are not in a jar.
+   */
+  Attribution(List<String> include, List<String> exclude) {
+    packages = prefixes(include);
+    excluded = prefixes(exclude);
+  }
+
+  private static List<String> prefixes(List<String> names) {
+    List<String> prefixes = new ArrayList<>();
+    for (String name : names) {
+      prefixes.add(name.replaceFirst("[.*]*$", "."));
     }
+    return prefixes;
   }
 
   Caller caller() {
@@ -103,6 +118,8 @@ final class Attribution {
       if (owner == Owner.USER) {
         frames.add(frame);
         return audited(frames);
+      } else if (owner == Owner.TEST || owner == Owner.EXCLUDED) {
+        return owner == Owner.TEST ? Caller.TESTS : Caller.EXCLUDED;
       } else if (owner == Owner.LIBRARY && frames.size() < MAX_LIBRARY_FRAMES) {
         frames.add(frame);
       } else if (frames.isEmpty()
@@ -131,19 +148,51 @@ final class Attribution {
         && frame.getMethodName().equals("<clinit>");
   }
 
-  private static Caller audited(List<StackFrame> stack) {
+  private Caller audited(List<StackFrame> stack) {
     List<Frame> frames = new ArrayList<>(stack.size());
     for (StackFrame frame : stack) {
       frames.add(Frame.of(frame.toStackTraceElement()));
     }
     Frame innermost = frames.get(0);
-    return new Caller.Audited(
+    return Caller.Audited.of(
         frames,
         String.join(
             " ",
             innermost.className(),
             innermost.method(),
-            Integer.toString(stack.get(0).getByteCodeIndex())));
+            Integer.toString(stack.get(0).getByteCodeIndex())),
+        () -> walker.walk(all -> callers(all.iterator(), frames.get(frames.size() - 1))));
+  }
+
+  /** List the frames above the blamed one, as far as the test. This is done once for each site. */
+  private List<Frame> callers(Iterator<StackFrame> all, Frame blamed) {
+    StackBuilder stack = new StackBuilder();
+    boolean above = false;
+    while (all.hasNext() && stack.wantsMore()) {
+      StackFrame each = all.next();
+      Owner owner = owners.get(each.getDeclaringClass());
+      if (above
+          && (owner == Owner.RUNNER || owner == Owner.TOOL)
+          && stack.frames().get(stack.frames().size() - 1).owner() == Frame.Owner.TEST) {
+        break;
+      }
+      if (owner == Owner.USER
+          || owner == Owner.TEST
+          || owner == Owner.LIBRARY
+          || owner == Owner.EXCLUDED) {
+        Frame frame = Frame.of(each.toStackTraceElement());
+        above |= frame.equals(blamed);
+        if (above) {
+          stack.add(
+              frame.ownedBy(
+                  owner == Owner.TEST
+                      ? Frame.Owner.TEST
+                      : owner == Owner.LIBRARY ? Frame.Owner.LIBRARY : null),
+              List.of(each.getClassName(), each.getMethodName(), each.getDescriptor()));
+        }
+      }
+    }
+    return stack.frames().stream().skip(1).toList();
   }
 
   private Owner owner(Class<?> type) {
@@ -156,11 +205,18 @@ final class Attribution {
     if (type.isHidden() || name.startsWith("jnr.") || name.contains("$jnr$ffi$")) {
       return Owner.PLATFORM;
     }
-    if (startsWithAny(name + ".", packages)) {
-      return Owner.USER;
-    }
-    if (startsWithAny(name, RUNNERS)) {
+    boolean included = startsWithAny(name + ".", packages);
+    if (!included && startsWithAny(name, RUNNERS)) {
       return Owner.RUNNER;
+    }
+    if (TestCode.holds(name, location(type), included || isOutsideAJar(type))) {
+      return Owner.TEST;
+    }
+    if (startsWithAny(name.replace('$', '.') + ".", excluded)) {
+      return Owner.EXCLUDED;
+    }
+    if (included) {
+      return Owner.USER;
     }
     if (packages.isEmpty() && isOutsideAJar(type)) {
       return Owner.USER;
@@ -170,11 +226,13 @@ final class Attribution {
   }
 
   private static boolean isOutsideAJar(Class<?> type) {
+    return !location(type).isEmpty() && !location(type).endsWith(".jar");
+  }
+
+  private static String location(Class<?> type) {
     CodeSource source = type.getProtectionDomain().getCodeSource();
     URL location = source == null ? null : source.getLocation();
-    return location != null
-        && location.getProtocol().equals("file")
-        && !location.getPath().endsWith(".jar");
+    return location != null && location.getProtocol().equals("file") ? location.getPath() : "";
   }
 
   private static boolean startsWithAny(String name, List<String> prefixes) {

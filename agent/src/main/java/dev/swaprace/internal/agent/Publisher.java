@@ -91,7 +91,7 @@ final class Publisher {
 
   private void write(Journals.Sum sum) {
     AuditDefinition subject = AuditDefinition.ofJvms(List.of(), options.failOn(), options.given());
-    Report report = options.accepted().apply(subject.report(sum.seen()));
+    Report report = options.accepted().reportedIn(options.out()).apply(subject.report(sum.seen()));
     Path json = ReportFiles.write(report, options.out());
     if (!ended) {
       return;

@@ -78,6 +78,22 @@ final class Fallbacks implements FollowUp {
             List.of(symlink),
             (call, step) ->
                 (uses.contains(call) || checks.contains(call)) && !step.isAttackersLink());
+    // The fallback may compare what it opens with a decoy that a stat has seen.
+    if (last.action().variant().equals(Moves.AGAIN)
+        && lead.trace().stream().limit(from).anyMatch(Call::statsDecoy)) {
+      schedules.addAll(
+          lead.thenBeforeEach(
+              Moves.SYMLINK,
+              Moves.AGAIN,
+              last.action().entry(),
+              lead.callsFrom(from).stream()
+                  .filter(
+                      call ->
+                          uses.contains(call)
+                              && call.request().opens()
+                              && call.step(last.action().entry()) != null)
+                  .toList()));
+    }
     if (lead.fired().size() <= Lead.MAX_MOVES_BEFORE_ANOTHER && lead.links().size() < 2) {
       return schedules;
     }

@@ -42,10 +42,21 @@ final class Restores implements FollowUp {
         awaited
             ? Words.parse(Kind.class, "kind of entry", swap.action().variant())
             : lead.moveOf().apply(swap.action()).restorableAs().orElse(null);
+    EntryName entry = swap.action().entry();
+    // That restore has only uncovered what a toggle made.
+    boolean halfway =
+        swap.action().move().equals(Moves.RESTORE)
+            && lead.fired().size() == 3
+            && lead.movesOn(entry) == 3
+            && lead.fired().get(0).action().move().equals(Moves.TOGGLE)
+            && lead.holdsDecoy(0, swap.call());
+    if (halfway) {
+      return List.of(lead.schedule().then(swap.action()));
+    }
     if (restore == null || placed == null) {
       return List.of();
     }
-    EntryName entry = swap.action().entry();
+
     // What was read may still mislead the target, so a read settles nothing.
     boolean settled =
         lead.settled().stream().anyMatch(harm -> harm != Harm.READ && harm != Harm.ASSERTION);

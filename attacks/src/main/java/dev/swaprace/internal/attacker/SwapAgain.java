@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.model.Operation;
@@ -64,7 +65,12 @@ final class SwapAgain implements FollowUp {
             "a second swap more than "
                 + MAX_LOOKUPS
                 + " lookups after its restore, at a site that had one");
-    return lead.thenBeforeEach(Moves.SYMLINK, Moves.AGAIN, entry, tried);
+    List<Schedule> schedules =
+        new ArrayList<>(lead.thenBeforeEach(Moves.SYMLINK, Moves.AGAIN, entry, tried));
+    if (lead.fired().size() == 2 && lead.holdsDecoy(link.call(), restore.call())) {
+      schedules.addAll(otherWays(lead, link));
+    }
+    return schedules;
   }
 
   private static List<Schedule> otherWays(Lead lead, Fired link) {
@@ -109,7 +115,14 @@ final class SwapAgain implements FollowUp {
 
     boolean checksEntry =
         check.operation() == Operation.REALPATH
-            || check.subject().name().equals(link.action().entry());
+            || check.subject().name().equals(link.action().entry())
+            || (!Recipe.parse(link.action().variant()).fits().isEmpty()
+                && lead.trace().stream()
+                    .limit(restore.call())
+                    .anyMatch(
+                        call ->
+                            call.statsDecoy()
+                                && call.subject().name().equals(check.subject().name())));
     return Lead.isLikeTheEntry(link) && checksEntry && lead.movesOn(link.action().entry()) == 2;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.options.ClassPath;
@@ -43,6 +44,15 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
    */
   static Baseline take(Runner runner, ScenarioDefinition definition, Remarks remarks) {
     RunResult warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
+    // Node's permission model refuses to load the script that gives its stacks.
+    if (!warmUp.ending().succeeded()
+        && warmUp
+            .ending()
+            .output()
+            .matches("(?s).*(ERR_ACCESS_DENIED|" + NodeStack.SCRIPT + "'|in NODE_OPTIONS).*")) {
+      runner.preloadNothing();
+      warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
+    }
     if (failed(warmUp, definition, remarks, "The clean run")) {
       return new Baseline(warmUp, List.of(), new Script());
     }
@@ -80,6 +90,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
       second.fixture().keySet().forEach(name -> recurring.remove(name.leaf()));
       runner.know(Names.Known.of(known, recurring));
       Baseline baseline = of(first, second, played.script(), remarks);
+      runner.know(baseline.shared());
       if (!onlyAtFirst.isEmpty()) {
         remarks.reason(
             "The target made calls in its first run that it never made again ("

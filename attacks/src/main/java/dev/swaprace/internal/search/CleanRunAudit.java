@@ -10,13 +10,14 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.options.RuleName;
-import dev.swaprace.internal.model.report.Causes;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class CleanRunAudit {
 
   private CleanRunAudit() {}
 
-  static List<Finding> of(Baseline baseline, Causes causes, Options options) {
+  static List<Finding> of(Baseline baseline, Identities identities, Options options) {
     RunResult clean = baseline.clean();
     RuleMatcher<EntryName> rules = new RuleMatcher<>(false);
     Map<String, Finding> findings = new LinkedHashMap<>();
@@ -57,9 +58,11 @@ final class CleanRunAudit {
             boolean forbidden =
                 options.forbidden().contains(flag.rule())
                     || baseline.script().forbidden().contains(flag.rule());
+            String rule = Words.of(flag.rule());
             Finding finding =
                 flag.finding(
-                    causes,
+                    identities.cause(rule, Timing.PLANTED, call.site(), call),
+                    identities.of(rule, call.site(), call, List.of()),
                     forbidden ? Severity.ERROR : Severity.WARNING,
                     clean.language(),
                     leaf ->

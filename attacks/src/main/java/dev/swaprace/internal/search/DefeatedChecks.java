@@ -64,8 +64,10 @@ final class DefeatedChecks {
                     each.action().entry().equals(done.entry())
                         && (harm == Harm.TAMPER
                             ? each.action().move().equals(Moves.TAMPER)
-                            : !each.decoy().isEmpty()))
-            .reduce((earlier, later) -> later)
+                            : !each.decoy().isEmpty()
+                                || each.action().variant().equals(Moves.AGAIN)))
+            .reduce(
+                (earlier, later) -> later.action().variant().equals(Moves.AGAIN) ? earlier : later)
             .orElse(null);
     if (move == null || move.call() < 0 || !run.ending().succeeded()) {
       return false;
@@ -97,7 +99,11 @@ final class DefeatedChecks {
    * use.
    */
   private static List<Schedule.Action> earlier(Fired move, RunResult run, Harm harm) {
-    Schedule.Action action = move.action();
+    // Before the start there is no link to make again.
+    Schedule.Action action =
+        move.action().variant().equals(Moves.AGAIN)
+            ? new Schedule.Action(Moves.SYMLINK, "", move.action().entry(), null)
+            : move.action();
     List<Schedule.Action> earlier =
         new ArrayList<>(Names.varies(action.entry()) ? List.of() : List.of(action.before(null)));
     for (Call call : run.trace().subList(0, move.call() + 1)) {

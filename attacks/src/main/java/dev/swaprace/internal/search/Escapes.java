@@ -40,7 +40,7 @@ final class Escapes {
   private final Set<String> harmful = new HashSet<>();
 
   void enter(RunResult run) {
-    run.harms().forEach(done -> harmful.add(done.site().key()));
+    run.harms().forEach(done -> harmful.add(done.site().place()));
     for (Call call : run.trace()) {
       // To resolve a link is to look at the link.
       boolean resolves =
@@ -54,11 +54,11 @@ final class Escapes {
               && !call.failed();
       if (call.escaped() && !resolves && !changed) {
         escapes.merge(
-            call.site().key() + call.operation(),
+            call.site().place() + call.operation(),
             new Escape(
                 got(call),
-                call.site().key(),
-                call.site().frames().isEmpty()
+                call.site().place(),
+                call.site().line().isEmpty()
                     ? "\"" + call.site().label() + "\""
                     : call.request().verb() + " at " + call.site().label()),
             (first, next) -> next.got().compareTo(first.got()) < 0 ? next : first);

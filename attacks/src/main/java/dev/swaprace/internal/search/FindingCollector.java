@@ -1,19 +1,15 @@
 package dev.swaprace.internal.search;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.options.Options;
-import dev.swaprace.internal.model.report.Causes;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
-import dev.swaprace.model.Timing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,9 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,18 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class FindingCollector {
   private static final int EXAMPLES = 3;
   private static final int TRIES = 3;
-  private static final int MAX_RACES = 1000;
 
   private static final class Group {
     final List<Finding> best = new ArrayList<>();
     int count;
-
-    /**
-     * The best example of a race for each set of moves, and the sets that do the harm when planted.
-     */
-    final Map<String, Finding> races = new HashMap<>();
-
-    final Set<String> planted = new HashSet<>();
 
     Finding first() {
       return best.get(0);
@@ -51,39 +37,40 @@ public final class FindingCollector {
 
   private final Map<String, Group> groups = new LinkedHashMap<>();
   private final Escapes escapes = new Escapes();
-  private final Causes causes;
+  private final Timings timings;
   private final SeverityRules rules;
   private final FindingDescriber describer;
   private final Remarks remarks;
 
   FindingCollector(
-      Causes causes, SeverityRules rules, FindingDescriber describer, Remarks remarks) {
-    this.causes = causes;
+      Timings timings, SeverityRules rules, FindingDescriber describer, Remarks remarks) {
+    this.timings = timings;
     this.rules = rules;
     this.describer = describer;
     this.remarks = remarks;
   }
 
-  /** Describe the harms of one run that count, one for each cause. */
+  /** Describe the harms of one run that count, one for each id. */
   public List<Finding> findingsOf(RunResult run) {
-    return findingsOf(run, false);
-  }
-
-  private List<Finding> findingsOf(RunResult run, boolean workPlanted) {
-    Map<String, Finding> found = new LinkedHashMap<>();
+    timings.learn(run);
+    List<Finding> found = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     for (HarmDone done :
         run.harms().stream().sorted(Comparator.comparingInt(HarmDone::call)).toList()) {
       Severity severity = rules.severity(done, run);
-      if (severity != null && seen.add(done.kind().key() + " " + severity + done.site().key())) {
-        Finding finding =
-            describer.describe(
-                done, run, causes.of(done.kind().key(), done.site()), severity, workPlanted);
-        found.merge(
-            finding.cause(), finding, (a, b) -> b.severity().compareTo(a.severity()) < 0 ? b : a);
+      if (severity != null
+          && seen.add(
+              severity
+                  + describer
+                      .identities()
+                      .bug(
+                          done.kind().key(),
+                          done.site(),
+                          done.call() < 0 ? null : run.trace().get(done.call())))) {
+        found.add(describer.describe(done, run, severity, timings.of(done, run)));
       }
     }
-    return List.copyOf(found.values());
+    return found;
   }
 
   /** Enter all that a run showed, and return its findings. */
@@ -104,24 +91,13 @@ public final class FindingCollector {
 
   /** Count one run's finding, and perhaps keep it as an example. */
   public void count(Finding finding, boolean asExample) {
-    Group group = groups.computeIfAbsent(finding.cause(), cause -> new Group());
+    Group group = groups.computeIfAbsent(finding.id(), id -> new Group());
     group.count++;
     if (asExample) {
-      if (finding.timing() == Timing.PLANTED) {
-        group.planted.add(moves(finding));
-      } else if (group.races.size() < MAX_RACES) {
-        group.races.merge(moves(finding), finding, BinaryOperator.minBy(Finding.BEST_EXAMPLE));
-      }
       group.best.add(finding);
       group.best.sort(Finding.BEST_EXAMPLE);
       group.best.subList(Math.min(EXAMPLES, group.best.size()), group.best.size()).clear();
     }
-  }
-
-  private static String moves(Finding finding) {
-    return finding.example().schedule().actions().stream()
-        .map(action -> action.before(null).label())
-        .collect(joining());
   }
 
   public int errors() {
@@ -132,7 +108,7 @@ public final class FindingCollector {
     return groups.values().stream().filter(group -> !group.best.isEmpty());
   }
 
-  /** Replay each finding, and see whether its moves work when planted. */
+  /** Replay each finding. */
   List<Finding> confirm(Runner runner, Options options) {
     escapes.note().ifPresent(remarks::note);
     Map<Schedule, RunResult> evidence = new HashMap<>();
@@ -141,19 +117,19 @@ public final class FindingCollector {
     Comparator<Group> order =
         Comparator.comparing((Group group) -> group.first().severity())
             .thenComparing(group -> group.first().harm() == Harm.HANG);
-    for (Group group : withExample().sorted(order).toList()) {
+    List<Finding> wanted = Finding.withoutLesserForms(withExample().map(Group::first).toList());
+    for (Group group :
+        wanted.stream()
+            .map(finding -> requireNonNull(groups.get(finding.id())))
+            .sorted(order)
+            .toList()) {
       try {
         Finding finding = replay(group.best, runner, evidence);
-        if (finding != null
-            && !finding.fails(options.failOn())
-            && options.failOn().covers(finding.harm(), finding.severity(), Timing.RACE)) {
-          finding = trueRace(group, runner, evidence).orElse(finding);
-        }
-        if (finding != null) {
-          findings.add(finding.withCount(group.count));
-        }
-        if (finding == null || finding.severity() != group.first().severity()) {
+
+        if (finding == null) {
           unconfirmed(group.first(), options);
+        } else {
+          findings.add(finding.withCount(group.count));
         }
       } catch (Halted halted) {
         findings.add(
@@ -166,21 +142,6 @@ public final class FindingCollector {
       }
     }
     return findings;
-  }
-
-  /**
-   * Where only races fail the run, a link that can be planted must not hide a check that is
-   * defeated at the same site.
-   */
-  private Optional<Finding> trueRace(
-      Group group, Runner runner, Map<Schedule, RunResult> evidence) {
-    return group.races.entrySet().stream()
-        .filter(race -> !group.planted.contains(race.getKey()))
-        .map(Map.Entry::getValue)
-        .sorted(Finding.BEST_EXAMPLE)
-        .flatMap(race -> Stream.ofNullable(replay(List.of(race), runner, evidence)))
-        .filter(race -> race.timing() == Timing.RACE && race.severity() == group.first().severity())
-        .findFirst();
   }
 
   private @Nullable Finding replay(
@@ -196,11 +157,24 @@ public final class FindingCollector {
                   schedule,
                   schedule.equals(Schedule.CLEAN) ? Plan.Purpose.CLEAN : Plan.Purpose.EVIDENCE);
       evidence.put(schedule, run);
-      Finding again = find(run, wanted);
+      List<Finding> found = findingsOf(run);
+      Finding again = find(found, wanted);
+      // Where the order of events decides who calls a function, the same harm may come by a stack
+      // that no other run had.
+      again =
+          again != null || attempt < TRIES * examples.size() - 1
+              ? again
+              : found.stream()
+                  .filter(
+                      other ->
+                          other.formerId().equals(wanted.formerId())
+                              && other.timing() == wanted.timing()
+                              && !groups.containsKey(other.id()))
+                  .findFirst()
+                  .map(other -> other.knownAs(wanted))
+                  .orElse(null);
       if (again != null) {
-        return again.timing() == Timing.RACE && worksPlanted(runner, again)
-            ? find(findingsOf(run, true), wanted)
-            : again;
+        return again;
       }
     }
     return null;
@@ -230,21 +204,5 @@ public final class FindingCollector {
         .filter(finding -> finding.id().equals(wanted.id()))
         .findFirst()
         .orElse(null);
-  }
-
-  private boolean worksPlanted(Runner runner, Finding finding) {
-    Schedule schedule = finding.example().schedule();
-    List<Schedule.Action> planted = new ArrayList<>();
-    for (Schedule.Action action : schedule.actions()) {
-      // That two places lie on different file systems is so from the start.
-      boolean given = action.move().equals(Moves.EXDEV);
-      if (!given && (Names.varies(action.entry()) || !describer.moveOf(action).plantable())) {
-        return false;
-      }
-      planted.add(given ? action : action.before(null));
-    }
-    return find(
-            runner.run(new Schedule(planted, schedule.additions()), Plan.Purpose.ATTACK), finding)
-        != null;
   }
 }

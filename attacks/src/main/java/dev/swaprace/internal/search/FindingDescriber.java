@@ -1,7 +1,14 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.fix.Fixes;
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -24,32 +31,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Describe one harm of one run as a finding. */
-record FindingDescriber(Map<String, Move> moves) {
+record FindingDescriber(Map<String, Move> moves, Identities identities) {
   private static final int PATH_TRAVERSAL = 22;
 
   Move moveOf(Schedule.Action action) {
     return Moves.named(moves, action.move());
   }
 
-  /**
-   * Describe a harm.
-   *
-   * @param worksPlanted whether its moves are known to do the same before the start
-   */
-  Finding describe(
-      HarmDone done, RunResult run, String cause, Severity severity, boolean worksPlanted) {
+  Finding describe(HarmDone done, RunResult run, Severity severity, Timing timing) {
     HarmKind kind = done.kind();
     List<Schedule.Action> actions = run.fired().stream().map(Fired::action).toList();
     Schedule schedule = new Schedule(actions, run.schedule().additions());
-    Timing timing =
-        worksPlanted
-                || actions.stream()
-                    .allMatch(
-                        action -> action.before() == null || action.move().equals(Moves.EXDEV))
-            ? Timing.PLANTED
-            : Timing.RACE;
+    Call call = done.call() < 0 ? null : run.trace().get(done.call());
+    Call check = timing == Timing.RACE ? Timeline.check(run) : null;
+    String cause = identities.cause(kind.key(), timing, done.site(), call);
+    Language language = done.site().language(run.language());
     boolean throughLeaf =
         done.call() >= 0
             && run.trace().get(done.call()).subject().kind() != Kind.DIRECTORY
@@ -65,9 +64,9 @@ record FindingDescriber(Map<String, Move> moves) {
         kind.title(),
         byInput ? PATH_TRAVERSAL : kind.cwe(timing),
         1,
-        done.site(),
+        check == null ? done.site() : withLibrarysLine(done.site(), check.site()),
         byInput ? "control of the input" : needs(run.fired(), done),
-        byInput ? Fixes.hostileName(run.language()) : kind.fix(run.language(), throughLeaf),
+        byInput ? Fixes.hostileName(language) : kind.fix(language, throughLeaf),
         caveats(kind, run, severity),
         new Example(
             rank(done, run, schedule),
@@ -75,7 +74,70 @@ record FindingDescriber(Map<String, Move> moves) {
             Timeline.of(done, run, this::moveOf),
             run.treeBefore(),
             run.treeAfter()),
-        null);
+        null,
+        identities.of(
+            kind.key(),
+            done.site(),
+            call,
+            tied(done, run, severity == Severity.ERROR ? check : null)));
+  }
+
+  /**
+   * List the lines that an edit for this harm would change too: the defeated check, the lookup of a
+   * descriptor, and the listing of a walk.
+   */
+  private List<Site> tied(HarmDone done, RunResult run, @Nullable Call check) {
+    List<Site> tied = new ArrayList<>();
+    if (check != null && check.site().hasLine()) {
+      tied.add(check.site());
+    }
+    if (done.call() >= 0 && !run.fired().isEmpty()) {
+      Call call = run.trace().get(done.call());
+      identities.listing(call, run.fired().get(0).action().entry()).ifPresent(tied::add);
+      if (call.escaped() && call.steps().stream().noneMatch(Step::isAttackers)) {
+        run.trace().subList(0, done.call()).stream()
+            .filter(
+                earlier ->
+                    earlier.escaped()
+                        && !earlier.request().checks()
+                        && earlier.steps().stream().anyMatch(Step::isAttackers))
+            .reduce((first, later) -> later)
+            .ifPresent(lookup -> tied.add(lookup.site()));
+      }
+    }
+    return tied;
+  }
+
+  /**
+   * Where the check and the use lie in one call of the standard library, the race is that
+   * library's, and its line is named too.
+   */
+  private static Site withLibrarysLine(Site use, Site check) {
+    List<Frame> library = use.frames().stream().takeWhile(Frame::isStandard).toList();
+    if (use.command() == null
+        || library.size() == use.frames().size()
+        || !use.own().equals(check.own())) {
+      return use;
+    }
+    Set<String> checking =
+        check.frames().stream()
+            .takeWhile(Frame::isStandard)
+            .map(Frame::stableMethod)
+            .collect(toSet());
+    return library.stream()
+        .filter(
+            frame ->
+                checking.contains(frame.stableMethod())
+                    && frame.line() > 0
+                    && !frame.file().contains("syscall"))
+        .findFirst()
+        .flatMap(
+            shared ->
+                library.stream().filter(frame -> frame.file().equals(shared.file())).findFirst())
+        .map(
+            frame ->
+                new Site(use.label() + " (in " + frame.label() + ")", use.frames(), use.command()))
+        .orElse(use);
   }
 
   /**
@@ -86,7 +148,12 @@ record FindingDescriber(Map<String, Move> moves) {
     Fired first = run.fired().isEmpty() ? null : run.fired().get(0);
     EntryName entry = first == null ? EntryName.ELSEWHERE : first.action().entry();
     int at = first == null ? 0 : Math.max(0, first.call());
-    return digits(schedule.actions().size())
+    // A planted finding is best shown by a move that was planted.
+    boolean raced =
+        run.fired().stream()
+            .anyMatch(move -> move.call() >= 0 && !move.action().move().equals(Moves.EXDEV));
+    return (raced ? 1 : 0)
+        + digits(schedule.actions().size())
         + digits(schedule.additions().size())
         + (entry.isAncestor() ? 2 : entry.isTop() ? 1 : 0)
         + (first == null || moveOf(first.action()).isPlainest(first.action().variant()) ? 0 : 1)

@@ -95,7 +95,8 @@ public final class RootTrust {
     // exit code,
     // unless it had nothing to do or cannot have seen the link.
     boolean idle =
-        !clean.seen().changed().contains(entry.top()) && !clean.seen().read().contains(entry.top());
+        !clean.seen().changed().contains(entry.top())
+            && clean.seen().read().stream().noneMatch(read -> read.top().equals(entry.top()));
     return attempts(run).containsAll(attempts(clean))
         && (idle || run.trace().stream().noneMatch(call -> resolves(call, entry)));
   }

@@ -1,8 +1,11 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Interruption;
@@ -50,6 +53,8 @@ public final class Runner implements AutoCloseable {
   private final Budget budget;
   private final ExecutorService pool;
   private Names.Known known = Names.Known.EVERYTHING;
+  private Map<CallKey, Site> sites = Map.of();
+  private boolean preloads = true;
   private boolean restartEachRun;
   private boolean scripted;
   private volatile boolean cutShort;
@@ -98,6 +103,15 @@ public final class Runner implements AutoCloseable {
         : "";
   }
 
+  /** Learn the clean run's sites, so that other runs need not read every stack. */
+  void know(List<Call> calls) {
+    sites = calls.stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
+  }
+
+  void preloadNothing() {
+    preloads = false;
+  }
+
   void restartEachRun() {
     restartEachRun = true;
   }
@@ -144,7 +158,8 @@ public final class Runner implements AutoCloseable {
   }
 
   private Plan plan(Schedule schedule, Plan.Purpose purpose, boolean watchInput) {
-    return new Plan(schedule, purpose, known, moves, definition.harms(), scripted, watchInput);
+    return new Plan(
+        schedule, purpose, known, sites, moves, definition.harms(), scripted, preloads, watchInput);
   }
 
   /** Run clean once in each job's sandbox, perhaps past the budget. */

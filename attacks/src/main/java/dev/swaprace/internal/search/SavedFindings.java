@@ -113,6 +113,11 @@ final class SavedFindings {
       Path file = directory.resolve(finding.id() + ".json");
       if (finding.fails(failOn)
           && !finding.example().schedule().actions().isEmpty()
+          && saved.stream()
+              .noneMatch(
+                  one ->
+                      one.id().equals(finding.formerId())
+                          && one.schedule().equals(finding.example().schedule()))
           && !Files.exists(file, NOFOLLOW_LINKS)) {
         try {
           Files.createDirectories(directory);

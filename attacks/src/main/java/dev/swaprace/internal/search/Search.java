@@ -1,17 +1,10 @@
 package dev.swaprace.internal.search;
 
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.partitioningBy;
-import static java.util.stream.Collectors.toList;
-
 import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.Call;
-import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
-import dev.swaprace.internal.model.report.Causes;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -20,7 +13,6 @@ import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
-import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Harm;
@@ -29,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Take a scenario from its clean runs to its report. */
@@ -141,7 +134,13 @@ public final class Search {
     if (baseline.shared().isEmpty()) {
       // A run that fails may have done its harm first.
       if (baseline.clean().harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
-        collector(runner, baseline, new RootTrust()).enter(baseline.clean());
+        collector(
+                runner,
+                baseline,
+                new RootTrust(),
+                new Openings(baseline.clean(), Set.of()),
+                new Identities(definition.label(), baseline.clean()))
+            .enter(baseline.clean());
       }
       input.look();
       return false;
@@ -192,8 +191,9 @@ public final class Search {
     } else if (!options.strictRoot()) {
       trust.probe(runner, baseline, remarks);
     }
-    FindingCollector findings = collector(runner, baseline, trust);
     Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
+    Identities identities = new Identities(definition.label(), baseline.clean());
+    FindingCollector findings = collector(runner, baseline, trust, openings, identities);
     Attacker attacker = new Attacker(baseline.clean(), openings, moves, options, trust::trusts);
     SearchContext context =
         new SearchContext(
@@ -212,7 +212,7 @@ public final class Search {
     boolean firstShard = options.shard().index() == 1;
     if (firstShard) {
       findings.enter(baseline.clean());
-      flags.addAll(CleanRunAudit.of(baseline, causes(), options));
+      flags.addAll(CleanRunAudit.of(baseline, identities, options));
     }
     boolean savedFire = saved == null || !firstShard || saved.replay(context);
     if (replayed != null) {
@@ -232,34 +232,15 @@ public final class Search {
     }
   }
 
-  private FindingCollector collector(Runner runner, Baseline baseline, RootTrust trust) {
+  private FindingCollector collector(
+      Runner runner, Baseline baseline, RootTrust trust, Openings openings, Identities identities) {
     collector =
         new FindingCollector(
-            causes(),
+            new Timings(runner, openings, allMoves),
             new SeverityRules(options, trust, allMoves, runner, baseline.clean(), remarks),
-            new FindingDescriber(allMoves),
+            new FindingDescriber(allMoves, identities),
             remarks);
     return collector;
-  }
-
-  private Causes causes() {
-    EntryName tmp = Territories.TMP_TOP;
-    Map<Boolean, List<Site>> inTmpAlone =
-        trace.stream()
-            .collect(
-                partitioningBy(
-                    call ->
-                        call.lookups().stream()
-                                .allMatch(
-                                    lookup ->
-                                        tmp.holds(lookup.name())
-                                            || lookup.name().equals(EntryName.ELSEWHERE))
-                            && call.steps().stream().noneMatch(step -> step.entry().top().isRoot()),
-                    mapping(Call::site, toList())));
-    return new Causes(
-        definition.label(),
-        inTmpAlone.getOrDefault(false, List.of()),
-        inTmpAlone.getOrDefault(true, List.of()));
   }
 
   private void repeat(SearchContext context, Finding finding) {
@@ -271,7 +252,7 @@ public final class Search {
                       finding.example().schedule(),
                       "The target has changed: run the search again.")
                   .stream()
-                  .anyMatch(harm -> harm.cause().equals(finding.cause()))
+                  .anyMatch(harm -> isSame(harm, finding))
               ? 1
               : 0;
     }
@@ -280,11 +261,17 @@ public final class Search {
     }
   }
 
+  private static boolean isSame(Finding found, Finding stored) {
+    return found.cause().equals(stored.cause()) || found.formerCause().equals(stored.cause());
+  }
+
   private void keepReplayed(List<Finding> findings, Finding wanted) {
     // After an edit the same harm may come from another site, and must not pass for a fix.
-    boolean same = findings.stream().anyMatch(finding -> finding.cause().equals(wanted.cause()));
-    findings.removeIf(
-        finding -> same ? !finding.cause().equals(wanted.cause()) : finding.harm() == Harm.AUDIT);
+    Optional<Finding> again =
+        findings.stream().filter(finding -> isSame(finding, wanted)).min(Finding.BEST_EXAMPLE);
+    boolean same = again.isPresent();
+    findings.removeIf(finding -> same || finding.harm() == Harm.AUDIT);
+    again.ifPresent(finding -> findings.add(finding.knownAs(wanted)));
     if (!same && !remarks.hasReasons()) {
       remarks.note(
           "The finding "

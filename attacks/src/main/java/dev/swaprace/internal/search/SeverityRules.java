@@ -45,7 +45,7 @@ final class SeverityRules {
   }
 
   private static String identity(HarmDone done) {
-    return done.kind().key() + done.site().key() + done.effect();
+    return done.kind().key() + done.site().stack() + done.effect();
   }
 
   /** Say whether each move of a run can give an attacker something new. */
@@ -91,7 +91,8 @@ final class SeverityRules {
       }
       error &=
           !trust.trusts(fired.action().entry())
-              && !(harm == Harm.ASSERTION && moveOf(fired).usuallyForbidden());
+              && !((harm == Harm.ASSERTION || harm == Harm.ADOPT)
+                  && moveOf(fired).usuallyForbidden());
     }
     return error ? Severity.ERROR : Severity.WARNING;
   }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Pick the few lines of a run that show a harm: the check, the moves, the use and the harm. */
 final class Timeline {
@@ -86,9 +87,20 @@ final class Timeline {
     return events;
   }
 
+  /** Find the check that a run's first move in mid-run defeated. */
+  static @Nullable Call check(RunResult run) {
+    return run.fired().stream()
+        .filter(move -> move.call() >= 0)
+        .mapToInt(move -> checkBefore(run.trace(), move.call(), move.action().entry()))
+        .filter(index -> index >= 0)
+        .mapToObj(run.trace()::get)
+        .findFirst()
+        .orElse(null);
+  }
+
   /**
-   * Find the call that the target relied on: its last check of the entry, or else its last call on
-   * it.
+   * * Find the call that the target relied on: its last check of the entry, or else its last call
+   * on it.
    */
   private static int checkBefore(List<Call> trace, int move, EntryName entry) {
     int fallback = -1;

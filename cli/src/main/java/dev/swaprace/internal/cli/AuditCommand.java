@@ -5,9 +5,13 @@ import dev.swaprace.internal.audit.Auditor;
 import dev.swaprace.internal.audit.CommandCalls;
 import dev.swaprace.internal.audit.Observations;
 import dev.swaprace.internal.intercept.jvm.ClassFiles;
+import dev.swaprace.internal.intercept.process.Input;
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.intercept.process.Sessions;
+import dev.swaprace.internal.intercept.stack.Binaries;
+import dev.swaprace.internal.intercept.stack.NodeStack;
+import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.journal.ProcessId;
 import dev.swaprace.internal.merge.Accepted;
@@ -16,8 +20,10 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.command.Languages;
@@ -52,7 +58,8 @@ final class AuditCommand implements Callable<Integer> {
             this,
             "List the calls of a command that could be redirected. It runs for real, with no"
                 + " sandbox.",
-            Set.of(Option.OUT, Option.FAIL_ON, Option.ACCEPTED)::contains,
+            Set.of(Option.OUT, Option.FAIL_ON, Option.ACCEPTED, Option.VERBOSE, Option.NO_STACKS)
+                ::contains,
             "swaprace audit [options] -- COMMAND ARG...");
     spec.addOption(repeatable("--watch", "DIR", "Judge only the calls under this directory."));
     spec.addOption(
@@ -65,6 +72,11 @@ final class AuditCommand implements Callable<Integer> {
             "--include",
             "PACKAGE",
             "With --jvm, a package of yours. Default: classes that are not in a jar."));
+    spec.addOption(
+        repeatable(
+            "--exclude",
+            "WHAT",
+            "Leave out the calls of source files, by a glob; with --jvm, of a package or class."));
     Syntax.words(spec, "0..*", "ARG", "The command and its arguments.");
     spec.parser().stopAtPositional(true);
   }
@@ -91,6 +103,9 @@ final class AuditCommand implements Callable<Integer> {
         options = options.with(option, value);
       }
     }
+    for (Option option : List.of(Option.VERBOSE, Option.NO_STACKS)) {
+      options = given("--" + option.key(), false) ? options.with(option, "true") : options;
+    }
     return options;
   }
 
@@ -101,6 +116,8 @@ final class AuditCommand implements Callable<Integer> {
     List<String> include = given("--include", List.of());
     List<String> watch =
         given("--watch", List.<String>of()).stream().map(options::absolute).toList();
+    List<String> exclude = given("--exclude", List.of());
+    List<Glob> excluded = exclude.stream().map(Glob::new).toList();
     boolean jvm = given("--jvm", false);
     if (words.isEmpty()) {
       throw new UsageException(
@@ -125,6 +142,7 @@ final class AuditCommand implements Callable<Integer> {
     Map<String, List<String>> shown = new LinkedHashMap<>(options.toMap());
     shown.put("watch", watch);
     shown.put("include", include);
+    shown.put("exclude", exclude);
     shown.values().removeIf(List::isEmpty);
     AuditDefinition subject =
         jvm
@@ -139,7 +157,9 @@ final class AuditCommand implements Callable<Integer> {
         Interruption interruption = new Interruption(() -> stop.run())) {
       out.clear();
       Observations seen =
-          jvm ? withAgent(launch, out.path(), watch, include) : intercepted(launch, watch);
+          jvm
+              ? withAgent(launch, out.path(), watch, include, exclude)
+              : intercepted(launch, watch, excluded, options);
       Report report =
           out.noting(
               accepted.apply(
@@ -147,17 +167,32 @@ final class AuditCommand implements Callable<Integer> {
                       interruption.happened() ? seen.withReason(Interruption.REASON) : seen)));
       Path json = out.write(report);
       terminal.stopIfInterrupted(interruption, report, json);
-      return ReportCommand.publish(report, json, terminal);
+      return ReportCommand.publish(report, json, options, terminal);
     }
   }
 
-  private Observations intercepted(Launch launch, List<String> watch) {
+  private Observations intercepted(
+      Launch launch, List<String> watch, List<Glob> excluded, Options options) {
     Auditor auditor = new Auditor(watch);
-    try (Sessions sessions = new Sessions()) {
+    try (Workspace workspace = new Workspace(Options.none());
+        Binaries binaries = new Binaries();
+        Input none = Input.none();
+        Sessions sessions = new Sessions()) {
       ProcessInterceptor.selfTest(sessions);
       stop = sessions::close;
+      boolean preload =
+          options.readsStacks() && !String.join(" ", launch.arguments()).contains("-permission");
       ProcessInterceptor.Exit exit =
-          ProcessInterceptor.run(launch, new CommandCalls(auditor), Duration.ofDays(365), sessions);
+          ProcessInterceptor.run(
+              preload
+                  ? launch.with(
+                      NodeStack.preloaded(launch.environment(), workspace.directory(), true))
+                  : launch,
+              none,
+              new CommandCalls(auditor, excluded, options.here()),
+              new Stacks(binaries, options.readsStacks(), ""),
+              Duration.ofDays(365),
+              sessions);
       if (!exit.output().isEmpty()) {
         auditor.gap(exit.output() + ".");
       }
@@ -165,7 +200,8 @@ final class AuditCommand implements Callable<Integer> {
     }
   }
 
-  private Observations withAgent(Launch launch, Path out, List<String> watch, List<String> include)
+  private Observations withAgent(
+      Launch launch, Path out, List<String> watch, List<String> include, List<String> exclude)
       throws InterruptedException {
     StringJoiner flag = new StringJoiner(",", "-javaagent:" + agentJar() + "=", "");
     flag.add("reports=false")
@@ -173,6 +209,7 @@ final class AuditCommand implements Callable<Integer> {
         .add("out=" + escaped(out.toAbsolutePath().toString()));
     watch.forEach(directory -> flag.add("watch=" + escaped(directory)));
     include.forEach(name -> flag.add("include=" + escaped(name)));
+    exclude.forEach(name -> flag.add("exclude=" + escaped(name)));
     ProcessBuilder builder = new ProcessBuilder(launch.arguments()).inheritIO();
     builder.environment().keySet().retainAll(launch.environment().keySet());
     builder

@@ -49,6 +49,7 @@ final class Batch {
     }
     try (OutputDirectory out = new OutputDirectory(all.get(0).options(), terminal)) {
       out.clear();
+      accepted.replaceAll((file, read) -> read.reportedIn(OutputDirectory.shown(out.path())));
       try {
         StreamedInput input = new StreamedInput();
         all.replaceAll(definition -> definition.with(input.inPlace(definition.options())));

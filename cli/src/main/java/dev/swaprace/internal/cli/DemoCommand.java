@@ -2,6 +2,7 @@ package dev.swaprace.internal.cli;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -50,7 +51,9 @@ final class DemoCommand implements Callable<Integer> {
     terminal.out.println("One finding, as every red cell below has in the report:\n");
     terminal.out.println(
         Console.render(
-            first.with(first.findings().stream().limit(1).toList(), first.reasons()), batch.json));
+            first.with(
+                Cause.of(first).stream().limit(1).map(Cause::lead).toList(), first.reasons()),
+            batch.json));
     terminal.out.println(
         "Each column is a version of a system. RED (n) has n failing findings, and - does not"
             + " apply.\n");
@@ -66,8 +69,9 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private static boolean showsCheckSwapAndHarm(ScenarioReport scenario) {
-    return scenario.findings().stream()
+    return Cause.of(scenario).stream()
         .limit(1)
+        .map(Cause::lead)
         .anyMatch(
             finding ->
                 finding.example().timeline().stream()

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.run.sandbox.Workspace;
+import dev.swaprace.internal.system.elf.Libdw;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.SystemException;
@@ -79,6 +80,13 @@ final class DoctorCommand implements Callable<Integer> {
           }
           return "seccomp user notification works";
         });
+    line(
+        Libdw.isPresent() ? "ok" : "note",
+        "libdw",
+        Libdw.isPresent()
+            ? "findings in C, C++ and Rust name their lines, given debugging information"
+            : "not found. It would add the lines and functions of C, C++ and Rust programs: install"
+                + " libdw1, or elfutils-libs. Other languages need nothing");
     String scope = Fs.text("/proc/sys/kernel/yama/ptrace_scope").strip();
     line("note", "Yama", yama(scope));
     for (String setting : List.of("protected_symlinks", "protected_hardlinks")) {

@@ -74,6 +74,7 @@ public final class Main {
     commands.put("audit", () -> new AuditCommand(terminal).spec);
     commands.put("report", () -> new ReportCommand(terminal).spec);
     commands.put("compare", () -> new CompareCommand(terminal).spec);
+    commands.put("migrate", () -> new MigrateCommand(terminal).spec);
     commands.put("doctor", () -> new DoctorCommand(terminal).spec);
     return commands;
   }

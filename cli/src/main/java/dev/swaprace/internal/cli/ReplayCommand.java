@@ -68,7 +68,7 @@ final class ReplayCommand implements Callable<Integer> {
     for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
       for (Finding finding : scenario.findings()) {
         if (words.size() == 2
-            ? finding.id().equals(words.get(1))
+            ? (finding.id().equals(words.get(1)) || finding.formerId().equals(words.get(1)))
             : finding.fails(scenario.coverage().failOn())) {
           ScenarioDefinition definition = definition(scenario, finding);
           replays.add(() -> Search.replay(definition, finding, times));

@@ -34,7 +34,7 @@ final class ReportCommand implements Callable<Integer> {
         Syntax.of(
             this,
             "Merge reports or shards, and write every format.",
-            Set.of(Option.OUT, Option.ACCEPTED)::contains,
+            Set.of(Option.OUT, Option.ACCEPTED, Option.VERBOSE)::contains,
             "swaprace report [options] REPORT.json...");
     Syntax.words(
         spec, "0..*", "REPORT.json", "A report, or the directory jvms that the agent left.");
@@ -50,7 +50,7 @@ final class ReportCommand implements Callable<Integer> {
     Report merged = Merge.of(Syntax.words(spec).stream().map(word -> read(Path.of(word))).toList());
     Report judged = accepted(options).apply(merged);
     try (OutputDirectory out = new OutputDirectory(options, terminal)) {
-      return publish(judged, out.write(judged), terminal);
+      return publish(judged, out.write(judged), options, terminal);
     }
   }
 
@@ -75,12 +75,15 @@ final class ReportCommand implements Callable<Integer> {
 
   static Accepted accepted(Options options) {
     String file = options.path(Option.ACCEPTED);
-    return file == null ? Accepted.NONE : Accepted.read(Path.of(file));
+    return file == null
+        ? Accepted.NONE
+        : Accepted.read(Path.of(file))
+            .reportedIn(OutputDirectory.shown(options.out("swaprace-report")));
   }
 
   /** Print a report, and return its exit code. */
-  static int publish(Report report, Path json, Terminal terminal) {
-    terminal.out.print(Console.render(report, json));
+  static int publish(Report report, Path json, Options options, Terminal terminal) {
+    terminal.out.print(Console.render(report, json, options.verbose()));
     return Exit.of(report.verdict());
   }
 }

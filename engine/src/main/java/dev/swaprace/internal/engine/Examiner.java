@@ -85,7 +85,8 @@ public final class Examiner {
   private ScenarioReport search(ScenarioDefinition definition) {
     Options options = definition.options();
     String acceptedFile = options.path(Option.ACCEPTED);
-    Accepted accepted = acceptedFile == null ? Accepted.NONE : Accepted.read(Path.of(acceptedFile));
+    Accepted accepted =
+        acceptedFile == null ? Accepted.NONE : Accepted.read(Path.of(acceptedFile)).reportedIn(out);
     ReportFiles.prepare(out);
     try {
       Finding finding =
@@ -118,7 +119,7 @@ public final class Examiner {
     for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
       Finding finding =
           scenario.findings().stream()
-              .filter(each -> each.id().equals(id))
+              .filter(each -> each.id().equals(id) || each.formerId().equals(id))
               .findFirst()
               .orElse(null);
       Origin.Check check = scenario.origin().check();

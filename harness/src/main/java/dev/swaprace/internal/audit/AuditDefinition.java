@@ -1,16 +1,20 @@
 package dev.swaprace.internal.audit;
 
+import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.options.RuleName;
-import dev.swaprace.internal.model.report.Causes;
+import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.FormerIds;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.StackNames;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
 import java.util.ArrayList;
@@ -96,15 +100,44 @@ public record AuditDefinition(
           sites.add(flag.site());
         }
       }
-      Causes causes = new Causes(name, sites);
+      FormerIds ids = new FormerIds(name, sites);
+      StackNames names = new StackNames(sites.stream().map(AuditDefinition::lineAlone).toList());
       for (FlaggedSite flag : flagged) {
-        String rank = flag.exposure().rank() + " " + flag.site().key();
+        Site site = flag.site();
+        String former = ids.of(Words.of(rule), site);
+        String cause =
+            site.command() == null
+                ? former
+                : names.digest(lineAlone(site), name, Words.of(rule), site.key());
+        Finding.Identity identity =
+            site.command() == null
+                ? null
+                : new Finding.Identity(
+                    former,
+                    cause,
+                    List.of(Cause.tie(site)),
+                    site.hasLine() ? "" : "every such call (" + site.operation() + ")");
         findings.add(
             flag.finding(
-                causes, Severity.WARNING, language, leaf -> flag.exposure().needs(), rank));
+                cause,
+                identity,
+                Severity.WARNING,
+                language,
+                leaf -> flag.exposure().needs(),
+                flag.rank()));
       }
     }
     findings.sort(Comparator.comparing(finding -> finding.example().rank()));
     return findings;
+  }
+
+  /** A flag stands for a line, whichever callers came to it first. */
+  private static Site lineAlone(Site site) {
+    List<Frame> blamed =
+        site.hasLine()
+            ? site.line().stream().toList()
+            : site.own().stream().limit(1).filter(frame -> frame.line() == 0).toList();
+    return new Site(
+        site.label(), blamed.stream().map(frame -> frame.at(0)).toList(), site.command());
   }
 }

@@ -1,6 +1,5 @@
 package dev.swaprace.internal.audit;
 
-import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.RuleName;
@@ -26,14 +25,12 @@ public final class Auditor {
       implements RuleMatcher.Audited<String> {
     @Override
     public Site site() {
-      List<Frame> frames = caller.frames();
-      return Site.of(request, frames.isEmpty() ? frames : List.of(frames.get(frames.size() - 1)));
+      return caller.blamed();
     }
 
     @Override
     public Example.Event event(Example.Part part, String path) {
-      return new Example.Event(
-          part, request.verb(), path, new Site(site().label(), caller.frames()), "");
+      return new Example.Event(part, request.verb(), path, caller.call(), "");
     }
 
     /**
@@ -74,7 +71,22 @@ public final class Auditor {
     }
     // Without the lock: these include class loaders, which hold locks of their own.
     leaveOut(((Caller.LeftOut) caller).whose());
+    if (request.destructive() && request.operation() != Operation.OPEN) {
+      ancestors.forgetSoon();
+    }
     return List.of();
+  }
+
+  /** Say whether a call is on a watched path, and so worth its stack. Count it if it is not. */
+  synchronized boolean admits(Request request, String process) {
+    boolean watches =
+        request.paths().stream()
+            .anyMatch(
+                path -> watched.covers(watched.absolute(path, process), request.destructive()));
+    if (!watches) {
+      leaveOut(watched.othersAre());
+    }
+    return watches;
   }
 
   private synchronized List<FlaggedSite> observe(Made made, String process) {
@@ -97,12 +109,13 @@ public final class Auditor {
       // Starting the command is not something that the command did.
       calls = Observations.add(calls, 1);
     }
-    return record(flagged.values());
+    return record(flagged.values(), made.caller());
   }
 
   private void judge(Made made, int index, String path, Map<RuleName, FlaggedSite> flagged) {
     Request request = made.request();
-    for (FlaggedSite flag : rules.match(made, index, path, () -> ancestors.above(path))) {
+    for (FlaggedSite flag :
+        rules.match(made, index, path, () -> ancestors.of(path, request.needsFreeName(index)))) {
       // A call with two paths is flagged once, by the more exposed.
       flagged.merge(
           flag.rule(),
@@ -114,7 +127,7 @@ public final class Auditor {
     }
   }
 
-  private List<FlaggedSite> record(Collection<FlaggedSite> flagged) {
+  private List<FlaggedSite> record(Collection<FlaggedSite> flagged, Caller.Audited caller) {
     List<FlaggedSite> fresh = new ArrayList<>();
     for (FlaggedSite flag : flagged) {
       String key = flag.key();
@@ -122,8 +135,9 @@ public final class Auditor {
       if (earlier != null) {
         sites.put(key, earlier.plus(flag));
       } else if (sites.size() < MAX_SITES) {
-        sites.put(key, flag);
-        fresh.add(flag);
+        FlaggedSite whole = flag.calledBy(caller.callers().get());
+        sites.put(key, whole);
+        fresh.add(whole);
       } else {
         gap(
             "There are more than "

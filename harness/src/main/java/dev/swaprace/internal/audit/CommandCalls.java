@@ -4,24 +4,67 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.system.text.Glob;
+import dev.swaprace.internal.system.text.Paths;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Hand the calls of an intercepted command to an auditor. */
 public final class CommandCalls implements CallHandler {
-  private static final Caller COMMAND = new Caller.Audited(List.of(), "");
+  private static final Pattern TEST_FILE =
+      Pattern.compile(
+          "(.*/)?(test_[^/]*\\.py|conftest\\.py|[^/]*_test\\.(py|go)|[^/]*\\.(test|spec)\\.[cm]?[jt]sx?|[^/]*\\.bats)");
+  private static final Pattern FRAMEWORK =
+      Pattern.compile(
+          ".*/(site-packages/(_pytest|pluggy|coverage)|node_modules/(@?jest[^/]*|mocha|@?vitest))/.*");
 
   private final Auditor auditor;
+  private final List<Glob> excluded;
+  private final String here;
 
-  public CommandCalls(Auditor auditor) {
+  /** Take globs of the source files to leave out, which are relative to a directory. */
+  public CommandCalls(Auditor auditor, List<Glob> excluded, String here) {
     this.auditor = auditor;
+    this.excluded = excluded;
+    this.here = here;
   }
 
   @Override
-  public @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames) {
-    auditor.observe(request, "/proc/" + thread, COMMAND);
+  public @Nullable Call before(Request request, int thread, SiteSource source) {
+    if (auditor.admits(request, "/proc/" + thread)) {
+      auditor.observe(request, "/proc/" + thread, caller(source.read()));
+    }
     return null;
+  }
+
+  private Caller caller(Site read) {
+    Site site =
+        new Site(
+            read.label(),
+            read.frames().stream()
+                .map(frame -> isIn(TEST_FILE, frame) ? frame.ownedBy(Frame.Owner.TEST) : frame)
+                .toList(),
+            read.command());
+    Frame line = site.line().orElse(null);
+    if (line != null
+        && (line.owner() == Frame.Owner.TEST || isIn(FRAMEWORK, line))
+        && site.hasLine()) {
+      return Caller.TESTS;
+    }
+    String path = line == null ? null : line.path();
+    return path != null
+            && excluded.stream()
+                .anyMatch(
+                    glob -> glob.matches(Paths.within(path, here) ? Paths.below(path, here) : path))
+        ? Caller.EXCLUDED
+        : new Caller.Audited(site, site, "", List::of);
+  }
+
+  private static boolean isIn(Pattern files, Frame frame) {
+    return !frame.isStandard() && frame.path() != null && files.matcher(frame.path()).matches();
   }
 
   @Override

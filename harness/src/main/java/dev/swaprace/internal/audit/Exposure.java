@@ -1,6 +1,10 @@
 package dev.swaprace.internal.audit;
 
-/** Name the directory above a path that other users can write to, if there is one. */
+/**
+ * Name the directory above a path that other users can write to, if there is one.
+ *
+ * @param directory for {@code STICKY}, the name in it that is free
+ */
 public record Exposure(Level level, String directory) {
   public static final Exposure PRIVATE = new Exposure(Level.PRIVATE, "");
 
@@ -8,6 +12,8 @@ public record Exposure(Level level, String directory) {
   public enum Level {
     WRITABLE,
     STICKY,
+    /** Its mode lets others write, but a directory above keeps them out. */
+    SHIELDED,
     PRIVATE
   }
 
@@ -15,7 +21,11 @@ public record Exposure(Level level, String directory) {
   String needs() {
     return switch (level) {
       case WRITABLE -> "write access to " + directory + ", which other users have";
-      case STICKY -> "a free name in " + directory + ", which other users can take";
+      case STICKY -> "to take the name " + directory + " first, which other users can";
+      case SHIELDED ->
+          "write access to "
+              + directory
+              + ", which its mode gives to other users, but a directory above keeps them out";
       case PRIVATE ->
           "write access to a directory on the path, which no other user had in this run";
     };
@@ -25,7 +35,8 @@ public record Exposure(Level level, String directory) {
     return switch (level) {
       case WRITABLE -> 1;
       case STICKY -> 2;
-      case PRIVATE -> 3;
+      case SHIELDED -> 3;
+      case PRIVATE -> 4;
     };
   }
 

@@ -3,6 +3,7 @@ package dev.swaprace.internal.audit;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.system.text.Recent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,7 +68,8 @@ public final class RuleMatcher<P> {
                 exposure.get(),
                 rule.showsCheck() && check != null
                     ? List.of(check.event(Example.Part.CHECK, path), use)
-                    : List.of(use)));
+                    : List.of(use),
+                FlaggedSite.damageOf(call.request())));
       }
     }
     return flags;

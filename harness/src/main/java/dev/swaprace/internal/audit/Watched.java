@@ -2,6 +2,7 @@ package dev.swaprace.internal.audit;
 
 import dev.swaprace.internal.model.call.PathArgument;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

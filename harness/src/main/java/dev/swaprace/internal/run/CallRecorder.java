@@ -3,12 +3,11 @@ package dev.swaprace.internal.run;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Flag;
-import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
-import dev.swaprace.internal.run.sandbox.Layout;
+import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turn a target's requests into the trace of one run, and have each move made on cue. */
@@ -47,12 +45,17 @@ final class CallRecorder implements CallHandler {
 
   private static final int CALLS_PER_DRAIN = 256;
 
+  private static final Site UNREAD = new Site("", List.of());
+
   private final Plan plan;
+  private final KnownSites sites;
   private final Territories territories;
   private final Resolver resolver;
   private final Lookups lookups;
   private final Ownership ownership;
   private final Runnable guardOutside;
+  private final String parent;
+  private final String outside;
   final Elsewhere elsewhere;
   private final ScheduleFollower follower;
   private final FifoWatch fifos;
@@ -83,10 +86,13 @@ final class CallRecorder implements CallHandler {
       Runnable guardOutside) {
     this.inotify = inotify;
     this.plan = plan;
+    sites = new KnownSites(plan.purpose() == Plan.Purpose.ATTACK ? plan.sites() : Map.of());
     this.territories = territories;
     this.resolver = resolver;
     this.ownership = ownership;
     this.guardOutside = guardOutside;
+    parent = territories.layout().parent();
+    outside = territories.layout().outside();
     lookups = new Lookups(territories, ownership, names, this::gap);
     elsewhere = new Elsewhere(territories);
     otherUser =
@@ -97,7 +103,7 @@ final class CallRecorder implements CallHandler {
   }
 
   @Override
-  public @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames) {
+  public @Nullable Call before(Request request, int thread, SiteSource source) {
     try {
       // Calls elsewhere take no lock: their thread may hold a class loader's, which this code may
       // need.
@@ -115,7 +121,7 @@ final class CallRecorder implements CallHandler {
       if (!concernsTerritory(walks)) {
         return null;
       }
-      Site site = Site.of(request, frames.apply(plan.purpose() == Plan.Purpose.ATTACK ? 1 : 6));
+      Site site = source.isCostly() ? UNREAD : source.read();
       synchronized (this) {
         if (ended || exhausted) {
           return null;
@@ -128,7 +134,8 @@ final class CallRecorder implements CallHandler {
             request,
             thread,
             movesSeen == moves && !nearOutside ? walks : walkAgain(request, thread, walks),
-            site);
+            site,
+            source);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       broken = true;
@@ -157,20 +164,20 @@ final class CallRecorder implements CallHandler {
   }
 
   private boolean nearsOutside(Request request, List<Resolver.Walk> walks) {
-    Layout layout = territories.layout();
     for (Resolver.Walk walk : walks) {
-      if (request.opens() && walk.reached().equals(layout.parent())) {
+      if (request.opens() && walk.reached().equals(parent)) {
         return true;
       }
-      if (Paths.within(walk.reached(), layout.outside())
-          || walk.hops().stream().anyMatch(hop -> hop.path().equals(layout.outside()))) {
+      if (Paths.within(walk.reached(), outside)
+          || walk.hops().stream().anyMatch(hop -> hop.path().equals(outside))) {
         return true;
       }
     }
     return false;
   }
 
-  private Call record(Request asked, int thread, List<Resolver.Walk> walks, Site site) {
+  private Call record(
+      Request asked, int thread, List<Resolver.Walk> walks, Site site, SiteSource source) {
     Request request =
         asked.flags().contains(Flag.EITHER) && walks.get(0).kind() == Kind.DIRECTORY
             ? new Request(Operation.RMDIR, asked.flags(), asked.paths(), asked.mode())
@@ -188,6 +195,7 @@ final class CallRecorder implements CallHandler {
             });
     Call call =
         new Call(request, found, site, errno != 0 ? errno : ownership.admit(request, found));
+    call = source.isCostly() ? call.at(sites.of(call, source)) : call;
     if (plan.purpose() == Plan.Purpose.CLEAN) {
       noteBirth(call, thread);
     }
@@ -229,6 +237,11 @@ final class CallRecorder implements CallHandler {
           umask.isEmpty() ? 0 : call.request().mode() & ~Integer.parseInt(umask, 8),
           (a, b) -> a | b);
     }
+  }
+
+  @Override
+  public boolean allowsPreload() {
+    return plan.preloads();
   }
 
   @Override

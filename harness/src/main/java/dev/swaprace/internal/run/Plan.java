@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run;
 
+import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.spi.Move;
@@ -10,19 +12,23 @@ import java.util.Map;
  * Say what one run is to do.
  *
  * @param known the names that are not random
+ * @param sites those of the clean run, by its calls
  * @param harms the kinds of harm to look for
  * @param scripted whether the user chose the moves, which the reach then does not bound
+ * @param preloads whether Node may be given the script that announces its stacks
  * @param watchInput whether to learn if the target reads its standard input
  */
 public record Plan(
     Schedule schedule,
     Purpose purpose,
     Names.Known known,
+    Map<CallKey, Site> sites,
     Map<String, Move> moves,
     List<HarmKind> harms,
     boolean scripted,
+    boolean preloads,
     boolean watchInput) {
-  /** Say what a run is for. Evidence also records deeper stacks and pictures of the tree. */
+  /** Say what a run is for. Evidence also records every stack, and pictures of the tree. */
   public enum Purpose {
     CLEAN,
     ATTACK,

@@ -36,5 +36,6 @@ public final class Targets implements AutoCloseable {
   @Override
   public void close() {
     workers.endAll();
+    programs.close();
   }
 }

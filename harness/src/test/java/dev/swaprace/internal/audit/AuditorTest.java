@@ -32,7 +32,8 @@ class AuditorTest {
     auditor.observe(
         request,
         "/proc/self",
-        new Caller.Audited(List.of(new Frame("a.A", "run", "A.java", line)), "at " + line));
+        Caller.Audited.of(
+            List.of(new Frame("a.A", "run", "A.java", line)), "at " + line, List::of));
   }
 
   private List<String> rules() {

@@ -1,6 +1,11 @@
 package dev.swaprace.internal.compare;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.merge.Union;
+import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -8,9 +13,11 @@ import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,31 +103,67 @@ public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> rea
 
   private static List<Change> changes(
       @Nullable ScenarioReport before, @Nullable ScenarioReport after, boolean retested) {
-    Map<String, Change> changes = new LinkedHashMap<>();
-    if (before != null) {
-      for (Finding finding : before.findings()) {
-        changes.put(
-            finding.cause(),
-            new Change(
-                retested ? Status.FIXED : Status.NOT_RETESTED,
-                finding,
-                before.status(finding),
-                "-"));
-      }
+    List<Finding> earlier = before == null ? List.of() : before.findings();
+    List<Finding> later = after == null ? List.of() : after.findings();
+    Set<String> stillThere = later.stream().map(Finding::cause).collect(toSet());
+    Map<String, Finding> byCause =
+        earlier.stream().collect(toMap(Finding::cause, finding -> finding, (first, next) -> first));
+    Set<Finding> gone = new LinkedHashSet<>(earlier);
+    List<Change> changes = new ArrayList<>();
+    for (Finding finding : later) {
+      Finding was = byCause.getOrDefault(finding.cause(), byCause.get(finding.formerCause()));
+      was =
+          was != null
+              ? was
+              : gone.stream()
+                  .filter(other -> !stillThere.contains(other.cause()) && isRenamed(other, finding))
+                  .findFirst()
+                  .orElse(null);
+      gone.remove(was);
+      changes.add(
+          new Change(
+              was == null ? Status.NEW : Status.STILL_OPEN,
+              finding,
+              was == null ? "-" : requireNonNull(before).status(was),
+              requireNonNull(after).status(finding)));
     }
-    if (after != null) {
-      for (Finding finding : after.findings()) {
-        Change earlier = changes.get(finding.cause());
-        changes.put(
-            finding.cause(),
-            new Change(
-                earlier == null ? Status.NEW : Status.STILL_OPEN,
-                finding,
-                earlier == null ? "-" : earlier.before(),
-                after.status(finding)));
-      }
+    gone.forEach(
+        finding ->
+            changes.add(
+                new Change(
+                    retested ? Status.FIXED : Status.NOT_RETESTED,
+                    finding,
+                    requireNonNull(before).status(finding),
+                    "-")));
+    return changes.stream().sorted(Comparator.comparing(Change::status)).toList();
+  }
+
+  /**
+   * An edit to one of its lines or methods gives a finding another id, and so does a stack that
+   * only one of the runs could read. Neither fixes it.
+   */
+  private static boolean isRenamed(Finding was, Finding is) {
+    if (was.identity() == null
+        || was.harm() != is.harm()
+        || !Objects.equals(was.rule(), is.rule())
+        || was.timing() != is.timing()) {
+      return false;
     }
-    return changes.values().stream().sorted(Comparator.comparing(Change::status)).toList();
+    if (was.site().hasLine() != is.site().hasLine()) {
+      return was.formerCause().equals(is.formerCause());
+    }
+    return was.site().hasLine() && methods(was).equals(methods(is)) && calls(was).equals(calls(is));
+  }
+
+  private static List<String> methods(Finding finding) {
+    return finding.site().own().stream().map(Frame::stableMethod).toList();
+  }
+
+  private static List<String> calls(Finding finding) {
+    return finding.example().timeline().stream()
+        .skip(Math.max(0, finding.example().timeline().size() - 1))
+        .map(event -> event.verb() + " " + event.subject())
+        .toList();
   }
 
   private static Verdict judge(List<Pair> pairs, Report after) {

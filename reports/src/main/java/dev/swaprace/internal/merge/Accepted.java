@@ -1,30 +1,40 @@
 package dev.swaprace.internal.merge;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.FileErrors;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.TextFile;
 import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Hold the findings that a team has accepted, each with its reason. */
 public final class Accepted {
-  public static final Accepted NONE = new Accepted("", Map.of());
+  public static final Accepted NONE = new Accepted("", Map.of(), "");
 
   private final String file;
   private final Map<String, String> reasons;
+  private final String report;
 
-  private Accepted(String file, Map<String, String> reasons) {
+  private Accepted(String file, Map<String, String> reasons, String report) {
+    this.report = report;
     this.file = file;
     this.reasons = reasons;
   }
@@ -68,10 +78,15 @@ public final class Accepted {
         throw new UsageException(where + id + " is listed twice. Keep one line for it.");
       }
     }
-    return new Accepted(file.toString(), reasons);
+    return new Accepted(file.toString(), reasons, "REPORT.json");
   }
 
-  private static List<String> lines(Path file) {
+  /** Learn where the report goes, for the command that rewrites this file. */
+  public Accepted reportedIn(Path out) {
+    return new Accepted(file, reasons, out.resolve("report.json").toString());
+  }
+
+  static List<String> lines(Path file) {
     try {
       return TextFile.decodeLeniently(file, Files.readAllBytes(file)).lines().toList();
     } catch (IOException e) {
@@ -87,14 +102,85 @@ public final class Accepted {
 
   /** Mark the accepted findings, and judge again. */
   public ScenarioReport apply(ScenarioReport scenario) {
-    List<Finding> findings = new ArrayList<>();
-    for (Finding finding : scenario.findings()) {
-      String reason = reasons.get(finding.id());
-      findings.add(reason == null ? finding : finding.withAccepted(reason));
+    Map<String, String> accepted = new HashMap<>(reasons);
+    List<String> notes = new ArrayList<>();
+    formerIds(scenario)
+        .forEach(
+            (id, covered) -> {
+              if (reasons.containsKey(id)) {
+                covered.forEach(finding -> accepted.putIfAbsent(finding.id(), reasons.get(id)));
+                notes.add(
+                    "The accepted id "
+                        + id
+                        + " is an older release's, and now covers "
+                        + covered.stream().map(Accepted::describe).collect(joining("; "))
+                        + ".");
+              }
+            });
+    if (!notes.isEmpty()) {
+      notes.add(
+          "An older id also accepts any new bug that looks the same to that release. Give the file"
+              + " today's ids with: swaprace migrate "
+              + Text.shell(file)
+              + " "
+              + Text.shell(report));
     }
-    return findings.equals(scenario.findings())
-        ? scenario
-        : scenario.with(findings, scenario.reasons());
+    List<Finding> findings =
+        scenario.findings().stream()
+            .map(
+                finding ->
+                    accepted.containsKey(finding.id())
+                        ? finding.withAccepted(accepted.get(finding.id()))
+                        : finding)
+            .toList();
+    return (findings.equals(scenario.findings())
+            ? scenario
+            : scenario.with(findings, scenario.reasons()))
+        .noting(notes);
+  }
+
+  private static String describe(Finding finding) {
+    return finding.id()
+        + " ("
+        + (finding.rule() != null
+            ? finding.rule()
+            : Words.of(finding.harm()) + ", " + Words.of(finding.timing()))
+        + ") at "
+        + finding.site().own().stream()
+            .filter(frame -> frame.line() > 0)
+            .skip(1)
+            .limit(2)
+            .map(frame -> " from " + frame.label())
+            .collect(joining("", finding.site().label(), ""))
+        + (finding.covers().isEmpty() ? "" : ", which is " + finding.covers());
+  }
+
+  /**
+   * List what each id of release 3eff070 stands for. There, an error took in the warnings of its
+   * site.
+   */
+  static Map<String, List<Finding>> formerIds(ScenarioReport scenario) {
+    Set<String> errors =
+        scenario.findings().stream()
+            .filter(finding -> finding.severity() == Severity.ERROR)
+            .map(Finding::formerCause)
+            .collect(toSet());
+    Map<String, List<Finding>> covered = new LinkedHashMap<>();
+    for (Finding finding : scenario.findings()) {
+      if (!finding.formerCause().equals(finding.cause())) {
+        Stream.of(
+                finding.severity(),
+                errors.contains(finding.formerCause()) ? Severity.ERROR : finding.severity())
+            .distinct()
+            .forEach(
+                severity ->
+                    covered
+                        .computeIfAbsent(
+                            Finding.id(finding.formerCause(), severity), id -> new ArrayList<>())
+                        .add(finding));
+      }
+    }
+    return covered;
   }
 
   /** Mark the accepted findings, judge again, and note each id that matches nothing. */
@@ -107,6 +193,7 @@ public final class Accepted {
     for (ScenarioReport scenario : report.scenarios()) {
       scenarios.add(apply(scenario));
       scenario.findings().forEach(finding -> stale.remove(finding.id()));
+      stale.removeAll(formerIds(scenario).keySet());
     }
     Set<String> notes = new LinkedHashSet<>(report.notes());
     for (String id : stale) {

@@ -63,7 +63,10 @@ public final class Merge {
           Audits.areAudits(group) ? Audits.merge(group) : new Shards(group).merge();
       scenarios.add(merged);
       for (Finding finding : merged.findings()) {
-        notes.removeIf(note -> note.startsWith(Accepted.stalePrefix(finding.id())));
+        notes.removeIf(
+            note ->
+                note.startsWith(Accepted.stalePrefix(finding.id()))
+                    || note.startsWith(Accepted.stalePrefix(finding.formerId())));
       }
     }
     return Report.of(machine, scenarios, List.copyOf(notes), List.copyOf(reasons));

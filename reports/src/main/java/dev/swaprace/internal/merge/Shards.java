@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
@@ -144,6 +145,7 @@ final class Shards {
                 options.strictRoot()));
     settings.put("--attacker", options.attacker(options.reach()));
     settings.put("--no-tmp", options.attacksTmp());
+    settings.put("--no-stacks", options.readsStacks());
     return settings;
   }
 
@@ -152,19 +154,20 @@ final class Shards {
   }
 
   private List<Finding> findings() {
-    Map<String, Finding> byCause = new HashMap<>();
-    Comparator<Finding> failingFirst =
-        Comparator.comparing((Finding finding) -> !finding.fails(first.coverage().failOn()))
-            .thenComparing(Finding.BEST_EXAMPLE);
+    Map<String, Finding> byId = new LinkedHashMap<>();
     for (ScenarioReport shard : shards) {
       for (Finding finding : shard.findings()) {
-        byCause.merge(
-            finding.cause(),
+        // Two shards may each have given an id to another line that the clean run lacks.
+        byId.merge(
+            finding.id() + (finding.identity() == null ? "" : finding.site().place()),
             finding,
-            (a, b) -> (failingFirst.compare(a, b) <= 0 ? a : b).withCount(a.count() + b.count()));
+            (a, b) ->
+                BinaryOperator.minBy(Finding.BEST_EXAMPLE)
+                    .apply(a, b)
+                    .withCount(a.count() + b.count()));
       }
     }
-    return byCause.values().stream().sorted(Finding.WORST_FIRST).toList();
+    return Finding.withoutLesserForms(byId.values()).stream().sorted(Finding.WORST_FIRST).toList();
   }
 
   private Coverage coverage(boolean whole) {

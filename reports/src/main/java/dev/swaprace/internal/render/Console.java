@@ -2,9 +2,13 @@ package dev.swaprace.internal.render;
 
 import static dev.swaprace.internal.system.text.Text.printable;
 
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.report.Cause;
+import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +22,14 @@ public final class Console {
 
   /** Show a whole report, ending in its verdict. */
   public static String render(Report report, Path reportJson) {
+    return render(report, reportJson, false);
+  }
+
+  /** Do the same, perhaps with every list in full, whatever the scenarios' options say. */
+  public static String render(Report report, Path reportJson, boolean verbose) {
     StringBuilder out = new StringBuilder();
     for (ScenarioReport scenario : report.scenarios()) {
-      out.append(render(scenario, reportJson)).append('\n');
+      out.append(render(scenario, reportJson, verbose)).append('\n');
     }
     if (report.scenarios().size() > 1) {
       out.append(table(report)).append('\n');
@@ -37,35 +46,62 @@ public final class Console {
         .toString();
   }
 
-  /** Show one scenario: its failing findings in full, and the others on a line each. */
+  /** Show one scenario: each cause that fails it in full, and the other findings on a line each. */
   public static String render(ScenarioReport scenario, Path reportJson) {
+    return render(scenario, reportJson, false);
+  }
+
+  private static String render(ScenarioReport scenario, Path reportJson, boolean asked) {
+    boolean verbose =
+        asked
+            || scenario.options().getOrDefault(Option.VERBOSE.key(), List.of()).stream()
+                .anyMatch(value -> value.strip().matches("(?i)true|yes|on"));
     StringBuilder out = new StringBuilder();
     out.append(printable(scenario.label()))
         .append(": ")
         .append(Phrases.verdict(scenario.verdict()));
     out.append(", ").append(Phrases.tally(List.of(scenario))).append('\n');
-    for (Finding finding : scenario.findings()) {
-      if (finding.fails(scenario.coverage().failOn())) {
-        out.append('\n').append(FindingText.full(scenario, finding, reportJson));
-      }
-    }
+    causes(scenario, reportJson, verbose).forEach(text -> out.append('\n').append(text));
     return out.append(scenario.verdict() == Verdict.RED ? "\n" : "")
-        .append(remarks(scenario))
+        .append(remarks(scenario, verbose))
         .toString();
   }
 
-  /** Show all of a scenario but its failing findings. */
-  static String remarks(ScenarioReport scenario) {
-    StringBuilder out = new StringBuilder();
-    List<String> lesser = new ArrayList<>();
-    for (Finding finding : scenario.findings()) {
-      if (!finding.fails(scenario.coverage().failOn())) {
-        lesser.add(FindingText.line(scenario, finding));
+  /** Show each cause that fails a scenario. */
+  static List<String> causes(ScenarioReport scenario, Path reportJson, boolean verbose) {
+    List<String> texts = new ArrayList<>();
+    for (Cause cause : Cause.of(scenario)) {
+      if (cause.lead().fails(scenario.coverage().failOn())) {
+        texts.add(FindingText.full(scenario, cause, texts.size() + 1, reportJson, verbose));
       }
     }
-    lines(out, "  ", lesser.subList(0, Math.min(MAX_LINES, lesser.size())));
-    if (lesser.size() > MAX_LINES) {
-      out.append("  and ").append(lesser.size() - MAX_LINES).append(" more in the report\n");
+    return texts;
+  }
+
+  /** Show all of a scenario but the causes that fail it. */
+  static String remarks(ScenarioReport scenario, boolean verbose) {
+    StringBuilder out = new StringBuilder();
+    List<Cause> causes = Cause.of(scenario);
+    List<String> lesser =
+        causes.stream()
+            .filter(cause -> !cause.lead().fails(scenario.coverage().failOn()))
+            .flatMap(cause -> cause.findings().stream())
+            .map(finding -> FindingText.line(scenario, finding))
+            .toList();
+    int shown = verbose ? lesser.size() : Math.min(MAX_LINES, lesser.size());
+    lines(out, "  ", lesser.subList(0, shown));
+    if (shown < lesser.size()) {
+      out.append("  and ").append(lesser.size() - shown).append(" more; --verbose lists them\n");
+    }
+    List<Finding> flags = Cause.unproved(scenario, causes);
+    if (scenario.coverage().mode() == Coverage.Mode.AUDIT) {
+      lines(out, "  ", FlagsByMethod.lines(scenario, flags, verbose));
+    } else if (verbose) {
+      lines(out, "  ", flags.stream().map(flag -> FindingText.line(scenario, flag)).toList());
+    } else if (!flags.isEmpty()) {
+      out.append("  ")
+          .append(Text.count(flags.size(), "audit flag"))
+          .append(" that no finding proves; --verbose lists them.\n");
     }
     lines(out, "  Not proved: ", scenario.reasons());
     lines(out, "  Note: ", scenario.notes());

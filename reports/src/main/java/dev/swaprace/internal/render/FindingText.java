@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static dev.swaprace.internal.system.text.Text.printable;
 
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
@@ -12,45 +13,75 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 
-/** Lay out one finding as plain text, with the target and the attacker side by side. */
+/** Lay out a cause as plain text, with the target and the attacker side by side. */
 final class FindingText {
   /** Long names would push the attacker's column off the screen. */
   private static final int ATTACKER_COLUMN = 60;
 
   private static final int MAX_FRAMES = 6;
+  private static final int MAX_HARMS = 12;
 
   private FindingText() {}
 
-  static String full(ScenarioReport scenario, Finding finding, Path reportJson) {
+  static String full(
+      ScenarioReport scenario, Cause cause, int number, Path reportJson, boolean verbose) {
+    Finding lead = cause.lead();
     StringBuilder out = new StringBuilder();
-    out.append(scenario.status(finding))
-        .append("  ")
-        .append(printable(Phrases.headline(finding)))
-        .append("\n\n");
-    for (String line : timeline(finding.example().timeline())) {
+    out.append(scenario.status(lead))
+        .append("  Cause ")
+        .append(number)
+        .append(": ")
+        .append(printable(CauseWords.heading(cause)))
+        .append('\n');
+    String explanation = CauseWords.explanation(cause);
+    out.append(explanation.isEmpty() ? "" : "  " + explanation + "\n").append('\n');
+    for (String line : timeline(lead.example().timeline())) {
       out.append(line.isEmpty() ? "" : "  ").append(line).append('\n');
+    }
+    cause
+        .check()
+        .map(Example.Event::site)
+        .ifPresent(site -> field(out, "Check", CauseWords.line(site)));
+    field(out, "Use", CauseWords.line(cause.use()));
+    for (Frame frame : Phrases.library(lead)) {
+      field(out, "", "through " + Phrases.frame(frame));
+    }
+    cause.use().own().stream()
+        .dropWhile(frame -> frame.line() == 0)
+        .skip(1)
+        .limit(MAX_FRAMES)
+        .forEach(frame -> field(out, "", "from " + Phrases.frame(frame)));
+    field(out, "No line", CauseWords.noLine(lead.site()));
+    int shown = verbose ? cause.findings().size() : Math.min(MAX_HARMS, cause.findings().size());
+    for (Finding finding : cause.findings().subList(0, shown)) {
+      field(
+          out,
+          "Finding",
+          finding.id()
+              + "  "
+              + scenario.status(finding)
+              + "  "
+              + Phrases.headline(finding)
+              + " at "
+              + CauseWords.where(finding, cause)
+              + ", in "
+              + Phrases.frequency(finding)
+              + Phrases.acceptance(finding));
     }
     field(
         out,
-        "Finding",
-        finding.id() + " at " + finding.site().label() + ", in " + Phrases.frequency(finding));
-    for (Frame frame : Phrases.library(finding)) {
-      field(out, "", "through " + Phrases.frame(frame));
-    }
-    List<Frame> frames = finding.site().frames();
-    for (Frame frame :
-        frames.subList(Math.min(1, frames.size()), Math.min(MAX_FRAMES, frames.size()))) {
-      field(out, "", "from " + Phrases.frame(frame));
-    }
-    field(out, "Needs", finding.needs());
-    field(out, "Fix", finding.fix());
-    for (String caveat : finding.caveats()) {
+        "",
+        shown < cause.findings().size()
+            ? "and " + (cause.findings().size() - shown) + " more; --verbose lists them"
+            : "");
+    field(out, "Needs", lead.needs());
+    field(out, "Fix", lead.fix());
+    field(out, "Allow", CauseWords.allowance(cause));
+    for (String caveat : lead.caveats()) {
       field(out, "Caveat", caveat);
     }
-    field(out, "Reason", Objects.requireNonNullElse(finding.accepted(), ""));
-    field(out, Replay.label(scenario), Replay.command(scenario, finding, reportJson));
+    field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
     return out.toString();
   }
 
@@ -66,7 +97,7 @@ final class FindingText {
             + (scenario.coverage().mode() == Coverage.Mode.AUDIT
                 ? "; " + Phrases.sampleCall(finding)
                 : "")
-            + (finding.accepted() == null ? "" : ": " + finding.accepted()));
+            + Phrases.acceptance(finding));
   }
 
   private static void field(StringBuilder out, String name, String value) {

@@ -1,6 +1,5 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.Text;
@@ -50,12 +49,8 @@ final class Markdown implements Format {
       blocks.add(
           "\n### " + Phrases.verdict(scenario.verdict()) + ": " + code(scenario.label()) + "\n\n");
 
-      for (Finding finding : scenario.findings()) {
-        if (finding.fails(scenario.coverage().failOn())) {
-          blocks.add(fenced(FindingText.full(scenario, finding, reportJson)));
-        }
-      }
-      blocks.add(fenced(Console.remarks(scenario)));
+      Console.causes(scenario, reportJson, false).forEach(cause -> blocks.add(fenced(cause)));
+      blocks.add(fenced(Console.remarks(scenario, false)));
     }
     return fit(blocks);
   }

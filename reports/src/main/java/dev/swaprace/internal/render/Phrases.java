@@ -2,6 +2,7 @@ package dev.swaprace.internal.render;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
@@ -50,7 +51,10 @@ final class Phrases {
   static List<Frame> library(Finding finding) {
     List<Example.Event> timeline = finding.example().timeline();
     Site call = timeline.isEmpty() ? null : timeline.get(timeline.size() - 1).site();
-    if (finding.harm() != Harm.AUDIT || call == null || finding.site().frames().isEmpty()) {
+    if (finding.harm() != Harm.AUDIT
+        || call == null
+        || finding.site().frames().isEmpty()
+        || call.command() != null) {
       return List.of();
     }
     return call.frames()
@@ -68,7 +72,25 @@ final class Phrases {
   }
 
   static String frame(Frame frame) {
-    return frame.className() + "." + frame.method() + "(" + frame.label() + ")";
+    return (frame.className().isEmpty() ? "" : frame.className() + ".")
+        + frame.method()
+        + "("
+        + frame.label()
+        + ")";
+  }
+
+  /**
+   * Give the reason for which a finding is accepted and all that this takes in, to follow its line;
+   * or nothing.
+   */
+  static String acceptance(Finding finding) {
+    return finding.accepted() == null
+        ? ""
+        : ": "
+            + finding.accepted()
+            + (finding.covers().isEmpty()
+                ? ""
+                : " (With no stack, this id covers " + finding.covers() + ".)");
   }
 
   /** Say how often a finding was seen. */
@@ -126,17 +148,24 @@ final class Phrases {
             + Text.count(sample.traces(), "distinct trace");
   }
 
-  /** Count findings by what they mean for the run, as in "2 failing findings, 1 warning". */
+  /**
+   * Count findings by what they mean for the run, as in "1 cause, 2 failing findings, 1 warning".
+   */
   static String tally(List<ScenarioReport> scenarios) {
     Map<String, Integer> counts = new HashMap<>();
     for (ScenarioReport scenario : scenarios) {
-      for (Finding finding : scenario.findings()) {
-        String status = scenario.status(finding);
-        counts.put(status, counts.getOrDefault(status, 0) + 1);
+      scenario
+          .findings()
+          .forEach(finding -> counts.merge(scenario.status(finding), 1, Integer::sum));
+      for (Cause cause : Cause.of(scenario)) {
+        counts.merge(
+            "CAUSE", cause.lead().fails(scenario.coverage().failOn()) ? 1 : 0, Integer::sum);
+        cause.proved().forEach(flag -> counts.merge(scenario.status(flag), -1, Integer::sum));
       }
     }
     StringJoiner tally = new StringJoiner(", ").setEmptyValue("no findings");
     String[][] nouns = {
+      {"CAUSE", "cause"},
       {"RED", "failing finding"},
       {"WARNING", "warning"},
       {"AUDIT", "audit flag"},
@@ -144,7 +173,7 @@ final class Phrases {
     };
     for (String[] noun : nouns) {
       Integer count = counts.get(noun[0]);
-      if (count != null) {
+      if (count != null && count > 0) {
         tally.add(Text.count(count, noun[1]));
       }
     }

@@ -30,7 +30,7 @@ final class Replay {
   }
 
   private static String confirmation(Origin origin, Finding finding) {
-    if (finding.site().frames().isEmpty()) {
+    if (finding.site().frames().isEmpty() || finding.site().command() != null) {
       String program =
           origin.arguments().isEmpty() ? "COMMAND" : Text.shell(origin.arguments().get(0));
       return "swaprace check --fixture DIR -- "

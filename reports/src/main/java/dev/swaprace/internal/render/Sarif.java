@@ -1,5 +1,8 @@
 package dev.swaprace.internal.render;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
@@ -16,6 +19,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Render SARIF 2.1.0 for GitHub code scanning. */
@@ -31,9 +35,14 @@ final class Sarif implements Format {
     Map<String, SourceTree> trees = new HashMap<>();
     List<Object> results = new ArrayList<>();
     for (ScenarioReport scenario : report.scenarios()) {
+      Set<String> proved =
+          Cause.of(scenario).stream()
+              .flatMap(cause -> cause.proved().stream())
+              .map(Finding::id)
+              .collect(toSet());
       for (Finding finding : scenario.findings()) {
         // GitHub ignores a result's suppressions, and would open an alert for it.
-        if (finding.accepted() != null) {
+        if (finding.accepted() != null || proved.contains(finding.id())) {
           continue;
         }
         rules.computeIfAbsent(SarifRule.id(finding), id -> new SarifRule(finding)).include(finding);

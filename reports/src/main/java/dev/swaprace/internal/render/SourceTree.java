@@ -1,5 +1,6 @@
 package dev.swaprace.internal.render;
 
+import java.util.Objects;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Origin;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Find the file in the repository that a finding belongs to. */
@@ -21,7 +24,7 @@ final class SourceTree {
   /** Point at a line of a file, whose path is relative to the repository. */
   record Place(String path, int line) {}
 
-  private static final int MODULE_DEPTH = 3;
+  private static final int MODULE_DEPTH = 3; private static final int FILE_DEPTH = 4;
   private static final Set<String> NOT_MODULES = Set.of("src", "target", "build", "node_modules");
   private static final List<String> SOURCE_ROOTS =
       List.of(
@@ -46,12 +49,14 @@ final class SourceTree {
 
   private final File here;
   private final File repository;
+  private final boolean original;
   private final Map<String, Optional<String>> sources = new HashMap<>();
   private final Set<File> modules = new LinkedHashSet<>();
 
   /** Take the directory of the run. Where a merge runs on another machine, use its own. */
   SourceTree(String directory) {
-    here = real(new File(new File(directory).isDirectory() ? directory : "."));
+    original = new File(directory).isDirectory();
+    here = real(new File(original ? directory : "."));
     File top = here;
     while (top != null && !new File(top, ".git").exists()) {
       top = top.getParentFile();
@@ -59,16 +64,60 @@ final class SourceTree {
     repository = top == null ? here : top;
   }
 
-  /** Find the innermost frame whose source is in the repository. */
+  /**
+   * Find the innermost frame whose source is in the repository. An installed library is not, though
+   * it may lie there.
+   */
   Optional<Place> of(@Nullable Site site) {
-    for (Frame frame : site == null ? List.<Frame>of() : site.frames()) {
-      Optional<String> path = source(frame.className(), frame.file());
+    for (Frame frame : site == null ? List.<Frame>of() : site.own()) {
+      String file = frame.path();
+      Optional<String> path =
+          frame.line() == 0
+              ? Optional.empty()
+              : frame.language() == null
+                  ? source(frame.className(), frame.file())
+                  : file == null
+                          || frame.isStandard()
+                          || (frame.owner() == Frame.Owner.LIBRARY && !file.contains("/vendor/"))
+                      ? Optional.empty()
+                      : sources.computeIfAbsent(file, this::byPath);
       if (path.isPresent()) {
         return Optional.of(new Place(path.get(), frame.line()));
       }
     }
     return Optional.empty();
   }
+
+  /**
+   * A file that is not where it was, as in another checkout or after a build that trims paths, is
+   * looked for by ever shorter ends of its path.
+   */
+  private Optional<String> byPath(String file) {
+    if (file.startsWith("/") && new File(file).exists() && original) {
+      return inRepository(new File(file));
+    }
+    List<String> parts = Paths.split(file);
+    return IntStream.range(0, parts.size())
+        .mapToObj(from -> String.join("/", parts.subList(from, parts.size())))
+        .flatMap(
+            end ->
+                Stream.of(here, repository)
+                    .flatMap(top -> inRepository(new File(top, end)).stream()))
+        .findFirst().or(() -> onlyFileNamed(Paths.leaf(file))); }
+
+private Optional<String> onlyFileNamed(String name) {
+  if (!new File(repository, ".git").exists()) { return Optional.empty(); }
+  List<File> found = new ArrayList<>();
+  find(repository, name, FILE_DEPTH, found);
+  return found.size() == 1 ? inRepository(found.get(0)) : Optional.empty();
+}
+
+private static void find(File directory, String name, int depth, List<File> found) {
+  for (File child : Objects.requireNonNullElse(directory.listFiles(), new File[0])) {
+    if (child.getName().equals(name)) { found.add(child); }
+    else if (depth > 0 && !child.getName().matches("\\..*|target|build|node_modules")) { find(child, name, depth - 1, found); }
+  }
+}
 
   /** Stand in for a source line: the scenario file, the test, the script or else the build file. */
   Place of(Origin origin) {
@@ -97,7 +146,14 @@ final class SourceTree {
 
   private Optional<String> source(String className, String file) {
     String name = className.substring(0, className.lastIndexOf('.') + 1).replace('.', '/') + file;
-    return sources.computeIfAbsent(name, this::search);
+    // Kotlin's directories need not follow its packages.
+    return sources
+        .computeIfAbsent(name, this::search)
+        .or(
+            () ->
+                file.endsWith(".java") && className.contains(".")
+                    ? Optional.empty()
+                    : sources.computeIfAbsent(file, this::search));
   }
 
   private Optional<String> search(String name) {

@@ -2,7 +2,9 @@
 const byId = (id) => document.getElementById(id);
 const findings = [...document.querySelectorAll(".finding")].map((element) => ({
   element,
-  text: (element.parentElement.querySelector("h2").textContent + element.textContent).toLowerCase(),
+  text: [element.closest(".scenario").querySelector("h2"), element]
+    .map((part) => part.textContent.toLowerCase())
+    .join(" "),
 }));
 
 function filter() {
@@ -17,7 +19,7 @@ function filter() {
     );
   }
   const filtering = Boolean(words.length || status || kind);
-  for (const section of document.querySelectorAll(".scenario")) {
+  for (const section of document.querySelectorAll(".scenario, .group")) {
     section.hidden = filtering && !section.querySelector(".finding:not([hidden])");
   }
   const shown = findings.filter(({ element }) => !element.hidden).length;

@@ -84,6 +84,7 @@ public final class Samples {
         "open it once",
         List.of(),
         example,
+        null,
         null);
   }
 
@@ -197,6 +198,7 @@ public final class Samples {
             text,
             List.of(text),
             plain.example(),
+            null,
             null);
     ScenarioReport scenario =
         new ScenarioReport(

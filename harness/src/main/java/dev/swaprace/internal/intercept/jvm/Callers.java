@@ -1,7 +1,8 @@
 package dev.swaprace.internal.intercept.jvm;
 
 import dev.swaprace.internal.model.call.Frame;
-import java.util.ArrayList;
+import dev.swaprace.internal.model.call.JvmFrames;
+import dev.swaprace.internal.model.call.StackBuilder;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -15,27 +16,31 @@ public final class Callers {
   private Callers() {}
 
   /**
-   * List up to so many frames outside the JDK and JNR, innermost first, down to the class that
-   * started the target.
+   * List the frames outside the JDK and JNR, innermost first, down to the class that started the
+   * target.
    */
-  public static List<Frame> frames(int limit, Class<?> starter) {
+  public static List<Frame> frames(Class<?> starter) {
     return WALKER.walk(
-        stack -> {
-          List<Frame> frames = new ArrayList<>();
+        all -> {
+          StackBuilder stack = new StackBuilder();
           boolean belowBridge = false;
-          for (Iterator<StackWalker.StackFrame> all = stack.iterator();
-              frames.size() < limit && all.hasNext(); ) {
-            StackWalker.StackFrame frame = all.next();
+          for (Iterator<StackWalker.StackFrame> frames = all.iterator();
+              frames.hasNext() && stack.wantsMore(); ) {
+            StackWalker.StackFrame frame = frames.next();
             Class<?> type = frame.getDeclaringClass();
             if (!belowBridge) {
               belowBridge = type.getName().equals(BRIDGE);
-            } else if (type == starter) {
+            } else if (type == starter
+                || (JvmFrames.endsAt(type.getName()) && !stack.frames().isEmpty())) {
               break;
             } else if (!isPlatform(type)) {
-              frames.add(Frame.of(frame.toStackTraceElement()));
+              stack.add(
+                  JvmFrames.marked(
+                      Frame.of(frame.toStackTraceElement()).at(frame.getByteCodeIndex())),
+                  List.of(type, frame.getMethodName(), frame.getDescriptor()));
             }
           }
-          return frames;
+          return JvmFrames.withLibraries(stack.frames());
         });
   }
 

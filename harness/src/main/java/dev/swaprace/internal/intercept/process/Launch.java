@@ -38,6 +38,10 @@ public record Launch(
     return environment;
   }
 
+  public Launch with(Map<String, String> other) {
+    return new Launch(program, arguments, other, directory, shareTerminal);
+  }
+
   /** Find a program as a shell would, or refuse it. */
   public static String find(String name, Map<String, String> environment, String directory) {
     List<String> places =

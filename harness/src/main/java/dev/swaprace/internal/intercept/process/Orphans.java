@@ -47,7 +47,9 @@ final class Orphans {
     ProcessState state = ProcessState.of(process);
     Leader leader = sessions.get(state.session());
     boolean leads = state.session().equals(Integer.toString(process));
+    // A thread that is paused for its registers is reported too.
     return leader != null
+        && state.isDead()
         && state.parent().equals(SELF)
         && (!leads || (!leader.child() && leader.started().equals(state.started())))
         && Spawn.waitFor(process, EXITED_NO_HANG) > 0;

@@ -1,9 +1,11 @@
 package dev.swaprace.internal.intercept.process;
 
+import dev.swaprace.internal.intercept.stack.Binaries;
+import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
-import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.UnsupportedSystemException;
@@ -11,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Run a program, and stop it and its descendants before each path call. */
@@ -28,7 +29,7 @@ public final class ProcessInterceptor {
   public static final CallHandler IGNORE =
       new CallHandler() {
         @Override
-        public @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames) {
+        public @Nullable Call before(Request request, int thread, SiteSource source) {
           return null;
         }
 
@@ -51,15 +52,22 @@ public final class ProcessInterceptor {
 
   private ProcessInterceptor() {}
 
-  /** Run a program to its end, or kill its whole tree at the time-out. */
+  /** Run a program with no input, and read no stack. */
   public static Exit run(Launch launch, CallHandler handler, Duration timeout, Sessions sessions) {
-    try (Input nothing = Input.none()) {
-      return run(launch, nothing, handler, timeout, sessions);
+    try (Input nothing = Input.none();
+        Binaries binaries = new Binaries()) {
+      return run(launch, nothing, handler, new Stacks(binaries, false, ""), timeout, sessions);
     }
   }
 
+  /** Run a program to its end, or kill its whole tree at the time-out. */
   public static Exit run(
-      Launch launch, Input input, CallHandler handler, Duration timeout, Sessions sessions) {
+      Launch launch,
+      Input input,
+      CallHandler handler,
+      Stacks stacks,
+      Duration timeout,
+      Sessions sessions) {
     try (Subreaper unused = new Subreaper();
         Output output = new Output();
         Spawn spawn =
@@ -74,7 +82,8 @@ public final class ProcessInterceptor {
       }
       try {
         Exit exit =
-            new Supervision(filter, start, listener, sessions, handler, output).serve(timeout);
+            new Supervision(filter, start, listener, sessions, handler, output, stacks)
+                .serve(timeout);
         return exit.code() >= 0
             ? exit
             : new Exit(
@@ -110,8 +119,7 @@ public final class ProcessInterceptor {
                 false),
             new CallHandler() {
               @Override
-              public @Nullable Call before(
-                  Request request, int thread, IntFunction<List<Frame>> frames) {
+              public @Nullable Call before(Request request, int thread, SiteSource source) {
                 seen.add(request.paths().get(0).path());
                 return null;
               }

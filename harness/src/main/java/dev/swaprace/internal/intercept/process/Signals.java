@@ -71,7 +71,7 @@ final class Signals {
         call.write(1, action.putLong(8, action.getLong(8) | SA_RESTART));
       }
     } else if (interrupts && !catchesEverything(call.thread())) {
-      Handler added = new Handler(Supervision.processOf(call.thread()), signal);
+      Handler added = new Handler(Fs.processOf(call.thread()), signal);
       interrupting.add(added);
       handler.note(
           "The target handles "
@@ -79,7 +79,7 @@ final class Signals {
               + " without SA_RESTART. Under Swaprace, that signal can make a path call fail with"
               + " EINTR.");
     } else if (!interrupting.isEmpty()) {
-      Handler removed = new Handler(Supervision.processOf(call.thread()), signal);
+      Handler removed = new Handler(Fs.processOf(call.thread()), signal);
       if (interrupting.equals(Set.of(removed))) {
         conclude();
       }

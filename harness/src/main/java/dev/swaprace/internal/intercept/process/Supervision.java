@@ -1,5 +1,8 @@
 package dev.swaprace.internal.intercept.process;
 
+import dev.swaprace.internal.intercept.stack.NodeStack;
+import dev.swaprace.internal.intercept.stack.Stacks;
+import dev.swaprace.internal.intercept.stack.StoppedThread;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Request;
@@ -31,6 +34,8 @@ final class Supervision {
   private final Sessions sessions;
   private final CallHandler handler;
   private final Output output;
+  private final Stacks stacks;
+  private final Pause pause = new Pause();
   private final Notification notification;
   private final Poll poll;
   private final Signals signals;
@@ -47,7 +52,9 @@ final class Supervision {
       int listener,
       Sessions sessions,
       CallHandler handler,
-      Output output) {
+      Output output,
+      Stacks stacks) {
+    this.stacks = stacks;
     this.filter = filter;
     this.start = start;
     this.sessions = sessions;
@@ -138,7 +145,7 @@ final class Supervision {
               : "The target uses a 32-bit system-call interface, which is not intercepted. Use a"
                   + " 64-bit build of it.");
     } else if (number == Filter.SETSID) {
-      lead(processOf(thread));
+      lead(Fs.processOf(thread));
     } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
       reply(owners.onDescriptor());
       return;
@@ -177,11 +184,16 @@ final class Supervision {
               : 0);
       return;
     }
+    if (request.checks() && request.paths().get(0).path().startsWith(NodeStack.MARK)) {
+      stacks.announce(thread, notification.number(signature.layout().indexOf('p')));
+      reply(Errno.ENOENT.number);
+      return;
+    }
     Unanswered earlier = unanswered.isEmpty() ? null : unanswered.remove(thread);
     Call call =
         earlier != null && earlier.request().equals(request)
             ? earlier.call()
-            : handler.before(request, thread, limit -> List.of());
+            : handle(request, thread);
     int answer =
         call == null
             ? 0
@@ -191,6 +203,26 @@ final class Supervision {
     if (!reply(answer)) {
       unanswered.put(thread, new Unanswered(request, call));
     }
+  }
+
+  private @Nullable Call handle(Request request, int thread) {
+    StoppedThread stopped =
+        new StoppedThread() {
+          @Override
+          public int id() {
+            return thread;
+          }
+
+          @Override
+          public long framePointer() {
+            return pause.framePointer(thread, Supervision.this::reply, thread == leaders.get(0));
+          }
+        };
+    Call call = handler.before(request, thread, stacks.of(stopped, request));
+    if (request.operation() == Operation.EXEC) {
+      stacks.executing(stopped);
+    }
+    return call;
   }
 
   /** With an empty path, these calls are on their descriptor. */
@@ -214,10 +246,5 @@ final class Supervision {
       leaders.add(process);
       sessions.add(process, leaders.size() == 1);
     }
-  }
-
-  static int processOf(int thread) {
-    String group = Fs.status(Integer.toString(thread), "Tgid");
-    return group.isEmpty() ? thread : Integer.parseInt(group);
   }
 }

@@ -26,6 +26,10 @@ public final class Call {
     this.injected = injected;
   }
 
+  public Call at(Site other) {
+    return new Call(request, lookups, other, injected);
+  }
+
   public Request request() {
     return request;
   }

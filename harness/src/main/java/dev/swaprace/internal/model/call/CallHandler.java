@@ -1,7 +1,5 @@
 package dev.swaprace.internal.model.call;
 
-import java.util.List;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +10,8 @@ public interface CallHandler {
    * Look at a call before it is made, and return its record if it is of interest.
    *
    * @param thread the kernel's id of the calling thread
-   * @param frames gives up to so many Java frames of the caller
    */
-  @Nullable Call before(Request request, int thread, IntFunction<List<Frame>> frames);
+  @Nullable Call before(Request request, int thread, SiteSource source);
 
   /** Learn that the target did something that cannot be seen, with the remedy. */
   void gap(String reason);
@@ -32,6 +29,11 @@ public interface CallHandler {
   /** Say whether the target must see a file as that user's. */
   default boolean isOtherUsers(long device, long inode) {
     return false;
+  }
+
+  /** Say whether Node may be given the script that announces its stacks. */
+  default boolean allowsPreload() {
+    return true;
   }
 
   /** Learn of a limit to what was tested. */

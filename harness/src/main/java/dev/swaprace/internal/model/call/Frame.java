@@ -1,9 +1,41 @@
 package dev.swaprace.internal.model.call;
 
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.text.Paths;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Point at one line of Java source. The line is 0 where the class file does not say. */
-public record Frame(String className, String method, String file, int line) {
+/**
+ * Point at one line of source. The line is 0 where the program does not say.
+ *
+ * @param className empty in other languages than the JVM's
+ * @param file its bare name; with no line, perhaps that of a program
+ * @param position tells the calls of one line apart, as a column or a bytecode index does
+ * @param path where the file lay when the target ran, if that is known
+ * @param language null for the JVM's
+ * @param owner null for the user's own code
+ */
+public record Frame(
+    String className,
+    String method,
+    String file,
+    int line,
+    @Nullable Integer position,
+    @Nullable String path,
+    @Nullable Language language,
+    @Nullable Owner owner) {
+  /** Say whose code it is. */
+  public enum Owner {
+    /** The language's standard library, or what stands in for it, such as SafeDir. */
+    STANDARD,
+    LIBRARY,
+    TEST
+  }
+
+  public Frame(String className, String method, String file, int line) {
+    this(className, method, file, line, null, null, null, null);
+  }
+
   public static Frame of(StackTraceElement element) {
     return new Frame(
         element.getClassName(),
@@ -12,11 +44,47 @@ public record Frame(String className, String method, String file, int line) {
         Math.max(0, element.getLineNumber()));
   }
 
+  /** Point into a source file, given by its path or by a name such as {@code <string>}. */
+  public static Frame in(
+      Language language, String source, String function, int line, int position) {
+    return new Frame(
+        "",
+        function,
+        Paths.leaf(source),
+        Math.max(0, line),
+        position,
+        source.startsWith("<") ? null : source,
+        language,
+        null);
+  }
+
+  public Frame at(int place) {
+    return new Frame(className, method, file, line, place, path, language, owner);
+  }
+
+  public Frame ownedBy(@Nullable Owner other) {
+    return new Frame(className, method, file, line, position, path, language, other);
+  }
+
+  /** Give its file another name, and no path. */
+  public Frame named(String other) {
+    return new Frame(className, method, other, line, position, null, language, owner);
+  }
+
+  /** Say whether it is a bare place in a stripped program, which differs from build to build. */
+  public boolean isOffset() {
+    return method.startsWith("+0x");
+  }
+
+  public boolean isStandard() {
+    return owner == Owner.STANDARD;
+  }
+
   /**
    * Name the method without the numbers that compilers hand out to lambdas and anonymous classes.
    */
   public String stableMethod() {
-    return (className + "#" + method).replaceAll("\\$\\d+", "\\$");
+    return ((className.isEmpty() ? file : className) + "#" + method).replaceAll("\\$\\d+", "\\$");
   }
 
   public String label() {

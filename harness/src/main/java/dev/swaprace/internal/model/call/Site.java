@@ -1,33 +1,158 @@
 package dev.swaprace.internal.model.call;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Words;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Say where a call comes from.
  *
- * @param label a file and line, or for a command the operation, its flags and its spelling
- * @param frames the Java frames outside the JDK, innermost first; none for a command
+ * @param label a file and line; or with no line, the program and the operation
+ * @param frames innermost first, with recursion folded
+ * @param command what else is known of a call that a command made
  */
-public record Site(String label, List<Frame> frames) {
+public record Site(String label, List<Frame> frames, @Nullable Command command) {
+  /**
+   * Describe a command's call.
+   *
+   * @param call its operation, flags and spelling
+   * @param language the program's own, if the user may have written it
+   * @param noLine why the frames do not say which line of the program it is, with the remedy; or
+   *     empty
+   */
+  public record Command(String program, String call, @Nullable Language language, String noLine) {}
+
+  public Site(String label, List<Frame> frames) {
+    this(label, frames, null);
+  }
+
+  /** Describe a call that was seen inside a JVM. */
   public static Site of(Request request, List<Frame> frames) {
-    if (!frames.isEmpty()) {
-      return new Site(frames.get(0).label(), frames);
-    }
+    return new Site(frames.isEmpty() ? call(request) : own(frames).get(0).label(), frames);
+  }
+
+  public static Site of(List<Frame> frames, Command command) {
+    List<Frame> own = own(frames);
+    return new Site(
+        own.stream()
+            .filter(frame -> frame.line() > 0)
+            .findFirst()
+            .map(Frame::label)
+            .orElseGet(
+                () ->
+                    command.program()
+                        + (own.isEmpty() ? "" : " " + own.get(0).method())
+                        + ": "
+                        + command.call()),
+        frames,
+        command);
+  }
+
+  /** Write a request's operation, flags and spelling. */
+  public static String call(Request request) {
     StringJoiner flags = new StringJoiner("|", "(", ")").setEmptyValue("");
     for (Flag flag : request.flags()) {
-      // Labels are part of ids, and those of release 3eff070 lack this flag.
+      // This text is part of the ids of release 3eff070, which lack this flag.
       if (flag != Flag.NOREPLACE) {
         flags.add(Words.of(flag));
       }
     }
     Spelling spelling = request.paths().get(request.paths().size() - 1).spelling();
-    return new Site(Words.of(request.operation()) + flags + ", " + Words.of(spelling), frames);
+    return Words.of(request.operation()) + flags + ", " + Words.of(spelling);
+  }
+
+  /** Leave out the frames of the standard library, unless there is no other. */
+  public static List<Frame> own(List<Frame> frames) {
+    List<Frame> own = new ArrayList<>(frames);
+    own.removeIf(Frame::isStandard);
+    return own.isEmpty() ? frames : own;
+  }
+
+  /** List the frames outside the standard library; or all, if there is no such frame. */
+  public List<Frame> own() {
+    return own(frames);
+  }
+
+  /** Find the frame that the label names. */
+  public Optional<Frame> line() {
+    return own().stream().filter(frame -> frame.line() > 0).findFirst();
+  }
+
+  /** Find the user's own nearest frame. */
+  public Optional<Frame> users() {
+    return frames.stream().filter(frame -> frame.owner() == null && frame.line() > 0).findFirst();
+  }
+
+  /** Say whether its frames tell it from the program's other calls. */
+  public boolean hasLine() {
+    return command == null ? line().isPresent() : command.noLine().isEmpty();
+  }
+
+  /** Give the language of the code that a fix would change. */
+  public Language language(Language otherwise) {
+    if (command != null && !hasLine() && command.language() != null) {
+      return command.language();
+    }
+    return line()
+        .map(frame -> Objects.requireNonNullElse(frame.language(), Language.JAVA))
+        .orElse(otherwise);
+  }
+
+  /**
+   * Give what the search goes by. For a command it holds no frame, so that the schedules are the
+   * same whether or not stacks can be read.
+   */
+  public String key() {
+    return command != null
+        ? command.call()
+        : frames.isEmpty() ? label : frames.get(0).className() + " " + frames.get(0).label();
+  }
+
+  /**
+   * Give what tells it from other sites with its frames. With a line that is the operation, since
+   * one call of a library makes several.
+   */
+  public String operation() {
+    return command == null
+        ? (frames.isEmpty() ? label : "")
+        : hasLine()
+            ? command.call().replaceFirst("[(,].*", "")
+            : command.program() + " " + command.call();
   }
 
   /** Tell this site from all others in one build of the target. */
-  public String key() {
-    return frames.isEmpty() ? label : frames.get(0).className() + " " + label;
+  public String stack() {
+    StringBuilder text = new StringBuilder(operation());
+    for (Frame frame : own()) {
+      if (!frame.isOffset()) {
+        text.append(' ')
+            .append(frame.className())
+            .append(frame.method())
+            .append(frame.label())
+            .append('@')
+            .append(frame.position());
+      }
+    }
+    return text.toString();
+  }
+
+  /**
+   * Name the line that an edit would change, whoever called it. A library's is one only for one
+   * line of the user's.
+   */
+  public String place() {
+    return hasLine()
+        ? Stream.concat(line().stream(), users().stream())
+            .map(frame -> frame.stableMethod() + frame.label())
+            .collect(joining(" "))
+        : operation() + (own().isEmpty() || own().get(0).isOffset() ? "" : own().get(0).method());
   }
 }

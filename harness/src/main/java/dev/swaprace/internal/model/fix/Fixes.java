@@ -28,6 +28,13 @@ public final class Fixes {
               : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then name its children"
                   + " /proc/self/fd/<fd>/<name>";
       case GO -> "open the root once with os.OpenRoot, and do every operation through that os.Root";
+      case RUST ->
+          throughLeaf
+              ? "open with OpenOptions and custom_flags(libc::O_NOFOLLOW), or create_new(true) to"
+                  + " create, and work on that File"
+              : "open the root once as a cap_std::fs::Dir and work through it; or use"
+                  + " rustix::fs::openat with OFlags::DIRECTORY | OFlags::NOFOLLOW and bare"
+                  + " names";
       case SHELL ->
           "cd -P into the directory, check pwd -P, and use bare names; write to a mktemp file and"
               + " mv -T it into place";

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.model.fix;
 
+import org.jspecify.annotations.Nullable;
+
 /** Choose the words of a fix. */
 public enum Language {
   JAVA,
@@ -7,5 +9,18 @@ public enum Language {
   NODE,
   GO,
   SHELL,
-  C
+  C,
+  RUST;
+
+  /** Find the language that a program of this name runs. */
+  public static @Nullable Language ofInterpreter(String name) {
+    return switch (name.replaceFirst("[\\d.]+$", "")) {
+      case "python", "pypy" -> PYTHON;
+      case "node", "nodejs", "bun", "deno" -> NODE;
+      case "java" -> JAVA;
+      case "go" -> GO;
+      case "sh", "bash", "dash", "zsh", "ksh" -> SHELL;
+      default -> null;
+    };
+  }
 }

@@ -34,6 +34,7 @@ public enum Option {
   TIMEOUT("TIME", "The time for one run. Default: 10s."),
   JOBS("N", "How many runs go on at once. Default: 1."),
   SHARD("I/N", "Run only the I-th of N parts of the search."),
+  NO_STACKS("", "Read no stack of a command, so that findings name no line."),
   SANDBOX_DIR("DIR", "Where sandboxes go. Default: tmpfs if it will do, else the temp directory."),
   SEED("N", "The fuzzer's seed. Default: a new one."),
   RUNS("N", "How many runs the fuzzer makes. Default: as many as the budget holds."),
@@ -42,7 +43,8 @@ public enum Option {
   SAVE("", "Save new findings in the --saved directory."),
   OUT("DIR", "Where reports go. Default: swaprace-report."),
   FAIL_ON("LIST", "Any of error (default), warning, race, planted, and the names of harms."),
-  ACCEPTED("FILE", "Findings that are known, each with a reason.");
+  ACCEPTED("FILE", "Findings that are known, each with a reason."),
+  VERBOSE("", "List every audit flag on the console.");
 
   /** What it takes; empty for a switch. */
   public final String parameter;

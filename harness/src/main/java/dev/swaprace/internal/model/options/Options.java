@@ -186,6 +186,14 @@ public final class Options {
     return !one(Option.NO_TMP, Boolean.class, false);
   }
 
+  public boolean readsStacks() {
+    return !one(Option.NO_STACKS, Boolean.class, false);
+  }
+
+  public boolean verbose() {
+    return one(Option.VERBOSE, Boolean.class, false);
+  }
+
   public Duration budget() {
     return one(Option.BUDGET, Duration.class, Duration.ofSeconds(60));
   }

@@ -29,7 +29,8 @@ final class Values {
       case REACH -> Words.parse(Reach.class, "reach", value);
       case ATTACKER -> Words.parse(AttackerUser.class, "attacker", value);
       case FAIL_ON -> FailOn.parse(value);
-      case STRICT_ROOT, NO_TMP, SAVE, FEEDBACK -> Options.truth(option.key(), value);
+      case STRICT_ROOT, NO_TMP, NO_STACKS, VERBOSE, SAVE, FEEDBACK ->
+          Options.truth(option.key(), value);
       case TRUST, EXCLUDE -> new Glob(value);
       case ALLOW -> allowance(value);
       case FORBID -> RuleName.parse(value);

@@ -1,22 +1,26 @@
 package dev.swaprace.internal.model.report;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gather all schedules with the same harm at the same site.
+ * Gather all schedules with the same harm, site and timing.
  *
  * @param id the same on every run and machine; it changes with the severity, so that accepting a
  *     warning never accepts an error
- * @param cause like the id but blind to the severity; the findings of two shards merge by it
+ * @param cause like the id but blind to the severity; two runs are compared by it
  * @param rule the audit rule, for that harm
  * @param title the damage, as in "deletes a file outside the root"
  * @param needs what the attacker must be able to do, as in "write access to &lt;root&gt;"
@@ -38,7 +42,17 @@ public record Finding(
     String fix,
     List<String> caveats,
     Example example,
-    @Nullable String accepted) {
+    @Nullable String accepted,
+    @Nullable Identity identity) {
+  /**
+   * Relate a finding to others. A report of release 3eff070 has none.
+   *
+   * @param former the {@code cause} that this finding had in that release, if it was another
+   * @param bug the same for an error and for a warning that is only a lesser form of it
+   * @param ties digests of its lines; findings that share one have one cause
+   * @param covers all that the id stands for, where no stack tells calls apart; or empty
+   */
+  public record Identity(@Nullable String former, String bug, List<String> ties, String covers) {}
 
   /** Put first the finding whose example should stand for both, among two of one cause. */
   public static final Comparator<Finding> BEST_EXAMPLE =
@@ -56,6 +70,59 @@ public record Finding(
     return Text.digest(8, cause, severity.name());
   }
 
+  /** Give the {@code cause} by which the files of release 3eff070 know it. */
+  public String formerCause() {
+    return identity == null || identity.former() == null ? cause : identity.former();
+  }
+
+  public String formerId() {
+    return id(formerCause(), severity);
+  }
+
+  /**
+   * Leave out each warning that only repeats an error at its site, as one through a hard link does.
+   */
+  public static List<Finding> withoutLesserForms(Collection<Finding> findings) {
+    Set<String> errors =
+        findings.stream()
+            .filter(finding -> finding.severity == Severity.ERROR)
+            .map(Finding::bug)
+            .collect(toSet());
+    return findings.stream()
+        .filter(finding -> finding.severity == Severity.ERROR || !errors.contains(finding.bug()))
+        .toList();
+  }
+
+  /** Say what the id stands for, where no stack tells calls apart; or nothing. */
+  public String covers() {
+    return identity == null ? "" : identity.covers();
+  }
+
+  private String bug() {
+    return identity == null ? cause : identity.bug();
+  }
+
+  /** Give it the id under which a stored report has it. */
+  public Finding knownAs(Finding stored) {
+    return new Finding(
+        id(stored.cause, severity),
+        stored.cause,
+        harm,
+        severity,
+        timing,
+        rule,
+        title,
+        cwe,
+        count,
+        site,
+        needs,
+        fix,
+        caveats,
+        example,
+        accepted,
+        identity);
+  }
+
   public boolean fails(FailOn failOn) {
     return accepted == null && failOn.covers(harm, severity, timing);
   }
@@ -63,13 +130,13 @@ public record Finding(
   public Finding withCount(int total) {
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, total, site, needs, fix, caveats,
-        example, accepted);
+        example, accepted, identity);
   }
 
   public Finding withAccepted(@Nullable String reason) {
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, count, site, needs, fix, caveats,
-        example, reason);
+        example, reason, identity);
   }
 
   public Finding withCaveat(String caveat) {
@@ -88,6 +155,7 @@ public record Finding(
         fix,
         Stream.concat(caveats.stream(), Stream.of(caveat)).toList(),
         example,
-        accepted);
+        accepted,
+        identity);
   }
 }

@@ -5,6 +5,7 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Hold the result of one scenario on one target. Its {@link #label} identifies it.
@@ -49,6 +50,22 @@ public record ScenarioReport(
         notes,
         newReasons,
         newFindings,
+        coverage,
+        origin,
+        options);
+  }
+
+  /** Add the notes that it lacks. */
+  public ScenarioReport noting(List<String> more) {
+    return new ScenarioReport(
+        name,
+        target,
+        verdict,
+        calls,
+        schedules,
+        Stream.concat(notes.stream(), more.stream().filter(note -> !notes.contains(note))).toList(),
+        reasons,
+        findings,
         coverage,
         origin,
         options);

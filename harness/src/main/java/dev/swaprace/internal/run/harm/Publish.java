@@ -62,7 +62,15 @@ final class Publish implements HarmKind {
     int carrier = lastIndex(run.trace(), call -> carries(call, run));
     Fired link =
         run.fired().stream()
-            .filter(fired -> !fired.decoy().isEmpty())
+            .filter(
+                fired ->
+                    !fired.decoy().isEmpty()
+                        || (carrier >= 0
+                            && fired
+                                .action()
+                                .entry()
+                                .equals(run.trace().get(carrier).lookups().get(0).name())
+                            && fired.action().move().equals("symlink")))
             .reduce((earlier, later) -> later)
             .orElse(null);
     if (carrier < 0 || link == null) {

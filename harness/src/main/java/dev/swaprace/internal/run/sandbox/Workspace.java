@@ -117,6 +117,11 @@ public final class Workspace implements AutoCloseable {
     return base + "/" + name;
   }
 
+  /** Give the directory that holds the sandboxes. */
+  public String directory() {
+    return base;
+  }
+
   Tree fixture() {
     return fixture;
   }

@@ -29,7 +29,7 @@ public final class TerritoryWatch {
    *
    * @param fixture what the territories held at the start
    * @param changed those in which the run changed anything, even for a moment
-   * @param read those in which it read a file or a listing
+   * @param read the files and listings that it read
    * @param gap why the trace may not be whole
    */
   public record Seen(
@@ -83,7 +83,7 @@ public final class TerritoryWatch {
             changed.add(territories.name(path).top());
           }
           if ((mask & Inotify.ACCESS) != 0) {
-            read.add(territories.name(path).top());
+            read.add(territories.name(path));
           }
         });
     after.keySet().stream()

@@ -23,7 +23,16 @@ public final class RecordBinder {
           "Event.site",
           "Action.before",
           "Addition.mode",
-          "Origin.check");
+          "Origin.check",
+          "Site.command",
+          "Command.language",
+          "Frame.position",
+          "Frame.path",
+          "Frame.language",
+          "Frame.owner",
+          "Finding.identity",
+          "Identity.former",
+          "FlaggedSite.damage");
 
   private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
 

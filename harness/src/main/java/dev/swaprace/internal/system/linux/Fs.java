@@ -1,6 +1,7 @@
 package dev.swaprace.internal.system.linux;
 
 import dev.swaprace.internal.system.text.Bytes;
+import dev.swaprace.model.Kind;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -143,7 +144,17 @@ public final class Fs {
     return readAll(open(CWD, path, NOFOLLOW | NONBLOCK, 0));
   }
 
-  /** Do the same, and leave its access time alone if it is ours. */
+  /** Read a regular file of up to so many bytes as text, through links; or return null. */
+  public static @Nullable String smallFile(String path, long limit) {
+    Stat stat = stat(path);
+    byte[] content =
+        stat.kind() == Kind.FILE && stat.size() <= limit
+            ? readAll(open(CWD, path, NONBLOCK, 0))
+            : null;
+    return content == null ? null : Bytes.decode(content);
+  }
+
+  /** Do as {@link #content} does, and leave its access time alone if it is ours. */
   public static byte @Nullable [] contentUnnoticed(String path) {
     int descriptor = open(CWD, path, NOFOLLOW | NONBLOCK | NO_ATIME, 0);
     return Errno.EPERM.is(descriptor) ? content(path) : readAll(descriptor);
@@ -177,6 +188,17 @@ public final class Fs {
         Pattern.compile("\n" + name + ":\\s*(\\p{XDigit}+)")
             .matcher(text("/proc/" + process + "/status"));
     return field.find() ? field.group(1) : "";
+  }
+
+  /** Give the process of a thread, or the thread itself if it has gone. */
+  public static int processOf(int thread) {
+    String group = status(Integer.toString(thread), "Tgid");
+    return group.isEmpty() ? thread : Integer.parseInt(group);
+  }
+
+  /** Give the parent of a process, or 0 if it has gone. */
+  public static int parentOf(int process) {
+    return Integer.parseInt("0" + status(Integer.toString(process), "PPid"));
   }
 
   public static long write(int descriptor, byte[] content) {

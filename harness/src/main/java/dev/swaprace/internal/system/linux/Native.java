@@ -2,12 +2,15 @@ package dev.swaprace.internal.system.linux;
 
 import com.kenai.jffi.CallContext;
 import com.kenai.jffi.CallingConvention;
+import com.kenai.jffi.HeapInvocationBuffer;
 import com.kenai.jffi.Invoker;
 import com.kenai.jffi.LastError;
 import com.kenai.jffi.Library;
 import com.kenai.jffi.MemoryIO;
 import com.kenai.jffi.Type;
+import dev.swaprace.internal.system.text.Bytes;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collections;
 
 /**
@@ -34,6 +37,31 @@ public final class Native {
 
   public static long call(long function, long a, long b, long c, long d, long e, long f) {
     return INVOKER.invokeN6(WORDS, function, a, b, c, d, e, f);
+  }
+
+  /** Call a function that takes more than six words. */
+  public static long call(long function, long[] arguments) {
+    CallContext context =
+        CallContext.getCallContext(
+            Type.SINT64,
+            Collections.nCopies(arguments.length, Type.SINT64).toArray(new Type[0]),
+            CallingConvention.DEFAULT,
+            false);
+    HeapInvocationBuffer buffer = new HeapInvocationBuffer(context);
+    Arrays.stream(arguments).forEach(buffer::putLong);
+    return INVOKER.invokeLong(context, function, buffer);
+  }
+
+  /** Read a word of this process's memory. */
+  public static long word(long address) {
+    return MemoryIO.getInstance().getLong(address);
+  }
+
+  /** Read a C string of this process's. A null pointer gives an empty one. */
+  public static String string(long address) {
+    return address == 0
+        ? ""
+        : Bytes.decode(MemoryIO.getInstance().getZeroTerminatedByteArray(address));
   }
 
   /** Make a system call, and return its result or the negated errno. */

@@ -12,6 +12,7 @@ public enum Syscall {
   FCNTL(72, 25),
   FLOCK(73, 32),
   FCHMOD(91, 52),
+  PTRACE(101, 117),
   GETEUID(107, 175),
   STATFS(137, 43),
   PRCTL(157, 167),

@@ -4,6 +4,8 @@ import dev.swaprace.internal.intercept.process.Input;
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.intercept.process.Sessions;
+import dev.swaprace.internal.intercept.stack.NodeStack;
+import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.options.Options;
@@ -41,13 +43,21 @@ public final class CommandTarget implements Target {
     programs.requireInterceptor(sessions);
     Launch launch = Surroundings.launch(lane, options, command);
     language = programs.languageOf(launch.program());
+    boolean reading = options.readsStacks() && !handler.equals(ProcessInterceptor.IGNORE);
+    launch =
+        reading && handler.allowsPreload()
+            ? launch.with(
+                NodeStack.preloaded(launch.environment(), lane.workspace().directory(), false))
+            : launch;
+    Stacks stacks = new Stacks(programs.binaries, reading, lane.layout().base());
     byte[] fed = Surroundings.input(lane, options);
     boolean watched = fed == null && handler.watchesInput();
     ProcessInterceptor.Exit exit;
     try (Input input =
         fed != null ? Input.of(fed) : watched ? Input.of(new byte[0]) : Input.none()) {
       exit =
-          ProcessInterceptor.run(launch, input, handler, lane.atMost(options.timeout()), sessions);
+          ProcessInterceptor.run(
+              launch, input, handler, stacks, lane.atMost(options.timeout()), sessions);
       if (watched && input.wasRead()) {
         handler.inputRead();
       }

@@ -6,7 +6,6 @@ import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Guess a program's language, which only chooses the words of a fix. */
 public final class Languages {
@@ -17,23 +16,12 @@ public final class Languages {
     String head =
         new String(Objects.requireNonNullElse(Fs.read(descriptor), new byte[0]), ISO_8859_1);
     Fs.close(descriptor);
-    Language named = named(Paths.leaf(program));
+    Language named = Language.ofInterpreter(Paths.leaf(program));
     if (named == null && head.startsWith("#!")) {
       for (String word : head.lines().findFirst().orElse("").split("[ /]")) {
-        named = named == null ? named(word) : named;
+        named = named == null ? Language.ofInterpreter(word) : named;
       }
     }
     return named != null ? named : head.contains("Go\0\0") ? Language.GO : Language.C;
-  }
-
-  private static @Nullable Language named(String name) {
-    return switch (name.replaceFirst("[\\d.]+$", "")) {
-      case "python", "pypy" -> Language.PYTHON;
-      case "node", "nodejs", "bun", "deno" -> Language.NODE;
-      case "java" -> Language.JAVA;
-      case "go" -> Language.GO;
-      case "sh", "bash", "dash", "zsh", "ksh" -> Language.SHELL;
-      default -> null;
-    };
   }
 }

@@ -7,6 +7,7 @@ import dev.swaprace.internal.intercept.jvm.Stragglers;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Ending;
@@ -174,7 +175,9 @@ public final class InProcessTarget implements Target {
       int errno = Native.errno();
       Call call =
           handler.before(
-              request, THREAD_ID.get(), limit -> Callers.frames(limit, InProcessTarget.class));
+              request,
+              THREAD_ID.get(),
+              () -> Site.of(request, Callers.frames(InProcessTarget.class)));
       Native.errno(errno);
       if ((timedOut || handler.exhausted()) && thread.equals(runner) && inTarget) {
         throw new Stop("Swaprace ended this run.");

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.targets.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.PathArgument;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -88,13 +91,18 @@ final class Wire {
       writeText(out, frame.method());
       writeText(out, frame.file());
       out.writeInt(frame.line());
+      out.writeInt(requireNonNull(frame.position()));
+      writeText(out, Objects.toString(frame.owner(), ""));
     }
   }
 
   static List<Frame> readFrames(DataInput in) throws IOException {
     List<Frame> frames = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
-      frames.add(new Frame(readText(in), readText(in), readText(in), in.readInt()));
+      Frame frame =
+          new Frame(readText(in), readText(in), readText(in), in.readInt()).at(in.readInt());
+      String owner = readText(in);
+      frames.add(owner.isEmpty() ? frame : frame.ownedBy(Frame.Owner.valueOf(owner)));
     }
     return frames;
   }

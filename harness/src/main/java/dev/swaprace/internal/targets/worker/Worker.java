@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.sandbox.Lane;
@@ -170,9 +171,7 @@ final class Worker implements AutoCloseable {
       int thread = in.readInt();
       Request request = Wire.readRequest(in);
       List<Frame> frames = Wire.readFrames(in);
-      Call call =
-          handler.before(
-              request, thread, limit -> frames.subList(0, Math.min(limit, frames.size())));
+      Call call = handler.before(request, thread, () -> Site.of(request, frames));
       if (call != null) {
         pending.put(Integer.toString(thread), call);
       }

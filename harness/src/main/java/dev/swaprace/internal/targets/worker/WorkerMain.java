@@ -147,7 +147,7 @@ public final class WorkerMain implements JvmListener {
 
   @Override
   public int before(Request request) {
-    List<Frame> frames = Callers.frames(6, EntryPoint.class);
+    List<Frame> frames = Callers.frames(EntryPoint.class);
     int thread = THREAD_ID.get();
     synchronized (this) {
       if (!running) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Flag;
-import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.PathCalls;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.model.Operation;
@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
@@ -50,7 +49,7 @@ class ProcessInterceptorTest {
               false),
           new CallHandler() {
             @Override
-            public Call before(Request request, int thread, IntFunction<List<Frame>> frames) {
+            public Call before(Request request, int thread, SiteSource source) {
               if (request.paths().get(0).path().contains("mine")) {
                 seen.add(request);
               }

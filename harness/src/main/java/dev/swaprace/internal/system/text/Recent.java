@@ -1,19 +1,24 @@
-package dev.swaprace.internal.audit;
+package dev.swaprace.internal.system.text;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Keep only the entries that were used last, so that memory stays bounded. */
-final class Recent<K, V> extends LinkedHashMap<K, V> {
+public final class Recent<K, V> extends LinkedHashMap<K, V> {
   private static final long serialVersionUID = 1;
-  private static final int LIMIT = 4096;
+  private final int limit;
 
-  Recent() {
+  public Recent() {
+    this(4096);
+  }
+
+  public Recent(int limit) {
     super(16, 0.75f, true);
+    this.limit = limit;
   }
 
   @Override
   protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
-    return size() > LIMIT;
+    return size() > limit;
   }
 }

@@ -10,14 +10,17 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Name sites in a way that survives edits which only move lines. */
-public final class Causes {
+/**
+ * Name sites as release 3eff070 did: by the innermost frame in Java, and by the operation alone in
+ * a command. Audits of a JVM still do.
+ */
+public final class FormerIds {
   private final Map<String, SortedSet<Integer>> lines = new HashMap<>();
   private final Map<String, SortedSet<Integer>> furtherLines = new HashMap<>();
   private final String scenario;
 
   /** Take the scenario's label, and the sites of its clean run. */
-  public Causes(String scenario, Collection<Site> known) {
+  public FormerIds(String scenario, Collection<Site> known) {
     this(scenario, known, List.of());
   }
 
@@ -25,7 +28,7 @@ public final class Causes {
    * Also take sites that touch only other territories. They are numbered apart, so that they shift
    * no id in the root.
    */
-  public Causes(String scenario, Collection<Site> known, Collection<Site> further) {
+  public FormerIds(String scenario, Collection<Site> known, Collection<Site> further) {
     this.scenario = scenario;
     index(known, lines);
     index(further, furtherLines);
@@ -33,7 +36,7 @@ public final class Causes {
 
   private static void index(Collection<Site> sites, Map<String, SortedSet<Integer>> byMethod) {
     for (Site site : sites) {
-      if (!site.frames().isEmpty()) {
+      if (site.command() == null && !site.frames().isEmpty()) {
         Frame frame = site.frames().get(0);
         byMethod.computeIfAbsent(frame.stableMethod(), method -> new TreeSet<>()).add(frame.line());
       }
@@ -45,8 +48,8 @@ public final class Causes {
    * its method.
    */
   public String of(String harm, Site site) {
-    if (site.frames().isEmpty()) {
-      return Text.digest(12, scenario, harm, site.label());
+    if (site.command() != null || site.frames().isEmpty()) {
+      return Text.digest(12, scenario, harm, site.key());
     }
     Frame frame = site.frames().get(0);
     SortedSet<Integer> known = lines.getOrDefault(frame.stableMethod(), new TreeSet<>());

@@ -1,0 +1,119 @@
+package dev.swaprace.internal.search;
+
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Cause;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.FormerIds;
+import dev.swaprace.internal.model.report.StackNames;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Timing;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decide which harms are one finding, and which findings have one cause. */
+final class Identities {
+  private final String scenario;
+  private final StackNames names;
+  private final FormerIds former;
+
+  /** The call that opened each directory whose listing the clean run read. */
+  private final Map<EntryName, Site> listings = new HashMap<>();
+
+  private final Set<EntryName> fixture;
+
+  Identities(String scenario, RunResult clean) {
+    this.scenario = scenario;
+    fixture = clean.fixture().keySet();
+    names = new StackNames(clean.trace().stream().map(Call::site).toList());
+    Map<Boolean, List<Site>> inTmpAlone =
+        clean.trace().stream()
+            .collect(partitioningBy(Identities::isInTmpAlone, mapping(Call::site, toList())));
+    former =
+        new FormerIds(
+            scenario,
+            inTmpAlone.getOrDefault(false, List.of()),
+            inTmpAlone.getOrDefault(true, List.of()));
+    for (Call call : clean.trace()) {
+      Lookup opened = call.subject();
+      if (call.request().opens()
+          && opened.kind() == Kind.DIRECTORY
+          && clean.seen().read().contains(opened.name())) {
+        listings.putIfAbsent(opened.name(), call.site());
+      }
+    }
+  }
+
+  private static boolean isInTmpAlone(Call call) {
+    return call.lookups().stream()
+            .allMatch(
+                lookup ->
+                    Territories.TMP_TOP.holds(lookup.name())
+                        || lookup.name().equals(EntryName.ELSEWHERE))
+        && call.steps().stream().noneMatch(step -> step.entry().top().isRoot());
+  }
+
+  /**
+   * Give a finding's {@code cause}.
+   *
+   * @param kind the harm's key, or an audit rule
+   */
+  String cause(String kind, Timing timing, Site site, @Nullable Call call) {
+    return Text.digest(12, bug(kind, site, call), timing.name());
+  }
+
+  /** Digest a harm at a site, whatever its timing. */
+  String bug(String kind, Site site, @Nullable Call call) {
+    return names.digest(site, scenario, kind, entries(site, call));
+  }
+
+  /**
+   * Name the entries that tell a call with no line from others. Those that a listing gave are the
+   * work of one loop.
+   */
+  private String entries(Site site, @Nullable Call call) {
+    if (call == null || site.hasLine()) {
+      return "";
+    }
+    EntryName name = call.subject().name();
+    EntryName top = name;
+    while (fixture.contains(name) && top.isInside() && listings.containsKey(top.parent())) {
+      top = top.parent();
+    }
+    return top.inFull() + (listings.containsKey(top) && fixture.contains(name) ? "/**" : "");
+  }
+
+  /** Relate a finding at a site to those at some other lines. */
+  Finding.Identity of(String kind, Site site, @Nullable Call call, List<Site> tied) {
+    String entries = entries(site, call);
+    return new Finding.Identity(
+        former.of(kind, site),
+        bug(kind, site, call),
+        Stream.concat(Stream.of(site), tied.stream()).map(Cause::tie).distinct().toList(),
+        entries.isEmpty() ? "" : "every such call (" + site.operation() + ") on " + entries);
+  }
+
+  /** Find the listing that gave a call its entry, if that lies in one that was moved. */
+  Optional<Site> listing(Call call, EntryName moved) {
+    for (EntryName at = call.subject().name(); at.isInside() && moved.holds(at); at = at.parent()) {
+      if (listings.containsKey(at)) {
+        return Optional.of(listings.get(at));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.swaprace.internal.intercept.stack;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.StackBuilder;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.elf.Dwarf;
+import dev.swaprace.internal.system.elf.DwarfLines;
+import dev.swaprace.internal.system.elf.Libdw;
+import dev.swaprace.internal.system.linux.Arch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Unwind C, C++ and Rust by the rules that libdw reads from each file. */
+final class NativeStack implements StackReader {
+  private static final Pattern STANDARD_LIBRARY =
+      Pattern.compile("(ld-|lib(c|pthread|dl|rt|stdc\\+\\+|c\\+\\+|gcc_s|std)[.-]).*");
+  private static final Pattern STANDARD_SOURCE =
+      Pattern.compile("^/rustc/|/lib/rustlib/|/include/c\\+\\+/|/usr/include/|/libstdc\\+\\+-v3/");
+  private static final Pattern STANDARD_SYMBOL =
+      Pattern.compile("_.*|(std|core|alloc)::.*|f?open(at)?(64)?");
+  private static final long UNKNOWN = 0;
+
+  /** Hold the frames at each address of a file. */
+  private record Described(Map<Long, List<Activation>> byAddress) {}
+
+  private record Activation(Frame frame, Object function) {}
+
+  private final Image image;
+
+  private NativeStack(Image image) {
+    this.image = image;
+  }
+
+  static @Nullable StackReader of(Image image) {
+    return Arch.CURRENT == Arch.X86_64 && Libdw.isPresent() ? new NativeStack(image) : null;
+  }
+
+  @Override
+  public void read(StoppedThread thread, StackBuilder stack) {
+    Image.Module main = image.main();
+    boolean stripped = main == null || !main.binary().hasSymbols();
+    Registers registers = Registers.of(thread);
+    long top = registers.stackPointer();
+    long framePointer = UNKNOWN;
+    for (long returnTo = registers.instruction(); stack.wantsMore(); ) {
+      Image.Module module = image.at(returnTo);
+      if (module == null) {
+        return;
+      }
+      long address = returnTo - 1 - module.bias();
+      if (!STANDARD_LIBRARY.matcher(module.name()).matches()) {
+        module
+            .binary()
+            .learn(Described.class, () -> new Described(new HashMap<>()))
+            .byAddress()
+            .computeIfAbsent(address, unused -> describe(module, address))
+            .forEach(each -> stack.add(each.frame(), each.function()));
+        // One offset says where to look, and further ones would say nothing.
+        if (stripped && !module.binary().hasSymbols()) {
+          return;
+        }
+      }
+      Dwarf.Rule rule = module.binary().ruleAt(address).orElse(null);
+      if (rule == null) {
+        return;
+      }
+      if (rule.register() == Dwarf.FRAME_POINTER && framePointer == UNKNOWN) {
+        framePointer = thread.framePointer();
+      }
+      top = (rule.register() == Dwarf.FRAME_POINTER ? framePointer : top) + rule.offset();
+      framePointer =
+          rule.savedFramePointer() == 0
+              ? framePointer
+              : image.memory.word(top + rule.savedFramePointer());
+      returnTo = image.memory.word(top + rule.returnAddress());
+    }
+  }
+
+  private static List<Activation> describe(Image.Module module, long address) {
+    String symbol = module.binary().functionAt(address);
+    String name = Symbols.plain(symbol);
+    List<Activation> frames = new ArrayList<>();
+    for (DwarfLines.Line line : module.binary().linesAt(address)) {
+      String function =
+          line.function().isEmpty() ? name : line.function().replaceFirst("(?<=\\w)<.*", "");
+      frames.add(
+          new Activation(
+              Frame.in(
+                      line.file().endsWith(".rs") ? Language.RUST : Language.C,
+                      line.file(),
+                      function,
+                      line.line(),
+                      line.column())
+                  .ownedBy(
+                      STANDARD_SOURCE.matcher(line.file()).find()
+                          ? Frame.Owner.STANDARD
+                          : line.file().contains("/registry/src/")
+                                  || line.file().contains("/vendor/")
+                              ? Frame.Owner.LIBRARY
+                              : null),
+              List.of(line.file(), function, line.declared())));
+    }
+    if (!frames.isEmpty()) {
+      return frames;
+    }
+    // A program may have lines only for the standard library that it holds, as Rust's can.
+    boolean standard = STANDARD_SYMBOL.matcher(name).matches();
+    String function = name.isEmpty() ? "+0x" + Long.toHexString(address + 1) : name;
+    return List.of(
+        new Activation(
+            new Frame("", function, module.name(), 0)
+                .ownedBy(standard ? Frame.Owner.STANDARD : null),
+            name.isEmpty() ? function : symbol));
+  }
+}

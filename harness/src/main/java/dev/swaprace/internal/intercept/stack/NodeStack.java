@@ -1,0 +1,158 @@
+package dev.swaprace.internal.intercept.stack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Spelling;
+import dev.swaprace.internal.model.call.StackBuilder;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.system.json.RecordBinder;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Pinned;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Operation;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Match the system calls of one Node process with the stacks that {@code stacks.cjs} announces. An
+ * asynchronous call is made later, by another thread, so they are matched by path.
+ */
+public final class NodeStack {
+  /** The start of the path that an announcement pretends to look for. */
+  public static final String MARK = "/proc/self/swaprace-stack:";
+
+  /** The name of the script on disk. */
+  public static final String SCRIPT = "swaprace-stacks.cjs";
+
+  private static final int MAX_REMEMBERED = 4096;
+
+  /** Hold a call of Node's fs module. The keys are those that the script writes. */
+  public record Announcement(String name, boolean sync, List<String> paths, List<Place> frames) {}
+
+  /** Hold one of its frames. The function's start tells it from others of its name. */
+  public record Place(String file, String function, int line, int column, String start) {}
+
+  private record Announced(int thread, Announcement call, Set<Operation> made) {}
+
+  private final Deque<Announced> announced = new ArrayDeque<>();
+  private final Map<String, SourceMap> sourceMaps;
+
+  NodeStack(Binaries binaries) {
+    sourceMaps = binaries.sourceMaps;
+  }
+
+  /**
+   * Have every Node that starts in an environment load the script.
+   *
+   * @param directory where to keep it
+   * @param everywhere whether to announce calls on paths outside that directory too
+   */
+  public static Map<String, String> preloaded(
+      Map<String, String> environment, String directory, boolean everywhere) {
+    String path = Paths.join(directory, (everywhere ? "all-" : "") + SCRIPT);
+    synchronized (NodeStack.class) {
+      if (!Fs.lstat(path).exists()) {
+        try (InputStream in = requireNonNull(NodeStack.class.getResourceAsStream("stacks.cjs"))) {
+          Pinned.writeFile(path, in.readAllBytes(), 0644, 0, 0);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+    }
+    Map<String, String> changed = new LinkedHashMap<>(environment);
+    changed.merge(
+        "NODE_OPTIONS",
+        "--require \"" + path.replace("\\", "\\\\").replace("\"", "\\\"") + "\"",
+        (theirs, ours) -> ours + " " + theirs);
+    return changed;
+  }
+
+  void announce(int thread, String json) throws IOException {
+    announced.addFirst(
+        new Announced(
+            thread,
+            RecordBinder.bind(
+                Announcement.class, Json.read(new ByteArrayInputStream(json.getBytes(UTF_8)))),
+            EnumSet.noneOf(Operation.class)));
+    if (announced.size() > MAX_REMEMBERED) {
+      announced.removeLast();
+    }
+  }
+
+  /**
+   * Find a system call's announcement: the oldest that still waits for just this call, or else the
+   * latest on a path above or below.
+   */
+  @Nullable Announcement match(int thread, Request request) {
+    String path = request.paths().get(0).path();
+    Announced near = null;
+    Announced waiting = null;
+    for (Announced each : announced) {
+      if (each.call().sync() == (each.thread() == thread)) {
+        // Node walks a tree by descriptor only inside the one call that is under way.
+        if (each.call().sync()
+            && (request.paths().get(0).spelling() == Spelling.DESCRIPTOR_RELATIVE
+                || isNear(each, path))) {
+          return each.call();
+        }
+        near = near == null && isNear(each, path) ? each : near;
+        waiting =
+            each.call().paths().contains(path)
+                    && makes(each.call().name(), request.operation())
+                    && !each.made().contains(request.operation())
+                ? each
+                : waiting;
+      }
+    }
+    Announced found = waiting == null ? near : waiting;
+    if (found == null) {
+      return null;
+    }
+    found.made().add(request.operation());
+    return found.call();
+  }
+
+  /** A recursive call works on parents and children, and mkdtemp adds to a name. */
+  private static boolean isNear(Announced announced, String path) {
+    return announced.call().paths().stream()
+        .anyMatch(
+            given ->
+                Paths.within(given, path)
+                    || Paths.within(path, given)
+                    || (announced.call().name().startsWith("mkdtemp") && path.startsWith(given)));
+  }
+
+  private static boolean makes(String function, Operation operation) {
+    return operation == Operation.OPEN
+        ? function.matches("open.*|.*File|readdir|truncate")
+        : function.matches("l?" + Words.of(operation));
+  }
+
+  void read(Announcement call, StackBuilder stack) {
+    for (Place place : call.frames()) {
+      Frame frame =
+          Frame.in(Language.NODE, place.file(), place.function(), place.line(), place.column());
+      stack.add(
+          sourceMaps
+              .computeIfAbsent(place.file(), SourceMap::of)
+              .original(frame)
+              .ownedBy(place.file().contains("/node_modules/") ? Frame.Owner.LIBRARY : null),
+          place.file() + place.start());
+    }
+  }
+}

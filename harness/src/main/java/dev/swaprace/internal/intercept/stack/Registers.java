@@ -1,0 +1,24 @@
+package dev.swaprace.internal.intercept.stack;
+
+import dev.swaprace.internal.system.linux.Fs;
+import java.util.concurrent.locks.LockSupport;
+
+/** Hold where a waiting thread stands. The kernel shows this much without stopping it. */
+record Registers(long stackPointer, long instruction) {
+  private static final int TRIES = 10_000;
+
+  static Registers of(StoppedThread thread) {
+    String call = "running";
+    // It may have woken us before it went to sleep itself.
+    for (int tries = 0; call.startsWith("running") && tries < TRIES; tries++) {
+      if (tries > 0) {
+        LockSupport.parkNanos(1000);
+      }
+      call = Fs.text("/proc/" + thread.id() + "/syscall").strip();
+    }
+    String[] words = call.split(" ");
+    return new Registers(
+        Long.parseUnsignedLong(words[words.length - 2].substring(2), 16),
+        Long.parseUnsignedLong(words[words.length - 1].substring(2), 16));
+  }
+}

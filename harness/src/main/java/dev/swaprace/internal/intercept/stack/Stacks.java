@@ -1,0 +1,180 @@
+package dev.swaprace.internal.intercept.stack;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.call.StackBuilder;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Say where each call of one command and its descendants comes from. Nothing that goes wrong here
+ * fails a run.
+ */
+public final class Stacks {
+  private static final int MAX_PROCESSES = 1024;
+
+  private final Binaries binaries;
+  private final boolean reading;
+  private final String sandbox;
+  private boolean hasNode;
+  private final Map<Integer, Integer> processOf = new Recent<>(MAX_PROCESSES);
+  private final Map<Integer, TracedProcess> processes = new Recent<>(MAX_PROCESSES);
+
+  /** The lines of the script that started each process. */
+  private final Map<Integer, List<Frame>> startedAt = new Recent<>(MAX_PROCESSES);
+
+  /**
+   * Those of a script that gave its own process up to a program. It may be a mere wrapper, which
+   * differs between machines.
+   */
+  private final Map<Integer, List<Frame>> replacedAt = new Recent<>(MAX_PROCESSES);
+
+  /**
+   * Start with no process.
+   *
+   * @param reading false to name programs alone
+   * @param sandbox a directory whose files must not be read, and whose names may differ from run to
+   *     run; or empty
+   */
+  public Stacks(Binaries binaries, boolean reading, String sandbox) {
+    this.binaries = binaries;
+    this.reading = reading;
+    this.sandbox = sandbox;
+  }
+
+  private int processOf(int thread) {
+    return processOf.computeIfAbsent(thread, Fs::processOf);
+  }
+
+  private TracedProcess traced(int thread) {
+    if (binaries.trim()) {
+      processes.values().removeIf(process -> process.node == null);
+    }
+    return processes.computeIfAbsent(
+        processOf(thread), process -> new TracedProcess(process, binaries));
+  }
+
+  /** Take what Node says of a call that is to come, given the address of its text. */
+  public void announce(int thread, long address) {
+    TracedProcess process = traced(thread);
+    process.node = process.node == null ? new NodeStack(binaries) : process.node;
+    hasNode = true;
+    try {
+      binaries.memory.turnTo(thread);
+      process.node.announce(
+          thread, binaries.memory.string(address).substring(NodeStack.MARK.length()));
+    } catch (IOException | RuntimeException garbled) {
+      // That call gets no line.
+    }
+  }
+
+  /** Give a way to find the site of a waiting call. */
+  public SiteSource of(StoppedThread thread, Request request) {
+    // Each call must take its announcement, whether or not its site is asked for.
+    NodeStack node = hasNode ? traced(thread.id()).node : null;
+    NodeStack.Announcement announced = node == null ? null : node.match(thread.id(), request);
+    return new SiteSource() {
+      @Override
+      public Site read() {
+        TracedProcess process = traced(thread.id());
+        if (node == null) {
+          return site(thread, request, process, reading ? process.frames(thread) : List.of());
+        }
+        StackBuilder stack = new StackBuilder();
+        if (announced != null) {
+          node.read(announced, stack);
+        }
+        return site(thread, request, process, stack.frames());
+      }
+
+      @Override
+      public boolean isCostly() {
+        return true;
+      }
+    };
+  }
+
+  private Site site(
+      StoppedThread thread, Request request, TracedProcess process, List<Frame> read) {
+    boolean hasLine = Site.own(read).stream().anyMatch(frame -> frame.line() > 0);
+    // An interpreter's own functions say nothing of its script.
+    List<Frame> frames =
+        new ArrayList<>(
+            process.isInterpreter() && (!hasLine || read.get(0).language() == Language.C)
+                ? List.of()
+                : read);
+    hasLine &= !frames.isEmpty();
+    int id = processOf(thread.id());
+    if (!hasLine) {
+      frames.addAll(replacedAt.getOrDefault(id, List.of()));
+    }
+    frames.addAll(startOf(id));
+    frames.replaceAll(this::steady);
+    boolean named =
+        hasLine || (process.isTool() && frames.stream().anyMatch(frame -> frame.line() > 0));
+    String program = isGenerated(process.image.program) ? "program" : process.program;
+    return Site.of(
+        frames,
+        new Site.Command(
+            program,
+            Site.call(request),
+            named ? null : process.language(),
+            named
+                ? ""
+                : reading ? process.whyNoLine() : "Stacks were not read: leave out --no-stacks."));
+  }
+
+  private boolean isGenerated(String path) {
+    return !sandbox.isEmpty() && Paths.within(path, sandbox + "/tmp");
+  }
+
+  private Frame steady(Frame frame) {
+    String path = frame.path();
+    return path == null || sandbox.isEmpty() || !Paths.within(path, sandbox)
+        ? frame
+        : frame.named(isGenerated(path) ? "<generated>" : frame.file());
+  }
+
+  /** A child that has not yet made an exec runs its parent's program. */
+  private List<Frame> startOf(int process) {
+    if (startedAt.values().stream().allMatch(List::isEmpty)) {
+      return List.of();
+    }
+    for (int at = process, steps = 0;
+        at > 1 && steps < MAX_PROCESSES;
+        at = Fs.parentOf(at), steps++) {
+      List<Frame> frames = startedAt.get(at);
+      if (frames != null) {
+        return frames;
+      }
+    }
+    return List.of();
+  }
+
+  /** Learn that a thread is about to run another program. */
+  public void executing(StoppedThread thread) {
+    int id = processOf(thread.id());
+    List<Frame> frames = List.of();
+    if (reading && traced(thread.id()).namesItsChildren()) {
+      frames =
+          traced(thread.id()).frames(thread).stream()
+              .filter(frame -> !frame.isStandard() && frame.line() > 0)
+              .toList();
+    }
+    if (!startedAt.containsKey(id)) {
+      startedAt.put(id, Stream.concat(frames.stream(), startOf(id).stream()).toList());
+    } else if (!frames.isEmpty() && !startedAt.get(id).containsAll(frames)) {
+      replacedAt.putIfAbsent(id, frames);
+    }
+    processes.remove(id);
+  }
+}

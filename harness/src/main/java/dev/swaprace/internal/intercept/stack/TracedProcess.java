@@ -1,0 +1,150 @@
+package dev.swaprace.internal.intercept.stack;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.JvmFrames;
+import dev.swaprace.internal.model.call.StackBuilder;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.elf.Elf;
+import dev.swaprace.internal.system.linux.Arch;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follow one process from an exec to the next, and read its stacks in whichever language it turns
+ * out to run.
+ */
+final class TracedProcess {
+  private static final List<Function<Image, @Nullable StackReader>> READERS =
+      List.of(GoStack::of, BashStack::of, PythonStack::of, JvmStack::of, NativeStack::of);
+
+  /** Programs in which one place makes the calls of all the lines of a script. */
+  private static final Pattern INTERPRETER =
+      Pattern.compile(
+          "(ba|da|a|z|k|mk|fi|tcl)?sh|busybox|perl|ruby|php|lua(jit)?|[gmn]?awk|g?make|python.*|pypy|node(js)?|bun|deno|java");
+
+  final Image image;
+
+  /** Its name, without a version, which another machine may not share. */
+  final String program;
+
+  @Nullable NodeStack node;
+  private @Nullable StackReader reader;
+  private boolean mapped;
+
+  TracedProcess(int process, Binaries binaries) {
+    image = new Image(process, binaries);
+    String[] arguments = Fs.text(image.directory + "/cmdline").split("\0", 2);
+    String called = Paths.leaf(arguments[0]);
+    // A program can put any text there, such as what it is working on.
+    program =
+        (called.matches("[\\w.+-]+") ? called : Paths.leaf(image.program))
+            .replaceFirst("(?<=[a-z])\\d+(\\.\\d+)+$|(?<=^python)\\d$", "");
+  }
+
+  /**
+   * Read a thread's frames. Where that fails there is none, since some would pass for another site.
+   */
+  List<Frame> frames(StoppedThread thread) {
+    List<Frame> frames = mapped ? read(thread) : List.of();
+    // It may have loaded its runtime, or a library, since the last look.
+    if (!mapped
+        || reader == null
+        || frames.isEmpty()
+        || (reader instanceof NativeStack
+            && image.main() != null
+            && requireNonNull(image.main()).binary().hasLines()
+            && !reachesMain(frames))) {
+      mapped = true;
+      if (image.refresh()) {
+        reader = null;
+        return read(thread);
+      }
+    }
+    return frames;
+  }
+
+  private static boolean reachesMain(List<Frame> frames) {
+    return frames.get(frames.size() - 1).method().equals("main");
+  }
+
+  private List<Frame> read(StoppedThread thread) {
+    image.memory.turnTo(thread.id());
+    StackBuilder stack = new StackBuilder();
+    try {
+      for (int i = 0; reader == null && i < READERS.size(); i++) {
+        reader = READERS.get(i).apply(image);
+      }
+      if (reader != null) {
+        reader.read(thread, stack);
+      }
+      return reader instanceof JvmStack ? JvmFrames.withLibraries(stack.frames()) : stack.frames();
+    } catch (RuntimeException | InternalError notAsExpected) {
+      return List.of();
+    }
+  }
+
+  /**
+   * Say whether it runs a script whose line says more of a child than the child's own stack may.
+   */
+  boolean namesItsChildren() {
+    return Paths.leaf(image.program).matches("bash.*|python.*");
+  }
+
+  boolean isInterpreter() {
+    return INTERPRETER.matcher(program).matches();
+  }
+
+  /**
+   * Say whether it is a tool of the system's, such as rm, which does the one thing that its
+   * caller's line asks.
+   */
+  boolean isTool() {
+    return !isInterpreter() && image.program.matches("/(usr/)?s?bin/[^/]*");
+  }
+
+  /** Give the language that its user would fix it in, if it shows one. */
+  @Nullable Language language() {
+    Image.Module main = isInterpreter() || isTool() ? null : image.main();
+    if (main == null) {
+      return Language.ofInterpreter(program);
+    }
+    Elf elf = main.binary().elf;
+    return elf.section(".go.buildinfo") != null
+        ? Language.GO
+        : elf.text(".comment").contains("rustc") ? Language.RUST : Language.C;
+  }
+
+  /** Say why it has no line, and what would give one. */
+  String whyNoLine() {
+    Language language = language();
+    if (language == null) {
+      return isInterpreter()
+          ? "Swaprace cannot read the stack of " + program + "."
+          : program + " has no debugging symbols: install them, or call it from a bash script.";
+    }
+    if ((language == Language.C || language == Language.RUST) && reader == null) {
+      return Arch.CURRENT == Arch.X86_64
+          ? "The system has no libdw: install it (libdw1, or elfutils-libs)."
+          : "Native stacks are read only on x86_64.";
+    }
+    return switch (language) {
+      case SHELL -> program + " does not show its line: run the script with bash.";
+      case PYTHON -> "No Python frame could be read: use CPython 3.8 to 3.15, with the GIL.";
+      case NODE ->
+          "The call did not come through Node's fs module, or NODE_OPTIONS did not reach Node: let"
+              + " it through.";
+      case JAVA ->
+          "No frame outside the JDK could be read: use JDK 17, 21 or 25 on x86_64, and compile with"
+              + " line numbers.";
+      case GO -> "No Go frame could be read: build with Go 1.20 or later, on x86_64.";
+      case RUST -> program + " has no line numbers: build it with debug = true, or rustc -g.";
+      case C -> program + " has no line numbers: build it with -g, and do not strip it.";
+    };
+  }
+}

@@ -1,0 +1,109 @@
+// Loaded into Node by NODE_OPTIONS. It announces the stack of each fs call by looking for a path
+// that does not exist, which Swaprace intercepts. NodeStack.java is the other end.
+"use strict";
+const fs = require("node:fs");
+
+const MARK = "/proc/self/swaprace-stack:";
+const ONE_PATH =
+  "access appendFile chmod chown exists glob lchmod lchown lstat lutimes mkdir mkdtemp mkdtempDisposable open opendir readdir readFile readlink realpath rm rmdir stat statfs truncate unlink utimes watch writeFile";
+const TWO_PATHS = "copyFile cp link rename symlink";
+const everywhere = __filename.endsWith("/all-swaprace-stacks.cjs");
+const { existsSync } = fs;
+const { stringify } = JSON;
+
+// Holds the user's frames while a callback is waited for, since its own stack has lost them.
+let carried;
+
+function pathOf(argument) {
+  if (argument instanceof Uint8Array) return Buffer.from(argument).toString();
+  if (argument?.protocol === "file:") return decodeURIComponent(argument.pathname);
+  return typeof argument === "string" ? argument : "";
+}
+
+function matters(path) {
+  const elsewhere = path.startsWith("/") && !path.startsWith(__dirname) && !path.includes("/fd/");
+  return path !== "" && (everywhere || !elsewhere);
+}
+
+function callSites() {
+  const saved = Object.getOwnPropertyDescriptor(Error, "prepareStackTrace");
+  const limit = Error.stackTraceLimit;
+  try {
+    Object.defineProperty(Error, "prepareStackTrace", {
+      value: (_, sites) => sites,
+      configurable: true,
+      writable: true,
+    });
+    Error.stackTraceLimit = 500;
+    return new Error().stack.filter((site) => site.getFileName() !== __filename);
+  } finally {
+    Error.stackTraceLimit = limit;
+    if (saved) Object.defineProperty(Error, "prepareStackTrace", saved);
+    else delete Error.prepareStackTrace;
+  }
+}
+
+function frameOf(site) {
+  const file = site.getFileName() ?? "node:";
+  return {
+    file: file.startsWith("file:") ? pathOf(new URL(file)) : file.replace(/^\[(.*)\]$/, "<$1>"),
+    function: site.getFunctionName() ?? "<anonymous>",
+    line: site.getLineNumber(),
+    column: site.getColumnNumber(),
+    start: [site.getEnclosingLineNumber?.(), site.getEnclosingColumnNumber?.()].join(":"),
+  };
+}
+
+// Announce a call, and return the frames to carry into its callbacks.
+function announce(name, sync, paths) {
+  const sites = callSites();
+  // One function of fs is calling another, and has been announced.
+  if (/^node:(fs|internal\/fs\/(?!streams))/.test(sites[0]?.getFileName())) return undefined;
+  const own = sites.map(frameOf).filter(({ file }) => !/^node:|^<.*-wrapper>?$|\]-wrapper$/.test(file));
+  const users = own.filter(({ file }) => !file.includes("/node_modules/"));
+  // A lone frame is a callback's. Several show who asked for the work.
+  const earlier = users.length > 1 ? undefined : carried?.getStore();
+  const frames = earlier ? own.concat(earlier) : own;
+  // A stream opens its file later, by a call with no frame of its maker's.
+  if (name.endsWith("Stream")) return frames;
+  existsSync(MARK + stringify({ name, sync, paths, frames }));
+  return earlier ?? (users.length > 0 ? users : undefined);
+}
+
+function wrap(holder, key, name, count) {
+  if (typeof holder?.[key] !== "function") return;
+  const sync = name.endsWith("Sync") || name === "watch";
+  holder[key] = new Proxy(holder[key], {
+    apply(original, self, args) {
+      let frames;
+      try {
+        const paths = args.slice(0, count).map(pathOf);
+        if (paths.some(matters)) frames = announce(name, sync, paths.filter(Boolean));
+      } catch {
+        // The call gets no line, and goes on as it would have.
+      }
+      if (sync || !frames) return Reflect.apply(original, self, args);
+      carried ??= new (require("node:async_hooks").AsyncLocalStorage)();
+      return carried.run(frames, () => Reflect.apply(original, self, args));
+    },
+  });
+}
+
+try {
+  wrap(fs.realpath, "native", "realpath", 1);
+  wrap(fs.realpathSync, "native", "realpathSync", 1);
+  wrap(fs, "createReadStream", "createReadStream", 1);
+  wrap(fs, "createWriteStream", "createWriteStream", 1);
+  for (const [names, count] of [
+    [ONE_PATH, 1],
+    [TWO_PATHS, 2],
+  ]) {
+    for (const name of names.split(" ")) {
+      wrap(fs, name, name, count);
+      wrap(fs, name.concat("Sync"), name.concat("Sync"), count);
+      wrap(fs.promises, name, name, count);
+    }
+  }
+} catch {
+  // Something has frozen the module, so calls get no line.
+}

@@ -1,0 +1,22 @@
+@import dev.swaprace.internal.model.report.*
+@import java.nio.file.Path
+@param ScenarioReport scenario
+@param Cause cause
+@param int number
+@param Path json
+!{Finding lead = cause.lead(); boolean fails = lead.fails(scenario.coverage().failOn());}
+<div class="group cause">
+  <h3>@template.badge(state = scenario.status(lead)) @if(fails)Cause ${number}: @endif${CauseWords.heading(cause)}</h3>
+  <p>${CauseWords.explanation(cause)}</p>
+  <dl>
+    @if(cause.check().map(Example.Event::site).isPresent())<dt>Check</dt><dd><code>${CauseWords.line(cause.check().get().site())}</code></dd>@endif
+    <dt>Use</dt><dd><code>${CauseWords.line(cause.use())}</code></dd>
+    @if(!CauseWords.noLine(lead.site()).isEmpty())<dt>No line</dt><dd>${CauseWords.noLine(lead.site())}</dd>@endif
+    <dt>Fix</dt><dd>${lead.fix()}</dd>
+    @if(!CauseWords.allowance(cause).isEmpty())<dt>Allow</dt><dd>${CauseWords.allowance(cause)}</dd>@endif
+    @if(!cause.proved().isEmpty())<dt>Proves the flags</dt><dd>${CauseWords.proved(cause)}</dd>@endif
+  </dl>
+  @for(Finding finding : cause.findings())
+    @template.finding(scenario = scenario, finding = finding, where = CauseWords.where(finding, cause), fix = lead.fix(), json = json, open = fails && number == 1 && finding == lead)
+  @endfor
+</div>
