@@ -16,10 +16,8 @@ final class TestCode {
 
   /** With no framework in the JVM, a class beside the tests is a program like any other. */
   private static final boolean TESTING =
-      Pattern.compile("junit|testng|surefire|gradle-worker|GradleWorkerMain")
-          .matcher(
-              System.getProperty("java.class.path", "")
-                  + System.getProperty("sun.java.command", ""))
+      Pattern.compile("(junit|testng|surefire|gradle-worker)[^/:]*\\.jar(:|$)")
+          .matcher(System.getProperty("java.class.path", ""))
           .find();
 
   private TestCode() {}

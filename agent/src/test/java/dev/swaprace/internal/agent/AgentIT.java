@@ -117,6 +117,16 @@ class AgentIT {
   }
 
   @Test
+  void anExcludedPackageIsLeftOutAndCounted() throws Exception {
+    assertThat(host("", "library").exitsWith(0).err())
+        .contains("example.library.Shredder.shred, reached through example.app.Host.main");
+    Files.createFile(work.resolve("old"));
+    host("exclude=example.library", "library").exitsWith(0);
+    assertThat(audit().findings()).isEmpty();
+    assertThat(audit().notes()).anyMatch(note -> note.contains("2 calls in excluded code"));
+  }
+
+  @Test
   void aPathUnderADirectoryThatOthersCanWriteComesFirst() throws Exception {
     Files.createDirectories(work.resolve("mine"));
     Files.createDirectories(work.resolve("shared/deep"));

@@ -88,10 +88,12 @@ class MavenProjectIT {
     add("AMockTest.java", "src/test/java/example");
     assertThat(maven(0, "-Pother-agents", "-Dagents=" + agents).out())
         .contains("Tests run: 3, Failures: 0, Errors: 0");
-    assertThat(flags())
-        .hasSize(5)
-        .containsAll(IN_CACHE)
-        .contains("absolute-path AMockTest.java:19 x1");
+    assertThat(flags()).containsExactlyInAnyOrderElementsOf(IN_CACHE);
+    assertThat(audit().notes())
+        .anyMatch(note -> note.matches(".*\\d+ calls? by the tests themselves.*"));
+    assertThat(project.resolve("target/audit/report.md"))
+        .content()
+        .contains("example.Cache.evict, reached by the test example.EvictTest.");
     assertThat(project.resolve("target/jacoco.exec"))
         .content(ISO_8859_1)
         .contains("example/Cache")

@@ -172,11 +172,12 @@ public final class Fuzzer {
     for (Finding finding : findings) {
       // Shrinking finds a local minimum, so a later and smaller run of the same cause gets its turn
       // too.
-      String key = finding.id();
-      if (finding.example().schedule().size() < shrunkFrom.getOrDefault(key, Integer.MAX_VALUE)) {
+
+      if (finding.example().schedule().size()
+          < shrunkFrom.getOrDefault(finding.id(), Integer.MAX_VALUE)) {
         Finding smallest = shrink(finding);
         if (smallest != null) {
-          shrunkFrom.put(key, smallest.example().schedule().size());
+          shrunkFrom.merge(smallest.id(), smallest.example().schedule().size(), Math::min);
           context.collector().count(smallest, true);
         }
       } else {

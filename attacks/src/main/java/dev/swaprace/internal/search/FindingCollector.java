@@ -194,9 +194,17 @@ public final class FindingCollector {
     }
   }
 
-  /** Find the same finding in another run. */
+  /**
+   * Find the same harm at the same site in another run. Its timing may differ: a move that is not
+   * needed can make it look like a race.
+   */
   public @Nullable Finding find(RunResult run, Finding wanted) {
-    return find(findingsOf(run), wanted);
+    return findingsOf(run).stream()
+        .filter(
+            finding ->
+                finding.bug().equals(wanted.bug()) && finding.severity() == wanted.severity())
+        .findFirst()
+        .orElse(null);
   }
 
   private static @Nullable Finding find(List<Finding> findings, Finding wanted) {

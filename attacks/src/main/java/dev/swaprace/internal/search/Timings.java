@@ -1,7 +1,11 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
@@ -85,13 +89,18 @@ final class Timings {
             .map(Fired::action)
             .filter(action -> action.move().equals(Moves.EXDEV))
             .toList();
+    Set<EntryName> linked =
+        run.fired().stream()
+            .filter(move -> !move.decoy().isEmpty())
+            .map(move -> move.action().entry())
+            .collect(toCollection(HashSet::new));
     List<Fired> made =
         run.fired().stream()
+            .filter(move -> !given.contains(move.action()) && !moveOf(move).restores())
             .filter(
                 move ->
-                    !given.contains(move.action())
-                        && !moveOf(move).restores()
-                        && !move.action().variant().equals(Moves.AGAIN))
+                    !move.action().variant().equals(Moves.AGAIN)
+                        || linked.add(move.action().entry()))
             .toList();
     Schedule start = new Schedule(given, run.schedule().additions());
     boolean followed = false;
@@ -120,7 +129,10 @@ final class Timings {
     if (!action.move().equals(Moves.SYMLINK) || action.variant().isEmpty()) {
       return Optional.empty();
     }
-    Recipe.Form form = Recipe.parse(action.variant()).form();
+    Recipe.Form form =
+        action.variant().equals(Moves.AGAIN)
+            ? Recipe.Form.PLAIN
+            : Recipe.parse(action.variant()).form();
     return openings.atStart(action.entry(), move.role(), moveOf(move)).stream()
         .findFirst()
         .map(
@@ -138,8 +150,12 @@ final class Timings {
   }
 
   private static boolean shows(Control control, HarmDone done) {
-    return control.harms().contains(hash(done.kind().key(), done.site()))
-        || (done.kind().hitsDecoy() && control.harms().contains(hash(ANY_HARM, done.site())));
+    return control.harms().contains(hash(done.kind(), done.site()));
+  }
+
+  /** Which harm a call does through a link is the decoy's doing, and no check's. */
+  private static int hash(HarmKind kind, Site site) {
+    return hash(kind.hitsDecoy() ? ANY_HARM : kind.key(), site);
   }
 
   private static int hash(String harm, Site site) {
@@ -150,7 +166,7 @@ final class Timings {
     Set<Integer> harms = new HashSet<>();
     Map<String, Set<HarmKind>> byFile = new HashMap<>();
     for (HarmDone done : run.harms()) {
-      harms.add(hash(done.kind().key(), done.site()));
+      harms.add(hash(done.kind(), done.site()));
       if (done.call() >= 0) {
         byFile
             .computeIfAbsent(
@@ -167,8 +183,13 @@ final class Timings {
         harms.add(hash(ANY_HARM, call.site()));
       }
       for (HarmKind kind : byFile.getOrDefault(call.subject().reached(), Set.of())) {
-        if (!call.failed() && kind.fit(call.request()) == 2) {
-          harms.add(hash(kind.key(), call.site()));
+        // A file that is deleted in the end no longer shows that it was written.
+        boolean wrote =
+            call.request().writes()
+                && kind.hitsDecoy()
+                && (call.request().flags().contains(Flag.TRUNCATE) || run.ending().succeeded());
+        if (!call.failed() && (wrote || kind.fit(call.request()) == 2)) {
+          harms.add(hash(kind, call.site()));
         }
       }
     }

@@ -10,6 +10,7 @@ public final class Main {
         case "schedule" -> Costs.ofASchedule();
         case "call" -> Costs.ofACall();
         case "start" -> WholeCommands.start();
+        case "stacks" -> WholeCommands.stacks();
         case "jobs" -> WholeCommands.jobs();
         case "scale" -> Growth.withTheTree();
         case "soak" -> Growth.withTheRuns();

@@ -2,6 +2,7 @@ package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.internal.render.ReportJson;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -50,6 +51,103 @@ final class WholeCommands {
           "{root}/tree");
       jobs(table, scratch, "`rm -rf`", 0, "--fixture", "large", "--", "rm", "-rf", "{root}/tree");
     }
+  }
+
+  /** Time whole searches with stacks and without. */
+  static void stacks() throws IOException {
+    Table table = new Table("Target", "Without stacks, s", "With, s", "Ratio");
+    try (Scratch scratch = Scratch.create()) {
+      scratch.write("fixture", IntStream.range(0, 4).mapToObj(i -> "tree/" + i + "/f").toList());
+      Files.writeString(
+          scratch.path().resolve("walk.c"),
+          """
+          #include <stdio.h>
+          #include <ftw.h>
+          static int drop(const char *path, const struct stat *s, int kind, struct FTW *f) { return remove(path); }
+          int main(int count, char **words) { return nftw(words[1], drop, 8, FTW_DEPTH | FTW_PHYS); }
+          """);
+      Files.writeString(
+          scratch.path().resolve("Walk.java"),
+          """
+          public class Walk {
+            public static void main(String[] words) { drop(new java.io.File(words[0])); }
+            static void drop(java.io.File file) {
+              if (file.isDirectory()) for (java.io.File child : file.listFiles()) drop(child);
+              file.delete();
+            }
+          }
+          """);
+      scratch.time(0, "gcc", "-g", "-D_GNU_SOURCE", "-o", "walk", "walk.c");
+      scratch.time(0, "javac", "Walk.java");
+      stacks(table, scratch, "`rm -rf`, stripped", 0, "rm", "-rf");
+      stacks(table, scratch, "C, `nftw`, at `-O0`", 1, "./walk");
+      stacks(
+          table,
+          scratch,
+          "bash and `rm`",
+          1,
+          "bash",
+          "-c",
+          "for d in $0/*; do rm $d/f; rmdir $d; done");
+      stacks(
+          table,
+          scratch,
+          "Python, `rmtree`",
+          0,
+          "/usr/bin/python3",
+          "-c",
+          "import shutil, sys; shutil.rmtree(sys.argv[1])");
+      stacks(
+          table,
+          scratch,
+          "Node, `rmSync`",
+          1,
+          "node",
+          "-e",
+          "fs.rmSync(process.argv[1], {recursive: true})");
+      stacks(
+          table,
+          scratch,
+          "Node, `promises.rm`",
+          1,
+          "node",
+          "-e",
+          "fs.promises.rm(process.argv[1], {recursive: true})");
+      stacks(table, scratch, "A JVM", 1, "java", "-cp", "{here}", "Walk");
+    }
+  }
+
+  private static void stacks(
+      Table table, Scratch scratch, String name, int exit, String... command) {
+    List<Double> without = new ArrayList<>();
+    List<Double> with = new ArrayList<>();
+    for (int round = 0; round < 6; round++) {
+      String[] check = {
+        SWAPRACE,
+        "check",
+        "--budget",
+        "10m",
+        "--depth",
+        "1",
+        "--fixture",
+        "fixture",
+        "--no-stacks=" + (round % 2 == 0),
+        "--"
+      };
+      (round % 2 == 0 ? without : with)
+          .add(
+              scratch.time(
+                      exit,
+                      Stream.of(check, command, new String[] {"{root}/tree"})
+                          .flatMap(Stream::of)
+                          .toArray(String[]::new))
+                  / 1000);
+    }
+    table.row(
+        name,
+        Table.median(without),
+        Table.median(with),
+        Table.median(with) / Table.median(without));
   }
 
   private static void jobs(Table table, Scratch scratch, String name, int exit, String... rest) {

@@ -49,6 +49,33 @@ class AuditCommandIT {
   }
 
   @Test
+  void aScriptsFlagsNameItsLinesAndLeaveItsTestsOut() throws Exception {
+    Files.writeString(
+        directory.resolve("store.py"),
+        "import os\ndef _drop(path):\n    os.unlink(path)\ndef evict(path):\n    _drop(path)\n");
+    Files.writeString(
+        directory.resolve("test_store.py"),
+        "import os, store\n"
+            + "def test_evict(path):\n"
+            + "    open(path, 'w').close()\n"
+            + "    os.stat(path)\n"
+            + "    store.evict(path)\n"
+            + "test_evict(os.getcwd() + '/data/new')\n");
+    assertThat(shell.expect(0, "swaprace audit --watch data -- /usr/bin/python3 test_store.py"))
+        .contains(
+            "store.py _drop, reached through store.py evict, by the test test_store.py test_evict",
+            "2 calls by the tests themselves");
+    assertThat(shell.scenario("swaprace-report").findings())
+        .map(flag -> flag.rule() + " " + flag.site().label())
+        .containsExactly("absolute-path store.py:3");
+    assertThat(
+            shell.expect(
+                3,
+                "swaprace audit --watch data --exclude 'st*.py' -- /usr/bin/python3 test_store.py"))
+        .contains("1 call in excluded code");
+  }
+
+  @Test
   void descriptorRelativeCallsPassAndAbsoluteOnesFailWhenAsked() throws Exception {
     shell.expect(
         0,

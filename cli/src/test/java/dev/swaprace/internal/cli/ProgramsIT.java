@@ -65,6 +65,18 @@ class ProgramsIT {
     User.Result old = check("--", "./1.22.3", "{root}/tree").expect(1);
     assertThat(old.harms()).contains("error delete race");
     assertThat(old.out()).contains("os.Root");
+    buildGo(
+        "go-1.22.3",
+        user.home,
+        "-ldflags=-s -w",
+        "-o",
+        "stripped",
+        User.installed("examples/published/go-removeall/main.go"));
+    for (User.Result result : List.of(old, check("--", "./stripped", "{root}/tree").expect(1))) {
+      assertThat(result.out())
+          .contains("RED, 1 cause,")
+          .containsPattern("at main.go:\\d+ \\(in removeall_at.go:\\d+\\)");
+    }
     check("--", "./1.22.5", "{root}/tree").expect(0);
   }
 
@@ -83,6 +95,9 @@ class ProgramsIT {
                 "{root}")
             .expect(exit);
     assertThat(result.harms().contains("error overwrite race")).isEqualTo(exit == 1);
+    assertThat(result.out().matches("(?s).*Use +unpack.ts:\\d+.*from your extract.cjs:3.*"))
+        .as(result.out())
+        .isEqualTo(exit == 1);
   }
 
   @ParameterizedTest
@@ -96,6 +111,9 @@ class ProgramsIT {
                 "{root}/app.lock")
             .expect(exit);
     assertThat(result.harms().contains("error overwrite planted")).isEqualTo(exit == 1);
+    assertThat(result.out().matches("(?s).*Use +_unix.py:\\d+.*from your lock.py:.*"))
+        .as(result.out())
+        .isEqualTo(exit == 1);
   }
 
   @Test
@@ -178,7 +196,7 @@ class ProgramsIT {
                   "--depth",
                   "1",
                   "--",
-                  "sh",
+                  "bash",
                   "-c",
                   "i=0; while [ $i -lt $1 ]; do i=$((i+1)); [ -L $0/$i ] || echo > $0/$i; done",
                   "{root}",

@@ -160,6 +160,39 @@ class ReleasesIT {
   }
 
   @Test
+  void anOlderIdListsWhatItCoversAndCanBeRewritten() throws Exception {
+    Report old = takeOver("check-command");
+    user.file(
+        "log.sh",
+        Files.readString(user.home.resolve("log.sh"))
+            + "\n[ -L \"$1/b\" ] || echo new > \"$1/b\"\n");
+    user.file(
+        "accepted.txt",
+        "# Reviewed.\n"
+            + Files.readString(user.home.resolve("accepted.txt"))
+            + "0123abcd Another project's.\n");
+    assertThat(again("check-command", "--accepted", "accepted.txt").expect(0).out())
+        .containsPattern(
+            "The accepted id "
+                + failing(old).get(0)
+                + " is an older release's, and now covers .*<root>/b")
+        .contains("swaprace migrate " + user.home + "/accepted.txt swaprace-report/report.json");
+
+    user.swaprace("migrate", "accepted.txt", "swaprace-report/report.json").expect(0);
+    assertThat(user.home.resolve("accepted.txt"))
+        .content()
+        .startsWith("# Reviewed.\nversion 1\n")
+        .contains("0123abcd Another project's.")
+        .doesNotContain(failing(old));
+    assertThat(again("check-command", "--accepted", "accepted.txt").expect(0).out())
+        .doesNotContain("older release");
+    user.file(
+        "log.sh",
+        Files.readString(user.home.resolve("log.sh")) + "[ -L \"$1/c\" ] || echo new > \"$1/c\"\n");
+    again("check-command", "--accepted", "accepted.txt").expect(1);
+  }
+
+  @Test
   void everyFlagIsStillTaken() throws Exception {
     Map<String, String> help = new HashMap<>();
     for (String line : Files.readAllLines(release.resolve("flags"))) {

@@ -138,7 +138,7 @@ class StacksIT {
           JAVA          | javac -d classes src/App.java                  | @jdk-21/lib/jvm/bin/java -cp {here}/classes App
           JAVA          | javac -d classes src/App.java                  | JDK25/bin/java -cp {here}/classes App
           JAVA          | javac -d classes src/App.java                  | --class-path classes --java App --
-          KOTLIN        | @kotlin/bin/kotlinc -d classes src/App.kt      | --class-path classes:@kotlin/libexec/kotlin/lib/kotlin-stdlib.jar --java AppKt --
+          KOTLIN        | @kotlin/libexec/kotlin/bin/kotlinc -d classes src/App.kt | --class-path classes:@kotlin/libexec/kotlin/lib/kotlin-stdlib.jar --java AppKt --
           """)
   void eachCallerOfARacyHelperIsAFindingAtItsLine(TwoCallers program, String build, String command)
       throws Exception {

@@ -92,6 +92,7 @@ class AuditorTest {
 
   @Test
   void theSampleIsTheMostExposedPath() throws IOException {
+    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
     Path shared = Files.createDirectory(directory.resolve("shared"));
     Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
     call(auditor, Operation.UNLINK, directory.resolve("a"), 1);
@@ -100,6 +101,45 @@ class AuditorTest {
     assertThat(sighting.count()).isEqualTo(2);
     assertThat(sighting.exposure())
         .isEqualTo(new Exposure(Exposure.Level.WRITABLE, shared.toString()));
+  }
+
+  private static String needs(Path path) {
+    Auditor auditor = new Auditor(List.of());
+    call(auditor, Operation.UNLINK, path, 1);
+    return auditor.observations().sightings().get(0).exposure().needs();
+  }
+
+  @Test
+  void whatAnAttackerNeedsIsTrueOfTheRealDirectory() throws Exception {
+    Path open =
+        Files.setAttribute(Files.createDirectory(directory.resolve("open")), "unix:mode", 0777);
+    Path sticky =
+        Files.setAttribute(Files.createDirectory(directory.resolve("sticky")), "unix:mode", 01777);
+    Path mine = Files.createDirectory(sticky.resolve("mine"));
+    Files.setAttribute(directory, "unix:mode", 0700);
+    assertThat(needs(open.resolve("a"))).contains("a directory above keeps them out");
+    assertThat(needs(sticky.resolve("free"))).contains("no other user had");
+    Files.setAttribute(directory, "unix:mode", 0755);
+    assertThat(needs(open.resolve("a")))
+        .isEqualTo("write access to " + open + ", which other users have");
+    assertThat(needs(sticky.resolve("free/a")))
+        .startsWith("to take the name " + sticky + "/free first");
+    assertThat(needs(mine.resolve("a"))).contains("no other user had");
+  }
+
+  @Test
+  void flagsAreRankedByExposureAndThenByDamage() {
+    call(auditor, Operation.MKDIR, directory.resolve("a"), 1);
+    call(auditor, Operation.CHMOD, directory.resolve("a"), 2);
+    call(auditor, Operation.UNLINK, directory.resolve("a"), 3);
+    assertThat(
+            AuditDefinition.ofJvms(List.of(), FailOn.ERROR, Map.of())
+                .report(auditor.observations())
+                .scenarios()
+                .get(0)
+                .findings())
+        .map(finding -> finding.site().label())
+        .containsSubsequence("A.java:3", "A.java:2", "A.java:1");
   }
 
   @Test

@@ -159,7 +159,7 @@ final class Shards {
       for (Finding finding : shard.findings()) {
         // Two shards may each have given an id to another line that the clean run lacks.
         byId.merge(
-            finding.id() + (finding.identity() == null ? "" : finding.site().place()),
+            finding.identity() == null ? finding.cause() : finding.id() + finding.site().place(),
             finding,
             (a, b) ->
                 BinaryOperator.minBy(Finding.BEST_EXAMPLE)

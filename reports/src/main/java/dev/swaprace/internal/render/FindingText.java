@@ -59,12 +59,12 @@ final class FindingText {
           out,
           "Finding",
           finding.id()
-              + "  "
-              + scenario.status(finding)
-              + "  "
-              + Phrases.headline(finding)
               + " at "
               + CauseWords.where(finding, cause)
+              + ": "
+              + scenario.status(finding)
+              + ", "
+              + Phrases.headline(finding)
               + ", in "
               + Phrases.frequency(finding)
               + Phrases.acceptance(finding));

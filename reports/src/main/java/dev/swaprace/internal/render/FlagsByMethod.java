@@ -47,7 +47,7 @@ final class FlagsByMethod {
     Optional<Frame> test =
         frames.stream()
             .filter(frame -> frame.owner() == Frame.Owner.TEST)
-            .reduce((inner, outer) -> outer);
+            .reduce((inner, outer) -> outer.method().startsWith("<") ? inner : outer);
     Optional<String> entry =
         frames.stream()
             .takeWhile(frame -> frame.owner() != Frame.Owner.TEST)

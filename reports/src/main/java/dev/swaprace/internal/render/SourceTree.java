@@ -1,6 +1,5 @@
 package dev.swaprace.internal.render;
 
-import java.util.Objects;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Origin;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,7 +24,8 @@ final class SourceTree {
   /** Point at a line of a file, whose path is relative to the repository. */
   record Place(String path, int line) {}
 
-  private static final int MODULE_DEPTH = 3; private static final int FILE_DEPTH = 4;
+  private static final int MODULE_DEPTH = 3;
+  private static final int FILE_DEPTH = 4;
   private static final Set<String> NOT_MODULES = Set.of("src", "target", "build", "node_modules");
   private static final List<String> SOURCE_ROOTS =
       List.of(
@@ -103,21 +104,28 @@ final class SourceTree {
             end ->
                 Stream.of(here, repository)
                     .flatMap(top -> inRepository(new File(top, end)).stream()))
-        .findFirst().or(() -> onlyFileNamed(Paths.leaf(file))); }
-
-private Optional<String> onlyFileNamed(String name) {
-  if (!new File(repository, ".git").exists()) { return Optional.empty(); }
-  List<File> found = new ArrayList<>();
-  find(repository, name, FILE_DEPTH, found);
-  return found.size() == 1 ? inRepository(found.get(0)) : Optional.empty();
-}
-
-private static void find(File directory, String name, int depth, List<File> found) {
-  for (File child : Objects.requireNonNullElse(directory.listFiles(), new File[0])) {
-    if (child.getName().equals(name)) { found.add(child); }
-    else if (depth > 0 && !child.getName().matches("\\..*|target|build|node_modules")) { find(child, name, depth - 1, found); }
+        .findFirst()
+        .or(() -> onlyFileNamed(Paths.leaf(file)));
   }
-}
+
+  private Optional<String> onlyFileNamed(String name) {
+    if (!new File(repository, ".git").exists()) {
+      return Optional.empty();
+    }
+    List<File> found = new ArrayList<>();
+    find(repository, name, FILE_DEPTH, found);
+    return found.size() == 1 ? inRepository(found.get(0)) : Optional.empty();
+  }
+
+  private static void find(File directory, String name, int depth, List<File> found) {
+    for (File child : Objects.requireNonNullElse(directory.listFiles(), new File[0])) {
+      if (child.getName().equals(name)) {
+        found.add(child);
+      } else if (depth > 0 && !child.getName().matches("\\..*|target|build|node_modules")) {
+        find(child, name, depth - 1, found);
+      }
+    }
+  }
 
   /** Stand in for a source line: the scenario file, the test, the script or else the build file. */
   Place of(Origin origin) {

@@ -24,9 +24,10 @@ class ConsoleTest {
     assertThat(Console.render(Samples.report(Samples.scenario("evict", finding)), Samples.JSON))
         .isEqualTo(
             """
-            evict: RED, 1 failing finding
+            evict: RED, 1 cause, 1 failing finding
 
-            RED  deletes a file outside the root (race, CWE-363)
+            RED  Cause 1: a check is defeated
+              The move does no such harm if it is made before the start. It does when it lands between the check and the use.
 
               target                                                      attacker
               lstat    old        Cache.java:41  check
@@ -34,7 +35,9 @@ class ConsoleTest {
               opendir  old        Cache.java:44  use
               unlink   old/a.txt  Cache.java:47  deleted <outside>/old/a.txt
 
-              Finding ID at Cache.java:47, in 2 schedules
+              Check   Cache.java:41, in evict
+              Use     Cache.java:44, in evict
+              Finding ID at Cache.java:47: RED, deletes a file outside the root (race, CWE-363), in 2 schedules
               Needs   write access to <root>/old
               Fix     open it once
               Replay  swaprace replay swaprace-report/report.json ID
@@ -42,7 +45,7 @@ class ConsoleTest {
               Searched 2 calls with 4 schedules; moves: symlink, fifo; depth 2; reach root; trusted: nothing.
 
             Report: swaprace-report/report.html
-            RED: 1 failing finding in 1 scenario
+            RED: 1 cause, 1 failing finding in 1 scenario
             """
                 .replace("ID", finding.id()));
   }
@@ -56,6 +59,22 @@ class ConsoleTest {
             "  WARNING  "
                 + hang.id()
                 + "  does harm of the kind hang (race, CWE-363) at Cache.java:47");
+  }
+
+  @Test
+  void flagsThatNoFindingProvesAreOneLineUnlessAllAreAskedFor() {
+    Finding flag = Samples.finding("f", Harm.AUDIT, Severity.WARNING, "a");
+    Report alone = Samples.report(Samples.scenario("s", flag));
+    assertThat(Console.render(alone, Samples.JSON))
+        .contains("1 audit flag that no finding proves; --verbose")
+        .doesNotContain(flag.id());
+    assertThat(Console.render(alone, Samples.JSON, true)).contains("AUDIT  " + flag.id());
+    assertThat(
+            Console.render(
+                Samples.report(Samples.scenario("s", Samples.error("c"), flag)),
+                Samples.JSON,
+                true))
+        .doesNotContain("audit flag", flag.id());
   }
 
   @Test

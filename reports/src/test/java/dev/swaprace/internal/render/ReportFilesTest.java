@@ -147,7 +147,13 @@ class ReportFilesTest {
 
   @Test
   void markdownOfAThousandFindingsFitsAComment() throws IOException {
-    assertThat(written(Samples.thousandFindings(), "report.md"))
+    assertThat(
+            written(
+                Samples.report(
+                    IntStream.range(0, 1000)
+                        .mapToObj(n -> Samples.scenario("s" + n, Samples.error("c" + n)))
+                        .toArray(ScenarioReport[]::new)),
+                "report.md"))
         .hasSizeLessThan(65_536)
         .endsWith("See the HTML report.\n");
   }

@@ -98,7 +98,8 @@ public record Finding(
     return identity == null ? "" : identity.covers();
   }
 
-  private String bug() {
+  /** Digest its harm and its site, whatever the timing. */
+  public String bug() {
     return identity == null ? cause : identity.bug();
   }
 
