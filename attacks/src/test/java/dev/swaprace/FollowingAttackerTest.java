@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Timing;
 import dev.swaprace.model.Verdict;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -79,7 +80,14 @@ class FollowingAttackerTest {
             "fail-on=planted");
 
     assertThat(report.verdict()).isEqualTo(Verdict.RED);
-    assertThat(Races.errors(report).get(0).example().schedule().label())
+    assertThat(
+            Races.errors(report).stream()
+                .filter(finding -> finding.timing() == Timing.PLANTED)
+                .findFirst()
+                .orElseThrow()
+                .example()
+                .schedule()
+                .label())
         .contains("before the start")
         .containsPattern(form.equals("prefixed") || form.equals("relative") ? "\\+" : "\\+" + form);
   }
@@ -190,7 +198,7 @@ class FollowingAttackerTest {
             finding ->
                 finding.harm() != Harm.CREATE
                     && !finding.example().schedule().label().contains("="))
-        .extracting(finding -> finding.site().label())
+        .extracting(finding -> finding.site().command().call())
         .containsOnly(site);
   }
 

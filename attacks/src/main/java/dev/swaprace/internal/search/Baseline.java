@@ -44,12 +44,11 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
    */
   static Baseline take(Runner runner, ScenarioDefinition definition, Remarks remarks) {
     RunResult warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-    // Node's permission model refuses to load the script that gives its stacks.
+    // Node's permission model refuses the script that gives its stacks, and a very old Node cannot
+    // read it.
     if (!warmUp.ending().succeeded()
-        && warmUp
-            .ending()
-            .output()
-            .matches("(?s).*(ERR_ACCESS_DENIED|" + NodeStack.SCRIPT + "'|in NODE_OPTIONS).*")) {
+        && Stream.of(NodeStack.SCRIPT, "ERR_ACCESS_DENIED", "NODE_OPTIONS")
+            .anyMatch(warmUp.ending().output()::contains)) {
       runner.preloadNothing();
       warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
     }

@@ -1,10 +1,7 @@
 package dev.swaprace.internal.search;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.fix.Fixes;
@@ -31,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describe one harm of one run as a finding. */
@@ -48,6 +46,8 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
     Call call = done.call() < 0 ? null : run.trace().get(done.call());
     Call check = timing == Timing.RACE ? Timeline.check(run) : null;
     String cause = identities.cause(kind.key(), timing, done.site(), call);
+    Optional<LibraryRace> library =
+        Optional.ofNullable(check).flatMap(checked -> LibraryRace.of(checked.site(), done.site()));
     Language language = done.site().language(run.language());
     boolean throughLeaf =
         done.call() >= 0
@@ -64,14 +64,19 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
         kind.title(),
         byInput ? PATH_TRAVERSAL : kind.cwe(timing),
         1,
-        check == null ? done.site() : withLibrarysLine(done.site(), check.site()),
+        library.map(race -> race.label(done.site())).orElse(done.site()),
         byInput ? "control of the input" : needs(run.fired(), done),
         byInput ? Fixes.hostileName(language) : kind.fix(language, throughLeaf),
-        caveats(kind, run, severity),
+        Stream.concat(
+                caveats(kind, run, severity).stream(),
+                library.map(race -> LibraryRace.CAVEAT).stream())
+            .toList(),
         new Example(
             rank(done, run, schedule),
             schedule,
-            Timeline.of(done, run, this::moveOf),
+            Timeline.of(done, run, this::moveOf).stream()
+                .map(event -> library.map(race -> race.label(event)).orElse(event))
+                .toList(),
             run.treeBefore(),
             run.treeAfter()),
         null,
@@ -106,38 +111,6 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
       }
     }
     return tied;
-  }
-
-  /**
-   * Where the check and the use lie in one call of the standard library, the race is that
-   * library's, and its line is named too.
-   */
-  private static Site withLibrarysLine(Site use, Site check) {
-    List<Frame> library = use.frames().stream().takeWhile(Frame::isStandard).toList();
-    if (use.command() == null
-        || library.size() == use.frames().size()
-        || !use.own().equals(check.own())) {
-      return use;
-    }
-    Set<String> checking =
-        check.frames().stream()
-            .takeWhile(Frame::isStandard)
-            .map(Frame::stableMethod)
-            .collect(toSet());
-    return library.stream()
-        .filter(
-            frame ->
-                checking.contains(frame.stableMethod())
-                    && frame.line() > 0
-                    && !frame.file().contains("syscall"))
-        .findFirst()
-        .flatMap(
-            shared ->
-                library.stream().filter(frame -> frame.file().equals(shared.file())).findFirst())
-        .map(
-            frame ->
-                new Site(use.label() + " (in " + frame.label() + ")", use.frames(), use.command()))
-        .orElse(use);
   }
 
   /**

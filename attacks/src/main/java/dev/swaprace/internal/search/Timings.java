@@ -17,6 +17,7 @@ import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.internal.system.text.Recent;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Timing;
 import dev.swaprace.spi.Move;
@@ -32,7 +33,7 @@ import java.util.Set;
  * it is planted.
  */
 final class Timings {
-  private static final int MAX_REMEMBERED = 20_000;
+  private static final int MAX_REMEMBERED = 2048;
   private static final String ANY_HARM = "";
 
   /**
@@ -46,7 +47,7 @@ final class Timings {
   private final Runner runner;
   private final Openings openings;
   private final Map<String, Move> moves;
-  private final Map<Schedule, Control> controls = new Recent<>(MAX_REMEMBERED);
+  private final Map<String, Control> controls = new Recent<>(MAX_REMEMBERED);
 
   Timings(Runner runner, Openings openings, Map<String, Move> moves) {
     this.runner = runner;
@@ -57,7 +58,7 @@ final class Timings {
   /** Keep what a run of the search shows, which spares most further runs. */
   void learn(RunResult run) {
     if (run.schedule().actions().stream().allMatch(Timings::isGiven)) {
-      controls.computeIfAbsent(run.schedule(), unused -> control(run));
+      controls.computeIfAbsent(key(run.schedule()), unused -> control(run));
     }
   }
 
@@ -146,7 +147,11 @@ final class Timings {
 
   private Control run(Schedule schedule) {
     return controls.computeIfAbsent(
-        schedule, unused -> control(runner.run(schedule, Plan.Purpose.ATTACK)));
+        key(schedule), unused -> control(runner.run(schedule, Plan.Purpose.ATTACK)));
+  }
+
+  private static String key(Schedule schedule) {
+    return Text.digest(16, schedule.label(), schedule.additions().toString());
   }
 
   private static boolean shows(Control control, HarmDone done) {
@@ -193,7 +198,7 @@ final class Timings {
         }
       }
     }
-    return new Control(harms, followed);
+    return new Control(Set.copyOf(harms), followed);
   }
 
   private Move moveOf(Fired move) {

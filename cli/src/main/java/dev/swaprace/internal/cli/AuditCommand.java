@@ -10,7 +10,6 @@ import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.intercept.process.Sessions;
 import dev.swaprace.internal.intercept.stack.Binaries;
-import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.journal.ProcessId;
@@ -20,7 +19,6 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.Glob;
@@ -174,20 +172,16 @@ final class AuditCommand implements Callable<Integer> {
   private Observations intercepted(
       Launch launch, List<String> watch, List<Glob> excluded, Options options) {
     Auditor auditor = new Auditor(watch);
-    try (Workspace workspace = new Workspace(Options.none());
+    try (NodeScript script = new NodeScript();
         Binaries binaries = new Binaries();
         Input none = Input.none();
         Sessions sessions = new Sessions()) {
       ProcessInterceptor.selfTest(sessions);
       stop = sessions::close;
-      boolean preload =
-          options.readsStacks() && !String.join(" ", launch.arguments()).contains("-permission");
+
       ProcessInterceptor.Exit exit =
           ProcessInterceptor.run(
-              preload
-                  ? launch.with(
-                      NodeStack.preloaded(launch.environment(), workspace.directory(), true))
-                  : launch,
+              options.readsStacks() ? script.addTo(launch) : launch,
               none,
               new CommandCalls(auditor, excluded, options.here()),
               new Stacks(binaries, options.readsStacks(), ""),

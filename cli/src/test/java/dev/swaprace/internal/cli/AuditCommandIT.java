@@ -52,15 +52,23 @@ class AuditCommandIT {
   void aScriptsFlagsNameItsLinesAndLeaveItsTestsOut() throws Exception {
     Files.writeString(
         directory.resolve("store.py"),
-        "import os\ndef _drop(path):\n    os.unlink(path)\ndef evict(path):\n    _drop(path)\n");
+        """
+        import os
+        def _drop(path):
+            os.unlink(path)
+        def evict(path):
+            _drop(path)
+        """);
     Files.writeString(
         directory.resolve("test_store.py"),
-        "import os, store\n"
-            + "def test_evict(path):\n"
-            + "    open(path, 'w').close()\n"
-            + "    os.stat(path)\n"
-            + "    store.evict(path)\n"
-            + "test_evict(os.getcwd() + '/data/new')\n");
+        """
+        import os, store
+        def test_evict(path):
+            open(path, "w").close()
+            os.stat(path)
+            store.evict(path)
+        test_evict(os.getcwd() + "/data/new")
+        """);
     assertThat(shell.expect(0, "swaprace audit --watch data -- /usr/bin/python3 test_store.py"))
         .contains(
             "store.py _drop, reached through store.py evict, by the test test_store.py test_evict",

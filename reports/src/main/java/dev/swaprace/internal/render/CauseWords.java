@@ -12,7 +12,7 @@ import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -82,30 +82,41 @@ final class CauseWords {
    * is never meant.
    */
   static String allowance(Cause cause) {
+    boolean raced =
+        cause.findings().stream()
+            .anyMatch(
+                finding -> finding.timing() == Timing.RACE && finding.severity() == Severity.ERROR);
     String options =
         followed(cause).stream()
             .filter(finding -> finding.severity() == Severity.ERROR)
             .map(
-                finding -> {
-                  EntryName entry =
-                      finding.example().schedule().actions().stream()
-                          .filter(action -> action.move().equals("symlink"))
-                          .findFirst()
-                          .orElseThrow()
-                          .entry();
-                  return "--allow '"
-                      + (Words.of(finding.harm())
-                              + ":"
-                              + (entry.isInside()
-                                  ? (entry.top().isRoot() ? entry.text() : entry.inFull()) + "/**"
-                                  : entry.text()))
-                          .replace("'", "'\\''")
-                      + "'";
-                })
+                finding ->
+                    "--allow '"
+                        + (Words.of(finding.harm()) + ":" + glob(finding, raced))
+                            .replace("'", "'\\''")
+                        + "'")
             .distinct()
             .limit(6)
             .collect(joining(" "));
     return options.isEmpty() ? "" : "if it is meant to follow links there, say so with " + options;
+  }
+
+  /**
+   * Name the whole tree that the link lay in; or, where that would let a race pass too, its entry
+   * alone.
+   */
+  private static String glob(Finding finding, boolean alone) {
+    EntryName entry =
+        finding.example().schedule().actions().stream()
+            .filter(action -> action.move().equals("symlink"))
+            .findFirst()
+            .orElseThrow()
+            .entry();
+    while (!alone && entry.isInside() && entry.parent().isInside()) {
+      entry = entry.parent();
+    }
+    return (entry.top().isRoot() ? entry.text() : entry.inFull())
+        + (entry.isInside() && !alone ? "/**" : "");
   }
 
   /** Give a site's line with its function, and the user's own line beside it. */
@@ -124,7 +135,7 @@ final class CauseWords {
   /** Name a harm's site, and the callers that tell it from the cause's others on that line. */
   static String where(Finding finding, Cause cause) {
     List<Frame> own = finding.site().own();
-    SortedSet<Integer> differing = new TreeSet<>();
+    Set<Integer> differing = new TreeSet<>();
     for (Finding other : cause.findings()) {
       List<Frame> theirs = other.site().own();
       if (other.site().label().equals(finding.site().label()) && differing.size() < 3) {

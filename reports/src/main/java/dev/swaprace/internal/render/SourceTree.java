@@ -1,11 +1,15 @@
 package dev.swaprace.internal.render;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.system.text.Paths;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -143,13 +147,21 @@ final class SourceTree {
       File file = new File(name.replace("{here}", here.getPath()));
       Optional<String> path =
           inRepository(file.isAbsolute() ? file : new File(here, file.getPath()));
-      if (path.isPresent()) {
+      if (path.isPresent() && isText(new File(repository, path.get()))) {
         return new Place(path.get(), name.equals(origin.source()) ? origin.line() : 0);
       }
     }
     return new Place(
         origin.from() == Origin.From.FILE ? Paths.leaf(origin.source()) : "README.md",
         origin.line());
+  }
+
+  private static boolean isText(File file) {
+    try (InputStream in = new FileInputStream(file)) {
+      return new String(in.readNBytes(512), ISO_8859_1).indexOf(0) < 0;
+    } catch (IOException unreadable) {
+      return false;
+    }
   }
 
   private Optional<String> source(String className, String file) {

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,15 +144,17 @@ public final class NodeStack {
         : function.matches("l?" + Words.of(operation));
   }
 
-  void read(Announcement call, StackBuilder stack) {
+  /** Take a test for the scripts whose source maps may be read. */
+  void read(Announcement call, Predicate<String> readable, StackBuilder stack) {
     for (Place place : call.frames()) {
       Frame frame =
           Frame.in(Language.NODE, place.file(), place.function(), place.line(), place.column());
+      frame =
+          readable.test(place.file())
+              ? sourceMaps.computeIfAbsent(place.file(), SourceMap::of).original(frame)
+              : frame;
       stack.add(
-          sourceMaps
-              .computeIfAbsent(place.file(), SourceMap::of)
-              .original(frame)
-              .ownedBy(place.file().contains("/node_modules/") ? Frame.Owner.LIBRARY : null),
+          frame.ownedBy(place.file().contains("/node_modules/") ? Frame.Owner.LIBRARY : null),
           place.file() + place.start());
     }
   }

@@ -91,7 +91,7 @@ public final class Stacks {
         }
         StackBuilder stack = new StackBuilder();
         if (announced != null) {
-          node.read(announced, stack);
+          node.read(announced, path -> !isInSandbox(path), stack);
         }
         return site(thread, request, process, stack.frames());
       }
@@ -133,13 +133,17 @@ public final class Stacks {
                 : reading ? process.whyNoLine() : "Stacks were not read: leave out --no-stacks."));
   }
 
+  private boolean isInSandbox(String path) {
+    return !sandbox.isEmpty() && Paths.within(path, sandbox);
+  }
+
   private boolean isGenerated(String path) {
     return !sandbox.isEmpty() && Paths.within(path, sandbox + "/tmp");
   }
 
   private Frame steady(Frame frame) {
     String path = frame.path();
-    return path == null || sandbox.isEmpty() || !Paths.within(path, sandbox)
+    return path == null || !isInSandbox(path)
         ? frame
         : frame.named(isGenerated(path) ? "<generated>" : frame.file());
   }

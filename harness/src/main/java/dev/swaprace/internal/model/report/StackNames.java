@@ -58,7 +58,10 @@ public final class StackNames {
                   12,
                   subject,
                   site.operation(),
-                  site.own().stream().map(this::name).collect(joining("\n")));
+                  site.own().stream()
+                      .filter(frame -> !frame.isOffset())
+                      .map(this::name)
+                      .collect(joining("\n")));
           int number = taken.merge(name, 1, Integer::sum);
           return number == 1 ? name : Text.digest(12, name, Integer.toString(number));
         });
@@ -66,7 +69,7 @@ public final class StackNames {
 
   private String name(Frame frame) {
     if (frame.line() == 0) {
-      return frame.isOffset() ? "" : frame.method();
+      return frame.method();
     }
     SortedSet<Long> known = places.getOrDefault(frame.stableMethod(), new TreeSet<>());
     List<String> source =

@@ -59,7 +59,7 @@ function announce(name, sync, paths) {
   const sites = callSites();
   // One function of fs is calling another, and has been announced.
   if (/^node:(fs|internal\/fs\/(?!streams))/.test(sites[0]?.getFileName())) return undefined;
-  const own = sites.map(frameOf).filter(({ file }) => !/^node:|^<.*-wrapper>?$|\]-wrapper$/.test(file));
+  const own = sites.map(frameOf).filter(({ file }) => !/^node:|\]-wrapper$/.test(file));
   const users = own.filter(({ file }) => !file.includes("/node_modules/"));
   // A lone frame is a callback's. Several show who asked for the work.
   const earlier = users.length > 1 ? undefined : carried?.getStore();
