@@ -38,7 +38,7 @@
     <section class="scenario" id="s${i}">
       <h2>@template.badge(state = scenario.verdict().name()) ${scenario.label()}</h2>
       <p class="muted">${Phrases.coverage(scenario)}</p>
-      @template.remarks(reasons = scenario.reasons(), notes = scenario.notes())
+      @template.remarks(reasons = scenario.reasons())
       !{List<Cause> causes = Cause.of(scenario); boolean audit = scenario.coverage().mode() == Coverage.Mode.AUDIT;}
       @for(int n = 0; n < causes.size(); n++)
         @template.cause(scenario = scenario, cause = causes.get(n), number = n + 1, json = json)
@@ -52,6 +52,7 @@
           @endfor
         </div>
       @endfor
+      @template.remarks(reasons = List.of(), notes = scenario.notes())
       @if(!scenario.coverage().map().isEmpty())
         @template.map(scenario = scenario)
       @endif
