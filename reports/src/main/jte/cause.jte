@@ -9,7 +9,7 @@
   <h3>@template.badge(state = scenario.status(lead)) @if(fails)Cause ${number}: @endif${CauseWords.heading(cause)}</h3>
   <p>${CauseWords.explanation(cause)}</p>
   <dl>
-    @if(cause.check().map(Example.Event::site).isPresent())<dt>Check</dt><dd><code>${CauseWords.line(cause.check().get().site())}</code></dd>@endif
+    @if(CauseWords.check(cause).isPresent())<dt>Check</dt><dd><code>${CauseWords.check(cause).get()}</code></dd>@endif
     <dt>Use</dt><dd><code>${CauseWords.line(cause.use())}</code></dd>
     @if(!CauseWords.noLine(lead.site()).isEmpty())<dt>No line</dt><dd>${CauseWords.noLine(lead.site())}</dd>@endif
     <dt>Fix</dt><dd>${lead.fix()}</dd>

@@ -179,6 +179,40 @@ class CausesTest {
   }
 
   @Test
+  void eachCheckThatLeadsToOneUseIsAFindingOfItsOwn() {
+    String code =
+        "todo = []~if not os.path.islink(r + '/d/f'): todo.append('f')~if not os.path.islink(r +"
+            + " '/d/g'): todo.append('g')~for name in todo: open(r + '/d/' + name, 'w')";
+    assertThat(
+            Races.errors(
+                Python.search(code, "reach=contents", "trust=d", "moves=symlink", "depth=1")))
+        .filteredOn(finding -> finding.harm() == Harm.OVERWRITE)
+        .hasSize(2);
+  }
+
+  @Test
+  void aHelpersCheckDoesNotJoinItsCallersCauses() {
+    String code =
+        "def ok(p): return not os.path.islink(p)~if ok(r + '/a'): open(r + '/a', 'w')~if ok(r +"
+            + " '/b'): open(r + '/b', 'w')";
+    assertThat(failing(Python.search(code, "reach=contents", "moves=symlink", "depth=1")))
+        .hasSize(2);
+  }
+
+  @Test
+  void aRenameIsNoCheck() {
+    String code =
+        "open(g + '/new', 'w'); os.rename(g + '/new', r + '/a')~os.chmod(r + '/a', 0o600)";
+    assertThat(failing(Python.search(code, "reach=contents", "moves=symlink", "depth=1")))
+        .singleElement()
+        .satisfies(
+            cause -> {
+              assertThat(cause.lead().timing()).isEqualTo(Timing.RACE);
+              assertThat(cause.check()).isEmpty();
+            });
+  }
+
+  @Test
   void twoCallsOnOneLineAreTwoFindings() {
     assertThat(
             Races.errors(

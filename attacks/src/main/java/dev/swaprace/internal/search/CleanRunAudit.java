@@ -61,7 +61,7 @@ final class CleanRunAudit {
             String rule = Words.of(flag.rule());
             Finding finding =
                 flag.finding(
-                    identities.cause(rule, Timing.PLANTED, call.site(), call),
+                    identities.cause(rule, Timing.PLANTED, call.site(), call, ""),
                     identities.of(rule, call.site(), call, List.of()),
                     forbidden ? Severity.ERROR : Severity.WARNING,
                     clean.language(),

@@ -2,10 +2,10 @@ package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -45,7 +45,13 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
     Schedule schedule = new Schedule(actions, run.schedule().additions());
     Call call = done.call() < 0 ? null : run.trace().get(done.call());
     Call check = timing == Timing.RACE ? Timeline.check(run) : null;
-    String cause = identities.cause(kind.key(), timing, done.site(), call);
+    String cause =
+        identities.cause(
+            kind.key(),
+            timing,
+            done.site(),
+            call,
+            timing == Timing.RACE ? identities.check(done, run) : "");
     Optional<LibraryRace> library =
         Optional.ofNullable(check).flatMap(checked -> LibraryRace.of(checked.site(), done.site()));
     Language language = done.site().language(run.language());
@@ -91,14 +97,18 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
    * List the lines that an edit for this harm would change too: the defeated check, the lookup of a
    * descriptor, and the listing of a walk.
    */
-  private List<Site> tied(HarmDone done, RunResult run, @Nullable Call check) {
-    List<Site> tied = new ArrayList<>();
+  private List<String> tied(HarmDone done, RunResult run, @Nullable Call check) {
+    List<String> tied = new ArrayList<>();
+    // By its stack, since a helper's check may serve callers that have nothing else in common.
     if (check != null && check.site().hasLine()) {
-      tied.add(check.site());
+      tied.add(Text.digest(8, check.site().stack()));
     }
     if (done.call() >= 0 && !run.fired().isEmpty()) {
       Call call = run.trace().get(done.call());
-      identities.listing(call, run.fired().get(0).action().entry()).ifPresent(tied::add);
+      identities
+          .listing(call, run.fired().get(0).action().entry())
+          .map(Cause::tie)
+          .ifPresent(tied::add);
       if (call.escaped() && call.steps().stream().noneMatch(Step::isAttackers)) {
         run.trace().subList(0, done.call()).stream()
             .filter(
@@ -107,7 +117,7 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
                         && !earlier.request().checks()
                         && earlier.steps().stream().anyMatch(Step::isAttackers))
             .reduce((first, later) -> later)
-            .ifPresent(lookup -> tied.add(lookup.site()));
+            .ifPresent(lookup -> tied.add(Cause.tie(lookup.site())));
       }
     }
     return tied;

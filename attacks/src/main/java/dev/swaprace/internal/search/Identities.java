@@ -13,11 +13,13 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.FormerIds;
 import dev.swaprace.internal.model.report.StackNames;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Timing;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +37,12 @@ final class Identities {
   private final Map<EntryName, Site> listings = new HashMap<>();
 
   private final Set<EntryName> fixture;
+
+  /**
+   * The stacks that several checks lead to. Each check is then a bug of its own, or stands for a
+   * caller that the stack has lost.
+   */
+  private final Set<String> sharedByChecks = new HashSet<>();
 
   Identities(String scenario, RunResult clean) {
     this.scenario = scenario;
@@ -56,6 +64,41 @@ final class Identities {
         listings.putIfAbsent(opened.name(), call.site());
       }
     }
+    Map<EntryName, Site> checks = new HashMap<>();
+    Map<String, String> firstCheck = new HashMap<>();
+    for (Call call : clean.trace()) {
+      Site check = checks.get(call.subject().name());
+      if (isOwnCheck(call)) {
+        checks.put(call.subject().name(), call.site());
+      } else if (check != null
+          && !call.request().checks()
+          && !firstCheck
+              .computeIfAbsent(call.site().stack(), stack -> check.stack())
+              .equals(check.stack())) {
+        sharedByChecks.add(call.site().stack());
+      }
+    }
+  }
+
+  /** A tool's look at its own argument is part of the use. */
+  private static boolean isOwnCheck(Call call) {
+    return call.request().checks() && call.site().hasLine() && call.site().own().get(0).line() > 0;
+  }
+
+  /**
+   * Tell a race from the others at its site by its check, where the clean run shows that there are
+   * several.
+   */
+  String check(HarmDone done, RunResult run) {
+    if (done.call() < 0 || !sharedByChecks.contains(done.site().stack())) {
+      return "";
+    }
+    EntryName name = run.trace().get(done.call()).subject().name();
+    return run.trace().subList(0, done.call()).stream()
+        .filter(call -> isOwnCheck(call) && call.subject().name().equals(name))
+        .reduce((first, later) -> later)
+        .map(call -> names.digest(call.site(), "check"))
+        .orElse("");
   }
 
   private static boolean isInTmpAlone(Call call) {
@@ -71,9 +114,10 @@ final class Identities {
    * Give a finding's {@code cause}.
    *
    * @param kind the harm's key, or an audit rule
+   * @param check what {@link #check} gives, or nothing
    */
-  String cause(String kind, Timing timing, Site site, @Nullable Call call) {
-    return Text.digest(12, bug(kind, site, call), timing.name());
+  String cause(String kind, Timing timing, Site site, @Nullable Call call, String check) {
+    return Text.digest(12, bug(kind, site, call), timing.name(), check);
   }
 
   /** Digest a harm at a site, whatever its timing. */
@@ -98,12 +142,12 @@ final class Identities {
   }
 
   /** Relate a finding at a site to those at some other lines. */
-  Finding.Identity of(String kind, Site site, @Nullable Call call, List<Site> tied) {
+  Finding.Identity of(String kind, Site site, @Nullable Call call, List<String> ties) {
     String entries = entries(site, call);
     return new Finding.Identity(
         former.of(kind, site),
         bug(kind, site, call),
-        Stream.concat(Stream.of(site), tied.stream()).map(Cause::tie).distinct().toList(),
+        Stream.concat(Stream.of(Cause.tie(site)), ties.stream()).distinct().toList(),
         entries.isEmpty() ? "" : "every such call (" + site.operation() + ") on " + entries);
   }
 

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -99,24 +101,38 @@ final class Timeline {
   }
 
   /**
-   * * Find the call that the target relied on: its last check of the entry, or else its last call
-   * on it.
+   * Find the call that the target relied on: its last check of the entry, or else its last call on
+   * it. A look that is part of the use itself comes last.
    */
   private static int checkBefore(List<Call> trace, int move, EntryName entry) {
     int fallback = -1;
+    int partOfUse = -1;
     for (int i = move - 1; i >= 0; i--) {
       Call call = trace.get(i);
       boolean itself = call.subject().name().equals(entry);
       if (call.step(entry) != null
           && call.request().checks()
           && (itself || call.operation() == Operation.REALPATH)) {
-        return i;
-      }
-      if (itself && fallback < 0) {
+        if (!isOneCall(call.site(), trace.get(move).site())) {
+          return i;
+        }
+        partOfUse = Math.max(partOfUse, i);
+      } else if (itself && fallback < 0) {
         fallback = i;
       }
     }
-    return fallback;
+    return fallback < 0 || isOneCall(trace.get(fallback).site(), trace.get(move).site())
+        ? (partOfUse < 0 ? fallback : partOfUse)
+        : fallback;
+  }
+
+  /** Say whether no line, not even a library's, tells two calls apart. */
+  private static boolean isOneCall(Site first, Site second) {
+    return first.hasLine() && lines(first).equals(lines(second));
+  }
+
+  private static List<Frame> lines(Site site) {
+    return site.frames().stream().filter(frame -> frame.line() > 0).toList();
   }
 
   private static Example.Event event(

@@ -317,6 +317,28 @@ class StacksIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          BASH | bash | main() {~if true; then~{ echo; } > $1/a~fi~}~main $1                                         | app.sh:3
+          BASH | bash | main() {~if true; then~{ echo; } > $1/a~{ echo; } > /dev/null~fi~}~main $1                   | app.sh:7
+          BASH | bash | r=$1~~trap 'echo >$r/a' EXIT                                                                 | app.sh:3
+          BASH | bash | r=$1~drop() {~echo > $r/a~}~trap drop EXIT                                                   | app.sh:3
+          NODE | node | ~require('child_process').execFileSync('truncate', ['-s1', process.argv[2] + '/a'])          | app.cjs:2
+          NODE | @node-newest/bin/node | ~require('child_process').exec('truncate -s1 ' + process.argv[2] + '/a')    | app.cjs:2
+          """)
+  void aCallThatItsInterpreterMisplacesOrHandsOnHasItsLine(
+      TwoCallers language, String interpreter, String source, String line) throws Exception {
+    User user = checkOut("one", language, source.replace('~', '\n') + "\n", null);
+    assertThat(overwrites(check(user, interpreter + " {here}/src/" + language.file).expect(1)))
+        .singleElement()
+        .extracting(finding -> finding.site().label())
+        .isEqualTo(line);
+  }
+
   @Test
   void aNodeThatRefusesTheScriptIsSearchedWithoutIt() throws Exception {
     User user = checkOut("one", TwoCallers.NODE, TwoCallers.NODE.source, null);

@@ -1,11 +1,13 @@
 package dev.swaprace.internal.render;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
+import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Severity;
@@ -66,7 +68,8 @@ final class CauseWords {
         + (cause.check().isPresent() ? "between the check and the use." : "just before the use.")
         + (followed(cause).isEmpty()
             ? ""
-            : " The code also simply follows a link that is planted.");
+            : " The code also simply follows a planted link, as the findings marked \"planted\""
+                + " show.");
   }
 
   private static List<Finding> followed(Cause cause) {
@@ -98,7 +101,11 @@ final class CauseWords {
             .distinct()
             .limit(6)
             .collect(joining(" "));
-    return options.isEmpty() ? "" : "if it is meant to follow links there, say so with " + options;
+    return options.isEmpty()
+        ? ""
+        : "if it is meant to follow links there, say so with "
+            + options
+            + (raced ? " (the race still fails)" : "");
   }
 
   /**
@@ -132,6 +139,27 @@ final class CauseWords {
             .orElse("");
   }
 
+  /** Give the line of a cause's check, with its caller where it lies in a helper. */
+  static Optional<String> check(Cause cause) {
+    Set<String> using = cause.use().own().stream().map(Frame::stableMethod).collect(toSet());
+    return cause
+        .check()
+        .map(Example.Event::site)
+        .map(
+            site ->
+                line(site)
+                    + site.own().stream()
+                        .filter(frame -> frame.line() > 0)
+                        .skip(1)
+                        .limit(1)
+                        .filter(
+                            caller ->
+                                site.line().equals(site.users())
+                                    && !using.contains(site.line().orElseThrow().stableMethod()))
+                        .map(caller -> ", from " + caller.label())
+                        .collect(joining()));
+  }
+
   /** Name a harm's site, and the callers that tell it from the cause's others on that line. */
   static String where(Finding finding, Cause cause) {
     List<Frame> own = finding.site().own();
@@ -146,11 +174,28 @@ final class CauseWords {
             .ifPresent(differing::add);
       }
     }
+    Optional<String> check =
+        checkOf(finding)
+            .filter(
+                label ->
+                    cause.findings().stream()
+                        .anyMatch(
+                            other ->
+                                other.harm() == finding.harm()
+                                    && other.site().own().equals(own)
+                                    && checkOf(other)
+                                        .filter(theirs -> !theirs.equals(label))
+                                        .isPresent()));
     return finding.site().label()
+        + check.map(label -> " after " + label).orElse("")
         + differing.stream().map(at -> " from " + own.get(at).label()).collect(joining())
         + (finding.covers().isEmpty()
             ? ""
             : finding.covers().substring(Math.max(0, finding.covers().indexOf(") on ") + 1)));
+  }
+
+  private static Optional<String> checkOf(Finding finding) {
+    return new Cause(List.of(finding), List.of()).check().map(Example.Event::site).map(Site::label);
   }
 
   /** Say why a site has no line of its own, and what would give one; or nothing. */

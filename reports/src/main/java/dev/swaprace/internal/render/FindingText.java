@@ -39,10 +39,7 @@ final class FindingText {
     for (String line : timeline(lead.example().timeline())) {
       out.append(line.isEmpty() ? "" : "  ").append(line).append('\n');
     }
-    cause
-        .check()
-        .map(Example.Event::site)
-        .ifPresent(site -> field(out, "Check", CauseWords.line(site)));
+    field(out, "Check", CauseWords.check(cause).orElse(""));
     field(out, "Use", CauseWords.line(cause.use()));
     for (Frame frame : Phrases.library(lead)) {
       field(out, "", "through " + Phrases.frame(frame));

@@ -214,11 +214,16 @@ final class Supervision {
           }
 
           @Override
+          public Request request() {
+            return request;
+          }
+
+          @Override
           public long framePointer() {
             return pause.framePointer(thread, Supervision.this::reply, thread == leaders.get(0));
           }
         };
-    Call call = handler.before(request, thread, stacks.of(stopped, request));
+    Call call = handler.before(request, thread, stacks.of(stopped));
     if (request.operation() == Operation.EXEC) {
       stacks.executing(stopped);
     }

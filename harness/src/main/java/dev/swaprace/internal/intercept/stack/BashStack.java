@@ -1,14 +1,20 @@
 package dev.swaprace.internal.intercept.stack;
 
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.StackBuilder;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.ProcessMemory;
+import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class BashStack implements StackReader {
   private static final int TABLE = 32;
   private static final int MAX_ITEMS = 4000;
+  private static final int MAX_SOURCE_BYTES = 1 << 20;
+  private static final Pattern END_OF_GROUP = Pattern.compile("(^|;)(done|fi|esac|[})])\\d*[<>]");
 
   private final Image image;
   private final ProcessMemory memory;
@@ -43,28 +51,71 @@ final class BashStack implements StackReader {
     List<String> files = array("BASH_SOURCE");
     List<String> functions = array("FUNCNAME");
     List<String> calledAt = array("BASH_LINENO");
-    long command = memory.word(bash.exported("the_printed_command_except_trap"));
+    boolean inTrap = memory.intAt(bash.exported("running_trap")) > 0;
+    long printed =
+        memory.word(
+            bash.exported(inTrap ? "the_printed_command" : "the_printed_command_except_trap"));
+    String command = printed == 0 ? "" : memory.string(printed);
     int line = memory.intAt(bash.exported("line_number"));
-    for (int depth = 0; command != 0 && line > 0 && stack.wantsMore(); depth++) {
+    for (int depth = 0; line > 0 && stack.wantsMore(); depth++) {
       // A function that "bash -c" defines has a word in the place of its file.
       String name =
           depth < files.size()
                   && !Set.of("environment", "main", "bash", "").contains(files.get(depth))
               ? files.get(depth)
               : "<string>";
+      String path = paths.computeIfAbsent(name, image::absolute);
       String function = depth < functions.size() ? functions.get(depth) : "main";
+      // bash calls the top level "main", and so do many scripts a function.
+      boolean atTop = depth >= calledAt.size() || calledAt.get(depth).equals("0");
+      if (depth == 0 && (inTrap || isRedirectionOfGroup(thread.request(), command))) {
+        line = verified(path, line, inTrap ? command : "");
+      }
       // There are no columns, but the command's text tells it from others on its line.
-      int position = depth == 0 ? memory.string(command).hashCode() >>> 1 : 0;
       stack.add(
           Frame.in(
               Language.SHELL,
-              paths.computeIfAbsent(name, image::absolute),
+              path,
               function,
               line,
-              position),
-          List.of(name, function));
-      line = depth < calledAt.size() ? Integer.parseInt(calledAt.get(depth)) : 0;
+              depth == 0 && line > 0 ? command.hashCode() >>> 1 : 0),
+          List.of(name, function, atTop));
+      line = depth < calledAt.size() && !inTrap ? Integer.parseInt(calledAt.get(depth)) : 0;
     }
+  }
+
+  private static boolean isRedirectionOfGroup(Request request, String command) {
+    return request.operation() == Operation.OPEN
+        && !request.needsDirectory()
+        && !command.matches("(?s).*[<>].*|(source|\\.) .*");
+  }
+
+  /**
+   * In a trap bash counts from the start of its text, and for a group's redirection it has an
+   * earlier line. Find the real one in the source, or give 0.
+   *
+   * @param command the text that the line must hold; or empty, for a redirection
+   */
+  private int verified(String path, int line, String command) {
+    List<String> source =
+        Objects.requireNonNullElse(
+                image.mayRead(path) ? Fs.smallFile(path, MAX_SOURCE_BYTES) : null, "")
+            .lines()
+            .map(text -> text.replaceAll("\\s", ""))
+            .toList();
+    String bare = command.replaceAll("\\s", "");
+    int[] found =
+        IntStream.range(0, source.size())
+            .filter(
+                at ->
+                    bare.isEmpty()
+                        ? END_OF_GROUP.matcher(source.get(at)).find()
+                        : source.get(at).contains(bare))
+            .map(at -> at + 1)
+            .toArray();
+    return found.length == 1
+        ? found[0]
+        : IntStream.of(found).filter(at -> at == line).findFirst().orElse(0);
   }
 
   private List<String> array(String name) {

@@ -31,10 +31,13 @@ final class Image {
   final String directory;
   final String program;
   private final Binaries binaries;
+  private final Predicate<String> readable;
   private final List<Mapping> mappings = new ArrayList<>();
   private final Map<Mapping, Optional<Module>> modules = new HashMap<>();
 
-  Image(int process, Binaries binaries) {
+  /** Take a test for the files whose reading would not be taken for the target's. */
+  Image(int process, Binaries binaries, Predicate<String> readable) {
+    this.readable = readable;
     this.binaries = binaries;
     memory = binaries.memory;
     directory = "/proc/" + process;
@@ -111,5 +114,9 @@ final class Image {
         .filter(whole -> Fs.stat(whole).kind() == Kind.FILE)
         .findFirst()
         .orElse(path);
+  }
+
+  boolean mayRead(String path) {
+    return readable.test(path);
   }
 }

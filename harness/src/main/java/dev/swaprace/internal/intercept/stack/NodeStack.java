@@ -26,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +103,7 @@ public final class NodeStack {
     Announced near = null;
     Announced waiting = null;
     for (Announced each : announced) {
-      if (each.call().sync() == (each.thread() == thread)) {
+      if (each.call().sync() == (each.thread() == thread) && !each.call().paths().isEmpty()) {
         // Node walks a tree by descriptor only inside the one call that is under way.
         if (each.call().sync()
             && (request.paths().get(0).spelling() == Spelling.DESCRIPTOR_RELATIVE
@@ -144,18 +143,31 @@ public final class NodeStack {
         : function.matches("l?" + Words.of(operation));
   }
 
-  /** Take a test for the scripts whose source maps may be read. */
-  void read(Announcement call, Predicate<String> readable, StackBuilder stack) {
-    for (Place place : call.frames()) {
+  /**
+   * Find the call that started the newest child. Node waits in it until the child has made its
+   * exec.
+   */
+  @Nullable Announcement latestSpawn() {
+    return announced.stream()
+        .map(Announced::call)
+        .filter(call -> call.name().equals("spawn"))
+        .findFirst()
+        .orElse(null);
+  }
+
+  List<Frame> frames(@Nullable Announcement call, Image image) {
+    StackBuilder stack = new StackBuilder();
+    for (Place place : call == null ? List.<Place>of() : call.frames()) {
       Frame frame =
           Frame.in(Language.NODE, place.file(), place.function(), place.line(), place.column());
       frame =
-          readable.test(place.file())
+          image.mayRead(place.file())
               ? sourceMaps.computeIfAbsent(place.file(), SourceMap::of).original(frame)
               : frame;
       stack.add(
           frame.ownedBy(place.file().contains("/node_modules/") ? Frame.Owner.LIBRARY : null),
           place.file() + place.start());
     }
+    return stack.frames();
   }
 }

@@ -1,11 +1,8 @@
 package dev.swaprace.internal.intercept.stack;
 
 import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
-import dev.swaprace.internal.model.call.StackBuilder;
-import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
@@ -60,7 +57,8 @@ public final class Stacks {
       processes.values().removeIf(process -> process.node == null);
     }
     return processes.computeIfAbsent(
-        processOf(thread), process -> new TracedProcess(process, binaries));
+        processOf(thread),
+        process -> new TracedProcess(process, binaries, path -> !isInSandbox(path)));
   }
 
   /** Take what Node says of a call that is to come, given the address of its text. */
@@ -78,22 +76,19 @@ public final class Stacks {
   }
 
   /** Give a way to find the site of a waiting call. */
-  public SiteSource of(StoppedThread thread, Request request) {
+  public SiteSource of(StoppedThread thread) {
     // Each call must take its announcement, whether or not its site is asked for.
     NodeStack node = hasNode ? traced(thread.id()).node : null;
-    NodeStack.Announcement announced = node == null ? null : node.match(thread.id(), request);
+    NodeStack.Announcement announced =
+        node == null ? null : node.match(thread.id(), thread.request());
     return new SiteSource() {
       @Override
       public Site read() {
         TracedProcess process = traced(thread.id());
         if (node == null) {
-          return site(thread, request, process, reading ? process.frames(thread) : List.of());
+          return site(thread, process, reading ? process.frames(thread) : List.of());
         }
-        StackBuilder stack = new StackBuilder();
-        if (announced != null) {
-          node.read(announced, path -> !isInSandbox(path), stack);
-        }
-        return site(thread, request, process, stack.frames());
+        return site(thread, process, node.frames(announced, process.image));
       }
 
       @Override
@@ -103,16 +98,14 @@ public final class Stacks {
     };
   }
 
-  private Site site(
-      StoppedThread thread, Request request, TracedProcess process, List<Frame> read) {
-    boolean hasLine = Site.own(read).stream().anyMatch(frame -> frame.line() > 0);
+  private Site site(StoppedThread thread, TracedProcess process, List<Frame> read) {
     // An interpreter's own functions say nothing of its script.
-    List<Frame> frames =
-        new ArrayList<>(
-            process.isInterpreter() && (!hasLine || read.get(0).language() == Language.C)
-                ? List.of()
-                : read);
-    hasLine &= !frames.isEmpty();
+    boolean ofInterpreter = process.isInterpreter() && process.isNative();
+    List<Frame> frames = new ArrayList<>(ofInterpreter ? List.of() : read);
+    boolean hasLine =
+        process.isNative()
+            ? Site.own(frames).stream().anyMatch(frame -> frame.line() > 0)
+            : !frames.isEmpty() && Site.own(frames).get(0).line() > 0;
     int id = processOf(thread.id());
     if (!hasLine) {
       frames.addAll(replacedAt.getOrDefault(id, List.of()));
@@ -126,7 +119,7 @@ public final class Stacks {
         frames,
         new Site.Command(
             program,
-            Site.call(request),
+            Site.call(thread.request()),
             named ? null : process.language(),
             named
                 ? ""
@@ -167,13 +160,16 @@ public final class Stacks {
   /** Learn that a thread is about to run another program. */
   public void executing(StoppedThread thread) {
     int id = processOf(thread.id());
-    List<Frame> frames = List.of();
-    if (reading && traced(thread.id()).namesItsChildren()) {
-      frames =
-          traced(thread.id()).frames(thread).stream()
-              .filter(frame -> !frame.isStandard() && frame.line() > 0)
-              .toList();
-    }
+    TracedProcess parent =
+        hasNode && !startedAt.containsKey(id) ? processes.get(Fs.parentOf(id)) : null;
+    List<Frame> read =
+        parent != null && parent.node != null
+            ? parent.node.frames(parent.node.latestSpawn(), parent.image)
+            : reading && traced(thread.id()).namesItsChildren()
+                ? traced(thread.id()).frames(thread)
+                : List.of();
+    List<Frame> frames =
+        read.stream().filter(frame -> !frame.isStandard() && frame.line() > 0).toList();
     if (!startedAt.containsKey(id)) {
       startedAt.put(id, Stream.concat(frames.stream(), startOf(id).stream()).toList());
     } else if (!frames.isEmpty() && !startedAt.get(id).containsAll(frames)) {

@@ -12,6 +12,7 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +38,8 @@ final class TracedProcess {
   private @Nullable StackReader reader;
   private boolean mapped;
 
-  TracedProcess(int process, Binaries binaries) {
-    image = new Image(process, binaries);
+  TracedProcess(int process, Binaries binaries, Predicate<String> readable) {
+    image = new Image(process, binaries, readable);
     String[] arguments = Fs.text(image.directory + "/cmdline").split("\0", 2);
     String called = Paths.leaf(arguments[0]);
     // A program can put any text there, such as what it is working on.
@@ -90,10 +91,15 @@ final class TracedProcess {
   }
 
   /**
-   * Say whether it runs a script whose line says more of a child than the child's own stack may.
+   * Say whether it may have a line to give to a child, which says more than the child's own stack
+   * may.
    */
   boolean namesItsChildren() {
-    return Paths.leaf(image.program).matches("bash.*|python.*");
+    return Paths.leaf(image.program).matches("bash.*|python.*") || !(isInterpreter() || isTool());
+  }
+
+  boolean isNative() {
+    return reader instanceof NativeStack;
   }
 
   boolean isInterpreter() {
@@ -134,7 +140,11 @@ final class TracedProcess {
           : "Native stacks are read only on x86_64.";
     }
     return switch (language) {
-      case SHELL -> program + " does not show its line: run the script with bash.";
+      case SHELL ->
+          reader instanceof BashStack
+              ? "bash keeps no line for a trap's text, or for a redirection of a loop or a group:"
+                  + " move it to a simple command in a function."
+              : program + " does not show its line: run the script with bash.";
       case PYTHON -> "No Python frame could be read: use CPython 3.8 to 3.15, with the GIL.";
       case NODE ->
           "The call did not come through Node's fs module, or NODE_OPTIONS did not reach Node: let"

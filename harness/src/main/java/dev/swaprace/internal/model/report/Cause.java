@@ -107,10 +107,14 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
     return findings.get(0);
   }
 
-  /** Find the check that its lead defeats. */
+  /** Find the check that its lead defeats. An earlier call that only changes the entry is none. */
   public Optional<Example.Event> check() {
     return lead().example().timeline().stream()
-        .filter(event -> lead().timing() == Timing.RACE && event.part() == Example.Part.CHECK)
+        .filter(
+            event ->
+                lead().timing() == Timing.RACE
+                    && event.part() == Example.Part.CHECK
+                    && event.verb().matches("l?(stat|access|readlink|realpath|open|opendir)"))
         .findFirst();
   }
 

@@ -72,13 +72,14 @@ function announce(name, sync, paths) {
 
 function wrap(holder, key, name, count) {
   if (typeof holder?.[key] !== "function") return;
-  const sync = name.endsWith("Sync") || name === "watch";
+  const sync = name.endsWith("Sync") || name === "watch" || name === "spawn";
   holder[key] = new Proxy(holder[key], {
     apply(original, self, args) {
       let frames;
       try {
         const paths = args.slice(0, count).map(pathOf);
-        if (paths.some(matters)) frames = announce(name, sync, paths.filter(Boolean));
+        if (count === 0 || paths.some(matters))
+          frames = announce(name, sync, paths.filter(Boolean));
       } catch {
         // The call gets no line, and goes on as it would have.
       }
@@ -104,6 +105,15 @@ try {
       wrap(fs.promises, name, name, count);
     }
   }
+  // Loading child_process to wrap it would slow every run down.
+  const { noDeprecation } = process;
+  if (!noDeprecation) process.noDeprecation = true;
+  const spawners = [
+    process.binding("spawn_sync"),
+    process.binding("process_wrap").Process.prototype,
+  ];
+  if (!noDeprecation) process.noDeprecation = noDeprecation;
+  for (const spawner of spawners) wrap(spawner, "spawn", "spawn", 0);
 } catch {
   // Something has frozen the module, so calls get no line.
 }
