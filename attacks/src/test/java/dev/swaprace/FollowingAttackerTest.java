@@ -178,6 +178,8 @@ class FollowingAttackerTest {
   void aCheckOfTheRootThatARaceDefeatsIsAWarning() {
     assertThat(harms(shell("[ -d $0/d ] && mkdir $0/new", "moves=symlink")))
         .containsExactly("warning create");
+    assertThat(shell("[ -d $0/d ] && mkdir $0/new", "moves=symlink").findings().get(0).timing())
+        .isEqualTo(Timing.RACE);
     assertThat(harms(shell("mkdir $0/new", "moves=symlink"))).isEmpty();
   }
 

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -158,26 +159,31 @@ public final class FindingCollector {
                   schedule.equals(Schedule.CLEAN) ? Plan.Purpose.CLEAN : Plan.Purpose.EVIDENCE);
       evidence.put(schedule, run);
       List<Finding> found = findingsOf(run);
-      Finding again = find(found, wanted);
-      // Where the order of events decides who calls a function, the same harm may come by a stack
-      // that no other run had.
-      again =
-          again != null || attempt < TRIES * examples.size() - 1
-              ? again
-              : found.stream()
-                  .filter(
-                      other ->
-                          other.formerId().equals(wanted.formerId())
-                              && other.timing() == wanted.timing()
-                              && !groups.containsKey(other.id()))
-                  .findFirst()
-                  .map(other -> other.knownAs(wanted))
-                  .orElse(null);
-      if (again != null) {
-        return again;
+      Optional<Finding> again =
+          found.stream().filter(finding -> finding.id().equals(wanted.id())).findFirst();
+      if (again.isEmpty() && attempt == TRIES * examples.size() - 1) {
+        again = byAnotherStack(found, wanted);
+      }
+      if (again.isPresent()) {
+        return again.get();
       }
     }
     return null;
+  }
+
+  /**
+   * Where the order of events decides who calls a function, a harm may come back by a stack that no
+   * other run had.
+   */
+  private Optional<Finding> byAnotherStack(List<Finding> found, Finding wanted) {
+    return found.stream()
+        .filter(
+            other ->
+                other.formerId().equals(wanted.formerId())
+                    && other.timing() == wanted.timing()
+                    && !groups.containsKey(other.id()))
+        .findFirst()
+        .map(other -> other.knownAs(wanted));
   }
 
   private void unconfirmed(Finding finding, Options options) {
@@ -203,13 +209,6 @@ public final class FindingCollector {
         .filter(
             finding ->
                 finding.bug().equals(wanted.bug()) && finding.severity() == wanted.severity())
-        .findFirst()
-        .orElse(null);
-  }
-
-  private static @Nullable Finding find(List<Finding> findings, Finding wanted) {
-    return findings.stream()
-        .filter(finding -> finding.id().equals(wanted.id()))
         .findFirst()
         .orElse(null);
   }

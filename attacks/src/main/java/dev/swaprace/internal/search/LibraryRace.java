@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
  * Stand for a race whose check and use lie inside one call of the standard library, which is then
  * at fault too.
  *
- * @param function the library's function that makes both
+ * @param file that of the library's function that makes both
  */
-record LibraryRace(String function) {
+record LibraryRace(String file) {
   static final String CAVEAT =
       "The check and the use lie inside one call of the standard library, so a newer version of"
           + " that may fix it.";
@@ -35,7 +35,7 @@ record LibraryRace(String function) {
             at ->
                 using.get(at).line() > 0
                     && using.get(at).stableMethod().equals(checking.get(at).stableMethod()))
-        .mapToObj(at -> new LibraryRace(using.get(at).stableMethod()))
+        .mapToObj(at -> new LibraryRace(using.get(at).file()))
         .findFirst();
   }
 
@@ -46,10 +46,10 @@ record LibraryRace(String function) {
     return library;
   }
 
-  /** Add the library's line to a site's label. */
+  /** Add that file's innermost line to a site's label. */
   Site label(Site site) {
     return site.frames().stream()
-        .filter(frame -> frame.stableMethod().equals(function))
+        .filter(frame -> frame.isStandard() && frame.file().equals(file))
         .findFirst()
         .map(
             frame ->

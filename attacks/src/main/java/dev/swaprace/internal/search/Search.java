@@ -236,7 +236,7 @@ public final class Search {
       Runner runner, Baseline baseline, RootTrust trust, Openings openings, Identities identities) {
     collector =
         new FindingCollector(
-            new Timings(runner, openings, allMoves),
+            new Timings(runner, openings, allMoves, trust),
             new SeverityRules(options, trust, allMoves, runner, baseline.clean(), remarks),
             new FindingDescriber(allMoves, identities),
             remarks);

@@ -46,10 +46,12 @@ final class Timings {
 
   private final Runner runner;
   private final Openings openings;
+  private final RootTrust trust;
   private final Map<String, Move> moves;
   private final Map<String, Control> controls = new Recent<>(MAX_REMEMBERED);
 
-  Timings(Runner runner, Openings openings, Map<String, Move> moves) {
+  Timings(Runner runner, Openings openings, Map<String, Move> moves, RootTrust trust) {
+    this.trust = trust;
     this.runner = runner;
     this.openings = openings;
     this.moves = moves;
@@ -75,10 +77,12 @@ final class Timings {
     if (run.fired().stream().map(Fired::action).allMatch(Timings::isGiven)) {
       return Timing.PLANTED;
     }
+    // These harms count only in a race.
+    boolean raced =
+        done.kind().needsDefeatedCheck()
+            || run.fired().stream().anyMatch(move -> trust.trusts(move.action().entry()));
     try {
-      return !done.kind().needsDefeatedCheck() && worksPlanted(done, run)
-          ? Timing.PLANTED
-          : Timing.RACE;
+      return !raced && worksPlanted(done, run) ? Timing.PLANTED : Timing.RACE;
     } catch (Halted halted) {
       return Timing.RACE;
     }

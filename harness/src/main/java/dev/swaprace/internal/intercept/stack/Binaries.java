@@ -36,11 +36,15 @@ public final class Binaries implements AutoCloseable {
                 unused -> {
                   int descriptor = Fs.open(Fs.CWD, path, Fs.NONBLOCK, 0);
                   Elf elf = descriptor < 0 ? null : Elf.of(descriptor);
-                  if (elf == null) {
-                    Fs.close(descriptor);
-                    return Optional.empty();
+                  try {
+                    if (elf != null) {
+                      return Optional.of(new Binary(descriptor, elf));
+                    }
+                  } catch (RuntimeException damaged) {
+                    // It gives no frames.
                   }
-                  return Optional.of(new Binary(descriptor, elf));
+                  Fs.close(descriptor);
+                  return Optional.empty();
                 })
             .orElse(null);
   }

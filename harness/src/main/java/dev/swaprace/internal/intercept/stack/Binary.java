@@ -2,6 +2,7 @@ package dev.swaprace.internal.intercept.stack;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.elf.Dwarf;
 import dev.swaprace.internal.system.elf.DwarfLines;
 import dev.swaprace.internal.system.elf.Elf;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
 /** Hold a program or a library on disk, with all that has been worked out from it. */
 final class Binary implements AutoCloseable {
   final Elf elf;
+  final Language language;
   private final List<Integer> descriptors = new ArrayList<>();
   private final Map<Class<?>, Object> learnt = new HashMap<>();
   private final Map<Integer, Dwarf> readers = new HashMap<>();
@@ -24,6 +26,10 @@ final class Binary implements AutoCloseable {
 
   Binary(int descriptor, Elf elf) {
     this.elf = elf;
+    language =
+        elf.section(".go.buildinfo") != null
+            ? Language.GO
+            : elf.text(".comment").contains("rustc") ? Language.RUST : Language.C;
     descriptors.add(descriptor);
     debugging = elf.section(".debug_line") != null ? elf : separate(elf);
   }

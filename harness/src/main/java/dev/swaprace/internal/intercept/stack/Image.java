@@ -34,6 +34,7 @@ final class Image {
   private final Predicate<String> readable;
   private final List<Mapping> mappings = new ArrayList<>();
   private final Map<Mapping, Optional<Module>> modules = new HashMap<>();
+  private boolean missed;
 
   /** Take a test for the files whose reading would not be taken for the target's. */
   Image(int process, Binaries binaries, Predicate<String> readable) {
@@ -48,6 +49,7 @@ final class Image {
   boolean refresh() {
     List<Mapping> before = List.copyOf(mappings);
     mappings.clear();
+    missed = false;
     for (String line : Fs.text(directory + "/maps").split("\n")) {
       int modes = line.indexOf(' ') + 1;
       int path = line.indexOf('/');
@@ -74,7 +76,14 @@ final class Image {
   }
 
   @Nullable Module at(long address) {
-    return first(mapping -> address >= mapping.start() && address < mapping.end());
+    Module module = first(mapping -> address >= mapping.start() && address < mapping.end());
+    missed |= module == null;
+    return module;
+  }
+
+  /** Say whether an address has been asked for that lies in no known file. */
+  boolean hasMissed() {
+    return missed;
   }
 
   private @Nullable Module first(Predicate<Mapping> wanted) {

@@ -80,7 +80,7 @@ final class SourceMap {
     for (char letter : (mappings + ";").toCharArray()) {
       int digit = DIGITS.indexOf(letter);
       if (digit < 0) {
-        if (field >= 4) {
+        if (field >= 4 && fields[1] >= 0 && fields[1] < sources.size()) {
           places.put((long) line << 32 | fields[0], new Original(fields[1], fields[2], fields[3]));
         }
         field = 0;

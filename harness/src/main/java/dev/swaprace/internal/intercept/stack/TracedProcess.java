@@ -1,12 +1,9 @@
 package dev.swaprace.internal.intercept.stack;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.JvmFrames;
 import dev.swaprace.internal.model.call.StackBuilder;
 import dev.swaprace.internal.model.fix.Language;
-import dev.swaprace.internal.system.elf.Elf;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
@@ -28,6 +25,11 @@ final class TracedProcess {
   private static final Pattern INTERPRETER =
       Pattern.compile(
           "(ba|da|a|z|k|mk|fi|tcl)?sh|busybox|perl|ruby|php|lua(jit)?|[gmn]?awk|g?make|python.*|pypy|node(js)?|bun|deno|java");
+
+  /** Programs that do the one thing that their caller's line asks. */
+  private static final Pattern TOOL =
+      Pattern.compile(
+          "cat|ch(grp|mod|own)|cp|dd|find|grep|head|install|ln|ls|mk(dir|fifo|temp)|mv|readlink|realpath|rm|rmdir|sed|shred|sort|stat|tail|tee|test|touch|truncate|unlink");
 
   final Image image;
 
@@ -53,25 +55,13 @@ final class TracedProcess {
    */
   List<Frame> frames(StoppedThread thread) {
     List<Frame> frames = mapped ? read(thread) : List.of();
+    mapped = true;
     // It may have loaded its runtime, or a library, since the last look.
-    if (!mapped
-        || reader == null
-        || frames.isEmpty()
-        || (reader instanceof NativeStack
-            && image.main() != null
-            && requireNonNull(image.main()).binary().hasLines()
-            && !reachesMain(frames))) {
-      mapped = true;
-      if (image.refresh()) {
-        reader = null;
-        return read(thread);
-      }
+    if ((frames.isEmpty() || (isNative() && image.hasMissed())) && image.refresh()) {
+      reader = null;
+      return read(thread);
     }
     return frames;
-  }
-
-  private static boolean reachesMain(List<Frame> frames) {
-    return frames.get(frames.size() - 1).method().equals("main");
   }
 
   private List<Frame> read(StoppedThread thread) {
@@ -95,7 +85,7 @@ final class TracedProcess {
    * may.
    */
   boolean namesItsChildren() {
-    return Paths.leaf(image.program).matches("bash.*|python.*") || !(isInterpreter() || isTool());
+    return Paths.leaf(image.program).matches("bash.*|python.*") || isUsers();
   }
 
   boolean isNative() {
@@ -103,27 +93,27 @@ final class TracedProcess {
   }
 
   boolean isInterpreter() {
-    return INTERPRETER.matcher(program).matches();
+    return INTERPRETER.matcher(program).matches()
+        || INTERPRETER.matcher(Paths.leaf(image.program)).matches();
   }
 
-  /**
-   * Say whether it is a tool of the system's, such as rm, which does the one thing that its
-   * caller's line asks.
-   */
+  /** Say whether its caller's line stands for all that it does. */
   boolean isTool() {
-    return !isInterpreter() && image.program.matches("/(usr/)?s?bin/[^/]*");
+    return TOOL.matcher(program).matches() && !isUsers();
+  }
+
+  /** Say whether the user may have compiled it. */
+  private boolean isUsers() {
+    return !isInterpreter() && !image.program.matches("/(usr/)?s?bin/[^/]*");
   }
 
   /** Give the language that its user would fix it in, if it shows one. */
   @Nullable Language language() {
-    Image.Module main = isInterpreter() || isTool() ? null : image.main();
+    Image.Module main = isUsers() ? image.main() : null;
     if (main == null) {
       return Language.ofInterpreter(program);
     }
-    Elf elf = main.binary().elf;
-    return elf.section(".go.buildinfo") != null
-        ? Language.GO
-        : elf.text(".comment").contains("rustc") ? Language.RUST : Language.C;
+    return main.binary().language;
   }
 
   /** Say why it has no line, and what would give one. */
@@ -132,7 +122,9 @@ final class TracedProcess {
     if (language == null) {
       return isInterpreter()
           ? "Swaprace cannot read the stack of " + program + "."
-          : program + " has no debugging symbols: install them, or call it from a bash script.";
+          : program
+              + " has no debugging symbols: install them"
+              + (isTool() ? ", or call it from a bash script." : ".");
     }
     if ((language == Language.C || language == Language.RUST) && reader == null) {
       return Arch.CURRENT == Arch.X86_64
