@@ -48,6 +48,7 @@ class FollowingAttackerTest {
           d = pin(); need(fetch() == b'trusted'); os.rename(r + '/d', g + '/d'); need(stat.S_ISDIR(os.lstat(g + '/d').st_mode)) | tamper
           d = pin(); fetch(); os.rename(r + '/d', g + '/d'); need(stat.S_ISDIR(os.lstat(g + '/d').st_mode)) |
           s = os.stat(r + '/d/f'); d = pin(); os.stat('f', dir_fd=d)~try: f = os.open('f', N + os.O_NONBLOCK, dir_fd=d)~except FileNotFoundError: f = os.open(r + '/d/f', N + os.O_NONBLOCK)~need(os.fstat(f).st_ino == s.st_ino); os.read(f, 9) | read
+          d = pin()~if fetch() == b'trusted' and fetch() == b'trusted': os.lstat('f', dir_fd=d)   |
           d = os.open(r + '/d', D)~try: os.rmdir('sub/deep', dir_fd=d)~except OSError: pass       | delete
           d = os.open(r + '/d', D)~if os.access('a', 0, dir_fd=d) and os.access('b', 0, dir_fd=d): os.unlink('c', dir_fd=d) | delete
           d = pin()~if os.access('pid', 0, dir_fd=d, follow_symlinks=False) and stat.S_ISREG(os.lstat('pid', dir_fd=d).st_mode): os.chmod('pid', 0o600, dir_fd=d) | attributes

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.swaprace.internal.attacker.FollowUp;
 import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.model.Verdict;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -22,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class OracleTest {
   private static final int PROGRAMS = 200;
+  private static final Map<Long, List<Program>> DRAWN = new HashMap<>();
   private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();
 
   @BeforeAll
@@ -42,6 +45,19 @@ class OracleTest {
     Stream.concat(checkingContent, programs.stream().limit(PROGRAMS))
         .distinct()
         .forEach(program -> RACY.put(program, Tally.attackOn(program).isPresent()));
+  }
+
+  /** Each of these was once judged wrongly, for a reason of its own. */
+  @ParameterizedTest
+  @CsvSource({
+    "1, 8026", "4, 498", "4, 1201", "5, 539", "5, 2098", "5, 4195", "5, 5985", "5, 6463", "5, 7499",
+    "6, 3408", "6, 3534"
+  })
+  void aRareProgramIsJudgedRightly(long seed, int number) {
+    Program program = DRAWN.computeIfAbsent(seed, unused -> Grammar.draw(seed, 8100)).get(number);
+    assertThat(Tally.search(program, FollowUps.ALL))
+        .as("%s", program)
+        .isEqualTo(Tally.attackOn(program).isPresent() ? Verdict.RED : Verdict.GREEN);
   }
 
   @Test

@@ -14,7 +14,9 @@ import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Role;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +37,7 @@ final class OtherBranch implements FollowUp {
       boolean linksAlone =
           lead.fired().stream().allMatch(move -> move.action().move().equals(Moves.SYMLINK));
       return linksAlone && lead.fired().size() <= Lead.MAX_MOVES_BEFORE_ANOTHER
-          ? withoutLink(lead, lead.fired().get(0))
+          ? afterStat(lead)
           : List.of();
     }
     List<Schedule> schedules = new ArrayList<>();
@@ -107,30 +109,27 @@ final class OtherBranch implements FollowUp {
   }
 
   /**
-   * A stat has left the target with a decoy's inode, and a use then stopped at the link. Let that
-   * use find nothing, since its fallback may take another way.
+   * A stat has left the target with a decoy's inode, and the open of that name did not get there.
+   * Let it find nothing, since its fallback may take another way.
    */
-  private static List<Schedule> withoutLink(Lead lead, Fired link) {
-    EntryName entry = link.action().entry();
-    return lead.isSettled()
-        ? List.of()
-        : lead.thenBeforeEach(
-            Moves.TOGGLE,
-            Words.of(Kind.MISSING),
-            entry,
-            lead.callsFrom(link.call()).stream()
-                .dropWhile(call -> !call.statsDecoy())
-                .filter(
-                    call ->
-                        call.request().opens()
-                            && call.failed()
-                            && call.subject().name().equals(entry))
-                .filter(
-                    call ->
-                        Stream.ofNullable(call.subject().last()).anyMatch(Step::isAttackersLink))
-                .filter(lead.callsFrom(lead.sinceLastMove())::contains)
-                .limit(1)
-                .toList());
+  private static List<Schedule> afterStat(Lead lead) {
+    Set<EntryName> seen = new HashSet<>();
+    for (int index = 0; index < lead.trace().size() && !lead.isSettled(); index++) {
+      Call call = lead.trace().get(index);
+      Step leaf = call.subject().last();
+      if (call.statsDecoy()) {
+        seen.add(call.subject().name());
+      } else if (index >= lead.sinceLastMove()
+          && call.request().opens()
+          && leaf != null
+          && leaf.inReach()
+          && leaf.kind() != Kind.MISSING
+          && seen.contains(leaf.entry())) {
+        return lead.thenBeforeEach(
+            Moves.TOGGLE, Words.of(Kind.MISSING), leaf.entry(), List.of(call));
+      }
+    }
+    return List.of();
   }
 
   private static List<Kind> answers(Call call, Step step) {

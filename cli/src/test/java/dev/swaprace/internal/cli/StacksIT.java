@@ -346,7 +346,7 @@ class StacksIT {
             overwrites(
                 check(
                         user,
-                        "@node-newest/bin/node --permission --allow-fs-read={here}"
+                        "node --experimental-permission --allow-fs-read={here}"
                             + " --allow-fs-read={root} --allow-fs-write={root} {here}/src/app.cjs")
                     .expect(1)))
         .hasSize(2);
