@@ -64,10 +64,9 @@ final class JvmStack implements StackReader {
       if (returnTo == word(bias, "StubRoutines._call_stub_return_address")) {
         startAt(memory.word(framePointer + CALL_WRAPPER) + vm.of("JavaCallWrapper._anchor"));
       } else {
-        more =
-            offset >= 0 && offset < number(interpreter, "StubQueue._buffer_limit")
-                ? interpreted(stack)
-                : compiled(stack);
+        boolean inInterpreter =
+            offset >= 0 && offset < number(interpreter, "StubQueue._buffer_limit");
+        more = inInterpreter ? interpreted(stack) : compiled(stack);
       }
     }
   }
