@@ -60,7 +60,7 @@ final class FindingText {
               + CauseWords.where(finding, cause)
               + ": "
               + scenario.status(finding)
-              + ", "
+              + "  "
               + Phrases.headline(finding)
               + ", in "
               + Phrases.frequency(finding)

@@ -37,7 +37,7 @@ class ConsoleTest {
 
               Check   Cache.java:41, in evict
               Use     Cache.java:44, in evict
-              Finding ID at Cache.java:47: RED, deletes a file outside the root (race, CWE-363), in 2 schedules
+              Finding ID at Cache.java:47: RED  deletes a file outside the root (race, CWE-363), in 2 schedules
               Needs   write access to <root>/old
               Fix     open it once
               Replay  swaprace replay swaprace-report/report.json ID
