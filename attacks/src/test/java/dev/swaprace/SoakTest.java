@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
@@ -25,9 +26,19 @@ class SoakTest {
 
   private record Held(long heap, int descriptors, int threads, int entries) {
     static Held now(Path sandboxes) {
-      System.gc();
+      // The serial collector leaves some dead objects in place, but for every fourth full
+      // collection.
+      long heap =
+          LongStream.range(0, 4)
+              .map(
+                  round -> {
+                    System.gc();
+                    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+                  })
+              .min()
+              .orElseThrow();
       return new Held(
-          ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+          heap,
           Fs.names("/proc/self/fd").size(),
           Thread.activeCount(),
           Trees.survey(sandboxes.toString(), RUNS).size());
