@@ -6,6 +6,7 @@ import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.targets.Targets;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Name a program as a target. No shell is involved. In each argument {@code {root}} becomes the
@@ -13,49 +14,75 @@ import java.util.List;
  * directory.
  */
 public final class Command {
+  /** Make the target of a command that is a server's client. */
+  interface Served {
+    Target target(Targets targets, Options scenario, Options all);
+  }
+
   private final List<String> arguments;
   private final Options options;
+  private final @Nullable Served served;
 
-  private Command(List<String> arguments, Options options) {
+  private Command(List<String> arguments, Options options, @Nullable Served served) {
+    this.served = served;
     this.arguments = arguments;
     this.options = options;
   }
 
   public static Command of(String... programAndArguments) {
-    return new Command(List.of(programAndArguments), Options.none());
+    return new Command(List.of(programAndArguments), Options.none(), null);
   }
 
   /**
    * Run {@code Class} or {@code Class#method} in a worker JVM, with the {@code class-path} option.
    */
   public static Command java(String method, String... arguments) {
-    return new Command(List.of(arguments), Options.none().with(Option.JAVA, method));
+    return new Command(List.of(arguments), Options.none().with(Option.JAVA, method), null);
   }
 
   public Command env(String name, String value) {
-    return new Command(arguments, options.with(Option.ENV, name + "=" + value));
+    return with(Option.ENV, name + "=" + value);
   }
 
   public Command cwd(String directory) {
-    return new Command(arguments, options.with(Option.CWD, directory));
+    return with(Option.CWD, directory);
   }
 
   public Command expectExit(int code) {
-    return new Command(arguments, options.with(Option.EXPECT_EXIT, Integer.toString(code)));
+    return with(Option.EXPECT_EXIT, Integer.toString(code));
   }
 
   /** Feed a file to the command in each run, with its placeholders expanded. */
   public Command stdin(Path file) {
-    return new Command(arguments, options.with(Option.STDIN, file.toAbsolutePath().toString()));
+    return with(Option.STDIN, file.toAbsolutePath().toString());
   }
 
   /** Feed text to the command in each run, with its placeholders expanded. */
   public Command stdinText(String text) {
-    return new Command(arguments, options.with(Option.STDIN_TEXT, text));
+    return with(Option.STDIN_TEXT, text);
+  }
+
+  private Command with(Option option, String value) {
+    return new Command(arguments, options.with(option, value), served);
+  }
+
+  List<String> arguments() {
+    return arguments;
+  }
+
+  boolean isProgram() {
+    return served == null && !options.has(Option.JAVA);
+  }
+
+  Command servedBy(Served server) {
+    return new Command(arguments, options, server);
   }
 
   Target target(Targets targets, Options scenario) {
     Options all = scenario.overriddenBy(options);
+    if (served != null) {
+      return served.target(targets, scenario, all);
+    }
     return options.has(Option.JAVA)
         ? targets.method(arguments, all)
         : targets.command(arguments, all);

@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.search.Estimate;
 import dev.swaprace.internal.search.MissingWork;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -108,15 +109,16 @@ public final class Fuzzer {
           read(run, suggested.contains(run.schedule()));
           goOn =
               context
-                  .progress()
-                  .update(runs, options.runs().orElse(0), context.collector().errors());
+                      .progress()
+                      .update(runs, options.runs().orElse(0), context.collector().errors())
+                  && !context.failedFast();
           if (!goOn) {
             break;
           }
         }
       }
     }
-    if (context.runner().failure() != null) {
+    if (context.runner().failure() != null || context.failedFast()) {
       return new Coverage.Sample(seed, runs, corpus.traces());
     }
     if (runs == 0 || (options.has(Option.RUNS) && runs < wanted)) {
@@ -126,7 +128,9 @@ public final class Fuzzer {
               "The budget ended after "
                   + Text.count(runs, "run")
                   + (options.has(Option.RUNS) ? " of " + wanted : "")
-                  + ". Raise --budget, or lower --runs.");
+                  + ". "
+                  + (runs > 0 ? Estimate.ofRuns(runs, wanted, options) : "")
+                  + "Raise --budget, or lower --runs.");
     } else if (attacked == 0) {
       context
           .remarks()

@@ -13,6 +13,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
@@ -35,8 +36,9 @@ import java.util.stream.Stream;
  * @param clean the last clean run
  * @param shared its calls that the one before it made too
  * @param script what the scenario asked for in it
+ * @param ordered whether the clean runs made their calls in the same order
  */
-public record Baseline(RunResult clean, List<Call> shared, Script script) {
+public record Baseline(RunResult clean, List<Call> shared, Script script, boolean ordered) {
   private static final int OUTPUT_LINES = 20;
 
   /**
@@ -53,7 +55,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
       warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
     }
     if (failed(warmUp, definition, remarks, "The clean run")) {
-      return new Baseline(warmUp, List.of(), new Script());
+      return new Baseline(warmUp, List.of(), new Script(), false);
     }
     // A name with the time in it goes by its template, even if the clock stood still over these
     // runs.
@@ -69,16 +71,21 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
       RunResult second = played.result();
       Set<String> onlyAtFirst = onlyAtFirst(warmUp, first, second);
       if ((!onlyAtFirst.isEmpty() || !second.ending().succeeded())
-          && second.restartable()
+          && second.host() != Host.NONE
           && !restarting) {
         restarting = true;
         runner.restartEachRun();
-        remarks.note("The target keeps static state, so each run got a new JVM.");
+        remarks.note(
+            "The target keeps "
+                + second.host().state
+                + ", so each run got a new "
+                + second.host().noun
+                + ".");
         continue;
       }
       if (failed(first, definition, remarks, "A repeat of the clean run")
           || failed(second, definition, remarks, "A repeat of the clean run")) {
-        return new Baseline(second, List.of(), new Script());
+        return new Baseline(second, List.of(), new Script(), false);
       }
       Set<String> recurring = new HashSet<>(first.names().keySet());
       recurring.retainAll(second.names().keySet());
@@ -89,7 +96,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
       second.fixture().keySet().forEach(name -> recurring.remove(name.leaf()));
       runner.know(Names.Known.of(known, recurring));
       Baseline baseline = of(first, second, played.script(), remarks);
-      runner.know(baseline.shared());
+      runner.know(baseline);
       if (!onlyAtFirst.isEmpty()) {
         remarks.reason(
             "The target made calls in its first run that it never made again ("
@@ -142,11 +149,17 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
    */
   boolean stillHolds(Runner runner, boolean decidesVerdict) {
     Set<String> expected = work(shared);
+    // A server that an attack has put on its guard may make further checks.
+    boolean exactly = ordered && clean.host() == Host.SERVER;
     return IntStream.range(0, 3)
         .anyMatch(
             attempt ->
                 runner.runCleanInEach(decidesVerdict && attempt == 0).stream()
-                    .allMatch(run -> work(run.trace()).containsAll(expected)));
+                    .map(run -> work(run.trace()))
+                    .allMatch(
+                        done ->
+                            done.containsAll(expected)
+                                && (!exactly || work(clean.trace()).containsAll(done))));
   }
 
   private static Set<String> work(List<Call> calls) {
@@ -184,7 +197,14 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
               + rest.get(0).key().label()
               + ". Other calls from the same sites were.");
     }
-    return new Baseline(second, shared, script);
+    return new Baseline(
+        second,
+        shared,
+        script,
+        first.trace().stream()
+            .map(Call::key)
+            .toList()
+            .equals(second.trace().stream().map(Call::key).toList()));
   }
 
   private static Set<String> sites(List<Call> calls) {
@@ -217,6 +237,8 @@ public record Baseline(RunResult clean, List<Call> shared, Script script) {
               + run.ending().detail()
               + ", with no attack. "
               + remedy(run.ending(), definition));
+    }
+    if (!run.ending().succeeded() && (run.gaps().isEmpty() || run.host() == Host.SERVER)) {
       List<String> lines = run.ending().output().strip().lines().toList();
       for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
         remarks.note("Output: " + Text.shortened(line, 300));

@@ -28,14 +28,22 @@ final class CallMap {
   private static final int RAN = 1;
   private static final int HARMFUL = 2;
   private static final int WARNED = 3;
+  private static final int REPRESENTED = 4;
 
   private final Map<Place, int[]> counts = new HashMap<>();
   int planned;
   int ran;
+  int represented;
 
   void plan(Schedule.Action first, int schedules) {
     cell(first)[PLANNED] += schedules;
     planned += schedules;
+  }
+
+  /** Count schedules that alike ones stand for, or with a negative number no longer do. */
+  void represent(Schedule.Action first, int schedules) {
+    cell(first)[REPRESENTED] += schedules;
+    represented += schedules;
   }
 
   void ran(Schedule.Action first, List<Finding> harms) {
@@ -48,7 +56,7 @@ final class CallMap {
   }
 
   private int[] cell(Schedule.Action action) {
-    return counts.computeIfAbsent(new Place(action.before(), action.entry()), place -> new int[4]);
+    return counts.computeIfAbsent(new Place(action.before(), action.entry()), place -> new int[5]);
   }
 
   /** List a row for the time before the start, then one for each call. */
@@ -72,9 +80,9 @@ final class CallMap {
     return entries.stream()
         .map(
             entry -> {
-              int[] cell = counts.getOrDefault(new Place(call, entry), new int[4]);
+              int[] cell = counts.getOrDefault(new Place(call, entry), new int[5]);
               return new Coverage.Cell(
-                  entry, cell[PLANNED], cell[RAN], cell[HARMFUL], cell[WARNED]);
+                  entry, cell[PLANNED], cell[RAN], cell[HARMFUL], cell[WARNED], cell[REPRESENTED]);
             })
         .toList();
   }

@@ -1,15 +1,8 @@
 package dev.swaprace.internal.search;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.attacker.Behaviour;
 import dev.swaprace.internal.attacker.FollowUp;
-import dev.swaprace.internal.attacker.FollowUps;
-import dev.swaprace.internal.model.call.Call;
-import dev.swaprace.internal.model.call.CallKey;
-import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -19,7 +12,7 @@ import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.system.text.Text;
-import dev.swaprace.spi.Move;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,11 +26,15 @@ import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Try every move that fits before every call, and then whatever each run calls for. */
 final class Exhaustive {
   private static final int WAVE = 32;
+
+  /** The most represented schedules that are run after all to give each entry its own warning. */
+  private static final int MAX_FOR_WARNINGS = 100;
 
   /**
    * Hold some schedules that came from one run, and take their turns one by one.
@@ -76,109 +73,73 @@ final class Exhaustive {
   private final Deque<Pending> deep = new ArrayDeque<>();
   private final WeakEntries weak;
   private final Set<String> planned = new HashSet<>();
-  private final Options.Shard shard;
-  private List<FollowUp> followUps = FollowUps.AFTER_SCRIPT;
+  private final BiFunction<List<Schedule>, RunResult, List<Schedule>> reduction;
+  private final List<FollowUp> followUps;
+  private final Map<Schedule.Action, String> lots = new HashMap<>();
+  private final Map<String, List<FirstMoves.First>> represented = new HashMap<>();
   private int order;
-  private int everywhere;
   private int timedOut;
 
-  Exhaustive(SearchContext context, CallMap map) {
+  /** Take a way to leave out the follow-ups of a run that others stand for. */
+  Exhaustive(
+      SearchContext context,
+      CallMap map,
+      BiFunction<List<Schedule>, RunResult, List<Schedule>> reduction,
+      List<FollowUp> followUps) {
     this.context = context;
     this.map = map;
+    this.reduction = reduction;
+    this.followUps = followUps;
     weak = new WeakEntries(context);
-    shard = context.options().shard();
   }
 
-  /** Plan the schedules of one move. */
-  void planAll() {
-    followUps = context.definition().followUps();
-    List<Call> calls = context.baseline().shared();
-    Map<EntryName, Integer> countsFrom = new HashMap<>();
-    for (int index = 0; index < calls.size(); index++) {
-      // The plan is cut short only where run() will say that the budget ended.
-      if (!queue.isEmpty() && context.runner().outOfTime()) {
-        return;
-      }
-      Call call = calls.get(index);
-      for (Step step : call.steps()) {
-        if (index
-            >= countsFrom.computeIfAbsent(
-                step.entry(), entry -> context.trust().countsFrom(entry, calls))) {
-          context.moves().forEach(move -> planMove(call, step, move));
-        } else if (context.attacks(Moves.SYMLINK)
-            && context.trust().passedGuard(step.entry(), calls, index)) {
-          plan(RootTrust.refusedSwap(step.entry()).before(call.key()), call.site().key());
-        }
-      }
+  private void plan(FirstMoves.First first) {
+    Options.Shard shard = context.options().shard();
+    if (!first.represented()) {
+      weak.planned(first.action());
     }
-    Set<CallKey> shared = calls.stream().map(Call::key).collect(toSet());
-    for (Attacker.Branch branch :
-        context.follow(context.baseline().clean(), List.of(), followUps)) {
-      branch.schedules().stream()
-          .map(schedule -> schedule.actions().get(0))
-          .filter(action -> shared.contains(action.before()))
-          .forEach(action -> plan(action, ""));
-    }
-    if (everywhere == 0) {
-      context
-          .remarks()
-          .note(
-              "No call looks up an entry that this attacker can change, so there was no schedule to"
-                  + " run.");
-    }
-  }
-
-  private void planMove(Call call, Step step, Move move) {
-    List<Schedule.Action> actions = context.openings().firstBefore(call, step, move);
-    // A listing shows a planted link before any call looks it up, so planting is a schedule of its
-    // own. It also
-    // comes before the target can have made a directory above the entry.
-    boolean fits = !actions.isEmpty() || (!step.inReach() && move.name().equals(Moves.SYMLINK));
-    if (fits && !context.trust().trusts(step.entry())) {
-      context
-          .openings()
-          .atStart(step.entry(), step.role(), move)
-          .forEach(action -> plan(action, "start" + call.site().key() + step.role()));
-    }
-    actions.forEach(action -> plan(action, call.site().key() + step.role() + step.kind()));
-  }
-
-  /** Plan one scripted move before the start and before every call that looks its entry up. */
-  void planEveryCall(Schedule.Action move) {
-    for (Call call : context.baseline().shared()) {
-      if (call.steps().stream().anyMatch(step -> step.entry().equals(move.entry()))) {
-        plan(move.before(call.key()), call.site().key());
-      }
-    }
-    if (everywhere == 0) {
-      context
-          .remarks()
-          .reason(
-              "No call looks up "
-                  + move.entry()
-                  + ", so the scripted move never fired. Name an entry that the target uses.");
-    }
-  }
-
-  private void plan(Schedule.Action action, String site) {
-    Schedule schedule = Schedule.of(List.of(action));
-    if (!isNew(schedule)) {
+    if (shard.count() > 1
+        && Integer.parseInt(Text.digest(6, first.lot()), 16) % shard.count() != shard.index() - 1) {
       return;
     }
-    everywhere++;
-    weak.planned(action);
-    // A move's variants lead to each other, so they stay in one shard.
-    String place = new Schedule.Action(action.move(), "", action.entry(), action.before()).label();
-    if (Integer.parseInt(Text.digest(6, place), 16) % shard.count() == shard.index() - 1) {
+    if (first.represented()) {
+      map.represent(first.action(), 1);
+      represented.computeIfAbsent(first.lot(), lot -> new ArrayList<>()).add(first);
+    } else {
+      start(first);
+    }
+  }
+
+  private void start(FirstMoves.First first) {
+    Schedule schedule = Schedule.of(List.of(first.action()));
+    lots.put(first.action(), first.lot());
+    if (isNew(schedule)) {
       add(
           new Pending(
-              round(site + action.move() + action.variant()),
+              round(first.kind()),
               order++,
               List.of(schedule),
               0,
               List.of(),
               OptionalLong.empty(),
               false));
+    }
+  }
+
+  /** With no line, a finding is one entry's alone, so the move that gave it stands for no other. */
+  private void stopRepresenting(Schedule.Action action, List<Finding> findings) {
+    List<FirstMoves.First> others = represented.getOrDefault(lots.get(action), List.of());
+    if (findings.stream()
+        .anyMatch(
+            finding ->
+                Identities.isOfOneEntry(finding)
+                    && (finding.fails(context.options().failOn())
+                        || others.size() <= MAX_FOR_WARNINGS))) {
+      represented.remove(lots.get(action));
+      for (FirstMoves.First other : others) {
+        map.represent(other.action(), -1);
+        start(other);
+      }
     }
   }
 
@@ -191,15 +152,24 @@ final class Exhaustive {
     return rounds.merge(kind, 1, Integer::sum);
   }
 
-  /** Run the plan, and say whether it was finished. */
-  boolean run() {
+  /** Run these, and all that they lead to. */
+  void run(List<FirstMoves.First> firsts) {
+    firsts.forEach(this::plan);
+    if (map.planned > 0) {
+      context
+          .progress()
+          .estimate(
+              Estimate.atStart(map.planned, context.runner().cleanRunTime(), context.options()));
+    }
+    long start = System.nanoTime();
+    int most = context.options().failFast() ? Math.max(4, context.options().jobs()) : WAVE;
     int size = 4;
     while (hasMore()) {
       List<Pending> wave = new ArrayList<>();
       while (wave.size() < size && !queue.isEmpty()) {
         wave.add(next());
       }
-      size = Math.min(WAVE, 2 * size);
+      size = Math.min(most, 2 * size);
       List<RunResult> results =
           context.runner().runAll(wave.stream().map(Pending::schedule).toList());
       boolean goOn = results.size() == wave.size();
@@ -212,14 +182,16 @@ final class Exhaustive {
         read(run, source);
         goOn &= context.progress().update(map.ran, map.planned, context.collector().errors());
       }
+      if (context.failedFast()) {
+        return;
+      }
       if (!goOn) {
         if (context.runner().failure() == null) {
-          context.remarks().reason(unfinished());
+          context.remarks().reason(unfinished(Duration.ofNanos(System.nanoTime() - start)));
         }
-        return false;
+        return;
       }
     }
-    return true;
   }
 
   private Pending next() {
@@ -247,6 +219,7 @@ final class Exhaustive {
     run = context.runner().withFixedNamesKnown(run, context.baseline().clean());
     List<Finding> harms = context.collector().enter(run);
     weak.ran(run, harms);
+    stopRepresenting(run.schedule().actions().get(0), harms);
     if (run.fired().size() >= source.certain()) {
       map.ran(run.schedule().actions().get(0), harms);
     } else if (run.gaps().isEmpty()) {
@@ -272,11 +245,15 @@ final class Exhaustive {
     List<Schedule.Action> from = run.fired().stream().map(Fired::action).toList();
     Schedule.Action added =
         branch.schedules().get(0).actions().stream().skip(from.size()).findFirst().orElse(null);
+    List<Schedule> needed = reduction.apply(branch.schedules(), run);
+    if (needed.size() < branch.schedules().size()) {
+      map.represent(from.get(0), branch.schedules().size() - needed.size());
+    }
     // Restores are too many to remember. One that runs twice costs only time.
     List<Schedule> schedules =
         added != null && context.moveOf(added).restores()
-            ? branch.schedules()
-            : branch.schedules().stream().filter(this::isNew).toList();
+            ? needed
+            : needed.stream().filter(this::isNew).toList();
 
     if (!schedules.isEmpty()) {
       add(
@@ -355,12 +332,17 @@ final class Exhaustive {
     return !queue.isEmpty();
   }
 
-  private String unfinished() {
+  private String unfinished(Duration spent) {
     return "The budget ended after "
         + map.ran
         + " of at least "
         + map.planned
         + " schedules. "
+        + Estimate.inAll(
+            map.ran,
+            map.planned,
+            map.ran == 0 ? context.runner().cleanRunTime() : spent.dividedBy(map.ran),
+            context.options())
         + (timedOut == 0
             ? (context.runner().cutShort()
                 ? "A run did not end; if the target waits for ever under attack, a"

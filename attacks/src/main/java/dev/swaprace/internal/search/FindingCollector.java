@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,11 @@ public final class FindingCollector {
 
   public int errors() {
     return (int) withExample().filter(group -> group.first().severity() == Severity.ERROR).count();
+  }
+
+  boolean found(Predicate<Finding> wanted) {
+    return Finding.withoutLesserForms(withExample().map(Group::first).toList()).stream()
+        .anyMatch(wanted);
   }
 
   private Stream<Group> withExample() {

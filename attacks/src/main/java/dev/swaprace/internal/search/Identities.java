@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decide which harms are one finding, and which findings have one cause. */
 final class Identities {
+  private static final String ALL_BELOW = "/**";
+
   private final String scenario;
   private final StackNames names;
   private final FormerIds former;
@@ -129,7 +131,7 @@ final class Identities {
    * Name the entries that tell a call with no line from others. Those that a listing gave are the
    * work of one loop.
    */
-  private String entries(Site site, @Nullable Call call) {
+  String entries(Site site, @Nullable Call call) {
     if (call == null || site.hasLine()) {
       return "";
     }
@@ -138,7 +140,12 @@ final class Identities {
     while (fixture.contains(name) && top.isInside() && listings.containsKey(top.parent())) {
       top = top.parent();
     }
-    return top.inFull() + (listings.containsKey(top) && fixture.contains(name) ? "/**" : "");
+    return top.inFull() + (listings.containsKey(top) && fixture.contains(name) ? ALL_BELOW : "");
+  }
+
+  /** Say whether the same bug on another entry would be another finding. */
+  static boolean isOfOneEntry(Finding finding) {
+    return !finding.covers().isEmpty() && !finding.covers().endsWith(ALL_BELOW);
   }
 
   /** Relate a finding at a site to those at some other lines. */

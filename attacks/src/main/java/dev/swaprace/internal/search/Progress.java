@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.intercept.process.OwnInput;
+import dev.swaprace.internal.model.report.Finding;
 
 /** Follow a search as it goes. */
 public interface Progress {
@@ -11,6 +12,14 @@ public interface Progress {
    * has no end.
    */
   boolean update(int done, int planned, int errors);
+
+  /** Learn how long the search will take, once the clean runs are made. */
+  default void estimate(String words) {}
+
+  /** Say whether a finding is accepted, and so no reason to stop early. */
+  default boolean accepts(Finding finding) {
+    return false;
+  }
 
   /** Say what stands on the caller's standard input, which a user may have meant for the target. */
   default OwnInput input() {

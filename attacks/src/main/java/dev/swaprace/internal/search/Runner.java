@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
@@ -17,15 +18,19 @@ import dev.swaprace.internal.run.Stamps;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Workspace;
+import dev.swaprace.internal.run.watch.Unvisited;
 import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
+import dev.swaprace.internal.targets.server.Pace;
 import dev.swaprace.spi.Move;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -54,9 +59,13 @@ public final class Runner implements AutoCloseable {
   private final ExecutorService pool;
   private Names.Known known = Names.Known.EVERYTHING;
   private Map<CallKey, Site> sites = Map.of();
+  private Unvisited unvisited = Unvisited.none();
+  private List<CallKey> usualOrder = List.of();
+  private final Pace pace = new Pace();
   private boolean preloads = true;
   private boolean restartEachRun;
   private boolean scripted;
+  private Duration cleanRunTime = Duration.ZERO;
   private volatile boolean cutShort;
   private volatile @Nullable String failure;
 
@@ -103,9 +112,13 @@ public final class Runner implements AutoCloseable {
         : "";
   }
 
-  /** Learn the clean run's sites, so that other runs need not read every stack. */
-  void know(List<Call> calls) {
-    sites = calls.stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
+  /** Learn from the clean runs what other runs can spare: stacks, and parts of mirrors. */
+  void know(Baseline baseline) {
+    RunResult clean = baseline.clean();
+    unvisited = Unvisited.of(clean.fixture().keySet(), clean.trace(), clean.territories());
+    usualOrder = baseline.ordered() ? clean.trace().stream().map(Call::key).toList() : List.of();
+    sites =
+        baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
   }
 
   void preloadNothing() {
@@ -152,6 +165,33 @@ public final class Runner implements AutoCloseable {
         run(0, plan(Schedule.CLEAN, Plan.Purpose.CLEAN, false), budget, script), script);
   }
 
+  /** Give the time that the latest clean run took. */
+  Duration cleanRunTime() {
+    return cleanRunTime;
+  }
+
+  /**
+   * Go on only while schedules can still start.
+   *
+   * @throws Halted otherwise
+   */
+  void requireTime() {
+    if (outOfTime()) {
+      throw new Halted();
+    }
+  }
+
+  /** Run clean with HOME as the last run left it. */
+  RunResult runWithWarmHome() {
+    Lane lane = workspace.lane(0);
+    lane.keepHome(true);
+    try {
+      return run(Schedule.CLEAN, Plan.Purpose.ATTACK);
+    } finally {
+      lane.keepHome(false);
+    }
+  }
+
   /** Run clean, and say whether the target reads its standard input. */
   boolean readsInput() {
     return run(0, plan(Schedule.CLEAN, Plan.Purpose.CLEAN, true), budget).inputRead();
@@ -159,7 +199,16 @@ public final class Runner implements AutoCloseable {
 
   private Plan plan(Schedule schedule, Plan.Purpose purpose, boolean watchInput) {
     return new Plan(
-        schedule, purpose, known, sites, moves, definition.harms(), scripted, preloads, watchInput);
+        schedule,
+        purpose,
+        known,
+        sites,
+        purpose == Plan.Purpose.ATTACK ? unvisited : Unvisited.none(),
+        moves,
+        definition.harms(),
+        scripted,
+        preloads,
+        watchInput);
   }
 
   /** Run clean once in each job's sandbox, perhaps past the budget. */
@@ -190,7 +239,11 @@ public final class Runner implements AutoCloseable {
   private RunResult run(int job, Plan plan, Budget limit, Script script) {
     try {
       if (failure == null && !limit.isCutOff()) {
+        long start = System.nanoTime();
         RunResult result = play(workspace.lane(job), plan, limit.cutOff(), script);
+        if (plan.purpose() == Plan.Purpose.CLEAN) {
+          cleanRunTime = Duration.ofNanos(System.nanoTime() - start);
+        }
         // A target that the cut-off ended has not hung, and has not shown all that it does.
         if (!limit.isCutOff()) {
           return result;
@@ -210,23 +263,62 @@ public final class Runner implements AutoCloseable {
   }
 
   private RunResult play(Lane lane, Plan plan, long cutOff, Script script) {
-    Targets own = targets.computeIfAbsent(lane, unused -> new Targets());
-    return lane.use(
-        cutOff,
-        () -> {
-          if (restartEachRun) {
-            own.restart();
-          }
-          Run run = new Run(lane, plan, script.supplied());
-          try {
-            definition.player().play(run, own, script);
-            return run.finish(null);
-          } catch (UsageException | CancellationException e) {
-            throw e;
-          } catch (Throwable e) {
-            return run.finish(e);
-          }
-        });
+    Targets own = targets.computeIfAbsent(lane, unused -> new Targets(pace));
+    RunResult result = play(lane, own, plan, cutOff, script);
+    if (result.host() == Host.SERVER && !restartEachRun && strayed(result)) {
+      own.restart();
+      return play(lane, own, plan, cutOff, new Script());
+    }
+    return result;
+  }
+
+  /**
+   * Say whether a target left its usual course before any move, for what it remembers of earlier
+   * runs.
+   */
+  private boolean strayed(RunResult run) {
+    if (run.schedule().actions().isEmpty() || !run.schedule().additions().isEmpty()) {
+      return false;
+    }
+    int untouched = run.fired().isEmpty() ? 0 : run.fired().get(0).call() + 1;
+    return run.fired().isEmpty()
+        || (!usualOrder.isEmpty()
+            && (untouched > usualOrder.size()
+                || !run.trace().stream()
+                    .limit(untouched)
+                    .map(Call::key)
+                    .toList()
+                    .equals(usualOrder.subList(0, untouched))));
+  }
+
+  private RunResult play(Lane lane, Targets own, Plan plan, long cutOff, Script script) {
+    Optional<RunResult> result =
+        lane.use(
+            cutOff,
+            () -> {
+              if (restartEachRun) {
+                own.restart();
+              }
+              Run run = new Run(lane, plan, script.supplied());
+              RunResult ended = finish(run, own, script);
+              if (run.lackedDecoys()) {
+                unvisited.learn(ended.trace(), ended.territories());
+                return Optional.empty();
+              }
+              return Optional.of(ended);
+            });
+    return result.orElseGet(() -> play(lane, own, plan.whole(), cutOff, new Script()));
+  }
+
+  private RunResult finish(Run run, Targets own, Script script) {
+    try {
+      definition.player().play(run, own, script);
+      return run.finish(null);
+    } catch (UsageException | CancellationException e) {
+      throw e;
+    } catch (Throwable e) {
+      return run.finish(e);
+    }
   }
 
   /** Run schedules, and return their results in order. When time runs out, some are missing. */

@@ -99,7 +99,8 @@ public record ScenarioDefinition(
             options.shard().index(),
             options.shard().count(),
             null,
-            List.of());
+            List.of(),
+            0);
     return new ScenarioReport(
         name,
         target,

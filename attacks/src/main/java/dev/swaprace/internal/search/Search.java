@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.attacker.Attacker;
+import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.options.Option;
@@ -11,6 +12,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.system.linux.Fs;
@@ -44,6 +46,7 @@ public final class Search {
   private Coverage.@Nullable Sample sample;
   private List<Call> trace = List.of();
   private int times = 1;
+  private Host host = Host.NONE;
   private boolean restarting;
   private Budget budget;
 
@@ -101,7 +104,12 @@ public final class Search {
     try (Runner runner = new Runner(definition, allMoves, budget)) {
       if (restarting) {
         runner.restartEachRun();
-        remarks.note("An attack changed the target's static state, so each run got a new JVM.");
+        remarks.note(
+            "An attack changed the target's "
+                + host.state
+                + ", so each run got a new "
+                + host.noun
+                + ".");
       }
       boolean startOver = false;
       try {
@@ -110,8 +118,12 @@ public final class Search {
         if (runner.failure() == null && !remarks.hasReasons()) {
           remarks.reason(
               "The budget ended "
-                  + (collector == null ? "before the first schedule" : "before the last run")
-                  + ". Raise --budget, or use a smaller fixture.");
+                  + (map.ran == 0 ? "before the first schedule" : "before the last run")
+                  + ". "
+                  + (runner.cleanRunTime().isZero()
+                      ? ""
+                      : Estimate.ofUnplanned(runner.cleanRunTime()))
+                  + "Raise --budget, or use a smaller fixture.");
         }
       }
       if (!startOver) {
@@ -120,16 +132,20 @@ public final class Search {
     }
     Search again = new Search(definition, sampler, null);
     again.restarting = true;
+    again.host = host;
     again.budget = budget;
     return again.report(progress);
   }
 
   /**
-   * Make every run but the findings' replays. Return true to start over with a JVM for each run.
+   * Make every run but the findings' replays. Return true to start over with a JVM or a server for
+   * each run.
    */
   private boolean search(Runner runner, Progress progress) {
     Baseline baseline = Baseline.take(runner, definition, remarks);
     trace = baseline.clean().trace();
+    host = baseline.clean().host();
+    ColdHome.check(runner, baseline.clean(), remarks);
     LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {
       // A run that fails may have done its harm first.
@@ -156,7 +172,7 @@ public final class Search {
         || baseline.stillHolds(runner, runner.outOfTime())) {
       return false;
     }
-    if (!restarting && baseline.clean().restartable() && !runner.outOfTime()) {
+    if (!restarting && host != Host.NONE && !runner.outOfTime()) {
       return true;
     }
     remarks.reason(
@@ -219,11 +235,11 @@ public final class Search {
       repeat(context, replayed);
     } else if (!script.actions().isEmpty()) {
       followScript(context, script, firstShard);
-    } else {
+    } else if (!context.failedFast()) {
       if (sampler == null || !savedFire) {
-        Exhaustive exhaustive = new Exhaustive(context, map);
-        exhaustive.planAll();
-        exhaustive.run();
+        StandIns standIns = new StandIns(context, identities);
+        new Exhaustive(context, map, standIns::among, definition.followUps())
+            .run(FirstMoves.all(context, standIns));
         attacker.notes().forEach(remarks::note);
       }
       if (sampler != null) {
@@ -284,9 +300,8 @@ public final class Search {
   private void followScript(SearchContext context, Script script, boolean firstShard) {
     mode = Coverage.Mode.SCRIPTED;
     if (script.everyCall()) {
-      Exhaustive exhaustive = new Exhaustive(context, map);
-      exhaustive.planEveryCall(script.actions().get(0));
-      exhaustive.run();
+      new Exhaustive(context, map, (schedules, run) -> schedules, FollowUps.AFTER_SCRIPT)
+          .run(FirstMoves.beforeEveryCall(context, script.actions().get(0)));
     } else if (firstShard) {
       follow(
           context,
@@ -330,7 +345,8 @@ public final class Search {
             options.shard().index(),
             options.shard().count(),
             sample,
-            map.rows(trace));
+            map.rows(trace),
+            map.represented);
     return new ScenarioReport(
         definition.name(),
         definition.target(),

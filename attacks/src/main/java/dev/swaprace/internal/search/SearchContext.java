@@ -45,6 +45,26 @@ public record SearchContext(
     return Moves.named(allMoves, action.move());
   }
 
+  /**
+   * Say whether the search is to stop at a finding that it has made, and if so give that as a
+   * reason.
+   */
+  public boolean failedFast() {
+    boolean failed =
+        options().failFast()
+            && collector.found(
+                finding ->
+                    finding.fails(options().failOn())
+                        && !progress.accepts(finding)
+                        && (definition.expected() == null
+                            || definition.expected() == finding.harm()));
+    if (failed) {
+      remarks.reason(
+          "The search stopped at its first failing finding. Leave out --fail-fast to see all.");
+    }
+    return failed;
+  }
+
   boolean attacks(String move) {
     return moves.stream().anyMatch(each -> each.name().equals(move));
   }

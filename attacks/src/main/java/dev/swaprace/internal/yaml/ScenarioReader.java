@@ -34,8 +34,6 @@ final class ScenarioReader {
       List.of(
           "version",
           "target",
-          "command",
-          "args",
           "files",
           "decoys",
           "swaps",
@@ -72,7 +70,11 @@ final class ScenarioReader {
     keys =
         new LinkedHashMap<>(
             document.keys(
-                Stream.concat(OWN_KEYS.stream(), Arrays.stream(Option.values()).map(Option::key))
+                Stream.of(
+                        OWN_KEYS.stream(),
+                        TargetKeys.KEYS.stream(),
+                        Arrays.stream(Option.values()).map(Option::key))
+                    .flatMap(each -> each)
                     .toList()));
     keys.values().removeIf(Value::isEmpty);
     Value fixture = keys.get("fixture");
@@ -98,24 +100,8 @@ final class ScenarioReader {
     if (keys.containsKey("stdin") && keys.containsKey("stdin-text")) {
       throw document.mistake("A scenario has one input. Give either \"stdin\" or \"stdin-text\".");
     }
-    Value program = keys.get("command");
-    if ((program != null) == options.has(Option.JAVA)) {
-      throw document.mistake("A scenario needs either \"command\" or \"java\". Give exactly one.");
-    }
-    if (program != null && keys.containsKey("args")) {
-      throw keys.get("args")
-          .mistake("The key args goes with java. Put a command's arguments in its own list.");
-    }
-    List<String> arguments =
-        program != null
-            ? command(program)
-            : keys.containsKey("args")
-                ? keys.get("args").items().stream().map(this::text).toList()
-                : List.of();
-    Command target =
-        program != null
-            ? Command.of(arguments.toArray(new String[0]))
-            : Command.java(options.text(Option.JAVA, ""), arguments.toArray(new String[0]));
+    TargetKeys named = TargetKeys.read(document, keys, options, this::text, this::command);
+    Command target = named.command();
     Swap swap = keys.containsKey("swaps") ? SwapReader.read(keys.get("swaps")) : null;
     List<List<String>> before = commands("before");
     List<List<String>> after = commands("after");
@@ -126,12 +112,12 @@ final class ScenarioReader {
                 options.text(Option.NAME, defaultName),
                 box -> {
                   setUp.forEach(step -> step.accept(box));
-                  before.forEach(command -> require(box, "before", command));
+                  before.forEach(command -> require(box, "before", command, named));
                   Outcome unused = swap == null ? box.race(target) : box.race(swap, target);
                   if (runAgain) {
                     box.run(target);
                   }
-                  after.forEach(command -> require(box, "after", command));
+                  after.forEach(command -> require(box, "after", command, named));
                 })
             .on(keys.containsKey("target") ? keys.get("target").text() : "");
     Value expect = keys.get("expect");
@@ -147,7 +133,7 @@ final class ScenarioReader {
                 document.file().toAbsolutePath().normalize().toString(),
                 document.line(),
                 options.here(),
-                arguments));
+                named.arguments()));
   }
 
   private void with(String key, Consumer<Value> use) {
@@ -265,8 +251,8 @@ final class ScenarioReader {
         : value.items().stream().map(this::command).toList();
   }
 
-  private void require(Sandbox box, String when, List<String> command) {
-    Outcome outcome = box.run(Command.of(command.toArray(new String[0])).expectExit(0));
+  private void require(Sandbox box, String when, List<String> command, TargetKeys target) {
+    Outcome outcome = box.run(target.step(command));
     if (!outcome.succeeded()) {
       String label = when + ": " + String.join(" ", command).replace(directory, "{dir}");
       throw new CheckFailed(

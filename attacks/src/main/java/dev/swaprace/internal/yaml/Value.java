@@ -63,7 +63,7 @@ record Value(Path file, Node node) {
         && map.getValue().size() == 1
         && new Value(file, map.getValue().get(0).getValueNode()).isEmpty()
         && map.getValue().get(0).getKeyNode() instanceof ScalarNode key
-        && Set.of("root", "here", "dir", "granted", "outside").contains(key.getValue())) {
+        && Set.of("root", "here", "dir", "granted", "outside", "port").contains(key.getValue())) {
       return "{" + key.getValue() + "}";
     }
     throw mistake(

@@ -70,7 +70,7 @@ final class YamlFile {
                           .anyMatch(above -> above.matches("[^#\"']*[:-]\\u00A0.*|\\s*\\u00A0.*"))
                       ? "A no-break space stands where a plain space must, here or above. Retype"
                           + " it."
-                      : source.matches(".*\\{(root|here|dir|granted|outside)}.*")
+                      : source.matches(".*\\{(root|here|dir|granted|outside|port)}.*")
                           ? "Put quotes round a value that holds a placeholder, as in \"{root}/a\"."
                           : "Check the indentation and the quotes.";
       throw new UsageException(

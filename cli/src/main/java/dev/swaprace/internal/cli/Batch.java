@@ -13,6 +13,7 @@ import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.inprocess.SearchThread;
+import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +36,7 @@ final class Batch {
   final Map<String, String> surprises = new LinkedHashMap<>();
 
   private final Map<String, Accepted> accepted = new HashMap<>();
+  private boolean stopped;
 
   Batch(List<ScenarioDefinition> definitions, Options given, Terminal terminal, boolean fuzz) {
     Arch.requireSupported();
@@ -68,7 +70,11 @@ final class Batch {
                         "It did not run, since an earlier scenario was refused. Correct that one.")
                     : interruption.happened()
                         ? definition.unproved(Interruption.REASON)
-                        : run(definition, terminal, fuzz));
+                        : stopped
+                            ? definition.unproved(
+                                "It did not run, since an earlier scenario failed. Leave out"
+                                    + " --fail-fast to run all.")
+                            : run(definition, terminal, fuzz));
           } catch (UsageException e) {
             if (reports.isEmpty()) {
               out.restore();
@@ -95,7 +101,7 @@ final class Batch {
   }
 
   private ScenarioReport run(ScenarioDefinition definition, Terminal terminal, boolean fuzz) {
-    Progress progress = terminal.progress(definition.label());
+    Progress progress = terminal.progress(definition.label(), acceptedBy(definition.options()));
     ScenarioReport result =
         acceptedBy(definition.options())
             .apply(
@@ -110,6 +116,10 @@ final class Batch {
                                 + " JVM. Make it end, or run it as a command.")));
     Optional.ofNullable(definition.surprise(result))
         .ifPresent(surprise -> surprises.put(definition.label(), surprise));
+    stopped =
+        definition.options().failFast()
+            && result.verdict() == Verdict.RED
+            && surprises.containsKey(definition.label());
     return result;
   }
 }

@@ -3,6 +3,8 @@ package dev.swaprace.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.swaprace.internal.intercept.process.OwnInput;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
@@ -21,12 +23,14 @@ import java.util.concurrent.CancellationException;
  */
 final class Terminal {
   private static final long REDRAW_NANOS = 100_000_000;
+  private static final long LOG_NANOS = 10_000_000_000L;
 
   final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
   final PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
   private final boolean live = isTerminal();
   private long lastDrawn = System.nanoTime();
   private boolean drawn;
+  private boolean estimates = true;
 
   private static boolean isTerminal() {
     try {
@@ -39,8 +43,13 @@ final class Terminal {
     }
   }
 
-  /** Give a progress line for one scenario, which shows only on a terminal. */
-  Progress progress(String label) {
+  /** Leave the estimates out, for scenarios that are known to be short. */
+  void withoutEstimates() {
+    estimates = false;
+  }
+
+  /** Follow one scenario: in one line on a terminal, and in a log with a line now and then. */
+  Progress progress(String label, Accepted accepted) {
     String printable = Text.printable(label);
     String name = printable.length() > 36 ? printable.substring(0, 33) + "..." : printable;
     return new Progress() {
@@ -50,18 +59,31 @@ final class Terminal {
       }
 
       @Override
+      public boolean accepts(Finding finding) {
+        return accepted.lists(finding);
+      }
+
+      @Override
+      public void estimate(String words) {
+        if (estimates) {
+          clearProgress();
+          err.println(name + ": " + words);
+        }
+      }
+
+      @Override
       public boolean update(int done, int planned, int errors) {
-        if (live && System.nanoTime() - lastDrawn > REDRAW_NANOS) {
+        if (System.nanoTime() - lastDrawn > (live ? REDRAW_NANOS : LOG_NANOS)) {
           lastDrawn = System.nanoTime();
-          drawn = true;
-          err.print(
-              "\r\033[K"
-                  + name
+          drawn = live;
+          String line =
+              name
                   + ": "
                   + done
                   + (planned > 0 ? "/" + planned : "")
                   + " schedules, "
-                  + Text.count(errors, "error"));
+                  + Text.count(errors, "error");
+          err.print(live ? "\r\033[K" + line : line + "\n");
         }
         return true;
       }

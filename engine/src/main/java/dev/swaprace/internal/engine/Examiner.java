@@ -88,6 +88,18 @@ public final class Examiner {
     Accepted accepted =
         acceptedFile == null ? Accepted.NONE : Accepted.read(Path.of(acceptedFile)).reportedIn(out);
     ReportFiles.prepare(out);
+    Progress progress =
+        new Progress() {
+          @Override
+          public boolean update(int done, int planned, int errors) {
+            return true;
+          }
+
+          @Override
+          public boolean accepts(Finding finding) {
+            return accepted.lists(finding);
+          }
+        };
     try {
       Finding finding =
           settings.get("replay").map(id -> toReplay(definition, id.strip())).orElse(null);
@@ -95,8 +107,8 @@ public final class Examiner {
           finding != null
               ? Search.replay(definition, finding, 1)
               : options.has(Option.RUNS)
-                  ? Fuzzer.run(definition, Progress.NONE)
-                  : Search.run(definition, Progress.NONE));
+                  ? Fuzzer.run(definition, progress)
+                  : Search.run(definition, progress));
     } catch (UnsupportedSystemException e) {
       if (settings.get("unsupported").filter("skip"::equalsIgnoreCase).isPresent()) {
         throw new TestAbortedException(e.getMessage());

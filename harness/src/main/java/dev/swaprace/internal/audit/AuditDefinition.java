@@ -72,7 +72,8 @@ public record AuditDefinition(
             1,
             1,
             null,
-            List.of());
+            List.of(),
+            0);
     return Report.of(
         List.of(
             new ScenarioReport(

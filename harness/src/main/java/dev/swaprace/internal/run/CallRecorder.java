@@ -180,7 +180,7 @@ final class CallRecorder implements CallHandler {
       Request asked, int thread, List<Resolver.Walk> walks, Site site, SiteSource source) {
     Request request =
         asked.flags().contains(Flag.EITHER) && walks.get(0).kind() == Kind.DIRECTORY
-            ? new Request(Operation.RMDIR, asked.flags(), asked.paths(), asked.mode())
+            ? new Request(Operation.RMDIR, asked.flags(), asked.paths(), asked.mode(), asked.bits())
             : asked;
 
     List<Lookup> found = lookups.of(request, walks, thread);

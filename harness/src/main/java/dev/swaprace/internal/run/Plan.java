@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.watch.Unvisited;
 import dev.swaprace.spi.Move;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.Map;
  *
  * @param known the names that are not random
  * @param sites those of the clean run, by its calls
+ * @param unvisited what its mirrors may leave out
  * @param harms the kinds of harm to look for
  * @param scripted whether the user chose the moves, which the reach then does not bound
  * @param preloads whether Node may be given the script that announces its stacks
@@ -23,6 +25,7 @@ public record Plan(
     Purpose purpose,
     Names.Known known,
     Map<CallKey, Site> sites,
+    Unvisited unvisited,
     Map<String, Move> moves,
     List<HarmKind> harms,
     boolean scripted,
@@ -33,5 +36,20 @@ public record Plan(
     CLEAN,
     ATTACK,
     EVIDENCE
+  }
+
+  /** Give the same plan with whole mirrors. */
+  public Plan whole() {
+    return new Plan(
+        schedule,
+        purpose,
+        known,
+        sites,
+        Unvisited.none(),
+        moves,
+        harms,
+        scripted,
+        preloads,
+        watchInput);
   }
 }

@@ -2,6 +2,7 @@ package dev.swaprace.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.fix.Language;
@@ -51,7 +52,7 @@ public final class Run {
     territories = new Territories(lane.layout(), lane.workspace().options());
     Resolver resolver = new Resolver(lane.layout().base());
     names = new Names(plan.known(), plan.schedule());
-    decoys = new Decoys(territories, lane.inotify(), supplied);
+    decoys = new Decoys(territories, lane.inotify(), supplied, plan.unvisited());
     ownership = new Ownership(territories);
     changer = new EntryChanger(territories, decoys, ownership, resolver, plan.scripted());
     follower = new ScheduleFollower(plan, territories, changer, decoys, names);
@@ -118,6 +119,7 @@ public final class Run {
     }
     target = raced;
     lane.add(plan.schedule().additions());
+    raced.prepare(lane, recorder);
     Ending end;
     List<String> blockedOn;
     try {
@@ -137,6 +139,11 @@ public final class Run {
 
   private void judge(Target raced, Ending end, List<String> blockedOn) {
     CallRecorder.Recording recording = recorder.end();
+    for (Call call : recording.trace()) {
+      if (call.request().opens()) {
+        lane.opened(call.subject().inode());
+      }
+    }
     Inotify.Events events = lane.inotify().take();
     DecoyStates states = decoys.end(events);
     if (states.lostEvents()) {
@@ -172,6 +179,11 @@ public final class Run {
     }
   }
 
+  /** Say whether the run must be made again with whole mirrors, once it is finished. */
+  public boolean lackedDecoys() {
+    return decoys.fellShort(recorder.end().trace());
+  }
+
   /** Close the run, given what the scenario's own code threw. */
   public RunResult finish(@Nullable Throwable thrown) {
     Ending whole = conclude(thrown);
@@ -192,7 +204,7 @@ public final class Run {
         seen,
         recording.inputRead(),
         target == null ? Language.JAVA : target.language(),
-        target != null && target.restartable(),
+        target == null ? Host.NONE : target.keptIn(),
         follower.treeBefore(),
         follower.treeAfter());
   }

@@ -40,7 +40,7 @@ public record RunResult(
     TerritoryWatch.Seen seen,
     boolean inputRead,
     Language language,
-    boolean restartable,
+    Host host,
     List<String> treeBefore,
     List<String> treeAfter) {
   /** The most calls on its territories that one run may make. */

@@ -6,6 +6,9 @@ import dev.swaprace.internal.run.sandbox.Lane;
 
 /** Run the code under test once, and pass its calls to a handler. */
 public interface Target {
+  /** Do what comes before any move, such as starting a server. */
+  default void prepare(Lane lane, CallHandler handler) {}
+
   Ending execute(Lane lane, CallHandler handler);
 
   Language language();
@@ -20,8 +23,8 @@ public interface Target {
     return true;
   }
 
-  /** Say whether the target can be given fresh static state, by a new JVM. */
-  default boolean restartable() {
-    return false;
+  /** Say what holds its state from run to run, if that can be started anew. */
+  default Host keptIn() {
+    return Host.NONE;
   }
 }

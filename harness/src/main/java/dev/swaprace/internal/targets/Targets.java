@@ -6,6 +6,11 @@ import dev.swaprace.internal.targets.command.CommandTarget;
 import dev.swaprace.internal.targets.command.Programs;
 import dev.swaprace.internal.targets.inprocess.InProcessTarget;
 import dev.swaprace.internal.targets.inprocess.ThisJvm;
+import dev.swaprace.internal.targets.server.Client;
+import dev.swaprace.internal.targets.server.Pace;
+import dev.swaprace.internal.targets.server.ServerSpec;
+import dev.swaprace.internal.targets.server.ServerTarget;
+import dev.swaprace.internal.targets.server.Servers;
 import dev.swaprace.internal.targets.worker.WorkerTarget;
 import dev.swaprace.internal.targets.worker.Workers;
 import java.util.List;
@@ -15,6 +20,12 @@ public final class Targets implements AutoCloseable {
   private final Programs programs = new Programs();
   private final Workers workers = new Workers();
   private final ThisJvm jvm = new ThisJvm();
+  private final Servers servers;
+
+  /** Take what all jobs learn of the scenario's server. */
+  public Targets(Pace pace) {
+    servers = new Servers(pace);
+  }
 
   public Target command(List<String> command, Options options) {
     return new CommandTarget(command, options, programs);
@@ -28,14 +39,24 @@ public final class Targets implements AutoCloseable {
     return new InProcessTarget(code, jvm);
   }
 
-  /** End the worker JVMs, so that the next run has fresh static state. */
+  public Target server(ServerSpec spec, Client client) {
+    return new ServerTarget(spec, client, servers, programs);
+  }
+
+  public Client client(List<String> command, Options options) {
+    return Client.command(command, options, programs);
+  }
+
+  /** End the worker JVMs and the servers, so that the next run has fresh state. */
   public void restart() {
+    servers.endAll();
     workers.endAll();
   }
 
   @Override
   public void close() {
     workers.endAll();
+    servers.close();
     programs.close();
   }
 }

@@ -44,6 +44,15 @@ final class Doubts {
     if (now.depth() < was.depth()) {
       doubts.add("lower depth: " + now.depth() + ", was " + was.depth());
     }
+    if (now.represented() > 0 && earlierOptions.exhaustive() && !laterOptions.exhaustive()) {
+      doubts.add("ran without --exhaustive");
+    } else {
+      extra(
+          doubts,
+          "only represented by alike calls, so run with --exhaustive: ",
+          Represented.harmfulBefore(before, now),
+          List.of());
+    }
     extra(doubts, "moves left out: ", was.moves(), now.moves());
     extra(doubts, "newly trusted: ", now.trusted(), was.trusted());
     extra(

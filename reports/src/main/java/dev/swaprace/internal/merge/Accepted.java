@@ -100,6 +100,13 @@ public final class Accepted {
     }
   }
 
+  /** Say whether a finding is listed, by today's id or an older one. */
+  public boolean lists(Finding finding) {
+    return reasons.containsKey(finding.id())
+        || reasons.containsKey(finding.formerId())
+        || reasons.containsKey(Finding.id(finding.formerCause(), Severity.ERROR));
+  }
+
   /** Mark the accepted findings, and judge again. */
   public ScenarioReport apply(ScenarioReport scenario) {
     Map<String, String> accepted = new HashMap<>(reasons);

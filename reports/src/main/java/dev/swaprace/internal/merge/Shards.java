@@ -146,6 +146,7 @@ final class Shards {
     settings.put("--attacker", options.attacker(options.reach()));
     settings.put("--no-tmp", options.attacksTmp());
     settings.put("--no-stacks", options.readsStacks());
+    settings.put("--exhaustive", options.exhaustive());
     return settings;
   }
 
@@ -197,7 +198,8 @@ final class Shards {
         whole ? 1 : Coverage.SOME_SHARDS,
         whole ? 1 : one.shards(),
         seeds.isEmpty() ? null : new Coverage.Sample(String.join(", ", seeds), runs, traces),
-        List.copyOf(rows.values()));
+        List.copyOf(rows.values()),
+        sum(shard -> shard.coverage().represented()));
   }
 
   /** Key the rows by what they are and not by their place, which threads can change. */
@@ -224,7 +226,8 @@ final class Shards {
                     a.planned() + b.planned(),
                     a.ran() + b.ran(),
                     a.harmful() + b.harmful(),
-                    a.warned() + b.warned()));
+                    a.warned() + b.warned(),
+                    a.represented() + b.represented()));
       }
     }
     return new Coverage.Row(left.verb(), left.names(), left.site(), List.copyOf(cells.values()));

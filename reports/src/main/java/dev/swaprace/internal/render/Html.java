@@ -112,6 +112,11 @@ final class Html implements Format {
                 + String.join(", ", coverage.moves())
                 + "."
             : "Every schedule but the " + scenario.schedules() + " that ran.");
+    if (coverage.represented() > 0) {
+      limits.add(
+          Text.count(coverage.represented(), "schedule")
+              + " on calls that are like those that were attacked. --exhaustive runs them.");
+    }
     if (!coverage.trusted().isEmpty()) {
       limits.add("Moves on the trusted entries: " + String.join(", ", coverage.trusted()) + ".");
     }

@@ -124,7 +124,17 @@ final class Phrases {
         coverage.moves().isEmpty() ? "" : "; moves: " + String.join(", ", coverage.moves());
     return switch (coverage.mode()) {
           case SEARCH ->
-              "Searched " + calls + " with " + ran + moves + "; depth " + coverage.depth() + limits;
+              "Searched "
+                  + calls
+                  + " with "
+                  + ran
+                  + (coverage.represented() == 0
+                      ? ""
+                      : ", which stand for " + coverage.represented() + " more on alike calls")
+                  + moves
+                  + "; depth "
+                  + coverage.depth()
+                  + limits;
           case SCRIPTED -> "Ran only the scripted swaps: " + ran + ", " + calls + moves + limits;
           case REPLAY -> "Replayed only " + ran + limits;
           case FUZZ ->

@@ -21,6 +21,7 @@ final class RaceMap {
     WARNED("!", "harmful, with a warning"),
     NOT_TRIED("?", "not tried, or not in full"),
     SAFE("✓", "safe"),
+    REPRESENTED("≈", "not tried: alike calls stand for it"),
     BLANK("", "the call does not look the entry up");
 
     final String sign;
@@ -85,6 +86,9 @@ final class RaceMap {
   private State state(Coverage.Cell cell) {
     if (cell.harmful() > 0 || cell.warned() > 0) {
       return cell.harmful() > 0 ? State.HARMFUL : State.WARNED;
+    }
+    if (whole && cell.planned() == 0 && cell.represented() > 0) {
+      return State.REPRESENTED;
     }
     // One shard cannot call a cell safe: another may hold the schedule that does harm.
     return whole && cell.planned() > 0 && cell.ran() >= cell.planned()

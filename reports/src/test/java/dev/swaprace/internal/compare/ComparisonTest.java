@@ -44,7 +44,8 @@ class ComparisonTest {
             1,
             shards,
             null,
-            List.of()),
+            List.of(),
+            0),
         List.of());
   }
 

@@ -48,7 +48,7 @@ class MergeTest {
     assertThat(scenario.schedules()).isEqualTo(12);
     assertThat(scenario.coverage().shards()).isEqualTo(1);
     assertThat(scenario.coverage().map().get(1).cells())
-        .contains(new Coverage.Cell(new EntryName("old"), 6, 6, 3, 0));
+        .contains(new Coverage.Cell(new EntryName("old"), 6, 6, 3, 0, 0));
   }
 
   @Test

@@ -178,7 +178,7 @@ class ReportFilesTest {
   void aWideMapKeepsItsHarmfulEntries() {
     List<Coverage.Cell> cells =
         IntStream.range(0, 400)
-            .mapToObj(n -> new Coverage.Cell(new EntryName("f" + n), 1, 1, n == 399 ? 1 : 0, 0))
+            .mapToObj(n -> new Coverage.Cell(new EntryName("f" + n), 1, 1, n == 399 ? 1 : 0, 0, 0))
             .toList();
     Coverage.Row row = new Coverage.Row("open", "f", "", cells);
     RaceMap map =
@@ -194,7 +194,8 @@ class ReportFilesTest {
                 1,
                 1,
                 null,
-                List.of(row)));
+                List.of(row),
+                0));
     assertThat(map.headings())
         .hasSize(RaceMap.MAX_COLUMNS + 1)
         .endsWith("f399", "384 more, at worst");

@@ -111,15 +111,16 @@ public final class Samples {
                 name,
                 "Cache.java:41",
                 List.of(
-                    new Coverage.Cell(new EntryName("."), 1, 1, 0, 0),
-                    new Coverage.Cell(new EntryName(name), 1, 1, 0, 0))),
+                    new Coverage.Cell(new EntryName("."), 1, 1, 0, 0, 0),
+                    new Coverage.Cell(new EntryName(name), 1, 1, 0, 0, 0))),
             new Coverage.Row(
                 "opendir",
                 name,
                 "Cache.java:44",
                 List.of(
-                    new Coverage.Cell(new EntryName("."), 0, 0, 0, 0),
-                    new Coverage.Cell(new EntryName(name), 2, 2, 1, 0)))));
+                    new Coverage.Cell(new EntryName("."), 0, 0, 0, 0, 0),
+                    new Coverage.Cell(new EntryName(name), 2, 2, 1, 0, 0)))),
+        0);
   }
 
   public static ScenarioReport scenario(

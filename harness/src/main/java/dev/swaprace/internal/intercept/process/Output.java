@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** Keep the end of what a target prints, however much that is. */
 public final class Output implements AutoCloseable {
-  private static final int LIMIT = 64 * 1024;
+  public static final int LIMIT = 64 * 1024;
 
   private final int[] pipe = Fs.pipe();
   private byte[] kept = new byte[0];
@@ -26,7 +26,7 @@ public final class Output implements AutoCloseable {
   }
 
   /** Take in what is waiting, and say whether there was anything. */
-  public boolean collect() {
+  public synchronized boolean collect() {
     byte[] more = Fs.read(pipe[0]);
     if (more == null || more.length == 0) {
       return false;
@@ -39,7 +39,7 @@ public final class Output implements AutoCloseable {
   }
 
   /** Hand over what was printed since the last time. */
-  public String take() {
+  public synchronized String take() {
     int reads = 0;
     while (reads < 64 && collect()) {
       reads++;

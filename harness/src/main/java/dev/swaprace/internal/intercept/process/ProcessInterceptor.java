@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Run a program, and stop it and its descendants before each path call. */
@@ -74,35 +75,53 @@ public final class ProcessInterceptor {
             launch.shareTerminal()
                 ? new Spawn(launch, 0, 1, 2)
                 : new Spawn(launch, input.descriptor(), output.writingEnd(), output.writingEnd())) {
-      Filter filter = handler.hasOtherUser() ? WITH_OWNERS : FILTER;
-      FilteredStart start = new FilteredStart(spawn, filter.address());
-      int listener = start.listener();
-      if (listener < 0) {
-        throw refused(listener);
-      }
-      try {
-        Exit exit =
-            new Supervision(filter, start, listener, sessions, handler, output, stacks)
-                .serve(timeout);
-        return exit.code() >= 0
-            ? exit
-            : new Exit(
-                127,
-                exit.timedOut(),
-                false,
-                "Cannot start "
-                    + launch.program()
-                    + " in "
-                    + launch.directory()
-                    + ": "
-                    + (exit.code() == -8
-                        ? "it is a script with no #! line, or is built for another system"
-                        : Errno.describe(-exit.code())));
-      } finally {
-        Fs.close(listener);
-        // The spawn's memory must outlive the call that reads it.
-        start.process();
-      }
+      return supervise(
+          launch,
+          spawn,
+          output,
+          handler,
+          stacks,
+          sessions,
+          supervision -> supervision.serve(timeout));
+    }
+  }
+
+  /** Start a program under the filter, and have it served to its end. */
+  static Exit supervise(
+      Launch launch,
+      Spawn spawn,
+      Output output,
+      CallHandler handler,
+      Stacks stacks,
+      Sessions sessions,
+      Function<Supervision, Exit> serve) {
+    Filter filter = handler.hasOtherUser() || handler instanceof Relay ? WITH_OWNERS : FILTER;
+    FilteredStart start = new FilteredStart(spawn, filter.address());
+    int listener = start.listener();
+    if (listener < 0) {
+      throw refused(listener);
+    }
+    try {
+      Exit exit =
+          serve.apply(new Supervision(filter, start, listener, sessions, handler, output, stacks));
+      return exit.code() >= 0
+          ? exit
+          : new Exit(
+              127,
+              exit.timedOut(),
+              false,
+              "Cannot start "
+                  + launch.program()
+                  + " in "
+                  + launch.directory()
+                  + ": "
+                  + (exit.code() == -8
+                      ? "it is a script with no #! line, or is built for another system"
+                      : Errno.describe(-exit.code())));
+    } finally {
+      Fs.close(listener);
+      // The spawn's memory must outlive the call that reads it.
+      start.process();
     }
   }
 

@@ -100,7 +100,7 @@ final class Supervision {
       if (!finished) {
         sessions.kill(leaders);
       }
-      signals.conclude();
+      betweenRuns(() -> {});
       int code = reap();
       return new ProcessInterceptor.Exit(
           code, !finished && !handler.exhausted(), lingered, output.take());
@@ -124,7 +124,14 @@ final class Supervision {
     return exitCode;
   }
 
-  private void answer() {
+  /** End one of several runs of the same program, and make a change while no call is in hand. */
+  synchronized void betweenRuns(Runnable change) {
+    signals.conclude();
+    stacks.forgetAnnouncements();
+    change.run();
+  }
+
+  private synchronized void answer() {
     int thread = notification.thread();
     if (thread == start.threadId()) {
       reply(0);
@@ -147,7 +154,7 @@ final class Supervision {
     } else if (number == Filter.SETSID) {
       lead(Fs.processOf(thread));
     } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
-      reply(owners.onDescriptor());
+      reply(handler.hasOtherUser() ? owners.onDescriptor() : 0);
       return;
     } else if (number == Filter.SIGACTION) {
       if (executing) {

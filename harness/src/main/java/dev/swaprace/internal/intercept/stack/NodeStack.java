@@ -82,6 +82,10 @@ public final class NodeStack {
     return changed;
   }
 
+  void forget() {
+    announced.clear();
+  }
+
   void announce(int thread, String json) throws IOException {
     announced.addFirst(
         new Announced(

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -73,6 +74,14 @@ public final class Stacks {
     } catch (IOException | RuntimeException garbled) {
       // That call gets no line.
     }
+  }
+
+  /** Drop what Node has said of calls so far, which a later call must not be matched with. */
+  public void forgetAnnouncements() {
+    processes.values().stream()
+        .map(process -> process.node)
+        .filter(Objects::nonNull)
+        .forEach(NodeStack::forget);
   }
 
   /** Give a way to find the site of a waiting call. */

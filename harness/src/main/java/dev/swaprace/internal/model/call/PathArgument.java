@@ -40,4 +40,9 @@ public record PathArgument(int directory, String path) {
     }
     return path.startsWith("/.", end - 2);
   }
+
+  /** Say whether it ends in a slash or in ".", either of which follows a link before it. */
+  public boolean endsInDirectory() {
+    return path.endsWith("/") || endsInDot();
+  }
 }

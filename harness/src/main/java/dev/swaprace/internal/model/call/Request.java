@@ -9,10 +9,12 @@ import java.util.Set;
  * Hold a call as it was intercepted, before its paths are resolved.
  *
  * @param mode the permissions that it asks for, before the umask, if it creates something
+ * @param bits a hash of its flags as they were given, with those that {@link Flag} does not name
  */
-public record Request(Operation operation, Set<Flag> flags, List<PathArgument> paths, int mode) {
+public record Request(
+    Operation operation, Set<Flag> flags, List<PathArgument> paths, int mode, int bits) {
   public Request(Operation operation, Set<Flag> flags, List<PathArgument> paths) {
-    this(operation, flags, paths, usualMode(operation));
+    this(operation, flags, paths, usualMode(operation), 0);
   }
 
   /** Give the permissions that a call asks for when it has no say in them. */

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  *     to create with, {@code x} the flags of {@code renameat2}, {@code -} anything else
  */
 public record Signature(Operation operation, String layout, Set<Flag> fixed) {
+  private static final String FLAG_LETTERS = "oxafuinr";
+
   public static Signature of(Operation operation, String layout, Flag... fixed) {
     return new Signature(operation, layout, Set.of(fixed));
   }
@@ -33,8 +35,14 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
     List<PathArgument> paths = new ArrayList<>(2);
     int directory = PathArgument.CWD;
     int mode = Request.usualMode(operation);
+    int bits = 0;
     for (int i = 0; i < layout.length(); i++) {
       char letter = layout.charAt(i);
+      bits =
+          31 * bits
+              + (letter == 'h'
+                  ? arguments.struct(i, 24).hashCode()
+                  : FLAG_LETTERS.indexOf(letter) < 0 ? 0 : (int) arguments.number(i));
       switch (letter) {
         case 'p', 's' -> {
           String path = letter == 'p' ? arguments.path(i) : socketPath(arguments, i);
@@ -57,7 +65,7 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
         default -> {}
       }
     }
-    return paths.isEmpty() ? null : new Request(decoded, flags, paths, mode);
+    return paths.isEmpty() ? null : new Request(decoded, flags, paths, mode, bits);
   }
 
   private static @Nullable String socketPath(Arguments arguments, int index) {

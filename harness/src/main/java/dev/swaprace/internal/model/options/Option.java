@@ -24,6 +24,7 @@ public enum Option {
   TRUST("GLOB", true, "Put entries out of the attacker's reach."),
   ALLOW("HARM:GLOB", true, "Say that a harm through these entries is intended."),
   DEPTH("N", "1 for one move in a run, or 2 (default) for as many as the trace calls for."),
+  EXHAUSTIVE("", "Attack every call, and let none stand for others that are alike."),
   MOVES(
       "LIST",
       true,
@@ -32,7 +33,7 @@ public enum Option {
   FORBID("RULE", true, "Make the flags of an audit rule errors."),
   BUDGET("TIME", "The time for one scenario. Default: 60s."),
   TIMEOUT("TIME", "The time for one run. Default: 10s."),
-  JOBS("N", "How many runs go on at once. Default: 1."),
+  JOBS("N|auto", "How many runs go on at once; auto is one for each core. Default: 1."),
   SHARD("I/N", "Run only the I-th of N parts of the search."),
   NO_STACKS("", "Read no stack of a command, so that findings name no line."),
   SANDBOX_DIR("DIR", "Where sandboxes go. Default: tmpfs if it will do, else the temp directory."),
@@ -43,6 +44,7 @@ public enum Option {
   SAVE("", "Save new findings in the --saved directory."),
   OUT("DIR", "Where reports go. Default: swaprace-report."),
   FAIL_ON("LIST", "Any of error (default), warning, race, planted, and the names of harms."),
+  FAIL_FAST("", "Stop at the first finding that fails the run."),
   ACCEPTED("FILE", "Findings that are known, each with a reason."),
   VERBOSE("", "List every audit flag on the console.");
 

@@ -190,6 +190,14 @@ public final class Options {
     return !one(Option.NO_STACKS, Boolean.class, false);
   }
 
+  public boolean exhaustive() {
+    return one(Option.EXHAUSTIVE, Boolean.class, false);
+  }
+
+  public boolean failFast() {
+    return one(Option.FAIL_FAST, Boolean.class, false);
+  }
+
   public boolean verbose() {
     return one(Option.VERBOSE, Boolean.class, false);
   }

@@ -17,6 +17,8 @@ final class Values {
       Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?(ms|s|sec|m|min|h|)");
   private static final Pattern SHARD = Pattern.compile("(\\d{1,6})/(\\d{1,6})");
 
+  private static final int MAX_JOBS = 256;
+
   private Values() {}
 
   /** Turn the text of an option into the type that {@link Options} gives for it. */
@@ -29,7 +31,7 @@ final class Values {
       case REACH -> Words.parse(Reach.class, "reach", value);
       case ATTACKER -> Words.parse(AttackerUser.class, "attacker", value);
       case FAIL_ON -> FailOn.parse(value);
-      case STRICT_ROOT, NO_TMP, NO_STACKS, VERBOSE, SAVE, FEEDBACK ->
+      case STRICT_ROOT, NO_TMP, NO_STACKS, VERBOSE, SAVE, FEEDBACK, EXHAUSTIVE, FAIL_FAST ->
           Options.truth(option.key(), value);
       case TRUST, EXCLUDE -> new Glob(value);
       case ALLOW -> allowance(value);
@@ -37,7 +39,7 @@ final class Values {
       case GRANT -> Paths.creatable(value);
       case DEPTH -> number(option, value, 1, 2);
       case EXPECT_EXIT -> exitCode(value);
-      case JOBS -> number(option, value, 1, 256);
+      case JOBS -> jobs(value);
       case RUNS -> number(option, value, 1, Integer.MAX_VALUE);
       case SEED -> number(option, value, Long.MIN_VALUE, Long.MAX_VALUE);
       case BUDGET, TIMEOUT -> time(option, value);
@@ -45,6 +47,19 @@ final class Values {
       case ENV -> variable(value);
       default -> value;
     };
+  }
+
+  private static long jobs(String value) {
+    if (value.strip().equalsIgnoreCase("auto")) {
+      return Math.min(MAX_JOBS, Runtime.getRuntime().availableProcessors());
+    }
+    long jobs = value.strip().matches("\\+?\\d{1,9}") ? Long.parseLong(value.strip()) : 0;
+    require(
+        jobs >= 1 && jobs <= MAX_JOBS,
+        Option.JOBS,
+        value,
+        "a whole number from 1 to " + MAX_JOBS + ", or auto");
+    return jobs;
   }
 
   private static long exitCode(String value) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param shard which of the {@code shards} this is, from 1
  * @param sample what the fuzzer drew, in that mode
  * @param map one row for each call of the clean run, in order, up to {@link #MAX_ROWS}
+ * @param represented how many schedules were left out because alike ones stood for them
  */
 public record Coverage(
     Mode mode,
@@ -25,7 +26,8 @@ public record Coverage(
     int shard,
     int shards,
     @Nullable Sample sample,
-    List<Row> map) {
+    List<Row> map,
+    int represented) {
   public static final int MAX_ROWS = 300;
 
   /** Stands for the shard's number in a merge that lacks some. */
@@ -48,10 +50,13 @@ public record Coverage(
 
   /**
    * Count the schedules whose first move is on one entry just before one call. The cell is harmful
-   * if any is harmful or warned, safe if all that were planned ran, and otherwise not tried.
+   * if any is harmful or warned, safe if all that were planned ran, represented if it has only such
+   * schedules, and otherwise not tried.
    *
    * @param harmful those with an error
    * @param warned those with only a warning
+   * @param represented those that alike ones stood for
    */
-  public record Cell(EntryName entry, int planned, int ran, int harmful, int warned) {}
+  public record Cell(
+      EntryName entry, int planned, int ran, int harmful, int warned, int represented) {}
 }

@@ -12,7 +12,9 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -23,11 +25,19 @@ import java.util.function.Supplier;
  */
 public final class Lane {
 
+  public static final String PORT = "{port}";
+
   private final Workspace workspace;
   private final Layout layout;
   private final Inotify inotify = new Inotify();
   private final OpenDescriptors descriptors = new OpenDescriptors();
   private final ReentrantLock inUse = new ReentrantLock();
+  private final Copy root;
+  private final Copy home;
+  private final Set<Long> opened = new HashSet<>();
+  private int runs;
+  private int port;
+  private boolean keepsHome;
   private boolean surroundingsReady;
   private boolean outsideReady;
   private long cutOff;
@@ -36,6 +46,8 @@ public final class Lane {
   Lane(Workspace workspace, Layout layout) {
     this.workspace = workspace;
     this.layout = layout;
+    root = new Copy(workspace.fixture(), layout.root(), layout.spare());
+    home = new Copy(workspace.home(), layout.home(), layout.spare());
   }
 
   public Workspace workspace() {
@@ -52,6 +64,36 @@ public final class Lane {
 
   public Inotify inotify() {
     return inotify;
+  }
+
+  /** Give the number of the run that is under way. */
+  public int run() {
+    return runs;
+  }
+
+  /** Learn of a file that this run has opened. */
+  public void opened(long inode) {
+    opened.add(inode);
+  }
+
+  /** Say whether a run finds HOME as the last one left it. */
+  public void keepHome(boolean keep) {
+    keepsHome = keep;
+  }
+
+  /** Do something during which {@code {port}} stands for a port. */
+  public <T> T withPort(int number, Supplier<T> work) {
+    port = number;
+    try {
+      return work.get();
+    } finally {
+      port = 0;
+    }
+  }
+
+  /** Expand the placeholders of a command's text. */
+  public String expand(String text, String here) {
+    return layout.expand(port == 0 ? text : text.replace(PORT, Integer.toString(port)), here);
   }
 
   /** Shorten a time-out so that it ends by this run's cut-off. */
@@ -106,8 +148,9 @@ public final class Lane {
     outsideReady = false;
     Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd", "run");
     Trees.clear(layout.parent(), 0755, "root");
-    Trees.clear(layout.root(), workspace.options().reach() == Reach.STICKY ? 01777 : 0755);
-    workspace.fixture().writeInto(layout.root());
+    root.restore(workspace.options().reach() == Reach.STICKY ? 01777 : 0755, opened);
+    opened.clear();
+    runs++;
     for (String name : workspace.options().grants()) {
       grant(name);
     }
@@ -171,8 +214,9 @@ public final class Lane {
       Trees.clear(layout.cwd(), 0755);
       Trees.clear(layout.tmp(), workspace.options().attacksTmp() ? 01777 : 0700);
       Trees.clear(layout.runtime(), 0700);
-      Trees.clear(layout.home(), 0700);
-      workspace.home().writeInto(layout.home());
+      if (!keepsHome) {
+        home.restore(0700, Set.of());
+      }
       outside();
     }
   }

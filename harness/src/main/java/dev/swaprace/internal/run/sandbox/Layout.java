@@ -44,6 +44,11 @@ public record Layout(String base) {
     return root() + BESIDE;
   }
 
+  /** Give the place where untouched parts of a fixture wait while the rest is made afresh. */
+  String spare() {
+    return base + "/kept";
+  }
+
   public String granted() {
     return base + "/granted";
   }

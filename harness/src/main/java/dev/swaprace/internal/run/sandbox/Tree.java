@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /**
  * Hold files, directories and links in memory, to be written out again and again. The top is ".".
@@ -101,9 +102,14 @@ public final class Tree {
    * destination becomes that directory.
    */
   public void writeInto(String top) {
+    writeInto(top, name -> false);
+  }
+
+  /** Do the same, given a way to put a name there otherwise, which says whether it did. */
+  void writeInto(String top, Predicate<String> placed) {
     List<Map.Entry<String, Item>> directories = new ArrayList<>();
     for (Map.Entry<String, Item> entry : items.entrySet()) {
-      if (entry.getKey().equals(".")) {
+      if (entry.getKey().equals(".") || placed.test(entry.getKey())) {
         continue;
       }
       String path = top + "/" + entry.getKey();

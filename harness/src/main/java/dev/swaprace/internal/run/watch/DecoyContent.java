@@ -15,7 +15,10 @@ import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Work out what a decoy holds. */
@@ -31,8 +34,13 @@ final class DecoyContent {
 
   private final Territories territories;
   private final Map<EntryName, byte[]> supplied;
+  private final Unvisited unvisited;
 
-  DecoyContent(Territories territories, Map<EntryName, byte[]> supplied) {
+  /** What the mirrors of this run lack. */
+  final Set<EntryName> omitted = new HashSet<>();
+
+  DecoyContent(Territories territories, Map<EntryName, byte[]> supplied, Unvisited unvisited) {
+    this.unvisited = unvisited;
     this.territories = territories;
     this.supplied = supplied;
   }
@@ -41,12 +49,12 @@ final class DecoyContent {
   Tree of(Recipe recipe, String path) {
     Tree tree =
         switch (recipe.base()) {
-          case MIRROR -> mirror(path);
+          case MIRROR -> mirror(path, this::omits);
           case EMPTY -> new Tree().put(".", DIRECTORY);
           case FILE -> new Tree().put(".", FILE);
           case DANGLING -> new Tree();
-          case SUPPLIED -> overlay(mirror(path), territories.name(path));
-          case FILLED -> fill(mirror(path));
+          case SUPPLIED -> overlay(mirror(path, this::omits), territories.name(path));
+          case FILLED -> fill(mirror(path, this::omits));
         };
     recipe
         .fits()
@@ -68,7 +76,20 @@ final class DecoyContent {
     return supplied.get(name);
   }
 
+  private boolean omits(String path) {
+    EntryName name = territories.name(path);
+    if (unvisited.contains(name)) {
+      omitted.add(name);
+      return true;
+    }
+    return false;
+  }
+
   Tree mirror(String path) {
+    return mirror(path, inner -> false);
+  }
+
+  private Tree mirror(String path, Predicate<String> omits) {
     String source = path;
     if (Fs.lstat(path).kind() == Kind.LINK) {
       source = new Resolver(territories.layout().base()).walk(path, true).reached();
@@ -86,7 +107,11 @@ final class DecoyContent {
         Trees.survey(
             top,
             5 * Fixture.MAX_ENTRIES,
-            name -> territories.zone(Paths.join(top, name)) == Territories.Zone.OUTSIDE);
+            name ->
+                territories.zone(Paths.join(top, name)) == Territories.Zone.OUTSIDE
+                    || (top.equals(path)
+                        && !name.equals(".")
+                        && omits.test(Paths.join(top, name))));
     long bytes = 0;
     for (Stat stat : survey.values()) {
       bytes += stat.size();

@@ -2,6 +2,7 @@ package dev.swaprace.internal.run.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.schedule.Recipe;
@@ -55,11 +56,15 @@ public final class Decoys {
   private boolean watchesRealEntries;
   private boolean guardsOutside;
 
-  public Decoys(Territories territories, Inotify inotify, Map<EntryName, byte[]> supplied) {
+  public Decoys(
+      Territories territories,
+      Inotify inotify,
+      Map<EntryName, byte[]> supplied,
+      Unvisited unvisited) {
     this.territories = territories;
     layout = territories.layout();
     this.inotify = inotify;
-    content = new DecoyContent(territories, supplied);
+    content = new DecoyContent(territories, supplied, unvisited);
   }
 
   /** Build a decoy for the entry at a path, and return the decoy's path. */
@@ -219,6 +224,19 @@ public final class Decoys {
     // A change to a directory must show even within the same tick of the clock.
     boolean recent = Math.abs(System.currentTimeMillis() - time / 1_000_000) < 2000;
     return item.kind() == Kind.DIRECTORY && recent ? time - 1 : time;
+  }
+
+  /** Say whether a call could have told that a mirror is not whole. */
+  public boolean fellShort(List<Call> trace) {
+    return !content.omitted.isEmpty()
+        && content.omitted.stream()
+            .anyMatch(
+                Unvisited.seenBy(
+                    trace,
+                    territories,
+                    lookup ->
+                        lookup.outside()
+                            || territories.zone(lookup.named()) == Territories.Zone.OUTSIDE));
   }
 
   /** List the decoys without touching them. */

@@ -34,6 +34,9 @@ public final class RecordBinder {
           "Identity.former",
           "FlaggedSite.damage");
 
+  /** The counts that older files lack, and that are then 0. */
+  private static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
+
   private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
 
   private RecordBinder() {}
@@ -101,7 +104,9 @@ public final class RecordBinder {
     for (int i = 0; i < parts.length; i++) {
       String key = parts[i].getName();
       types[i] = parts[i].getType();
-      if (fields.containsKey(key) || !OPTIONAL.contains(type.getSimpleName() + "." + key)) {
+      if (!fields.containsKey(key) && COUNTS.contains(type.getSimpleName() + "." + key)) {
+        values[i] = 0;
+      } else if (fields.containsKey(key) || !OPTIONAL.contains(type.getSimpleName() + "." + key)) {
         values[i] = value(parts[i].getGenericType(), fields.get(key), where + "." + key);
       }
     }

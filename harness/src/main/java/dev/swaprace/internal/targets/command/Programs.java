@@ -13,7 +13,7 @@ public final class Programs implements AutoCloseable {
   private final Map<String, Language> languages = new HashMap<>();
   private boolean tested;
 
-  void requireInterceptor(Sessions sessions) {
+  public void requireInterceptor(Sessions sessions) {
     if (!tested) {
       ProcessInterceptor.selfTest(sessions);
       tested = true;

@@ -32,7 +32,7 @@ public final class Surroundings {
   public static Launch launch(Lane lane, Options options, List<String> command) {
     lane.prepareSurroundings();
     Layout layout = lane.layout();
-    String given = layout.expand(options.text(Option.CWD, layout.cwd()), options.here());
+    String given = lane.expand(options.text(Option.CWD, layout.cwd()), options.here());
     String directory = options.absolute(given);
     if (!Paths.within(directory, layout.base()) && !Fs.stat(directory).isDirectory()) {
       throw new UsageException(
@@ -59,11 +59,11 @@ public final class Surroundings {
             "XDG_STATE_HOME",
             layout.home() + "/.local/state"));
     for (Options.Variable variable : options.environment()) {
-      environment.put(variable.name(), layout.expand(variable.value(), options.here()));
+      environment.put(variable.name(), lane.expand(variable.value(), options.here()));
     }
     List<String> arguments = new ArrayList<>();
     for (String argument : command) {
-      arguments.add(layout.expand(argument, options.here()));
+      arguments.add(lane.expand(argument, options.here()));
     }
     String name = arguments.get(0);
     String start =
@@ -92,7 +92,7 @@ public final class Surroundings {
   public static byte @Nullable [] input(Lane lane, Options options) {
     String text =
         options.has(Option.STDIN_TEXT) ? options.text(Option.STDIN_TEXT, "") : inputFile(options);
-    return text == null ? null : Bytes.encode(lane.layout().expand(text, options.here()));
+    return text == null ? null : Bytes.encode(lane.expand(text, options.here()));
   }
 
   private static @Nullable String inputFile(Options options) {

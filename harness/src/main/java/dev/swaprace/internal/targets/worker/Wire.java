@@ -69,6 +69,7 @@ final class Wire {
       writeText(out, path.path());
     }
     out.writeInt(request.mode());
+    out.writeInt(request.bits());
   }
 
   static Request readRequest(DataInput in) throws IOException {
@@ -81,7 +82,7 @@ final class Wire {
     for (int left = in.readInt(); left > 0; left--) {
       paths.add(new PathArgument(in.readInt(), readText(in)));
     }
-    return new Request(operation, flags, paths, in.readInt());
+    return new Request(operation, flags, paths, in.readInt(), in.readInt());
   }
 
   static void writeFrames(DataOutput out, List<Frame> frames) throws IOException {

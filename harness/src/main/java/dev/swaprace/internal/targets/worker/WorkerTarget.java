@@ -11,6 +11,7 @@ import dev.swaprace.internal.model.options.ClassPath;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Layout;
@@ -60,8 +61,8 @@ public final class WorkerTarget implements Target {
   }
 
   @Override
-  public boolean restartable() {
-    return true;
+  public Host keptIn() {
+    return Host.JVM;
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.internal.run.watch.Unvisited;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
@@ -67,7 +68,7 @@ class HarmKindsTest {
     Files.writeString(real.resolve("f"), "text");
     Files.writeString(real.resolve("sub/inner"), "text");
     try (Inotify inotify = new Inotify()) {
-      Decoys decoys = new Decoys(territories, inotify, Map.of());
+      Decoys decoys = new Decoys(territories, inotify, Map.of(), Unvisited.none());
       act.on(Path.of(decoys.create(Recipe.of(Decoy.MIRROR), real.toString())));
       Evidence evidence =
           new Evidence(

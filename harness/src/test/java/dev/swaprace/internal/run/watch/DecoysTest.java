@@ -24,7 +24,8 @@ class DecoysTest {
     int queue = Integer.parseInt(Fs.text("/proc/sys/fs/inotify/max_queued_events").strip());
 
     try (Inotify inotify = new Inotify()) {
-      Decoys decoys = new Decoys(new Territories(layout, Options.none()), inotify, Map.of());
+      Decoys decoys =
+          new Decoys(new Territories(layout, Options.none()), inotify, Map.of(), Unvisited.none());
       Path decoy = Path.of(decoys.create(Recipe.of(Decoy.FILE), layout.root() + "/f"));
       for (int i = 0; i < queue; i++) {
         Files.readString(decoy);

@@ -1,0 +1,212 @@
+package dev.swaprace.internal.intercept.process;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.intercept.stack.Stacks;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.system.linux.Daemons;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Poll;
+import dev.swaprace.internal.system.linux.Syscall;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+
+/**
+ * Keep a program running under the interceptor from run to run, with pipes to its standard input
+ * and output.
+ */
+public final class Resident implements AutoCloseable {
+  private static final Duration FOR_EVER = Duration.ofDays(3650);
+  private static final int SET_FLAGS = 4;
+
+  /** A pipe takes so many bytes whole or not at all. */
+  private static final int ATOMIC = 4096;
+
+  private static final int MAX_UNREAD = 64 << 20;
+
+  private final Relay relay;
+  private final Output output = new Output();
+  private final int[] down = Fs.pipe();
+  private final int[] up = Fs.pipe();
+  private final Poll poll = new Poll(up[0]);
+  private final ByteArrayOutputStream unread = new ByteArrayOutputStream();
+  private final CompletableFuture<Supervision> supervision = new CompletableFuture<>();
+  private final CompletableFuture<ProcessInterceptor.Exit> exit;
+  private boolean lastWordsTaken;
+
+  /**
+   * Start it.
+   *
+   * @param replies whether its standard output is for {@link #received}, and not for {@link
+   *     #output}
+   */
+  public Resident(
+      Launch launch, boolean replies, CallHandler first, Stacks stacks, Sessions sessions) {
+    relay = new Relay(first);
+    Syscall.FCNTL.call(down[1], SET_FLAGS, Fs.NONBLOCK);
+    exit =
+        CompletableFuture.supplyAsync(
+            () -> {
+              try (Subreaper unused = new Subreaper();
+                  Spawn spawn =
+                      new Spawn(
+                          launch,
+                          down[0],
+                          replies ? up[1] : output.writingEnd(),
+                          output.writingEnd())) {
+                return ProcessInterceptor.supervise(
+                    launch,
+                    spawn,
+                    output,
+                    relay,
+                    stacks,
+                    sessions,
+                    started -> {
+                      supervision.complete(started);
+                      return started.serve(FOR_EVER);
+                    });
+              }
+            },
+            task -> Daemons.start("swaprace-server", task));
+    try {
+      CompletableFuture.anyOf(supervision, exit).join();
+    } catch (CompletionException e) {
+      close();
+      throw unwrapped(e);
+    }
+  }
+
+  private static RuntimeException unwrapped(CompletionException e) {
+    return e.getCause() instanceof RuntimeException cause ? cause : e;
+  }
+
+  /** Give its calls to another handler from now on. */
+  public void turnTo(CallHandler handler) {
+    supervision.join().betweenRuns(() -> relay.handler = handler);
+  }
+
+  public boolean isAlive() {
+    return !exit.isDone() && !relay.stopping;
+  }
+
+  /** Say whether it was ended from outside, and not by itself. */
+  public boolean wasStopped() {
+    return relay.stopping;
+  }
+
+  /** Wait until it has gone, and give its exit code. */
+  public int exitCode() {
+    try {
+      return exit.join().code();
+    } catch (CompletionException e) {
+      throw unwrapped(e);
+    }
+  }
+
+  /** Hand over what it has printed since the last time. */
+  public String output() {
+    String text = output.take();
+    if (!isAlive() && !lastWordsTaken) {
+      lastWordsTaken = true;
+      text += exit.handle((ended, failure) -> ended == null ? "" : ended.output()).join();
+    }
+    return text;
+  }
+
+  /** Write to its standard input, and say whether it took all by a {@link System#nanoTime}. */
+  public boolean send(byte[] bytes, long deadline) {
+    for (int done = 0; done < bytes.length; ) {
+      int end = Math.min(bytes.length, done + ATOMIC);
+      if (Fs.write(down[1], Arrays.copyOfRange(bytes, done, end)) == 0) {
+        done = end;
+      } else if (isAlive() && deadline - System.nanoTime() > 0) {
+        listen(Duration.ofMillis(1));
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Wait until it writes to its standard output, for a while at most. Say whether it did. */
+  public boolean listen(Duration most) {
+    byte[] more = poll.await(most.toNanos()) ? Fs.read(up[0]) : null;
+    if (more != null && unread.size() < MAX_UNREAD) {
+      unread.writeBytes(more);
+    }
+    return more != null;
+  }
+
+  /** Hand over what {@link #listen} has taken in. */
+  public byte[] received() {
+    byte[] bytes = unread.toByteArray();
+    unread.reset();
+    return bytes;
+  }
+
+  /** List the threads of all its processes. */
+  private Set<Integer> threads() {
+    relay.callers.removeIf(thread -> !Fs.lstat("/proc/" + thread).exists());
+    Set<Integer> threads = new HashSet<>();
+    Deque<Integer> waiting = new ArrayDeque<>(relay.callers);
+    for (Integer next; (next = waiting.poll()) != null; ) {
+      for (String thread :
+          threads.contains(next) ? List.<String>of() : Fs.names("/proc/" + next + "/task")) {
+        threads.add(Integer.valueOf(thread));
+        Stream.of(Fs.text("/proc/" + next + "/task/" + thread + "/children").split(" "))
+            .filter(child -> !child.isBlank())
+            .map(Integer::valueOf)
+            .forEach(waiting::add);
+      }
+    }
+    return threads;
+  }
+
+  /** Look at its busiest thread, given how soon a timer must be due to count. */
+  public Activity activity(Duration soon) {
+    return threads().stream()
+        .map(thread -> Activity.of(thread, soon))
+        .max(Comparator.naturalOrder())
+        .orElse(Activity.BUSY);
+  }
+
+  /** List what its descriptors and working directories stand for, as {@code /proc} writes that. */
+  public Set<String> held() {
+    Set<String> held = new HashSet<>();
+    for (int process : threads().stream().map(Fs::processOf).collect(toSet())) {
+      Stream.concat(
+              Stream.of("cwd"),
+              Fs.names("/proc/" + process + "/fd").stream().map(descriptor -> "fd/" + descriptor))
+          .map(name -> Fs.readLink("/proc/" + process + "/" + name))
+          .filter(Objects::nonNull)
+          .forEach(held::add);
+    }
+    return held;
+  }
+
+  /** Have all its processes killed, without waiting for that. */
+  public void stop() {
+    if (!exit.isDone()) {
+      relay.stopping = true;
+    }
+  }
+
+  @Override
+  public void close() {
+    stop();
+    exit.handle((ended, failure) -> true).join();
+    List.of(down[0], down[1], up[0], up[1]).forEach(Fs::close);
+    output.close();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.swaprace.internal.run;
+
+/** Say what a target lives on in from run to run, and can be given afresh. */
+public enum Host {
+  NONE("", ""),
+  JVM("JVM", "static state"),
+  SERVER("server", "state");
+
+  public final String noun;
+
+  /** What it remembers, in words. */
+  public final String state;
+
+  Host(String noun, String state) {
+    this.noun = noun;
+    this.state = state;
+  }
+}
