@@ -35,6 +35,7 @@ final class Execution {
   private final String root;
   private final String granted;
   private final Hook hook;
+  private final String directory;
   private final List<Integer> opened = new ArrayList<>();
 
   /**
@@ -49,6 +50,13 @@ final class Execution {
   private String position = "";
 
   Execution(Program program, Kernel kernel, String root, String granted, Hook hook) {
+    this(program, kernel, root, "d", granted, hook);
+  }
+
+  /** Work on another directory than {@code d}. */
+  Execution(
+      Program program, Kernel kernel, String root, String directory, String granted, Hook hook) {
+    this.directory = directory;
     this.program = program;
     this.kernel = kernel;
     this.root = root;
@@ -107,9 +115,9 @@ final class Execution {
   private Name name(boolean leaf, Program.Spelling spelling) {
     boolean pinned = leaf && held[0] >= 0;
     int at = pinned ? held[0] : rootDescriptor;
-    String relative = pinned ? "f" : leaf ? "d/f" : "d";
+    String relative = pinned ? "f" : leaf ? directory + "/f" : directory;
     return switch (spelling) {
-      case ABSOLUTE -> new Name(Kernel.NO_DIRECTORY, root + (leaf ? "/d/f" : "/d"));
+      case ABSOLUTE -> new Name(Kernel.NO_DIRECTORY, root + "/" + directory + (leaf ? "/f" : ""));
       case AT -> new Name(at, relative);
       case PROC -> new Name(Kernel.NO_DIRECTORY, "/proc/self/fd/" + at + "/" + relative);
     };
@@ -177,7 +185,7 @@ final class Execution {
           isNoLinkOr(
               name,
               text ->
-                  Path.of(root, check.ofLeaf() ? "d" : "")
+                  Path.of(root, check.ofLeaf() ? directory : "")
                       .resolve(text)
                       .normalize()
                       .startsWith(root));

@@ -184,18 +184,44 @@ record Program(
         .filter(other -> !other.equals(this));
   }
 
+  /** List the programs that follow a link where this one does not. */
+  Stream<Program> lessCareful() {
+    return Stream.of(
+            new Program(
+                setting, leaf, beforePin, pin, afterPin, guard, use, spelling, true, afterUse,
+                fallback, quiet),
+            new Program(
+                setting,
+                leaf,
+                beforePin,
+                pin == Pin.NONE ? pin : Pin.FOLLOWING,
+                afterPin,
+                guard,
+                use,
+                spelling,
+                follows,
+                afterUse,
+                fallback,
+                quiet))
+        .filter(other -> !other.equals(this));
+  }
+
   /** Make what it starts from. */
   void setUp(Kernel kernel, String root, String granted) {
     kernel.writeFile(root + "/version", "1", 0600);
+    setUpItem(kernel, root + "/d", granted);
+  }
+
+  void setUpItem(Kernel kernel, String directory, String granted) {
     kernel.writeFile(granted + "/new", "new", 0600);
     if (isShared()) {
       return;
     }
-    kernel.mkdir(Kernel.NO_DIRECTORY, root + "/d", 0700);
+    kernel.mkdir(Kernel.NO_DIRECTORY, directory, 0700);
     switch (leaf) {
-      case FILE -> kernel.writeFile(root + "/d/f", Execution.TRUSTED, 0600);
-      case DIRECTORY -> kernel.mkdir(Kernel.NO_DIRECTORY, root + "/d/f", 0700);
-      case SOCKET -> kernel.mksocket(root + "/d/f");
+      case FILE -> kernel.writeFile(directory + "/f", Execution.TRUSTED, 0600);
+      case DIRECTORY -> kernel.mkdir(Kernel.NO_DIRECTORY, directory + "/f", 0700);
+      case SOCKET -> kernel.mksocket(directory + "/f");
       case MISSING -> {}
     }
   }

@@ -33,9 +33,6 @@ import java.util.stream.IntStream;
 final class Exhaustive {
   private static final int WAVE = 32;
 
-  /** The most represented schedules that are run after all to give each entry its own warning. */
-  private static final int MAX_FOR_WARNINGS = 100;
-
   /**
    * Hold some schedules that came from one run, and take their turns one by one.
    *
@@ -75,8 +72,7 @@ final class Exhaustive {
   private final Set<String> planned = new HashSet<>();
   private final BiFunction<List<Schedule>, RunResult, List<Schedule>> reduction;
   private final List<FollowUp> followUps;
-  private final Map<Schedule.Action, String> lots = new HashMap<>();
-  private final Map<String, List<FirstMoves.First>> represented = new HashMap<>();
+  private final Loops loops;
   private int order;
   private int timedOut;
 
@@ -91,6 +87,7 @@ final class Exhaustive {
     this.reduction = reduction;
     this.followUps = followUps;
     weak = new WeakEntries(context);
+    loops = new Loops(context);
   }
 
   private void plan(FirstMoves.First first) {
@@ -104,7 +101,7 @@ final class Exhaustive {
     }
     if (first.represented()) {
       map.represent(first.action(), 1);
-      represented.computeIfAbsent(first.lot(), lot -> new ArrayList<>()).add(first);
+      loops.represented(first);
     } else {
       start(first);
     }
@@ -112,7 +109,7 @@ final class Exhaustive {
 
   private void start(FirstMoves.First first) {
     Schedule schedule = Schedule.of(List.of(first.action()));
-    lots.put(first.action(), first.lot());
+    loops.started(first);
     if (isNew(schedule)) {
       add(
           new Pending(
@@ -123,23 +120,6 @@ final class Exhaustive {
               List.of(),
               OptionalLong.empty(),
               false));
-    }
-  }
-
-  /** With no line, a finding is one entry's alone, so the move that gave it stands for no other. */
-  private void stopRepresenting(Schedule.Action action, List<Finding> findings) {
-    List<FirstMoves.First> others = represented.getOrDefault(lots.get(action), List.of());
-    if (findings.stream()
-        .anyMatch(
-            finding ->
-                Identities.isOfOneEntry(finding)
-                    && (finding.fails(context.options().failOn())
-                        || others.size() <= MAX_FOR_WARNINGS))) {
-      represented.remove(lots.get(action));
-      for (FirstMoves.First other : others) {
-        map.represent(other.action(), -1);
-        start(other);
-      }
     }
   }
 
@@ -219,7 +199,10 @@ final class Exhaustive {
     run = context.runner().withFixedNamesKnown(run, context.baseline().clean());
     List<Finding> harms = context.collector().enter(run);
     weak.ran(run, harms);
-    stopRepresenting(run.schedule().actions().get(0), harms);
+    for (FirstMoves.First other : loops.released(run, harms)) {
+      map.represent(other.action(), -1);
+      start(other);
+    }
     if (run.fired().size() >= source.certain()) {
       map.ran(run.schedule().actions().get(0), harms);
     } else if (run.gaps().isEmpty()) {
@@ -235,8 +218,18 @@ final class Exhaustive {
         && (source.usual().isEmpty()
             || !harms.isEmpty()
             || source.usual().getAsLong() != Behaviour.of(run).calls())) {
+      boolean repeats = loops.repeats(run, harms);
       for (Attacker.Branch branch : context.follow(run, harms, followUps)) {
-        plan(branch, run, source.round());
+        if (repeats) {
+          context
+              .attacker()
+              .skip(
+                  branch.schedules().size(),
+                  "a follow-up to a move that only did the harm that it did in an earlier round of"
+                      + " a loop");
+        } else {
+          plan(branch, run, source.round());
+        }
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.model.call.Call;
@@ -27,8 +28,9 @@ final class FirstMoves {
    * @param kind the same for moves of which one should run before any second does
    * @param lot what all moves share that must run in one shard
    * @param represented whether moves before alike calls stand for it
+   * @param loop the same for one move before every round of one call in a loop; or empty
    */
-  record First(Schedule.Action action, String kind, String lot, boolean represented) {}
+  record First(Schedule.Action action, String kind, String lot, boolean represented, String loop) {}
 
   private final SearchContext context;
   private final List<Call> calls;
@@ -51,9 +53,7 @@ final class FirstMoves {
               "No call looks up an entry that this attacker can change, so there was no schedule to"
                   + " run.");
     }
-    return moves.dealt(
-        standIns.represented(moves.candidates, moves.calls, List.of()),
-        !context.options().exhaustive());
+    return context.options().exhaustive() ? moves.unreduced() : moves.reduced(standIns);
   }
 
   /** List one scripted move before every call that looks its entry up. */
@@ -73,7 +73,7 @@ final class FirstMoves {
                   + move.entry()
                   + ", so the scripted move never fired. Name an entry that the target uses.");
     }
-    return moves.dealt(new BitSet(), false);
+    return moves.unreduced();
   }
 
   private void addAll() {
@@ -131,11 +131,33 @@ final class FirstMoves {
     }
   }
 
+  /** A move's variants lead to each other, so they share a lot. */
+  private List<First> unreduced() {
+    return candidates.stream()
+        .map(StandIns.Candidate::action)
+        .map(
+            action ->
+                new First(
+                    action, requireNonNull(kinds.get(action)), place(action).label(), false, ""))
+        .toList();
+  }
+
   /**
-   * A move's variants lead to each other, so they share a lot. So do all moves that may stand for
-   * each other: threads can make two shards choose differently among them.
+   * All moves that may stand for each other share a lot too, since threads can make two shards
+   * choose differently among them.
    */
-  private List<First> dealt(BitSet represented, boolean reducing) {
+  private List<First> reduced(StandIns standIns) {
+    Likeness likeness = standIns.likeness(calls, List.of());
+    BitSet represented = standIns.represented(candidates, likeness, calls);
+    List<String> loops =
+        candidates.stream()
+            .map(
+                candidate ->
+                    likeness.roughly(candidate.call(), candidate.action().entry())
+                        + family(candidate)
+                        + candidate.action().variant())
+            .toList();
+    Set<String> reducedLoops = represented.stream().mapToObj(loops::get).collect(toSet());
     Map<String, Set<Schedule.Action>> places = new HashMap<>();
     candidates.forEach(
         candidate ->
@@ -146,14 +168,16 @@ final class FirstMoves {
     for (StandIns.Candidate candidate : candidates) {
       Schedule.Action action = candidate.action();
       String family = family(candidate);
+      String loop = loops.get(firsts.size());
       firsts.add(
           new First(
               action,
               requireNonNull(kinds.get(action)),
-              reducing && requireNonNull(places.get(family)).size() > StandIns.FEW
+              requireNonNull(places.get(family)).size() > StandIns.FEW
                   ? family
                   : place(action).label(),
-              represented.get(firsts.size())));
+              represented.get(firsts.size()),
+              reducedLoops.contains(loop) ? loop : ""));
     }
     return firsts;
   }

@@ -169,6 +169,14 @@ final class Likeness {
     return number(traits);
   }
 
+  /** Give a number that calls share which differ only in what else is done to their entries. */
+  int roughly(int index, EntryName entry) {
+    Call call = trace.get(index);
+    List<EntryName> entries = call.steps().stream().map(Step::entry).toList();
+    return number(
+        List.of(kinds[index], Math.min(MAX_DISTANCE, entries.size() - 1 - entries.indexOf(entry))));
+  }
+
   /** Sum up all that the run does with an entry, and where in that a call stands. */
   private List<Integer> placeInLife(EntryName entry, int index) {
     History history = history(entry);

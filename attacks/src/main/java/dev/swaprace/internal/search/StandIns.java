@@ -58,7 +58,7 @@ final class StandIns {
                 == 1;
   }
 
-  /** Split the schedules that add one move to a run, and keep those that have to be tried. */
+  /** Keep those of a run's follow-ups that no others stand for. */
   List<Schedule> among(List<Schedule> schedules, RunResult run) {
     int moves = run.fired().size();
     if (schedules.size() <= FEW || context.options().exhaustive()) {
@@ -77,7 +77,7 @@ final class StandIns {
                       last, actions.size() > moves ? indexes.getOrDefault(last.before(), -1) : -1);
                 })
             .toList();
-    BitSet represented = represented(candidates, run.trace(), run.fired());
+    BitSet represented = represented(candidates, likeness(run.trace(), run.fired()), run.trace());
     return represented.isEmpty()
         ? schedules
         : IntStream.range(0, schedules.size())
@@ -86,15 +86,15 @@ final class StandIns {
             .toList();
   }
 
-  /** Mark the candidates that others stand for, in a run that has made some moves. */
-  BitSet represented(List<Candidate> candidates, List<Call> trace, List<Fired> fired) {
+  /** Sort the calls of a run that has made some moves. */
+  Likeness likeness(List<Call> trace, List<Fired> fired) {
+    return new Likeness(
+        trace, context.baseline().ordered(), this::origin, entry -> marks(entry, fired));
+  }
+
+  /** Mark the candidates that others stand for. */
+  BitSet represented(List<Candidate> candidates, Likeness likeness, List<Call> trace) {
     BitSet represented = new BitSet();
-    if (context.options().exhaustive()) {
-      return represented;
-    }
-    Likeness likeness =
-        new Likeness(
-            trace, context.baseline().ordered(), this::origin, entry -> marks(entry, fired));
     Map<List<Object>, List<Integer>> classes = new HashMap<>();
     for (int index = 0; index < candidates.size(); index++) {
       Schedule.Action action = candidates.get(index).action();

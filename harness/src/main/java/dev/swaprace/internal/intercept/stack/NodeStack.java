@@ -41,8 +41,14 @@ public final class NodeStack {
 
   private static final int MAX_REMEMBERED = 4096;
 
-  /** Hold a call of Node's fs module. The keys are those that the script writes. */
-  public record Announcement(String name, boolean sync, List<String> paths, List<Place> frames) {}
+  /**
+   * Hold a call of Node's fs module. Its frames stay JSON until they are asked for, which in most
+   * runs few are.
+   */
+  record Announcement(String name, boolean sync, List<String> paths, String frames) {}
+
+  /** Hold the first line of an announcement. The keys are those that the script writes. */
+  public record Head(String name, boolean sync, List<String> paths) {}
 
   /** Hold one of its frames. The function's start tells it from others of its name. */
   public record Place(String file, String function, int line, int column, String start) {}
@@ -86,15 +92,30 @@ public final class NodeStack {
     announced.clear();
   }
 
-  void announce(int thread, String json) throws IOException {
+  void announce(int thread, String text) throws IOException {
+    int end = text.indexOf('\n');
+    Head head = RecordBinder.bind(Head.class, parse(text.substring(0, end)));
     announced.addFirst(
         new Announced(
             thread,
-            RecordBinder.bind(
-                Announcement.class, Json.read(new ByteArrayInputStream(json.getBytes(UTF_8)))),
+            new Announcement(head.name(), head.sync(), head.paths(), text.substring(end + 1)),
             EnumSet.noneOf(Operation.class)));
     if (announced.size() > MAX_REMEMBERED) {
       announced.removeLast();
+    }
+  }
+
+  private static @Nullable Object parse(String json) throws IOException {
+    return Json.read(new ByteArrayInputStream(json.getBytes(UTF_8)));
+  }
+
+  private static List<Place> places(Announcement call) {
+    try {
+      return parse(call.frames()) instanceof List<?> places
+          ? places.stream().map(place -> RecordBinder.bind(Place.class, place)).toList()
+          : List.of();
+    } catch (IOException | IllegalArgumentException garbled) {
+      return List.of();
     }
   }
 
@@ -161,7 +182,7 @@ public final class NodeStack {
 
   List<Frame> frames(@Nullable Announcement call, Image image) {
     StackBuilder stack = new StackBuilder();
-    for (Place place : call == null ? List.<Place>of() : call.frames()) {
+    for (Place place : call == null ? List.<Place>of() : places(call)) {
       Frame frame =
           Frame.in(Language.NODE, place.file(), place.function(), place.line(), place.column());
       frame =

@@ -5,7 +5,6 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +35,6 @@ public final class RecordBinder {
 
   /** The counts that older files lack, and that are then 0. */
   private static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
-
-  private final Map<Class<?>, RecordComponent[]> components = new HashMap<>();
 
   private RecordBinder() {}
 
@@ -98,7 +95,7 @@ public final class RecordBinder {
   }
 
   private Object record(Class<?> type, Map<?, ?> fields, String where) {
-    RecordComponent[] parts = components.computeIfAbsent(type, Class::getRecordComponents);
+    RecordComponent[] parts = Json.COMPONENTS.get(type);
     Class<?>[] types = new Class<?>[parts.length];
     Object[] values = new Object[parts.length];
     for (int i = 0; i < parts.length; i++) {

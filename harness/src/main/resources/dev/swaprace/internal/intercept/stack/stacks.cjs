@@ -66,7 +66,7 @@ function announce(name, sync, paths) {
   const frames = earlier ? own.concat(earlier) : own;
   // A stream opens its file later, by a call with no frame of its maker's.
   if (name.endsWith("Stream")) return frames;
-  existsSync(MARK + stringify({ name, sync, paths, frames }));
+  existsSync(`${MARK}${stringify({ name, sync, paths })}\n${stringify(frames)}`);
   return earlier ?? (users.length > 0 ? users : undefined);
 }
 
