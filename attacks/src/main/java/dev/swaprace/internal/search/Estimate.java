@@ -7,7 +7,12 @@ import java.time.Duration;
 /** Work out how long a search takes, and put that into words. */
 public final class Estimate {
   /** How many schedules a first move leads to on most targets, itself included. */
-  private static final int USUAL_GROWTH = 3;
+  private static final int LEAST_GROWTH = 2;
+
+  private static final int MOST_GROWTH = 10;
+
+  /** The same for a schedule that is waiting when a search is well under way. */
+  private static final int LATE_GROWTH = 3;
 
   private static final int USUAL_SCHEDULES = 200;
 
@@ -16,12 +21,12 @@ public final class Estimate {
   /** Say what a search of so many first moves needs, before it starts. */
   static String atStart(int firstMoves, Duration run, Options options) {
     Duration least =
-        run.multipliedBy(firstMoves)
+        run.multipliedBy((long) LEAST_GROWTH * firstMoves)
             .dividedBy(Math.min(options.jobs(), Runtime.getRuntime().availableProcessors()));
     return Text.count(firstMoves, "schedule")
-        + " to start with, "
-        + range(least, least.multipliedBy(USUAL_GROWTH))
-        + " with their follow-ups."
+        + " to start with. With their follow-ups, the search needs "
+        + range(least, least.multipliedBy(MOST_GROWTH / LEAST_GROWTH))
+        + "."
         + (least.compareTo(options.budget()) > 0
             ? " That is more than the budget of " + words(options.budget()) + ": raise --budget."
             : "");
@@ -31,7 +36,7 @@ public final class Estimate {
   static String inAll(int ran, int planned, Duration each, Options options) {
     Duration rest = each.multipliedBy(Math.max(1, planned - ran));
     return "The whole search needs "
-        + range(options.budget().plus(rest), options.budget().plus(rest.multipliedBy(USUAL_GROWTH)))
+        + range(options.budget().plus(rest), options.budget().plus(rest.multipliedBy(LATE_GROWTH)))
         + ". ";
   }
 

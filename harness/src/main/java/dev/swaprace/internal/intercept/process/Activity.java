@@ -6,6 +6,7 @@ import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Fs;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Say whether a program has work in hand, by the system calls that its threads wait in. */
@@ -58,9 +59,30 @@ public enum Activity {
                   wait -> Integer.toString(Arch.CURRENT.pick(wait.x86(), wait.arm())),
                   wait -> wait));
 
-  /** Look at one thread, given how soon a timer must be due to count. */
-  static Activity of(int thread, Duration soon) {
-    String[] call = Fs.text("/proc/" + thread + "/syscall").strip().split(" ");
+  /**
+   * Name a thread's wait for descriptors, if that has a time-out in milliseconds; or give nothing.
+   */
+  static String poll(int thread) {
+    return poll(thread, callOf(thread));
+  }
+
+  private static String poll(int thread, String[] call) {
+    Wait wait = WAITS.get(call[0]);
+    return wait == null || !wait.inMillis() ? "" : thread + wait.name() + call[1 + wait.limit()];
+  }
+
+  private static String[] callOf(int thread) {
+    return Fs.text("/proc/" + thread + "/syscall").strip().split(" ");
+  }
+
+  /**
+   * Look at one thread.
+   *
+   * @param soon how soon a timer must be due to count
+   * @param standing the polls that go round with no work in hand, as that of an accept loop does
+   */
+  static Activity of(int thread, Duration soon, Set<String> standing) {
+    String[] call = callOf(thread);
     Wait wait = WAITS.get(call[0]);
     if (wait == null) {
       return ProcessState.of(thread).state().matches("[ZX]?") ? RESTING : BUSY;
@@ -69,7 +91,11 @@ public enum Activity {
       return wait.limit() == NEVER ? RESTING : TIMED;
     }
     long limit = Long.parseUnsignedLong(call[1 + wait.limit()].substring(2), 16);
-    return (wait.inMillis() ? (int) limit >= 0 && (int) limit <= soon.toMillis() : limit != 0)
+    return (wait.inMillis()
+            ? (int) limit >= 0
+                && (int) limit <= soon.toMillis()
+                && !standing.contains(poll(thread, call))
+            : limit != 0)
         ? TIMED
         : RESTING;
   }

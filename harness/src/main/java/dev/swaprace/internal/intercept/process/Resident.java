@@ -43,6 +43,7 @@ public final class Resident implements AutoCloseable {
   private final ByteArrayOutputStream unread = new ByteArrayOutputStream();
   private final CompletableFuture<Supervision> supervision = new CompletableFuture<>();
   private final CompletableFuture<ProcessInterceptor.Exit> exit;
+  private final Set<String> standing = new HashSet<>();
   private boolean lastWordsTaken;
 
   /**
@@ -173,10 +174,15 @@ public final class Resident implements AutoCloseable {
     return threads;
   }
 
+  /** Learn how it waits when it has no work in hand. */
+  public void rests() {
+    threads().stream().map(Activity::poll).forEach(standing::add);
+  }
+
   /** Look at its busiest thread, given how soon a timer must be due to count. */
   public Activity activity(Duration soon) {
     return threads().stream()
-        .map(thread -> Activity.of(thread, soon))
+        .map(thread -> Activity.of(thread, soon, standing))
         .max(Comparator.naturalOrder())
         .orElse(Activity.BUSY);
   }

@@ -76,6 +76,7 @@ final class LivingServer implements AutoCloseable {
     if (failure != null) {
       resident.stop();
     }
+    resident.rests();
     root = Fs.lstat(lane.layout().root()).inode();
     settledIn =
         !contents().equals(before)
