@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.attacker.FollowUp;
 import dev.swaprace.internal.attacker.FollowUps;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class OracleTest {
   private static final int PROGRAMS = 200;
+  private static final int LOOPS = 8;
   private static final Map<Long, List<Program>> DRAWN = new HashMap<>();
   private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();
 
@@ -72,6 +74,17 @@ class OracleTest {
                 .map(program -> Tally.shrink(program, each -> Tally.search(each, FollowUps.ALL))))
         .isEmpty();
     assertThat(List.of(tally.safe, tally.racy)).allMatch(count -> count >= PROGRAMS / 4);
+  }
+
+  @Test
+  void theReducedSearchFindsWhatTheExhaustiveOneDoesInLoops() {
+    int represented = 0;
+    for (Loop loop : Loop.draw(1, LOOPS)) {
+      ScenarioReport reduced = loop.search(false);
+      represented += reduced.coverage().represented();
+      assertThat(Loop.outcome(reduced)).as("%s", loop).isEqualTo(Loop.outcome(loop.search(true)));
+    }
+    assertThat(represented).isPositive();
   }
 
   /** Each row of the attacker's table, and each further follow-up, is needed by some program. */

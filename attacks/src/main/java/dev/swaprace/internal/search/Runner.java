@@ -60,7 +60,7 @@ public final class Runner implements AutoCloseable {
   private Names.Known known = Names.Known.EVERYTHING;
   private Map<CallKey, Site> sites = Map.of();
   private Unvisited unvisited = Unvisited.none();
-  private List<CallKey> usualOrder = List.of();
+  private List<List<Object>> usualOrder = List.of();
   private final Pace pace = new Pace();
   private boolean preloads = true;
   private boolean restartEachRun;
@@ -116,7 +116,8 @@ public final class Runner implements AutoCloseable {
   void know(Baseline baseline) {
     RunResult clean = baseline.clean();
     unvisited = Unvisited.of(clean.fixture().keySet(), clean.trace(), clean.territories());
-    usualOrder = baseline.ordered() ? clean.trace().stream().map(Call::key).toList() : List.of();
+    usualOrder =
+        baseline.ordered() ? clean.trace().stream().map(Runner::asAsked).toList() : List.of();
     sites =
         baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
   }
@@ -286,9 +287,13 @@ public final class Runner implements AutoCloseable {
             && (untouched > usualOrder.size()
                 || !run.trace().stream()
                     .limit(untouched)
-                    .map(Call::key)
+                    .map(Runner::asAsked)
                     .toList()
                     .equals(usualOrder.subList(0, untouched))));
+  }
+
+  private static List<Object> asAsked(Call call) {
+    return List.of(call.key(), call.site().key(), call.request().bits());
   }
 
   private RunResult play(Lane lane, Targets own, Plan plan, long cutOff, Script script) {

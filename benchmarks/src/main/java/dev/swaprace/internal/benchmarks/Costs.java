@@ -7,6 +7,9 @@ import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.system.linux.Inotify;
+import dev.swaprace.internal.system.linux.Stat;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Verdict;
 import dev.swaprace.safedir.SafeDir;
 import java.io.IOException;
@@ -15,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Measure one schedule against a bare run, and one intercepted call against strace. */
@@ -22,6 +26,7 @@ final class Costs {
   static final List<String> TREE = List.of("tree/a", "tree/b", "tree/sub/c");
   private static final int ROUNDS = 31;
   private static final int FIRST_WAVE = 4;
+  private static final int BARE_RUNS = 100;
   private static final int CALLS = 20_000;
 
   private interface Bare {
@@ -39,7 +44,8 @@ final class Costs {
   }
 
   static void ofASchedule() throws IOException {
-    Table table = new Table("Target", "Bare run, ms", "Schedule, ms", "Ratio");
+    Table table =
+        new Table("Target", "Bare run, ms", "Schedule, ms", "Ratio", "With a decoy alone");
     try (Scratch scratch = Scratch.create()) {
       Bare walk = root -> walkAndDelete(root.resolve("tree"));
       Bare safe =
@@ -76,29 +82,64 @@ final class Costs {
         ScenarioDefinition.of(
             Scenario.of(name, race).with("fixture", scratch.write("fixture", TREE).toString()));
     List<Double> bare = new ArrayList<>();
+    List<Double> decoy = new ArrayList<>();
     List<Double> raced = new ArrayList<>();
     for (int round = -ROUNDS; round < ROUNDS; round++) {
-      // From the end of the first wave of schedules to the end of the last, which leaves out what a
-      // search does once.
-      List<Long> ends = new ArrayList<>();
-      int schedules =
-          Search.run(definition, (done, planned, errors) -> ends.add(System.nanoTime()))
-              .schedules();
-      double each =
-          (ends.get(schedules - 1) - ends.get(FIRST_WAVE - 1)) / 1e6 / (schedules - FIRST_WAVE);
+      double each = millisOfASchedule(definition);
       long start = System.nanoTime();
-      for (int run = 0; run < schedules; run++) {
+      for (int run = 0; run < BARE_RUNS; run++) {
         Path root = scratch.write("root", TREE);
         target.run(root);
         Trees.remove(root.toString());
       }
+      double plain = Scratch.millisSince(start) / BARE_RUNS;
+      start = System.nanoTime();
+      try (Inotify inotify = new Inotify()) {
+        for (int run = 0; run < BARE_RUNS; run++) {
+          keepADecoy(scratch, inotify);
+        }
+      }
       if (round >= 0) {
         raced.add(each);
-        bare.add(Scratch.millisSince(start) / schedules);
+        bare.add(plain);
+        decoy.add(Scratch.millisSince(start) / BARE_RUNS);
       }
     }
     table.row(
-        name, Table.median(bare), Table.median(raced), Table.median(raced) / Table.median(bare));
+        name,
+        Table.median(bare),
+        Table.median(raced),
+        Table.median(raced) / Table.median(bare),
+        1 + Table.median(decoy) / Table.median(bare));
+  }
+
+  /**
+   * Do the least that a swap of the tree needs beside the run: copy, watch, compare and delete its
+   * decoy.
+   */
+  private static void keepADecoy(Scratch scratch, Inotify inotify) throws IOException {
+    String top = scratch.write("outside/root", TREE).getParent().toString();
+    Trees.survey(top, CALLS)
+        .forEach(
+            (name, stat) -> {
+              if (stat.isDirectory()) {
+                inotify.watch(Paths.join(top, name), Inotify.EVENTS);
+              }
+            });
+    Inotify.Events unusedEvents = inotify.take();
+    Map<String, Stat> unused = Trees.survey(top, CALLS);
+    Trees.remove(top);
+  }
+
+  /**
+   * Time a search from the end of its first wave of schedules to the end of its last, which leaves
+   * out what it does once.
+   */
+  static double millisOfASchedule(ScenarioDefinition definition) {
+    List<Long> ends = new ArrayList<>();
+    int schedules =
+        Search.run(definition, (done, planned, errors) -> ends.add(System.nanoTime())).schedules();
+    return (ends.get(schedules - 1) - ends.get(FIRST_WAVE - 1)) / 1e6 / (schedules - FIRST_WAVE);
   }
 
   static void ofACall() throws IOException {

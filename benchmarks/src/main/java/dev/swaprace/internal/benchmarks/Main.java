@@ -10,6 +10,9 @@ public final class Main {
         case "schedule" -> Costs.ofASchedule();
         case "call" -> Costs.ofACall();
         case "start" -> WholeCommands.start();
+        case "sizes" -> RealSizes.trees();
+        case "untouched" -> RealSizes.untouched();
+        case "server" -> LivingServers.compare();
         case "stacks" -> WholeCommands.stacks();
         case "jobs" -> WholeCommands.jobs();
         case "scale" -> Growth.withTheTree();

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Time the built command from its start to its exit. */
 final class WholeCommands {
-  private static final String SWAPRACE = System.getProperty("swaprace", "swaprace");
+  static final String SWAPRACE = System.getProperty("swaprace", "swaprace");
 
   private WholeCommands() {}
 

@@ -50,6 +50,7 @@ final class LivingServer implements AutoCloseable {
   private final long root;
   private final boolean settledIn;
   private Course between;
+  private int served;
 
   LivingServer(ServerSpec spec, Lane lane, boolean preloads, Binaries binaries, Pace pace) {
     this.lane = lane;
@@ -180,7 +181,10 @@ final class LivingServer implements AutoCloseable {
     Course course = new Course(handler, lane.layout(), start);
     resident.turnTo(course);
     try {
-      String unused = resident.output();
+      // What it printed as it started may explain a first run that fails.
+      if (served++ > 0) {
+        String unused = resident.output();
+      }
       Ending ending = lane.withPort(port, () -> client.ask(resident, port, lane));
       long deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
       if (ending.status() != Ending.Status.TIMED_OUT
