@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Let a few alike calls stand for the rest, and never for one that differs. */
@@ -191,6 +192,41 @@ class AlikeCallsTest {
             "depth=1",
             "jobs=2"),
         "delete");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "if n == 3: os.ftruncate(f, 0) | overwrite",
+        "if n == 3: os.fchmod(f, 0o600) | attributes",
+        "if n == 3 or os.fstat(f).st_ino == seen.st_ino: os.write(f, b'x') | overwrite"
+      })
+  void anItemIsToldApartByWhatIsDoneToItsDescriptor(String use, String harm) {
+    Python.assertErrors(
+        Races.search(
+            box -> {
+              IntStream.range(0, 8).forEach(number -> box.file("f" + number, "old"));
+              box.race(
+                  Command.of(
+                      "/usr/bin/python3",
+                      "-ISc",
+                      """
+                      import os, sys
+                      for n in range(8):
+                          path = sys.argv[1] + '/f%d' % n
+                          seen = os.lstat(path)
+                          f = os.open(path, os.O_WRONLY)
+                      """
+                          + "    "
+                          + use,
+                      "{root}"));
+            },
+            "reach=contents",
+            "moves=symlink",
+            "depth=1",
+            "jobs=2"),
+        harm);
   }
 
   @Test

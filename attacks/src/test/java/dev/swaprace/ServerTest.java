@@ -171,6 +171,50 @@ class ServerTest {
   }
 
   @Test
+  void whatAServerDoesOnlyAtItsFirstFailureIsAttacked() {
+    ScenarioReport report =
+        search(
+            server(
+                    "warned = False~def work():~ global warned~ try: safe()~ except OSError:~  if"
+                        + " not warned: warned = True; open(r + '/log', 'w').close()~serve(work)")
+                .request("save"),
+            "depth=2",
+            "fail-fast=true");
+
+    assertThat(Races.harms(report)).contains("error overwrite");
+    assertThat(report.notes())
+        .contains("An attack changed the target's state, so each run got a new server.");
+  }
+
+  @Test
+  void aRetryOnAnAlarmBelongsToTheRun() {
+    ScenarioReport report =
+        search(
+            server(
+                    "import signal~signal.signal(14, lambda *_: attempt(lambda: open(r + '/f',"
+                        + " 'w')))~def work():~ signal.setitimer(0, 0)~ try: safe()~ except"
+                        + " OSError: signal.setitimer(0, 0.03)~serve(work)")
+                .request("save"));
+
+    assertThat(Races.harms(report)).contains("error overwrite");
+  }
+
+  @Test
+  void aClientThatWritesInTheRootIsNotBlamedOnTheServer() {
+    ScenarioReport report =
+        search(
+            server("listen(safe)", "{port}")
+                .serving(
+                    Command.of("bash", "-c", "read -n1 </dev/tcp/127.0.0.1/{port}; : >{root}/f")));
+
+    assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(report.reasons())
+        .singleElement()
+        .asString()
+        .contains("client works in the root itself (open <root>/f)");
+  }
+
+  @Test
   void aServerThatHoldsADirectoryOfTheFixtureIsStartedForEachRun() {
     Command request =
         server(
@@ -235,14 +279,24 @@ class ServerTest {
     assertThat(report.notes()).contains("Output: last words");
   }
 
-  @Test
-  void anErrorOfJsonRpcFailsTheCleanRun() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "{'jsonrpc':'2.0','id':2,'method':'m'} | log~{'id':2,'result':{'isError':true}}~",
+        "{'jsonrpc':'2.0','id':2,'method':'m' | {'id':null,'error':{'code':-32700}}~",
+        "[{'jsonrpc':'2.0','id':2,'method':'m'}] | [{'id':2,'error':{'code':1}}]~",
+        "Content-Length: 37~~{'jsonrpc':'2.0','id':2,'method':'m'} | Content-Length:"
+            + " 27~~{'id':2,'error':{'code':1}}"
+      })
+  void anErrorOfJsonRpcFailsTheCleanRun(String request, String reply) {
     ScenarioReport report =
         search(
             server(
-                    "for line in sys.stdin: safe(); print('log\\n"
-                        + "{\"id\":2,\"result\":{\"isError\":true}}', flush=True)")
-                .request("{\"jsonrpc\":\"2.0\",\"id\":2,\"method\":\"save\"}"));
+                    "while os.read(0, 999): safe(); os.write(1, sys.argv[3].encode())",
+                    reply.replace('\'', '"').replace('~', '\n'))
+                .request(request.replace('\'', '"').replace('~', '\n')));
 
     assertThat(report.reasons()).singleElement().asString().contains("was answered with an error");
   }

@@ -64,6 +64,19 @@ class FiveSystemsTest {
                           ScenarioReport report = Search.run(definition, Progress.NONE);
                           assertThat(definition.surprise(report)).as("%s", report).isNull();
                           assertThat(report.reasons()).isEmpty();
+                          if (report.coverage().represented() > 0) {
+                            assertThat(report.findings())
+                                .map(Finding::id)
+                                .isEqualTo(
+                                    Search.run(
+                                            definition.with(
+                                                definition.options().with("exhaustive", "true")),
+                                            Progress.NONE)
+                                        .findings()
+                                        .stream()
+                                        .map(Finding::id)
+                                        .toList());
+                          }
                         }));
   }
 

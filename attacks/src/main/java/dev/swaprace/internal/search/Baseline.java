@@ -18,6 +18,7 @@ import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.Stamps;
+import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
@@ -236,7 +237,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
               + " "
               + run.ending().detail()
               + ", with no attack. "
-              + remedy(run.ending(), definition));
+              + remedy(run.ending(), run.host(), definition));
     }
     if (!run.ending().succeeded() && (run.gaps().isEmpty() || run.host() == Host.SERVER)) {
       List<String> lines = run.ending().output().strip().lines().toList();
@@ -247,7 +248,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
     return remarks.hasReasons();
   }
 
-  private static String remedy(Ending ending, ScenarioDefinition definition) {
+  private static String remedy(Ending ending, Host host, ScenarioDefinition definition) {
     if (ending.status() == Ending.Status.TIMED_OUT) {
       return "Make it end sooner, or raise --timeout.";
     }
@@ -257,6 +258,11 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
     String missing = ClassPath.of(definition.options()).diagnosis();
     if (!missing.isEmpty() && ending.detail().matches(".*(NoClassDefFound|ClassNotFound).*")) {
       return missing;
+    }
+    if (host != Host.SERVER
+        && definition.origin().arguments().stream()
+            .anyMatch(argument -> argument.contains(Lane.PORT))) {
+      return "{port} stands for a port only in a scenario with a server: add the key server.";
     }
     boolean fromFile = definition.origin().from() == Origin.From.FILE;
     String directory =

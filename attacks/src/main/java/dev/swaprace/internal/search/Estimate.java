@@ -24,9 +24,9 @@ public final class Estimate {
         run.multipliedBy((long) LEAST_GROWTH * firstMoves)
             .dividedBy(Math.min(options.jobs(), Runtime.getRuntime().availableProcessors()));
     return Text.count(firstMoves, "schedule")
-        + " to start with. With their follow-ups, the search needs "
+        + " to start with. The search needs "
         + range(least, least.multipliedBy(MOST_GROWTH / LEAST_GROWTH))
-        + "."
+        + ", or more if they lead to many others."
         + (least.compareTo(options.budget()) > 0
             ? " That is more than the budget of " + words(options.budget()) + ": raise --budget."
             : "");

@@ -27,6 +27,9 @@ final class Likeness {
   /** Past this many, a further directory on a call's way tells it from no other. */
   private static final int MAX_DISTANCE = 3;
 
+  /** More are taken for the rounds of a loop. */
+  private static final int MAX_DESCRIPTOR_CALLS = 8;
+
   private static final int NONE = -1;
 
   /** Hold the indexes of the calls that have to do with one entry. */
@@ -57,7 +60,7 @@ final class Likeness {
    *
    * @param ordered whether they come in the same order in every run
    * @param origins gives what tells a call's code from other code with the same stack
-   * @param marks gives what the scenario says of an entry
+   * @param marks gives what else is known of an entry
    */
   Likeness(
       List<Call> trace,
@@ -94,7 +97,8 @@ final class Likeness {
                 request.bits(),
                 request.mode(),
                 call.failed(),
-                call.publishes()));
+                call.publishes(),
+                Math.min(MAX_DESCRIPTOR_CALLS, call.descriptorCalls())));
     for (int index = 0; index < call.lookups().size(); index++) {
       Lookup lookup = call.lookups().get(index);
       PathArgument path = request.paths().get(index);

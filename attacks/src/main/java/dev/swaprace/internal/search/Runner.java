@@ -41,6 +41,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,10 +61,11 @@ public final class Runner implements AutoCloseable {
   private Names.Known known = Names.Known.EVERYTHING;
   private Map<CallKey, Site> sites = Map.of();
   private Unvisited unvisited = Unvisited.none();
-  private List<List<Object>> usualOrder = List.of();
+  private @Nullable Remembering remembering;
   private final Pace pace = new Pace();
   private boolean preloads = true;
-  private boolean restartEachRun;
+  private volatile boolean restartEachRun;
+  private volatile boolean changedByAttack;
   private boolean scripted;
   private Duration cleanRunTime = Duration.ZERO;
   private volatile boolean cutShort;
@@ -116,8 +118,7 @@ public final class Runner implements AutoCloseable {
   void know(Baseline baseline) {
     RunResult clean = baseline.clean();
     unvisited = Unvisited.of(clean.fixture().keySet(), clean.trace(), clean.territories());
-    usualOrder =
-        baseline.ordered() ? clean.trace().stream().map(Runner::asAsked).toList() : List.of();
+    remembering = new Remembering(baseline);
     sites =
         baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
   }
@@ -266,34 +267,28 @@ public final class Runner implements AutoCloseable {
   private RunResult play(Lane lane, Plan plan, long cutOff, Script script) {
     Targets own = targets.computeIfAbsent(lane, unused -> new Targets(pace));
     RunResult result = play(lane, own, plan, cutOff, script);
-    if (result.host() == Host.SERVER && !restartEachRun && strayed(result)) {
+    Remembering memory = remembering;
+    if (memory == null || restartEachRun || result.host() == Host.NONE) {
+      return result;
+    }
+    Supplier<RunResult> again = () -> play(lane, own, plan, cutOff, new Script());
+    if (result.host() == Host.SERVER && memory.strayed(result)) {
       own.restart();
-      return play(lane, own, plan, cutOff, new Script());
+      result = again.get();
+    }
+    if (!result.fired().isEmpty() && memory.actsOnlyOnce(result, again)) {
+      changedByAttack = true;
+      restartEachRun = true;
     }
     return result;
   }
 
   /**
-   * Say whether a target left its usual course before any move, for what it remembers of earlier
-   * runs.
+   * Say whether an attack was seen to change the target, which has been started anew for each run
+   * since.
    */
-  private boolean strayed(RunResult run) {
-    if (run.schedule().actions().isEmpty() || !run.schedule().additions().isEmpty()) {
-      return false;
-    }
-    int untouched = run.fired().isEmpty() ? 0 : run.fired().get(0).call() + 1;
-    return run.fired().isEmpty()
-        || (!usualOrder.isEmpty()
-            && (untouched > usualOrder.size()
-                || !run.trace().stream()
-                    .limit(untouched)
-                    .map(Runner::asAsked)
-                    .toList()
-                    .equals(usualOrder.subList(0, untouched))));
-  }
-
-  private static List<Object> asAsked(Call call) {
-    return List.of(call.key(), call.site().key(), call.request().bits());
+  boolean changedByAttack() {
+    return changedByAttack;
   }
 
   private RunResult play(Lane lane, Targets own, Plan plan, long cutOff, Script script) {

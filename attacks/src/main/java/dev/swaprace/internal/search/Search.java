@@ -47,6 +47,7 @@ public final class Search {
   private List<Call> trace = List.of();
   private int times = 1;
   private Host host = Host.NONE;
+  private boolean cleanRunSucceeded;
   private boolean restarting;
   private Budget budget;
 
@@ -104,12 +105,7 @@ public final class Search {
     try (Runner runner = new Runner(definition, allMoves, budget)) {
       if (restarting) {
         runner.restartEachRun();
-        remarks.note(
-            "An attack changed the target's "
-                + host.state
-                + ", so each run got a new "
-                + host.noun
-                + ".");
+        noteRestarts();
       }
       boolean startOver = false;
       try {
@@ -145,6 +141,7 @@ public final class Search {
     Baseline baseline = Baseline.take(runner, definition, remarks);
     trace = baseline.clean().trace();
     host = baseline.clean().host();
+    cleanRunSucceeded = baseline.clean().ending().succeeded();
     ColdHome.check(runner, baseline.clean(), remarks);
     LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {
@@ -182,7 +179,28 @@ public final class Search {
     return false;
   }
 
+  private void noteRestarts() {
+    remarks.note(
+        "An attack changed the target's "
+            + host.state
+            + ", so each run got a new "
+            + host.noun
+            + ".");
+  }
+
   private List<Finding> findings(Runner runner) {
+    if (runner.changedByAttack()) {
+      noteRestarts();
+    }
+    if (host == Host.SERVER
+        && remarks.hasReasons()
+        && !runner.outOfTime()
+        && cleanRunSucceeded
+        && !options.failFast()) {
+      remarks.note(
+          "If the server works long after it has answered, raise --timeout: a tenth of it is waited"
+              + " for such work.");
+    }
     List<Finding> findings = new ArrayList<>(flags);
     if (collector != null) {
       findings.addAll(collector.confirm(runner, options));

@@ -144,6 +144,7 @@ final class StandIns {
                 context.baseline().script().supplied().keySet().stream()
                     .filter(entry::holds)
                     .toList()));
+    marks.add(context.baseline().clean().seen().handled().getOrDefault(entry, 0));
     context.options().allowances().forEach(allowance -> marks.add(entry.matches(allowance.glob())));
     fired.stream()
         .map(move -> move.action().entry())

@@ -118,7 +118,7 @@ final class Costs {
    * decoy.
    */
   private static void keepADecoy(Scratch scratch, Inotify inotify) throws IOException {
-    String top = scratch.write("outside/root", TREE).getParent().toString();
+    String top = Paths.parent(scratch.write("outside/root", TREE).toString());
     Trees.survey(top, CALLS)
         .forEach(
             (name, stat) -> {

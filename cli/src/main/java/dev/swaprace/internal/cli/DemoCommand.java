@@ -36,7 +36,7 @@ final class DemoCommand implements Callable<Integer> {
     Options options = Syntax.options(spec);
     Plugins.load(options);
     Plugins.requireWhole(options, true, terminal);
-    terminal.withoutEstimates();
+    terminal.expectShortSearches();
     Batch batch = new Batch(Plugins.fiveSystems(), options, terminal, false);
     Map<String, List<ScenarioReport>> systems = new LinkedHashMap<>();
     for (ScenarioReport scenario : batch.report.scenarios()) {

@@ -30,7 +30,7 @@ final class Terminal {
   private final boolean live = isTerminal();
   private long lastDrawn = System.nanoTime();
   private boolean drawn;
-  private boolean estimates = true;
+  private boolean logs = true;
 
   private static boolean isTerminal() {
     try {
@@ -43,9 +43,9 @@ final class Terminal {
     }
   }
 
-  /** Leave the estimates out, for scenarios that are known to be short. */
-  void withoutEstimates() {
-    estimates = false;
+  /** Give no estimate, and no progress to a log, for scenarios that are known to be short. */
+  void expectShortSearches() {
+    logs = false;
   }
 
   /** Follow one scenario: in one line on a terminal, and in a log with a line now and then. */
@@ -65,7 +65,7 @@ final class Terminal {
 
       @Override
       public void estimate(String words) {
-        if (estimates) {
+        if (logs) {
           clearProgress();
           err.println(name + ": " + words);
         }
@@ -73,7 +73,7 @@ final class Terminal {
 
       @Override
       public boolean update(int done, int planned, int errors) {
-        if (System.nanoTime() - lastDrawn > (live ? REDRAW_NANOS : LOG_NANOS)) {
+        if ((live || logs) && System.nanoTime() - lastDrawn > (live ? REDRAW_NANOS : LOG_NANOS)) {
           lastDrawn = System.nanoTime();
           drawn = live;
           String line =

@@ -1,16 +1,24 @@
 package dev.swaprace.internal.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.model.Verdict;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -210,7 +218,12 @@ class ProgramsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"python-reconciler,python3", "node-reconciler,node", "go-workspace,"})
+  @CsvSource({
+    "python-reconciler,python3",
+    "node-reconciler,node",
+    "go-workspace,",
+    "python-server,curl"
+  })
   void eachExampleGetsTheVerdictsThatItsFileStates(String example, String interpreter)
       throws Exception {
     Path directory = Path.of(User.installed("examples/" + example));
@@ -224,5 +237,123 @@ class ProgramsIT {
                 .expect(0)
                 .out())
         .contains("RED", "GREEN", "got the verdict that it should");
+    Report reduced = report();
+    if (reduced.scenarios().stream().anyMatch(scenario -> scenario.coverage().represented() > 0)) {
+      user.swaprace("run", "--exhaustive", "--jobs", "2", "--budget", "5m", directory.toString())
+          .expect(0);
+      assertThat(ids(report())).isEqualTo(ids(reduced));
+    }
+  }
+
+  private Report report() {
+    return ReportJson.read(user.home.resolve("swaprace-report/report.json"));
+  }
+
+  private static List<String> ids(Report report) {
+    return report.scenarios().stream()
+        .flatMap(scenario -> scenario.findings().stream())
+        .map(Finding::id)
+        .toList();
+  }
+
+  @Test
+  void theMcpExampleShowsItsPublishedBugOnOneLivingServer() throws Exception {
+    String path =
+        User.tool("mcp-2025.3.28/node_modules/.bin")
+            + ":"
+            + Path.of(User.program("node")).getParent()
+            + ":/usr/bin";
+    User.Result result =
+        user.swaprace(
+                "run",
+                "--env",
+                "PATH=" + path,
+                "--budget",
+                "5m",
+                User.installed("examples/mcp-server"))
+            .expect(0);
+
+    assertThat(result.harms()).contains("error create planted");
+    assertThat(result.scenario().notes()).noneMatch(note -> note.contains("a new server"));
+    user.swaprace("replay", "swaprace-report/report.json", "--out", "again").expect(1);
+  }
+
+  @Test
+  void removingAThousandFilesTakesAsFewSchedulesAsThirty() throws Exception {
+    List<Integer> schedules = new ArrayList<>();
+    for (int files : List.of(30, 1000)) {
+      for (int file = 0; file < files; file++) {
+        user.file("of" + files + "/tree/d" + file % 10 + "/f" + file, "");
+      }
+      schedules.add(
+          user.swaprace(
+                  "check",
+                  "--jobs",
+                  "auto",
+                  "--budget",
+                  "5m",
+                  "--fixture",
+                  "of" + files,
+                  "--",
+                  "rm",
+                  "-rf",
+                  "{root}/tree")
+              .expect(0)
+              .scenario()
+              .schedules());
+    }
+
+    assertThat(schedules.get(0)).isLessThanOrEqualTo(150);
+    assertThat(2 * schedules.get(1)).isLessThanOrEqualTo(3 * schedules.get(0));
+  }
+
+  @Test
+  void aLogGetsAnEstimateAndNowAndThenTheProgress() throws Exception {
+    Process search =
+        user.start(
+            "check",
+            "--budget",
+            "5m",
+            "--",
+            "sh",
+            "-c",
+            "sleep 0.3; for n in $(seq 99); do mkdir $0/$n; done",
+            "{root}");
+    try {
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(2))
+          .untilAsserted(
+              () ->
+                  assertThat(user.home.resolve("err.txt"))
+                      .content()
+                      .containsPattern(
+                          "schedules to start with.* needs about .*\\n"
+                              + ".*: \\d+/\\d+ schedules, 0 errors\\n")
+                      .doesNotContain("\r"));
+    } finally {
+      search.destroy();
+      search.waitFor();
+    }
+  }
+
+  @Test
+  void failFastPassesOverWhatIsAcceptedAndThenSkipsTheRest() throws Exception {
+    user.file(
+        "a.yaml",
+        """
+        - {name: known, command: [sh, -c, ": >$0/a", "{root}"], depth: 1}
+        - {name: new, command: [sh, -c, ": >$0/b", "{root}"]}
+        - {name: later, command: [mkdir, "{root}/c"]}
+        """);
+    user.file(
+        "accepted.txt",
+        user.swaprace("run", "a.yaml").expect(1).errors().stream()
+            .map(finding -> finding.id() + " known\n")
+            .collect(joining()));
+    user.swaprace("run", "--fail-fast", "--accepted", "accepted.txt", "a.yaml").expect(1);
+
+    assertThat(report().scenarios())
+        .map(ScenarioReport::verdict)
+        .containsExactly(Verdict.GREEN, Verdict.RED, Verdict.INCONCLUSIVE);
   }
 }

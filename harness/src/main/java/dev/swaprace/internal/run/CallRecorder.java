@@ -24,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,7 @@ final class CallRecorder implements CallHandler {
   private final FifoWatch fifos;
   private final Inotify inotify;
   private final Map<String, Integer> createdWith = new HashMap<>();
+  private final Map<String, Call> latestOpen = new HashMap<>();
   private final boolean otherUser;
   private final List<Call> trace = new ArrayList<>();
   private final Set<String> gaps = new LinkedHashSet<>();
@@ -198,6 +200,9 @@ final class CallRecorder implements CallHandler {
     call = source.isCostly() ? call.at(sites.of(call, source)) : call;
     if (plan.purpose() == Plan.Purpose.CLEAN) {
       noteBirth(call, thread);
+      if (request.operation() == Operation.OPEN) {
+        latestOpen.put(call.subject().reached(), call);
+      }
     }
     trace.add(call);
     if (trace.size() % CALLS_PER_DRAIN == 0) {
@@ -237,6 +242,16 @@ final class CallRecorder implements CallHandler {
           umask.isEmpty() ? 0 : call.request().mode() & ~Integer.parseInt(umask, 8),
           (a, b) -> a | b);
     }
+  }
+
+  @Override
+  public boolean watchesDescriptors() {
+    return plan.purpose() == Plan.Purpose.CLEAN;
+  }
+
+  @Override
+  public synchronized void usedDescriptor(String path) {
+    Optional.ofNullable(latestOpen.get(path)).ifPresent(Call::usedDescriptor);
   }
 
   @Override

@@ -14,10 +14,13 @@ final class Represented {
   private Represented() {}
 
   /**
-   * List the entries by which the earlier findings were shown, and that the later run left to
-   * others.
+   * List the entries by which the findings of a run that tried every call were shown, and that a
+   * later run did not attack.
    */
   static List<String> harmfulBefore(ScenarioReport before, Coverage now) {
+    if (before.coverage().represented() > 0 || now.represented() == 0) {
+      return List.of();
+    }
     Set<EntryName> shownBy =
         before.findings().stream()
             .filter(finding -> finding.fails(before.coverage().failOn()))
@@ -37,7 +40,8 @@ final class Represented {
             .flatMap(row -> row.cells().stream())
             .filter(cell -> cell.entry().equals(entry))
             .toList();
-    return cells.stream().anyMatch(cell -> cell.represented() > 0)
+    return (coverage.map().size() == Coverage.MAX_ROWS
+            || cells.stream().anyMatch(cell -> cell.represented() > 0))
         && cells.stream().allMatch(cell -> cell.planned() == 0);
   }
 }

@@ -2,8 +2,10 @@ package dev.swaprace.internal.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -98,6 +100,57 @@ class ComparisonTest {
     Comparison comparison = Comparison.of(BEFORE, Samples.report(after));
     assertThat(ComparisonFiles.console(comparison, Path.of("page")))
         .contains(doubt, "INCONCLUSIVE: 0 fixed, 0 still open, 0 new, 2 not retested");
+  }
+
+  private static ScenarioReport representing(String entry, int planned, Finding... findings) {
+    Coverage usual = Samples.scenario("s").coverage();
+    Coverage.Row row =
+        new Coverage.Row(
+            "open",
+            entry,
+            "A.java:1",
+            List.of(new Coverage.Cell(new EntryName(entry), planned, planned, 0, 0, 1 - planned)));
+    return Samples.scenario(
+        "s",
+        new Coverage(
+            usual.mode(),
+            usual.reach(),
+            usual.depth(),
+            usual.moves(),
+            usual.trusted(),
+            usual.failOn(),
+            4,
+            1,
+            1,
+            null,
+            List.of(row),
+            9),
+        List.of(),
+        findings);
+  }
+
+  private static long fixed(ScenarioReport before, ScenarioReport after) {
+    return Comparison.of(Samples.report(before), Samples.report(after))
+        .count(Comparison.Status.FIXED);
+  }
+
+  @Test
+  void aCallThatIsNowOnlyRepresentedIsNotRetested() {
+    ScenarioReport tried = Samples.scenario("s", Samples.error("a"));
+
+    assertThat(fixed(tried, representing("old", 0))).isZero();
+    assertThat(fixed(tried, representing("old", 1))).isOne();
+    assertThat(fixed(representing("old", 1, Samples.error("a")), representing("old", 0))).isOne();
+  }
+
+  @Test
+  void aReducedRunProvesLessThanAnExhaustiveOne() {
+    ScenarioReport red = Samples.scenario("s", Samples.error("a"));
+    ScenarioReport exhaustive =
+        Samples.from(red, red.origin(), Map.of("exhaustive", List.of("true")));
+
+    assertThat(fixed(exhaustive, representing("old", 1))).isZero();
+    assertThat(fixed(exhaustive, Samples.scenario("s"))).isOne();
   }
 
   @Test

@@ -95,7 +95,10 @@ public final class ProcessInterceptor {
       Stacks stacks,
       Sessions sessions,
       Function<Supervision, Exit> serve) {
-    Filter filter = handler.hasOtherUser() || handler instanceof Relay ? WITH_OWNERS : FILTER;
+    Filter filter =
+        handler.hasOtherUser() || handler.watchesDescriptors() || handler instanceof Relay
+            ? WITH_OWNERS
+            : FILTER;
     FilteredStart start = new FilteredStart(spawn, filter.address());
     int listener = start.listener();
     if (listener < 0) {

@@ -37,6 +37,16 @@ final class Relay implements CallHandler {
   }
 
   @Override
+  public boolean watchesDescriptors() {
+    return handler.watchesDescriptors();
+  }
+
+  @Override
+  public void usedDescriptor(String path) {
+    handler.usedDescriptor(path);
+  }
+
+  @Override
   public boolean hasOtherUser() {
     return handler.hasOtherUser();
   }

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 public final class Resident implements AutoCloseable {
   private static final Duration FOR_EVER = Duration.ofDays(3650);
   private static final int SET_FLAGS = 4;
+  private static final int SIGALRM = 14;
 
   /** A pipe takes so many bytes whole or not at all. */
   private static final int ATOMIC = 4096;
@@ -185,6 +186,24 @@ public final class Resident implements AutoCloseable {
         .map(thread -> Activity.of(thread, soon, standing))
         .max(Comparator.naturalOrder())
         .orElse(Activity.BUSY);
+  }
+
+  /**
+   * Say whether a timer may wake it that no thread's wait shows: an alarm, or one that it reads.
+   */
+  public boolean mayHaveTimer() {
+    return held().contains("anon_inode:[timerfd]")
+        || threads().stream()
+            .map(Fs::processOf)
+            .distinct()
+            .anyMatch(
+                process ->
+                    !Fs.text("/proc/" + process + "/timers").isEmpty()
+                        || (Long.parseUnsignedLong(
+                                        "0" + Fs.status(process.toString(), "SigCgt"), 16)
+                                    >>> (SIGALRM - 1)
+                                & 1)
+                            != 0);
   }
 
   /** List what its descriptors and working directories stand for, as {@code /proc} writes that. */

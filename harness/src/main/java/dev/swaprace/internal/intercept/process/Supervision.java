@@ -154,7 +154,7 @@ final class Supervision {
     } else if (number == Filter.SETSID) {
       lead(Fs.processOf(thread));
     } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
-      reply(handler.hasOtherUser() ? owners.onDescriptor() : 0);
+      reply(onDescriptor(thread));
       return;
     } else if (number == Filter.SIGACTION) {
       if (executing) {
@@ -185,10 +185,7 @@ final class Supervision {
               + " system forbids ptrace access to it. Run \"swaprace doctor\".");
     }
     if (request == null) {
-      reply(
-          handler.hasOtherUser() && executing && concernsOwner(signature)
-              ? owners.onDescriptor()
-              : 0);
+      reply(executing && concernsOwner(signature) ? onDescriptor(thread) : 0);
       return;
     }
     if (request.checks() && request.paths().get(0).path().startsWith(NodeStack.MARK)) {
@@ -235,6 +232,17 @@ final class Supervision {
       stacks.executing(stopped);
     }
     return call;
+  }
+
+  private int onDescriptor(int thread) {
+    String path =
+        handler.watchesDescriptors()
+            ? Fs.readLink("/proc/" + thread + "/fd/" + (int) notification.number(0))
+            : null;
+    if (path != null) {
+      handler.usedDescriptor(path);
+    }
+    return handler.hasOtherUser() ? owners.onDescriptor() : 0;
   }
 
   /** With an empty path, these calls are on their descriptor. */

@@ -18,6 +18,7 @@ public final class Call {
   private final Site site;
   private final int injected;
   private volatile String result = "";
+  private int descriptorCalls;
 
   public Call(Request request, List<Lookup> lookups, Site site, int injected) {
     this.request = request;
@@ -138,6 +139,18 @@ public final class Call {
         && !request.flags().contains(Flag.TRUNCATE)
         && !request.flags().contains(Flag.APPEND)
         && !failed();
+  }
+
+  /**
+   * Count the calls that read or changed attributes through the descriptor that it gave. Only a
+   * command's clean run shows them.
+   */
+  public int descriptorCalls() {
+    return descriptorCalls;
+  }
+
+  public void usedDescriptor() {
+    descriptorCalls++;
   }
 
   public void finish(String outcome) {

@@ -31,6 +31,14 @@ public interface CallHandler {
     return false;
   }
 
+  /** Say whether to report calls that read or change the attributes of an open file. */
+  default boolean watchesDescriptors() {
+    return false;
+  }
+
+  /** Learn of such a call, by the file's real path. */
+  default void usedDescriptor(String path) {}
+
   /** Say whether Node may be given the script that announces its stacks. */
   default boolean allowsPreload() {
     return true;

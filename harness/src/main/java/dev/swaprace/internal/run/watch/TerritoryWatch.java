@@ -30,17 +30,22 @@ public final class TerritoryWatch {
    * @param fixture what the territories held at the start
    * @param changed those in which the run changed anything, even for a moment
    * @param read the files and listings that it read
+   * @param handled for each entry, a number that says whether it was read, written or given other
+   *     attributes, by whatever call
    * @param gap why the trace may not be whole
    */
   public record Seen(
       Map<EntryName, Kind> fixture,
       Set<EntryName> changed,
       Set<EntryName> read,
+      Map<EntryName, Integer> handled,
       @Nullable String gap) {
-    public static final Seen NOTHING = new Seen(Map.of(), Set.of(), Set.of(), null);
+    public static final Seen NOTHING = new Seen(Map.of(), Set.of(), Set.of(), Map.of(), null);
   }
 
   private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
+
+  private static final int HANDLING = Inotify.ACCESS | Inotify.MODIFY | Inotify.ATTRIB;
 
   private final Territories territories;
   private final Inotify inotify;
@@ -57,7 +62,7 @@ public final class TerritoryWatch {
             (name, stat) -> {
               before.put(name, stat);
               if (stat.isDirectory()) {
-                inotify.watch(territories.place(name), Inotify.OPEN | Inotify.ACCESS | CHANGES);
+                inotify.watch(territories.place(name), Inotify.OPEN | HANDLING | CHANGES);
               }
             });
   }
@@ -105,11 +110,29 @@ public final class TerritoryWatch {
         fixture,
         changed,
         read,
+        handled(masks, after),
         name != null
             ? name.inFull()
                 + " was opened or changed with no intercepted call to explain it, so native code or"
                 + " another process is at work unseen. Run the whole program as a command."
             : events.lost() ? Inotify.OVERFLOWED : null);
+  }
+
+  /** A directory that the target made is not watched, so what lies in it goes by how it ends up. */
+  private Map<EntryName, Integer> handled(Map<String, Integer> masks, Map<EntryName, Stat> after) {
+    Map<EntryName, Integer> handled = new HashMap<>();
+    masks.forEach((path, mask) -> handled.put(territories.name(path), mask & HANDLING));
+    after.forEach(
+        (name, stat) -> {
+          if (!before.containsKey(name)) {
+            handled.merge(
+                name,
+                stat.mode() << 8
+                    | (stat.kind() == Kind.FILE && stat.size() > 0 ? Inotify.MODIFY : 0),
+                (a, b) -> a | b);
+          }
+        });
+    return handled;
   }
 
   /** Name an entry that was opened or changed behind the interceptor's back. */

@@ -111,7 +111,13 @@ public final class Json {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     for (RecordComponent component : COMPONENTS.get(value.getClass())) {
       Object field = component.getAccessor().invoke(value);
-      if (field != null || verbatim) {
+      boolean implied =
+          field == null
+              || (field instanceof Integer count
+                  && count == 0
+                  && RecordBinder.COUNTS.contains(
+                      value.getClass().getSimpleName() + "." + component.getName()));
+      if (!implied || verbatim) {
         fields.put(component.getName(), field);
       }
     }

@@ -33,8 +33,8 @@ public final class RecordBinder {
           "Identity.former",
           "FlaggedSite.damage");
 
-  /** The counts that older files lack, and that are then 0. */
-  private static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
+  /** The counts that a file leaves out where they are 0. */
+  static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
 
   private RecordBinder() {}
 

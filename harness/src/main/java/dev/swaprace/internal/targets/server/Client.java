@@ -11,6 +11,7 @@ import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.command.CommandTarget;
 import dev.swaprace.internal.targets.command.Programs;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Ask a server for one piece of work. */
 public interface Client {
@@ -19,11 +20,12 @@ public interface Client {
     void run(int port) throws Throwable;
   }
 
-  Ending ask(Resident server, int port, Lane lane);
+  /** Ask once, given a way to say why the run proves nothing. */
+  Ending ask(Resident server, int port, Lane lane, Consumer<String> gap);
 
   /** Run a command, which is not attacked and so gets another temp directory than the server. */
   static Client command(List<String> command, Options options, Programs programs) {
-    return (server, port, lane) -> {
+    return (server, port, lane, gap) -> {
       if (ServerSpec.namesPort(command, options)) {
         requirePort(port);
       }
@@ -31,7 +33,18 @@ public interface Client {
           options
               .with(Option.ENV, "TMPDIR=" + lane.layout().runtime())
               .with(Option.ENV, "no_proxy=127.0.0.1,localhost");
-      return new CommandTarget(command, apart, programs).execute(lane, ProcessInterceptor.IGNORE);
+      Course own = new Course(ProcessInterceptor.IGNORE, lane.layout(), 0);
+      Ending ending =
+          new CommandTarget(command, apart.with(Option.NO_STACKS, "true"), programs)
+              .execute(lane, own);
+      if (own.firstUse() != null) {
+        gap.accept(
+            "The server's client works in the root itself ("
+                + own.firstUse()
+                + "), which would be blamed on the server. Keep its files elsewhere, or move that"
+                + " step to before or after.");
+      }
+      return ending;
     };
   }
 
@@ -45,7 +58,7 @@ public interface Client {
 
   /** Run code on this thread. At the time-out the server is killed, which ends a wait for it. */
   static Client code(Code code, Options options) {
-    return (server, port, lane) -> {
+    return (server, port, lane, gap) -> {
       requirePort(port);
       Alarm alarm = new Alarm(lane, options.timeout(), server::stop);
       Ending ending = Ending.exited(0, 0, "");
@@ -64,7 +77,7 @@ public interface Client {
       throw new UsageException(
           "The request is empty. Give the text that the server is to read in each run.");
     }
-    return (server, port, lane) -> {
+    return (server, port, lane, gap) -> {
       Dialogue dialogue =
           new Dialogue(server, System.nanoTime() + lane.atMost(options.timeout()).toNanos());
       if (!dialogue.say(lane.expand(text, options.here()), true)) {

@@ -92,6 +92,16 @@ final class Course implements CallHandler {
   }
 
   @Override
+  public boolean watchesDescriptors() {
+    return handler.watchesDescriptors();
+  }
+
+  @Override
+  public void usedDescriptor(String path) {
+    handler.usedDescriptor(path);
+  }
+
+  @Override
   public boolean hasOtherUser() {
     return handler.hasOtherUser();
   }

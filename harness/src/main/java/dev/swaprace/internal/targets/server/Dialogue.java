@@ -14,10 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Send text to a server's standard input, and wait for its answer. */
 final class Dialogue {
   private static final Duration PAUSE = Duration.ofMillis(5);
+
+  private static final Pattern HEADER =
+      Pattern.compile("(?m)Content-Length: \\d+\\r?$|^Content-Type: .*");
 
   private final Resident resident;
   private final long deadline;
@@ -25,6 +30,9 @@ final class Dialogue {
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final Set<Object> answered = new HashSet<>();
   private boolean refused;
+
+  /** Whether the server could not tell which request it had got. */
+  private boolean garbled;
 
   /** Start afresh: what the server has written so far answers nothing. */
   Dialogue(Resident resident, long deadline) {
@@ -44,22 +52,31 @@ final class Dialogue {
    */
   boolean say(String text, boolean needsAnswer) {
     List<String> lines = text.lines().filter(each -> !each.isBlank()).toList();
-    if (lines.isEmpty()
-        || !lines.stream().allMatch(each -> fields(Bytes.encode(each)).containsKey("jsonrpc"))) {
-      boolean framed = text.isEmpty() || text.endsWith("\n") || text.startsWith("Content-Length:");
-      return resident.send(Bytes.encode(framed ? text : text + "\n"), deadline)
-          && (!needsAnswer || await(() -> heard.size() > 0));
+    if (!lines.isEmpty()
+        && lines.stream()
+            .allMatch(each -> messages(each).anyMatch(fields -> fields.containsKey("jsonrpc")))) {
+      return lines.stream().allMatch(message -> garbled || call(message + "\n"));
     }
-    for (String message : lines) {
-      Map<?, ?> fields = fields(Bytes.encode(message));
-      Object id = fields.containsKey("method") ? fields.get("id") : null;
-      if (!resident.send(Bytes.encode(message + "\n"), deadline)
-          || (id != null && !await(() -> answered.contains(id)))) {
-        return false;
-      }
-      answered.clear();
+    boolean framed = text.isEmpty() || text.endsWith("\n") || text.startsWith("Content-Length:");
+    String whole = framed ? text : text + "\n";
+    if (messages(text).anyMatch(fields -> fields.containsKey("jsonrpc"))) {
+      return call(whole);
     }
-    return true;
+    return resident.send(Bytes.encode(whole), deadline)
+        && (text.contains("\"jsonrpc\"")
+            ? await(() -> garbled || !answered.isEmpty())
+            : !needsAnswer || await(() -> heard.size() > 0));
+  }
+
+  private boolean call(String message) {
+    List<?> ids =
+        messages(message)
+            .filter(fields -> fields.containsKey("method") && fields.containsKey("id"))
+            .map(fields -> fields.get("id"))
+            .toList();
+    answered.clear();
+    return resident.send(Bytes.encode(message), deadline)
+        && await(() -> garbled || answered.containsAll(ids));
   }
 
   /** Say whether a reply of JSON-RPC was an error, or the failure of a tool. */
@@ -91,17 +108,28 @@ final class Dialogue {
     }
     for (byte each : bytes) {
       if (each == '\n') {
-        read(fields(line.toByteArray()));
+        read();
         line.reset();
       } else if (line.size() < Fixture.MAX_BYTES) {
         line.write(each);
       }
     }
+    // With a Content-Length, no newline ends a reply.
+    if (bytes.length > 0 && bytes[bytes.length - 1] == '}') {
+      read();
+    }
+  }
+
+  private void read() {
+    messages(Bytes.decode(line.toByteArray())).forEach(this::read);
   }
 
   private void read(Map<?, ?> reply) {
     Object id = reply.get("id");
-    if (id != null && !reply.containsKey("method")) {
+    if (id == null && reply.get("error") instanceof Map<?, ?> error && error.containsKey("code")) {
+      garbled = true;
+      refused = true;
+    } else if (id != null && !reply.containsKey("method")) {
       answered.add(id);
       refused |=
           reply.containsKey("error")
@@ -110,13 +138,16 @@ final class Dialogue {
     }
   }
 
-  private static Map<?, ?> fields(byte[] line) {
+  /** Read one object of JSON, or a batch of them, with any headers round it left out. */
+  private static Stream<Map<?, ?>> messages(String text) {
+    String body = HEADER.matcher(text).replaceAll("");
     try {
-      return Json.read(new ByteArrayInputStream(line)) instanceof Map<?, ?> fields
-          ? fields
-          : Map.of();
+      Object json = Json.read(new ByteArrayInputStream(Bytes.encode(body)));
+      return (json instanceof List<?> batch ? batch.stream() : Stream.ofNullable(json))
+          .filter(Map.class::isInstance)
+          .map(message -> (Map<?, ?>) message);
     } catch (IOException otherText) {
-      return Map.of();
+      return Stream.empty();
     }
   }
 }

@@ -185,7 +185,7 @@ final class LivingServer implements AutoCloseable {
       if (served++ > 0) {
         String unused = resident.output();
       }
-      Ending ending = lane.withPort(port, () -> client.ask(resident, port, lane));
+      Ending ending = lane.withPort(port, () -> client.ask(resident, port, lane, handler::gap));
       long deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
       if (ending.status() != Ending.Status.TIMED_OUT
           && !settling.await(

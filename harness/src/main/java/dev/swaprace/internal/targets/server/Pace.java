@@ -1,8 +1,8 @@
 package dev.swaprace.internal.targets.server;
 
-import dev.swaprace.internal.intercept.process.Activity;
 import dev.swaprace.internal.system.text.Recent;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * Learn after which calls a scenario's server goes on by itself, and how much later. All jobs share
@@ -29,16 +29,18 @@ public final class Pace {
   /**
    * Say how many nanoseconds to wait for more from a server that is at rest.
    *
-   * @param usual the wait after a course of calls that is new
+   * @param timed says whether a timer may wake it
+   * @param horizon the longest that any work is waited for
    */
-  synchronized long patience(long course, Activity activity, long usual) {
+  synchronized long patience(long course, BooleanSupplier timed, long horizon) {
     Long lag = lags.get(course);
+    // Work that is known to come ends the wait when it does. If it is polled for, its lag varies.
     if (lag != null) {
-      return lag == 0 ? 0 : 2 * lag + MARGIN_NANOS;
+      return lag == 0 ? 0 : Math.max(2 * lag + MARGIN_NANOS, lag > MARGIN_NANOS / 2 ? horizon : 0);
     }
     return longest > 0
-        ? Math.max(usual, 2 * longest + MARGIN_NANOS)
-        : activity == Activity.TIMED ? usual : 0;
+        ? Math.max(horizon / 4, 2 * longest + MARGIN_NANOS)
+        : timed.getAsBoolean() ? horizon / 4 : 0;
   }
 
   /**

@@ -38,7 +38,14 @@ record Settling(Resident resident, Pace pace, Duration horizon) {
         calm = activity == Activity.BUSY ? 0 : calm + 1;
         rested |= calm >= 2;
         long patience =
-            Math.max(least.toNanos(), pace.patience(sum, activity, horizon.toNanos() / 4));
+            Math.max(
+                least.toNanos(),
+                pace.patience(
+                    sum,
+                    () ->
+                        activity == Activity.TIMED
+                            || (activity == Activity.RESTING && resident.mayHaveTimer()),
+                    horizon.toNanos()));
         if (now - since >= (calm >= 2 ? patience : Math.max(patience, most.toNanos()))) {
           pace.ended(sum);
           return true;
