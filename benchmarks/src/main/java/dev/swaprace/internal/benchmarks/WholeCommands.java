@@ -21,14 +21,33 @@ final class WholeCommands {
       scratch.write("fixture", List.of("tree/a", "tree/b", "tree/c"));
       List<Double> java = new ArrayList<>();
       List<Double> check = new ArrayList<>();
+      List<Double> clean = new ArrayList<>();
       for (int round = 0; round < 21; round++) {
+        // No move of this kind fits, so only the clean runs are made.
+        clean.add(
+            scratch.time(
+                0,
+                SWAPRACE,
+                "check",
+                "--moves",
+                "move-out",
+                "--fixture",
+                "fixture",
+                "--",
+                "rm",
+                "-rf",
+                "{root}/tree"));
         java.add(scratch.time(0, System.getProperty("java.home") + "/bin/java", "-version"));
         check.add(
             scratch.time(
                 0, SWAPRACE, "check", "--fixture", "fixture", "--", "rm", "-rf", "{root}/tree"));
       }
-      new Table("`java -version`, ms", "`swaprace check`, ms", "Ratio")
-          .row(Table.median(java), Table.median(check), Table.median(check) / Table.median(java));
+      new Table("`java -version`, ms", "`swaprace check`, ms", "Ratio", "With no schedule")
+          .row(
+              Table.median(java),
+              Table.median(check),
+              Table.median(check) / Table.median(java),
+              Table.median(clean) / Table.median(java));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.swaprace.internal.model.call;
 import dev.swaprace.internal.system.json.Textual;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Name an entry in a way that holds in every sandbox. In the root, the text is the relative path;
@@ -122,6 +123,18 @@ public record EntryName(String text) implements Comparable<EntryName>, Textual {
   @Override
   public int compareTo(EntryName other) {
     return text.compareTo(other.text);
+  }
+
+  // Written out, since every lookup compares names, and a record's own methods are slow in a young
+  // JVM.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof EntryName name && text.equals(name.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
   }
 
   @Override
