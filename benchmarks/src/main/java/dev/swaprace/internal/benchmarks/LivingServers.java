@@ -40,7 +40,7 @@ final class LivingServers {
             .request(REQUEST));
     Server notes =
         Server.of(
-            "python3",
+            "/usr/bin/python3",
             System.getProperty("examples") + "/python-server/notes.py",
             "vulnerable",
             "{root}",
@@ -83,7 +83,7 @@ final class LivingServers {
             });
     List<Double> kept = new ArrayList<>();
     List<Double> fresh = new ArrayList<>();
-    for (int round = 0; round < 5; round++) {
+    for (int round = 0; round < 3; round++) {
       kept.add(Costs.millisOfASchedule(living));
       fresh.add(Costs.millisOfASchedule(restarted));
     }

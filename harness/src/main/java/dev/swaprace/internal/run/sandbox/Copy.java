@@ -89,10 +89,10 @@ final class Copy {
         written[index] = Fs.lstat(path(index));
       }
     }
-    // Once a time has been asked for, Linux 6.13 and later take the next from a fine clock.
-    Stat unused = Fs.lstat(Paths.parent(spare));
-    if (Pinned.rmdir(spare) == 0) {
-      sealed = Fs.lstat(Paths.parent(spare)).changed();
+    // From Linux 6.13, a second change within a tick gets a finer time, if the first was asked for.
+    String clock = Paths.parent(spare);
+    if (Pinned.rmdir(spare) == 0 && Pinned.chmod(clock, Fs.lstat(clock).mode()) == 0) {
+      sealed = Fs.lstat(clock).changed();
     }
   }
 

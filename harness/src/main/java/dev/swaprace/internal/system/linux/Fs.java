@@ -231,9 +231,14 @@ public final class Fs {
     return children;
   }
 
-  /** List a directory's names in order. One that cannot be read has none. */
+  /**
+   * List a directory's names in order. One that cannot be read has none. Its access time stays, if
+   * it is ours.
+   */
   public static List<String> names(String path) {
-    int directory = open(CWD, path, DIRECTORY | NOFOLLOW, 0);
+    int unnoticed = open(CWD, path, DIRECTORY | NOFOLLOW | NO_ATIME, 0);
+    int directory =
+        Errno.EPERM.is(unnoticed) ? open(CWD, path, DIRECTORY | NOFOLLOW, 0) : unnoticed;
     List<String> names = new ArrayList<>();
     if (directory >= 0) {
       for (Child child : list(directory)) {
