@@ -75,7 +75,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
           && second.host() != Host.NONE
           && !restarting) {
         restarting = true;
-        runner.restartEachRun();
+        runner.stage.restartEachRun();
         remarks.note(
             "The target keeps "
                 + second.host().state

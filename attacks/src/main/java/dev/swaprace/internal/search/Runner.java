@@ -8,11 +8,9 @@ import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
-import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
-import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.Stamps;
 import dev.swaprace.internal.run.Trouble;
@@ -21,27 +19,21 @@ import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.run.watch.Unvisited;
 import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.system.linux.SystemException;
-import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.internal.targets.Targets;
-import dev.swaprace.internal.targets.server.Pace;
 import dev.swaprace.spi.Move;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,18 +46,15 @@ public final class Runner implements AutoCloseable {
   private final Map<String, Move> moves;
   private final Workspace workspace;
 
-  private final Map<Lane, Targets> targets = new ConcurrentHashMap<>();
+  final Stage stage;
   private final int jobs;
   private final Budget budget;
   private final ExecutorService pool;
   private Names.Known known = Names.Known.EVERYTHING;
   private Map<CallKey, Site> sites = Map.of();
-  private Unvisited unvisited = Unvisited.none();
-  private @Nullable Remembering remembering;
-  private final Pace pace = new Pace();
+
   private boolean preloads = true;
-  private volatile boolean restartEachRun;
-  private volatile boolean changedByAttack;
+
   private boolean scripted;
   private Duration cleanRunTime = Duration.ZERO;
   private volatile boolean cutShort;
@@ -75,6 +64,7 @@ public final class Runner implements AutoCloseable {
     this.definition = definition;
     this.moves = moves;
     this.budget = budget;
+    stage = new Stage(definition.player());
 
     jobs = definition.options().jobs();
     pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
@@ -116,19 +106,13 @@ public final class Runner implements AutoCloseable {
 
   /** Learn from the clean runs what other runs can spare: stacks, and parts of mirrors. */
   void know(Baseline baseline) {
-    RunResult clean = baseline.clean();
-    unvisited = Unvisited.of(clean.fixture().keySet(), clean.trace(), clean.territories());
-    remembering = new Remembering(baseline);
+    stage.know(baseline);
     sites =
         baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
   }
 
   void preloadNothing() {
     preloads = false;
-  }
-
-  void restartEachRun() {
-    restartEachRun = true;
   }
 
   void followScript() {
@@ -205,7 +189,7 @@ public final class Runner implements AutoCloseable {
         purpose,
         known,
         sites,
-        purpose == Plan.Purpose.ATTACK ? unvisited : Unvisited.none(),
+        purpose == Plan.Purpose.ATTACK ? stage.unvisited() : Unvisited.none(),
         moves,
         definition.harms(),
         scripted,
@@ -242,7 +226,7 @@ public final class Runner implements AutoCloseable {
     try {
       if (failure == null && !limit.isCutOff()) {
         long start = System.nanoTime();
-        RunResult result = play(workspace.lane(job), plan, limit.cutOff(), script);
+        RunResult result = stage.play(workspace.lane(job), plan, limit.cutOff(), script);
         if (plan.purpose() == Plan.Purpose.CLEAN) {
           cleanRunTime = Duration.ofNanos(System.nanoTime() - start);
         }
@@ -262,63 +246,6 @@ public final class Runner implements AutoCloseable {
       failure = Trouble.describe(e);
     }
     throw new Halted();
-  }
-
-  private RunResult play(Lane lane, Plan plan, long cutOff, Script script) {
-    Targets own = targets.computeIfAbsent(lane, unused -> new Targets(pace));
-    RunResult result = play(lane, own, plan, cutOff, script);
-    Remembering memory = remembering;
-    if (memory == null || restartEachRun || result.host() == Host.NONE) {
-      return result;
-    }
-    Supplier<RunResult> again = () -> play(lane, own, plan, cutOff, new Script());
-    if (result.host() == Host.SERVER && memory.strayed(result)) {
-      own.restart();
-      result = again.get();
-    }
-    if (!result.fired().isEmpty() && memory.actsOnlyOnce(result, again)) {
-      changedByAttack = true;
-      restartEachRun = true;
-    }
-    return result;
-  }
-
-  /**
-   * Say whether an attack was seen to change the target, which has been started anew for each run
-   * since.
-   */
-  boolean changedByAttack() {
-    return changedByAttack;
-  }
-
-  private RunResult play(Lane lane, Targets own, Plan plan, long cutOff, Script script) {
-    Optional<RunResult> result =
-        lane.use(
-            cutOff,
-            () -> {
-              if (restartEachRun) {
-                own.restart();
-              }
-              Run run = new Run(lane, plan, script.supplied());
-              RunResult ended = finish(run, own, script);
-              if (run.lackedDecoys()) {
-                unvisited.learn(ended.trace(), ended.territories());
-                return Optional.empty();
-              }
-              return Optional.of(ended);
-            });
-    return result.orElseGet(() -> play(lane, own, plan.whole(), cutOff, new Script()));
-  }
-
-  private RunResult finish(Run run, Targets own, Script script) {
-    try {
-      definition.player().play(run, own, script);
-      return run.finish(null);
-    } catch (UsageException | CancellationException e) {
-      throw e;
-    } catch (Throwable e) {
-      return run.finish(e);
-    }
   }
 
   /** Run schedules, and return their results in order. When time runs out, some are missing. */
@@ -356,7 +283,7 @@ public final class Runner implements AutoCloseable {
   @Override
   public void close() {
     pool.shutdown();
-    targets.values().forEach(Targets::close);
+    stage.close();
     workspace.close();
   }
 }

@@ -104,7 +104,7 @@ public final class Search {
   private ScenarioReport report(Progress progress) {
     try (Runner runner = new Runner(definition, allMoves, budget)) {
       if (restarting) {
-        runner.restartEachRun();
+        runner.stage.restartEachRun();
         noteRestarts();
       }
       boolean startOver = false;
@@ -189,7 +189,7 @@ public final class Search {
   }
 
   private List<Finding> findings(Runner runner) {
-    if (runner.changedByAttack()) {
+    if (runner.stage.changedByAttack()) {
       noteRestarts();
     }
     if (host == Host.SERVER
