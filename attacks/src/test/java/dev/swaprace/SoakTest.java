@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,11 +38,11 @@ class SoakTest {
                   })
               .min()
               .orElseThrow();
+      // The JVM's own threads open a file for a moment now and then.
+      int descriptors =
+          IntStream.range(0, 200).map(look -> Fs.names("/proc/self/fd").size()).min().orElseThrow();
       return new Held(
-          heap,
-          Fs.names("/proc/self/fd").size(),
-          Thread.activeCount(),
-          Trees.survey(sandboxes.toString(), RUNS).size());
+          heap, descriptors, Thread.activeCount(), Trees.survey(sandboxes.toString(), RUNS).size());
     }
   }
 

@@ -44,15 +44,16 @@ final class Remembering {
     if (run.schedule().actions().isEmpty() || !run.schedule().additions().isEmpty()) {
       return false;
     }
-    int untouched = run.fired().isEmpty() ? 0 : run.fired().get(0).call() + 1;
-    return run.fired().isEmpty()
-        || (!usualOrder.isEmpty()
-            && (untouched > usualOrder.size()
-                || !run.trace().stream()
-                    .limit(untouched)
-                    .map(Remembering::asAsked)
-                    .toList()
-                    .equals(usualOrder.subList(0, untouched))));
+    if (usualOrder.isEmpty()) {
+      return run.fired().isEmpty();
+    }
+    int untouched = run.fired().isEmpty() ? usualOrder.size() : run.fired().get(0).call() + 1;
+    return untouched > usualOrder.size()
+        || !run.trace().stream()
+            .limit(untouched)
+            .map(Remembering::asAsked)
+            .toList()
+            .equals(usualOrder.subList(0, untouched));
   }
 
   /**

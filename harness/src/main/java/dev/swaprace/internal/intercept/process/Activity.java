@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 
 /** Say whether a program has work in hand, by the system calls that its threads wait in. */
 public enum Activity {
+  GONE,
   /** Only input can wake it, or a timer that is far off. */
   RESTING,
   /** It may wake by itself soon. */
@@ -85,7 +86,7 @@ public enum Activity {
     String[] call = callOf(thread);
     Wait wait = WAITS.get(call[0]);
     if (wait == null) {
-      return ProcessState.of(thread).state().matches("[ZX]?") ? RESTING : BUSY;
+      return ProcessState.of(thread).state().matches("[ZX]?") ? GONE : BUSY;
     }
     if (wait.limit() < 0) {
       return wait.limit() == NEVER ? RESTING : TIMED;

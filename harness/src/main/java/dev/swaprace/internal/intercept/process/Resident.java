@@ -180,10 +180,14 @@ public final class Resident implements AutoCloseable {
     threads().stream().map(Activity::poll).forEach(standing::add);
   }
 
-  /** Look at its busiest thread, given how soon a timer must be due to count. */
+  /**
+   * Look at its busiest thread, given how soon a timer must be due to count. With none left, it is
+   * busy ending.
+   */
   public Activity activity(Duration soon) {
     return threads().stream()
         .map(thread -> Activity.of(thread, soon, standing))
+        .filter(activity -> activity != Activity.GONE)
         .max(Comparator.naturalOrder())
         .orElse(Activity.BUSY);
   }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.targets.server;
 import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Forwarding;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
@@ -17,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Follow the calls that a server makes in the sandbox, and pass them on to a run or to nobody. */
-final class Course implements CallHandler {
+final class Course extends Forwarding {
   final Set<String> gaps = new CopyOnWriteArraySet<>();
   final Set<String> notes = new CopyOnWriteArraySet<>();
 
@@ -92,27 +93,7 @@ final class Course implements CallHandler {
   }
 
   @Override
-  public boolean watchesDescriptors() {
-    return handler.watchesDescriptors();
-  }
-
-  @Override
-  public void usedDescriptor(String path) {
-    handler.usedDescriptor(path);
-  }
-
-  @Override
-  public boolean hasOtherUser() {
-    return handler.hasOtherUser();
-  }
-
-  @Override
-  public boolean isOtherUsers(long device, long inode) {
-    return handler.isOtherUsers(device, inode);
-  }
-
-  @Override
-  public boolean exhausted() {
-    return handler.exhausted();
+  protected CallHandler next() {
+    return handler;
   }
 }

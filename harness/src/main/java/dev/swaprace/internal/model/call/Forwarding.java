@@ -1,0 +1,48 @@
+package dev.swaprace.internal.model.call;
+
+import org.jspecify.annotations.Nullable;
+
+/** Pass all that an interceptor says or asks on to another handler. */
+public abstract class Forwarding implements CallHandler {
+  protected abstract CallHandler next();
+
+  @Override
+  public @Nullable Call before(Request request, int thread, SiteSource source) {
+    return next().before(request, thread, source);
+  }
+
+  @Override
+  public void gap(String reason) {
+    next().gap(reason);
+  }
+
+  @Override
+  public void note(String note) {
+    next().note(note);
+  }
+
+  @Override
+  public boolean watchesDescriptors() {
+    return next().watchesDescriptors();
+  }
+
+  @Override
+  public void usedDescriptor(String path) {
+    next().usedDescriptor(path);
+  }
+
+  @Override
+  public boolean hasOtherUser() {
+    return next().hasOtherUser();
+  }
+
+  @Override
+  public boolean isOtherUsers(long device, long inode) {
+    return next().isOtherUsers(device, inode);
+  }
+
+  @Override
+  public boolean exhausted() {
+    return next().exhausted();
+  }
+}
