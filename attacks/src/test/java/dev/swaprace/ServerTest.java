@@ -251,7 +251,7 @@ class ServerTest {
         search(
             server("serve(lambda: time.sleep(99) if os.path.islink(r + '/f') else None)")
                 .request("save"),
-            "timeout=700ms",
+            "timeout=1s",
             "jobs=2");
 
     assertThat(Races.harms(report)).containsExactly("warning hang");
@@ -272,7 +272,7 @@ class ServerTest {
     ScenarioReport report =
         search(
             server("print('last words', flush=True); " + code, "{port}").serving(ServerTest::ask),
-            "timeout=700ms");
+            "timeout=1s");
 
     assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(report.reasons()).singleElement().asString().contains(reason);

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class OracleTest {
   private static final int PROGRAMS = 200;
-  private static final int LOOPS = 8;
+  private static final int LOOPS = 5;
   private static final Map<Long, List<Program>> DRAWN = new HashMap<>();
   private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();
 

@@ -275,7 +275,7 @@ class ProgramsIT {
 
     assertThat(result.harms()).contains("error create planted");
     assertThat(result.scenario().notes()).noneMatch(note -> note.contains("a new server"));
-    user.swaprace("replay", "swaprace-report/report.json", "--out", "again").expect(1);
+    user.swaprace("replay", "swaprace-report/report.json").expect(1);
   }
 
   @Test
