@@ -13,6 +13,7 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -84,7 +85,7 @@ class LongSearchTest {
             Races.definition(TWO_BUGS),
             new Progress() {
               @Override
-              public void estimate(String words) {
+              public void estimate(String words, Duration least) {
                 estimates.add(words);
               }
 

@@ -18,11 +18,14 @@ public final class Estimate {
 
   private Estimate() {}
 
-  /** Say what a search of so many first moves needs, before it starts. */
-  static String atStart(int firstMoves, Duration run, Options options) {
-    Duration least =
-        run.multipliedBy((long) LEAST_GROWTH * firstMoves)
-            .dividedBy(Math.min(options.jobs(), Runtime.getRuntime().availableProcessors()));
+  /** Give the least that a search of so many first moves needs. */
+  static Duration least(int firstMoves, Duration run, Options options) {
+    return run.multipliedBy((long) LEAST_GROWTH * firstMoves)
+        .dividedBy(Math.min(options.jobs(), Runtime.getRuntime().availableProcessors()));
+  }
+
+  /** Say what it needs, before it starts. */
+  static String atStart(int firstMoves, Duration least, Options options) {
     return Text.count(firstMoves, "schedule")
         + " to start with. The search needs "
         + range(least, least.multipliedBy(MOST_GROWTH / LEAST_GROWTH))

@@ -136,10 +136,9 @@ final class Exhaustive {
   void run(List<FirstMoves.First> firsts) {
     firsts.forEach(this::plan);
     if (map.planned > 0) {
-      context
-          .progress()
-          .estimate(
-              Estimate.atStart(map.planned, context.runner().cleanRunTime(), context.options()));
+      Duration least =
+          Estimate.least(map.planned, context.runner().cleanRunTime(), context.options());
+      context.progress().estimate(Estimate.atStart(map.planned, least, context.options()), least);
     }
     long start = System.nanoTime();
     int most = context.options().failFast() ? Math.max(4, context.options().jobs()) : WAVE;

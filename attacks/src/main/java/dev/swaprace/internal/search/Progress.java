@@ -2,6 +2,7 @@ package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.intercept.process.OwnInput;
 import dev.swaprace.internal.model.report.Finding;
+import java.time.Duration;
 
 /** Follow a search as it goes. */
 public interface Progress {
@@ -13,8 +14,10 @@ public interface Progress {
    */
   boolean update(int done, int planned, int errors);
 
-  /** Learn how long the search will take, once the clean runs are made. */
-  default void estimate(String words) {}
+  /**
+   * Learn how long the search will take, in words and at the least, once the clean runs are made.
+   */
+  default void estimate(String words, Duration least) {}
 
   /** Say whether a finding is accepted, and so no reason to stop early. */
   default boolean accepts(Finding finding) {

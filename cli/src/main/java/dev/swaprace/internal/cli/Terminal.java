@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -24,6 +25,7 @@ import java.util.concurrent.CancellationException;
 final class Terminal {
   private static final long REDRAW_NANOS = 100_000_000;
   private static final long LOG_NANOS = 10_000_000_000L;
+  private static final Duration WORTH_AN_ESTIMATE = Duration.ofMillis(500);
 
   final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
   final PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
@@ -64,8 +66,8 @@ final class Terminal {
       }
 
       @Override
-      public void estimate(String words) {
-        if (logs) {
+      public void estimate(String words, Duration least) {
+        if (logs && least.compareTo(WORTH_AN_ESTIMATE) >= 0) {
           clearProgress();
           err.println(name + ": " + words);
         }
