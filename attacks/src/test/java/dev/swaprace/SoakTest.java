@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDirFactory;
 
 @Tag("slow")
 class SoakTest {
-  private static final int RUNS = 100_000;
+  private static final int RUNS = 40_000;
 
   private record Held(long heap, int descriptors, int threads, int entries) {
     static Held now(Path sandboxes) {
@@ -55,7 +55,7 @@ class SoakTest {
   }
 
   @Test
-  void aHundredThousandSchedulesLeaveEverythingFlat(
+  void fortyThousandSchedulesLeaveEverythingFlat(
       @TempDir(factory = InMemory.class) Path sandboxes) {
     List<Held> held = new ArrayList<>();
     ScenarioReport report =
@@ -75,7 +75,7 @@ class SoakTest {
     assertThat(report.schedules()).isEqualTo(RUNS);
     Held early = held.get(0);
     Held late = held.get(1);
-    // Each bound is below what a leak of one small object in each run would add.
+    // A leak of 64 bytes in each run would break this bound. benchmarks/run goes on for longer.
     assertThat(late.heap() - early.heap()).isLessThan(2_000_000);
     assertThat(late.descriptors()).isLessThanOrEqualTo(early.descriptors());
     // A pool may add a thread when its idle one is a moment late.
