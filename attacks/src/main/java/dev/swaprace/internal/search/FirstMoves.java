@@ -149,25 +149,22 @@ final class FirstMoves {
   private List<First> reduced(StandIns standIns) {
     Likeness likeness = standIns.likeness(calls, List.of());
     BitSet represented = standIns.represented(candidates, likeness, calls);
-    List<String> loops =
-        candidates.stream()
-            .map(
-                candidate ->
-                    likeness.roughly(candidate.call(), candidate.action().entry())
-                        + family(candidate)
-                        + candidate.action().variant())
-            .toList();
-    Set<String> reducedLoops = represented.stream().mapToObj(loops::get).collect(toSet());
+    List<String> families = candidates.stream().map(this::family).toList();
+    List<String> loops = new ArrayList<>();
     Map<String, Set<Schedule.Action>> places = new HashMap<>();
-    candidates.forEach(
-        candidate ->
-            places
-                .computeIfAbsent(family(candidate), unused -> new HashSet<>())
-                .add(place(candidate.action())));
+    for (int index = 0; index < candidates.size(); index++) {
+      Schedule.Action action = candidates.get(index).action();
+      loops.add(
+          likeness.roughly(candidates.get(index).call(), action.entry())
+              + families.get(index)
+              + action.variant());
+      places.computeIfAbsent(families.get(index), unused -> new HashSet<>()).add(place(action));
+    }
+    Set<String> reducedLoops = represented.stream().mapToObj(loops::get).collect(toSet());
     List<First> firsts = new ArrayList<>();
     for (StandIns.Candidate candidate : candidates) {
       Schedule.Action action = candidate.action();
-      String family = family(candidate);
+      String family = families.get(firsts.size());
       String loop = loops.get(firsts.size());
       firsts.add(
           new First(

@@ -24,7 +24,7 @@ final class Relay extends Forwarding {
   @Override
   public @Nullable Call before(Request request, int thread, SiteSource source) {
     callers.add(thread);
-    return handler.before(request, thread, source);
+    return super.before(request, thread, source);
   }
 
   @Override

@@ -203,11 +203,7 @@ public final class Resident implements AutoCloseable {
             .anyMatch(
                 process ->
                     !Fs.text("/proc/" + process + "/timers").isEmpty()
-                        || (Long.parseUnsignedLong(
-                                        "0" + Fs.status(process.toString(), "SigCgt"), 16)
-                                    >>> (SIGALRM - 1)
-                                & 1)
-                            != 0);
+                        || Signals.catches(process, SIGALRM));
   }
 
   /** List what its descriptors and working directories stand for, as {@code /proc} writes that. */

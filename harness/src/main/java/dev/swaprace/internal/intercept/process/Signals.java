@@ -89,8 +89,13 @@ final class Signals {
 
   /** A program that catches every fatal signal, as bash does, only means to clean up and die. */
   private static boolean catchesEverything(int thread) {
+    return catches(thread, SIGSYS);
+  }
+
+  /** Say whether a thread's process has a handler for a signal. */
+  static boolean catches(int thread, int signal) {
     String caught = Fs.status(Integer.toString(thread), "SigCgt");
-    return !caught.isEmpty() && (Long.parseUnsignedLong(caught, 16) >>> (SIGSYS - 1) & 1) != 0;
+    return !caught.isEmpty() && (Long.parseUnsignedLong(caught, 16) >>> (signal - 1) & 1) != 0;
   }
 
   /**

@@ -38,11 +38,7 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
     int bits = 0;
     for (int i = 0; i < layout.length(); i++) {
       char letter = layout.charAt(i);
-      bits =
-          31 * bits
-              + (letter == 'h'
-                  ? arguments.struct(i, 24).hashCode()
-                  : FLAG_LETTERS.indexOf(letter) < 0 ? 0 : (int) arguments.number(i));
+      bits = 31 * bits + (FLAG_LETTERS.indexOf(letter) < 0 ? 0 : (int) arguments.number(i));
       switch (letter) {
         case 'p', 's' -> {
           String path = letter == 'p' ? arguments.path(i) : socketPath(arguments, i);
@@ -52,7 +48,11 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
         }
         case 'd' -> directory = (int) arguments.number(i);
         case 'o' -> openFlags(arguments.number(i), flags);
-        case 'h' -> mode = openHow(arguments.struct(i, 24), flags);
+        case 'h' -> {
+          ByteBuffer how = arguments.struct(i, 24);
+          bits += how.hashCode();
+          mode = openHow(how, flags);
+        }
         case 'm' -> mode = (int) arguments.number(i) & 0777;
         case 'x' -> set(flags, Flag.NOREPLACE, arguments.number(i), 1);
         case 'a' -> set(flags, Flag.NOFOLLOW, arguments.number(i), 0x100);

@@ -54,7 +54,7 @@ final class Course extends Forwarding {
 
   @Override
   public @Nullable Call before(Request request, int thread, SiteSource source) {
-    Call call = handler.before(request, thread, source);
+    Call call = super.before(request, thread, source);
     if (call != null) {
       add(List.of(call.site().key(), call.failed(), call.escaped(), call.subject().kind().name()));
     } else if (handler.equals(ProcessInterceptor.IGNORE)) {
@@ -83,13 +83,13 @@ final class Course extends Forwarding {
   @Override
   public void gap(String reason) {
     gaps.add(reason);
-    handler.gap(reason);
+    super.gap(reason);
   }
 
   @Override
   public void note(String note) {
     notes.add(note);
-    handler.note(note);
+    super.note(note);
   }
 
   @Override

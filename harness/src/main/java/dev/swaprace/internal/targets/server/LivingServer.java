@@ -45,7 +45,7 @@ final class LivingServer implements AutoCloseable {
   private final Lane lane;
   private final Duration timeout;
   private final Settling settling;
-  private final Pace pace;
+
   private final Course startUp;
   private final long root;
   private final boolean settledIn;
@@ -54,7 +54,7 @@ final class LivingServer implements AutoCloseable {
 
   LivingServer(ServerSpec spec, Lane lane, boolean preloads, Binaries binaries, Pace pace) {
     this.lane = lane;
-    this.pace = pace;
+
     Options options = spec.options();
     timeout = options.timeout();
     port = spec.listens() ? Ports.free() : 0;
@@ -190,7 +190,9 @@ final class LivingServer implements AutoCloseable {
       if (ending.status() != Ending.Status.TIMED_OUT
           && !settling.await(
               course,
-              ending.succeeded() && pace.isFirst(start) ? settling.horizon() : Duration.ZERO,
+              ending.succeeded() && settling.pace().isFirst(start)
+                  ? settling.horizon()
+                  : Duration.ZERO,
               settling.horizon(),
               deadline)) {
         ending = Ending.timedOut("left the server at work past the time-out", ending.output());
