@@ -7,12 +7,18 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>swaprace-agent</artifactId>
-  <description>swaprace-agent.jar: audits the path calls of any JVM.</description>
+  <description>swaprace-agent.jar: audits the path calls of any JVM, or races its tests.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.swaprace</groupId>
       <artifactId>swaprace-reports</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.swaprace</groupId>
+      <artifactId>swaprace-attacks</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>
@@ -58,6 +64,7 @@
           <archive>
             <manifestEntries>
               <Premain-Class>dev.swaprace.agent.Premain</Premain-Class>
+              <Main-Class>dev.swaprace.agent.Premain</Main-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

@@ -31,6 +31,11 @@
         <include>com.fasterxml.jackson.core:jackson-core</include>
         <include>gg.jte:jte-runtime</include>
         <include>net.bytebuddy:byte-buddy</include>
+        <!-- For the option race. -->
+        <include>com.github.jnr:jffi:*</include>
+        <include>com.github.jnr:jnr-ffi</include>
+        <include>org.awaitility:awaitility</include>
+        <include>org.hamcrest:hamcrest</include>
       </includes>
       <unpack>true</unpack>
       <unpackOptions>
@@ -39,6 +44,12 @@
           <include>com/fasterxml/**</include>
           <include>gg/jte/**</include>
           <include>net/bytebuddy/jar/asm/**</include>
+          <include>com/kenai/**</include>
+          <include>jnr/**</include>
+          <include>jni/x86_64-Linux/**</include>
+          <include>jni/aarch64-Linux/**</include>
+          <include>org/awaitility/**</include>
+          <include>org/hamcrest/**</include>
           <include>META-INF/*LICENSE*</include>
           <include>META-INF/*NOTICE*</include>
           <include>META-INF/licenses/**</include>

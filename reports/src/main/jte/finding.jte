@@ -39,6 +39,7 @@
   @endif
   <dl>
     @if(finding.accepted() != null)<dt>Accepted</dt><dd>${finding.accepted()}</dd>@endif
+    @if(example.test() != null)<dt>Test</dt><dd><code>${SuiteWords.test(example.test())}</code></dd>@endif
     @if(!finding.needs().isEmpty())<dt>Attacker needs</dt><dd>${finding.needs()}</dd>@endif
     @if(finding.rule() == null)
       <dt>Timing</dt><dd>${Phrases.timing(finding)}</dd>

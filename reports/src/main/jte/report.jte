@@ -38,6 +38,7 @@
     <section class="scenario" id="s${i}">
       <h2>@template.badge(state = scenario.verdict().name()) ${scenario.label()}</h2>
       <p class="muted">${Phrases.coverage(scenario)}</p>
+      @if(scenario.coverage().suite() != null)<p>${SuiteWords.summary(scenario.coverage().suite())}</p>@endif
       @template.remarks(reasons = scenario.reasons())
       !{List<Cause> causes = Cause.of(scenario); boolean audit = scenario.coverage().mode() == Coverage.Mode.AUDIT;}
       @for(int n = 0; n < causes.size(); n++)
@@ -53,6 +54,9 @@
         </div>
       @endfor
       @template.remarks(reasons = List.of(), notes = scenario.notes())
+      @if(scenario.coverage().suite() != null)
+        @template.suite(suite = scenario.coverage().suite())
+      @endif
       @if(!scenario.coverage().map().isEmpty())
         @template.map(scenario = scenario)
       @endif

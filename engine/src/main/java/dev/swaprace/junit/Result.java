@@ -1,5 +1,6 @@
 package dev.swaprace.junit;
 
+import dev.swaprace.internal.engine.GradleConsole;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
@@ -81,16 +82,20 @@ public final class Result {
   /** Fail, with the findings or the reasons, unless the verdict is green. */
   public void assertGreen() {
     if (verdict() != Verdict.GREEN) {
-      throw new AssertionError("\n" + text);
+      throw shown("\n" + text);
     }
   }
 
   /** Fail unless the verdict is red with this harm. */
   public void assertRed(Harm harm) {
     if (!harms().contains(harm)) {
-      throw new AssertionError(
-          "It should be red with the harm \"" + Words.of(harm) + "\".\n" + text);
+      throw shown("It should be red with the harm \"" + Words.of(harm) + "\".\n" + text);
     }
+  }
+
+  private static AssertionError shown(String message) {
+    GradleConsole.show(message);
+    return new AssertionError(message);
   }
 
   /** Give the report as the console shows it. */

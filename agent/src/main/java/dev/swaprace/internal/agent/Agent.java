@@ -5,6 +5,7 @@ import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.journal.Journal;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.journal.ProcessId;
+import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
@@ -13,16 +14,26 @@ import java.util.List;
 
 /** Put the agent's parts together. */
 public final class Agent {
-  private static final int BAD_USAGE = 2;
+  static final int BAD_USAGE = 2;
   private static final List<String> TEST_FORKS = List.of("surefire", "GradleWorkerMain");
 
   private Agent() {}
 
-  /** Start auditing. Only a wrong option stops the host, and that before it has begun. */
+  /**
+   * Start to audit, or to survey tests. Only a wrong option stops the host, and that before it has
+   * begun.
+   */
   public static void start(String optionText, Instrumentation instrumentation) {
     try {
-      AgentOptions options = AgentOptions.parse(optionText);
-      start(options, join(options), instrumentation);
+      if (optionText.startsWith(TestAgent.SURVEY)) {
+        TestAgent.survey(optionText.substring(TestAgent.SURVEY.length()), instrumentation);
+      } else if (AgentOptions.asksToRace(optionText)) {
+        Accepted unusedButChecked = Accepted.of(AgentOptions.ofRace(optionText).search());
+        TestAgent.race(optionText, build(""), instrumentation);
+      } else {
+        AgentOptions options = AgentOptions.parse(optionText);
+        start(options, join(options), instrumentation);
+      }
     } catch (UsageException e) {
       StandardError.say(String.valueOf(e.getMessage()));
       Runtime.getRuntime().halt(BAD_USAGE);
@@ -35,12 +46,9 @@ public final class Agent {
     Observer observer =
         new Observer(auditor, new Attribution(options.include(), options.exclude()), journal);
     Publisher publisher = new Publisher(options, auditor, journal, observer);
-    try {
-      LastHook.register(instrumentation, publisher::atExit);
-    } catch (ReflectiveOperationException | RuntimeException e) {
+    if (!LastHook.add(instrumentation, publisher::atExit)) {
       auditor.note(
           "This JDK has no last shutdown hook, so calls in the host's own hooks may be missing.");
-      Runtime.getRuntime().addShutdownHook(new Thread(publisher::atExit, "swaprace-agent-exit"));
     }
     try {
       JvmInterceptor.Subscription unusedUntilTheEnd =
@@ -60,9 +68,14 @@ public final class Agent {
     }
   }
 
+  /** Give the path of the agent's jar, which is its class loader's name. */
+  static String jar() {
+    return Agent.class.getClassLoader().getName();
+  }
+
   private static Journal join(AgentOptions options) {
     try (Journals journals = new Journals(options.out())) {
-      return journals.join(build(options));
+      return journals.join(build(options.run()));
     } catch (IOException e) {
       throw new UsageException(
           "Cannot write to "
@@ -75,9 +88,9 @@ public final class Agent {
   }
 
   /** Name the build. The test JVMs that one Maven or Gradle process forks are one build. */
-  private static String build(AgentOptions options) {
-    if (!options.run().isEmpty()) {
-      return options.run();
+  private static String build(String run) {
+    if (!run.isEmpty()) {
+      return run;
     }
     String command = System.getProperty("sun.java.command", "");
     for (String mark : TEST_FORKS) {

@@ -1,15 +1,16 @@
 package dev.swaprace.internal.agent;
 
 import dev.swaprace.internal.audit.Caller;
+import dev.swaprace.internal.intercept.jvm.ProjectFrames;
+import dev.swaprace.internal.intercept.jvm.TestCode;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.StackBuilder;
 import java.lang.StackWalker.StackFrame;
-import java.net.URL;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Decide from the stack whose call it is, and which frame to blame. */
 final class Attribution {
@@ -19,6 +20,12 @@ final class Attribution {
 
   private static final int MAX_LIBRARY_FRAMES = 8;
   private static final String BRIDGE = "java.io.SwapraceBridge";
+
+  /** With no framework in the JVM, a class beside the tests is a program like any other. */
+  private static final boolean TESTING =
+      Pattern.compile("(junit|testng|surefire|gradle-worker)[^/:]*\\.jar(:|$)")
+          .matcher(System.getProperty("java.class.path", ""))
+          .find();
 
   private enum Owner {
     /** The JDK, doing what it was asked. */
@@ -36,17 +43,6 @@ final class Attribution {
     EXCLUDED
   }
 
-  private static final List<String> LOADERS =
-      List.of(
-          "jdk.internal.loader.",
-          "jdk.internal.module.",
-          "java.lang.ClassLoader",
-          "java.net.URLClassLoader",
-          "java.util.ServiceLoader",
-          "sun.launcher.",
-          "sun.instrument.",
-          "com.sun.tools.",
-          "sun.tools.attach.");
   private static final List<String> BUILD_TOOLS =
       List.of(
           "org.apache.maven.",
@@ -200,7 +196,7 @@ final class Attribution {
     String module = type.getModule().getName();
     if ((module != null && (module.startsWith("java.") || module.startsWith("jdk.")))
         || name.startsWith("jdk.internal.")) {
-      return startsWithAny(name, LOADERS) ? Owner.LOADER : Owner.PLATFORM;
+      return ProjectFrames.loadsClasses(name) ? Owner.LOADER : Owner.PLATFORM;
     }
     if (type.isHidden() || name.startsWith("jnr.") || name.contains("$jnr$ffi$")) {
       return Owner.PLATFORM;
@@ -209,7 +205,7 @@ final class Attribution {
     if (!included && startsWithAny(name, RUNNERS)) {
       return Owner.RUNNER;
     }
-    if (TestCode.holds(name, location(type), included || isOutsideAJar(type))) {
+    if (TESTING && TestCode.holds(name, TestCode.location(type), included || isOutsideAJar(type))) {
       return Owner.TEST;
     }
     if (startsWithAny(name.replace('$', '.') + ".", excluded)) {
@@ -226,13 +222,7 @@ final class Attribution {
   }
 
   private static boolean isOutsideAJar(Class<?> type) {
-    return !location(type).isEmpty() && !location(type).endsWith(".jar");
-  }
-
-  private static String location(Class<?> type) {
-    CodeSource source = type.getProtectionDomain().getCodeSource();
-    URL location = source == null ? null : source.getLocation();
-    return location != null && location.getProtocol().equals("file") ? location.getPath() : "";
+    return !TestCode.location(type).isEmpty() && !TestCode.location(type).endsWith(".jar");
   }
 
   private static boolean startsWithAny(String name, List<String> prefixes) {

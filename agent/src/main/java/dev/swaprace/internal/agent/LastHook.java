@@ -22,7 +22,18 @@ final class LastHook {
 
   private LastHook() {}
 
-  static void register(Instrumentation instrumentation, Runnable hook)
+  /** Run it last, or else as an ordinary hook. Say whether it is last. */
+  static boolean add(Instrumentation instrumentation, Runnable hook) {
+    try {
+      register(instrumentation, hook);
+      return true;
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      Runtime.getRuntime().addShutdownHook(new Thread(hook, "swaprace-agent-exit"));
+      return false;
+    }
+  }
+
+  private static void register(Instrumentation instrumentation, Runnable hook)
       throws ReflectiveOperationException {
     instrumentation.redefineModule(
         Object.class.getModule(),

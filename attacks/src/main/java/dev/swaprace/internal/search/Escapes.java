@@ -17,7 +17,10 @@ import java.util.Set;
  * Remember the calls that left the root, so that the report can name those for which no harm was
  * shown.
  */
-final class Escapes {
+public final class Escapes {
+  /** The start of its note. */
+  public static final String NOTE = "Left the root, with no harm shown: ";
+
   private static final int MAX_NAMED = 5;
 
   /** Say what a call got at, the gravest first. */
@@ -86,7 +89,7 @@ final class Escapes {
     return harmless.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "Left the root, with no harm shown: "
+            NOTE
                 + harmless.stream().limit(MAX_NAMED).collect(joining("; "))
                 + (harmless.size() > MAX_NAMED
                     ? "; and " + (harmless.size() - MAX_NAMED) + " more"

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gather the harms of all runs into findings, and replay each before it is reported. */
 public final class FindingCollector {
+  /** The start of the reason for a harm that could not be confirmed. */
+  public static final String UNCONFIRMED = "One run did harm that no replay did again";
+
   private static final int EXAMPLES = 3;
   private static final int TRIES = 3;
 
@@ -194,7 +197,8 @@ public final class FindingCollector {
 
   private void unconfirmed(Finding finding, Options options) {
     String text =
-        "One run did harm that no replay did again ("
+        UNCONFIRMED
+            + " ("
             + Timeline.effect(finding.example().timeline())
             + ", after "
             + finding.example().schedule().label()

@@ -46,10 +46,13 @@ final class Identities {
    */
   private final Set<String> sharedByChecks = new HashSet<>();
 
-  Identities(String scenario, RunResult clean) {
-    this.scenario = scenario;
+  Identities(ScenarioDefinition definition, RunResult clean) {
+    scenario = definition.label();
     fixture = clean.fixture().keySet();
-    names = new StackNames(clean.trace().stream().map(Call::site).toList());
+    names =
+        definition.isExistingTest()
+            ? StackNames.forAnyTest()
+            : new StackNames(clean.trace().stream().map(Call::site).toList());
     Map<Boolean, List<Site>> inTmpAlone =
         clean.trace().stream()
             .collect(partitioningBy(Identities::isInTmpAlone, mapping(Call::site, toList())));

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -68,7 +69,9 @@ public final class Runner implements AutoCloseable {
 
     jobs = definition.options().jobs();
     pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
-    workspace = new Workspace(definition.options());
+    workspace =
+        Objects.requireNonNullElseGet(
+            definition.player().workspace(), () -> new Workspace(definition.options()));
   }
 
   void know(Names.Known names) {
@@ -284,6 +287,8 @@ public final class Runner implements AutoCloseable {
   public void close() {
     pool.shutdown();
     stage.close();
-    workspace.close();
+    if (definition.player().workspace() == null) {
+      workspace.close();
+    }
   }
 }

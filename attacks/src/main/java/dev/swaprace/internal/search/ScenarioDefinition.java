@@ -11,6 +11,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.internal.run.harm.HarmKinds;
+import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.model.Harm;
@@ -37,6 +38,11 @@ public record ScenarioDefinition(
   /** Play the scenario once. */
   public interface Player {
     void play(Run run, Targets targets, Script script) throws Throwable;
+
+    /** Give sandboxes that outlive the scenario, if its target does. */
+    default @Nullable Workspace workspace() {
+      return null;
+    }
   }
 
   public static ScenarioDefinition of(String name, Origin origin, Player player) {
@@ -79,6 +85,10 @@ public record ScenarioDefinition(
   public ScenarioDefinition from(Origin changed) {
     return new ScenarioDefinition(
         name, target, options, changed, expected, harms, followUps, player);
+  }
+
+  boolean isExistingTest() {
+    return origin.from() == Origin.From.TEST;
   }
 
   public String label() {

@@ -152,7 +152,7 @@ public final class Search {
                 baseline,
                 new RootTrust(),
                 new Openings(baseline.clean(), Set.of()),
-                new Identities(definition.label(), baseline.clean()))
+                new Identities(definition, baseline.clean()))
             .enter(baseline.clean());
       }
       input.look();
@@ -160,7 +160,7 @@ public final class Search {
     }
     input.lookEarly();
     attack(runner, baseline, progress);
-    if (mode == Coverage.Mode.SEARCH) {
+    if (mode == Coverage.Mode.SEARCH && !definition.isExistingTest()) {
       MissingWork.check(baseline.clean(), options, remarks);
     }
     input.look();
@@ -226,7 +226,7 @@ public final class Search {
       trust.probe(runner, baseline, remarks);
     }
     Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
-    Identities identities = new Identities(definition.label(), baseline.clean());
+    Identities identities = new Identities(definition, baseline.clean());
     FindingCollector findings = collector(runner, baseline, trust, openings, identities);
     Attacker attacker = new Attacker(baseline.clean(), openings, moves, options, trust::trusts);
     SearchContext context =
@@ -246,7 +246,10 @@ public final class Search {
     boolean firstShard = options.shard().index() == 1;
     if (firstShard) {
       findings.enter(baseline.clean());
-      flags.addAll(CleanRunAudit.of(baseline, identities, options));
+      flags.addAll(
+          definition.isExistingTest()
+              ? List.of()
+              : CleanRunAudit.of(baseline, identities, options));
     }
     boolean savedFire = saved == null || !firstShard || saved.replay(context);
     if (replayed != null) {

@@ -4,7 +4,6 @@ import dev.swaprace.internal.audit.AuditDefinition;
 import dev.swaprace.internal.audit.Auditor;
 import dev.swaprace.internal.audit.CommandCalls;
 import dev.swaprace.internal.audit.Observations;
-import dev.swaprace.internal.intercept.jvm.ClassFiles;
 import dev.swaprace.internal.intercept.process.Input;
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.intercept.process.ProcessInterceptor;
@@ -26,8 +25,6 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.command.Languages;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -41,7 +38,6 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Run a command as it is, and apply the audit rules to its calls. */
 final class AuditCommand implements Callable<Integer> {
-  private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
   final CommandSpec spec;
   private final Terminal terminal;
@@ -59,35 +55,25 @@ final class AuditCommand implements Callable<Integer> {
             Set.of(Option.OUT, Option.FAIL_ON, Option.ACCEPTED, Option.VERBOSE, Option.NO_STACKS)
                 ::contains,
             "swaprace audit [options] -- COMMAND ARG...");
-    spec.addOption(repeatable("--watch", "DIR", "Judge only the calls under this directory."));
+    spec.addOption(
+        Syntax.repeatable("--watch", "DIR", "Judge only the calls under this directory."));
     spec.addOption(
         OptionSpec.builder("--jvm")
             .type(boolean.class)
             .description("Put the agent into every JVM under the command, for source lines.")
             .build());
     spec.addOption(
-        repeatable(
+        Syntax.repeatable(
             "--include",
             "PACKAGE",
             "With --jvm, a package of yours. Default: classes that are not in a jar."));
     spec.addOption(
-        repeatable(
+        Syntax.repeatable(
             "--exclude",
             "WHAT",
             "Leave out the calls of source files, by a glob; with --jvm, of a package or class."));
     Syntax.words(spec, "0..*", "ARG", "The command and its arguments.");
     spec.parser().stopAtPositional(true);
-  }
-
-  private static OptionSpec repeatable(String name, String label, String help) {
-    return OptionSpec.builder(name)
-        .type(List.class)
-        .auxiliaryTypes(String.class)
-        .arity("1")
-        .paramLabel(label)
-        .hideParamSyntax(true)
-        .description(help)
-        .build();
   }
 
   private <T> T given(String name, T otherwise) {
@@ -197,30 +183,19 @@ final class AuditCommand implements Callable<Integer> {
   private Observations withAgent(
       Launch launch, Path out, List<String> watch, List<String> include, List<String> exclude)
       throws InterruptedException {
-    StringJoiner flag = new StringJoiner(",", "-javaagent:" + agentJar() + "=", "");
+    StringJoiner flag = new StringJoiner(",", AgentFlag.start(), "");
     flag.add("reports=false")
         .add("run=" + ProcessId.current().label())
         .add("out=" + escaped(out.toAbsolutePath().toString()));
     watch.forEach(directory -> flag.add("watch=" + escaped(directory)));
     include.forEach(name -> flag.add("include=" + escaped(name)));
     exclude.forEach(name -> flag.add("exclude=" + escaped(name)));
-    ProcessBuilder builder = new ProcessBuilder(launch.arguments()).inheritIO();
-    builder.environment().keySet().retainAll(launch.environment().keySet());
-    builder
-        .environment()
-        .computeIfPresent("LC_ALL", (name, ours) -> launch.environment().get(name));
-    // The JVM splits this variable at spaces, but for those in quotes.
-    builder
-        .environment()
-        .merge(
-            TOOL_OPTIONS,
-            "\"" + flag.toString().replace("\"", "\"'\"'\"") + "\"",
-            (theirs, ours) -> theirs + " " + ours);
+
     try {
       try (Journals journals = new Journals(out)) {
         journals.clear();
       }
-      Process process = builder.start();
+      Process process = AgentFlag.run(AgentFlag.addTo(launch, flag.toString()));
       stop = process::destroy;
       int code = process.waitFor();
       try (Journals journals = new Journals(out)) {
@@ -231,7 +206,7 @@ final class AuditCommand implements Callable<Integer> {
                 : sum.seen()
                     .withReason(
                         "No JVM took the agent. Leave out --jvm, or let "
-                            + TOOL_OPTIONS
+                            + AgentFlag.TOOL_OPTIONS
                             + " through."),
             code);
       }
@@ -240,24 +215,6 @@ final class AuditCommand implements Callable<Integer> {
           "The audit could not be run: "
               + FileErrors.describe(e)
               + ". Check the command and --out.");
-    }
-  }
-
-  private static Path agentJar() {
-    try {
-      Path jar =
-          Path.of(ClassFiles.location(AuditCommand.class).toURI())
-              .resolveSibling("swaprace-agent.jar");
-      if (!Files.exists(jar) || jar.toString().contains("=")) {
-        throw new UsageException(
-            "The agent "
-                + jar
-                + " is missing, or has an = in its path. Install Swaprace again, in another"
-                + " directory.");
-      }
-      return jar;
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
     }
   }
 

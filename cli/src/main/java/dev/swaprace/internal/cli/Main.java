@@ -67,6 +67,7 @@ public final class Main {
   private static Map<String, Supplier<Object>> commands(Terminal terminal) {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("demo", () -> new DemoCommand(terminal).spec);
+    commands.put("test", () -> new TestCommand(terminal).spec);
     commands.put("check", () -> new CheckCommand(terminal, false).spec);
     commands.put("run", () -> new RunCommand(terminal).spec);
     commands.put("fuzz", () -> new CheckCommand(terminal, true).spec);

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.render.Replay;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
@@ -17,6 +18,7 @@ import dev.swaprace.internal.yaml.ScenarioFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -52,7 +54,7 @@ final class ReplayCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     List<String> words = Syntax.words(spec);
     if (words.isEmpty() || words.size() > 2) {
       throw new UsageException(
@@ -66,13 +68,23 @@ final class ReplayCommand implements Callable<Integer> {
     Path json = Path.of(words.get(0));
     List<Supplier<ScenarioReport>> replays = new ArrayList<>();
     for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
-      for (Finding finding : scenario.findings()) {
-        if (words.size() == 2
-            ? (finding.id().equals(words.get(1)) || finding.formerId().equals(words.get(1)))
-            : finding.fails(scenario.coverage().failOn())) {
-          ScenarioDefinition definition = definition(scenario, finding);
-          replays.add(() -> Search.replay(definition, finding, times));
-        }
+      List<Finding> chosen =
+          scenario.findings().stream()
+              .filter(
+                  finding ->
+                      words.size() == 2
+                          ? (finding.id().equals(words.get(1))
+                              || finding.formerId().equals(words.get(1)))
+                          : finding.fails(scenario.coverage().failOn()))
+              .toList();
+      if (scenario.origin().from() == Origin.From.TEST && !chosen.isEmpty()) {
+        TestCommand.replay(scenario, chosen, Syntax.options(spec), times)
+            .forEach(result -> replays.add(() -> result));
+        continue;
+      }
+      for (Finding finding : chosen) {
+        ScenarioDefinition definition = definition(scenario, finding);
+        replays.add(() -> Search.replay(definition, finding, times));
       }
     }
     if (replays.isEmpty()) {
@@ -93,7 +105,9 @@ final class ReplayCommand implements Callable<Integer> {
   private ScenarioDefinition definition(ScenarioReport scenario, Finding finding) {
     Origin origin = scenario.origin();
     Options options =
-        Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
+        Options.of(
+                origin.from() == Origin.From.JUNIT ? Map.of() : scenario.options(), origin.here())
+            .overriddenBy(Syntax.options(spec));
     // What was asked for by its id must show as red when it comes back.
     options =
         finding.withAccepted(null).fails(options.failOn())
@@ -106,14 +120,12 @@ final class ReplayCommand implements Callable<Integer> {
           case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())), options);
           case PROVIDED ->
               Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
-          case JUNIT ->
+          case JUNIT, TEST ->
               throw new UsageException(
                   "The finding "
                       + finding.id()
-                      + " comes from a test. Replay it with: mvn test "
-                      + Text.shell("-Dtest=" + origin.source())
-                      + " -Dswaprace.replay="
-                      + finding.id());
+                      + " comes from a test. Replay it with: "
+                      + Replay.ofTest(origin, finding));
           case AUDIT ->
               throw new UsageException(
                   "The finding "

@@ -74,11 +74,7 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   static Accepted accepted(Options options) {
-    String file = options.path(Option.ACCEPTED);
-    return file == null
-        ? Accepted.NONE
-        : Accepted.read(Path.of(file))
-            .reportedIn(OutputDirectory.shown(options.out("swaprace-report")));
+    return Accepted.of(options).reportedIn(OutputDirectory.shown(options.out("swaprace-report")));
   }
 
   /** Print a report, and return its exit code. */

@@ -3,7 +3,9 @@ package dev.swaprace.internal.cli;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.system.text.UsageException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
@@ -20,6 +22,16 @@ final class Syntax {
 
   static CommandSpec of(
       Callable<Integer> command, String description, Predicate<Option> takes, String... synopsis) {
+    return of(command, description, takes, Map.of(), synopsis);
+  }
+
+  /** Take other help for the options that mean something else to this command. */
+  static CommandSpec of(
+      Callable<Integer> command,
+      String description,
+      Predicate<Option> takes,
+      Map<Option, String> help,
+      String... synopsis) {
     CommandSpec spec = CommandSpec.wrapWithoutInspection(command);
     spec.usageMessage()
         .description(description)
@@ -30,7 +42,8 @@ final class Syntax {
     for (Option option : Option.values()) {
       if (takes.test(option)) {
         OptionSpec.Builder builder =
-            OptionSpec.builder("--" + option.key()).description(option.help);
+            OptionSpec.builder("--" + option.key())
+                .description(help.getOrDefault(option, option.help));
         spec.addOption(
             (option.parameter.isEmpty()
                     ? builder.type(boolean.class)
@@ -45,6 +58,17 @@ final class Syntax {
     }
     spec.parser().separator("=");
     return spec;
+  }
+
+  static OptionSpec repeatable(String name, String label, String help) {
+    return OptionSpec.builder(name)
+        .type(List.class)
+        .auxiliaryTypes(String.class)
+        .arity("1")
+        .paramLabel(label)
+        .hideParamSyntax(true)
+        .description(help)
+        .build();
   }
 
   static void words(CommandSpec spec, String arity, String label, String description) {
@@ -64,23 +88,26 @@ final class Syntax {
   }
 
   static Options options(CommandSpec spec) {
-    Options options = Options.none();
     if (Stream.of(Option.STDIN, Option.STDIN_TEXT)
         .allMatch(
             input -> spec.commandLine().getParseResult().hasMatchedOption("--" + input.key()))) {
       throw new UsageException("A target has one input. Give either --stdin or --stdin-text.");
     }
+    return Options.of(given(spec), Options.none().here());
+  }
+
+  /** Map each option that was given to its values. A number is for the command itself to read. */
+  static Map<String, List<String>> given(CommandSpec spec) {
+    Map<String, List<String>> values = new LinkedHashMap<>();
     for (OptionSpec given : spec.commandLine().getParseResult().matchedOptionsSet()) {
-      if (given.type() == int.class) {
-        continue;
-      }
-      for (String value :
-          given.type() == boolean.class
-              ? List.of(String.valueOf(given.<Boolean>getValue()))
-              : given.<List<String>>getValue()) {
-        options = options.with(given.longestName().substring(2), value);
+      if (given.type() != int.class) {
+        values.put(
+            given.longestName().substring(2),
+            given.type() == boolean.class
+                ? List.of(String.valueOf(given.<Boolean>getValue()))
+                : given.<List<String>>getValue());
       }
     }
-    return options;
+    return values;
   }
 }

@@ -31,7 +31,7 @@ class ArchitectureTest {
           "engine",
           List.of("attacks", "reports", "harness"),
           "agent",
-          List.of("harness", "reports"),
+          List.of("attacks", "harness", "reports"),
           "targets",
           List.of("safedir", "attacks", "harness"),
           "cli",

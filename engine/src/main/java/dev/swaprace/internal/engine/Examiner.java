@@ -1,6 +1,7 @@
 package dev.swaprace.internal.engine;
 
 import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.journal.BuildTool;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -14,6 +15,7 @@ import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.File;
@@ -21,7 +23,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
@@ -31,6 +32,12 @@ import org.opentest4j.TestAbortedException;
  */
 public final class Examiner {
   private static final String SAVED = "src/test/resources/swaprace";
+
+  /** Search a scenario, or replay one of its findings. */
+  interface Way {
+    ScenarioReport run(
+        ScenarioDefinition definition, @Nullable Finding replayed, Progress progress);
+  }
 
   private final Settings settings;
   private final Options defaults;
@@ -42,20 +49,24 @@ public final class Examiner {
   public Examiner(Settings settings) {
     this.settings = settings;
     defaults = settings.options();
-    out =
-        defaults.out(
-            Stream.of("target", "build")
-                    .filter(name -> new File(name).isDirectory())
-                    .findFirst()
-                    .map(name -> name + "/")
-                    .orElse("")
-                + "swaprace-report");
+    out = BuildTool.out(defaults);
   }
 
   /** Search a scenario, and keep its result for {@link #publish}, also where it has none. */
   public ScenarioReport examine(ScenarioDefinition given) {
+    return examine(
+        given,
+        (definition, finding, progress) ->
+            finding != null
+                ? Search.replay(definition, finding, 1)
+                : definition.options().has(Option.RUNS)
+                    ? Fuzzer.run(definition, progress)
+                    : Search.run(definition, progress));
+  }
+
+  ScenarioReport examine(ScenarioDefinition given, Way way) {
     try {
-      return record(search(withDefaults(given)));
+      return record(search(withDefaults(given), way));
     } catch (Assumptions.Skipped skipped) {
       throw skipped.assumption;
     } catch (TestAbortedException e) {
@@ -82,11 +93,8 @@ public final class Examiner {
     return Assumptions.heededBy(given.with(options));
   }
 
-  private ScenarioReport search(ScenarioDefinition definition) {
-    Options options = definition.options();
-    String acceptedFile = options.path(Option.ACCEPTED);
-    Accepted accepted =
-        acceptedFile == null ? Accepted.NONE : Accepted.read(Path.of(acceptedFile)).reportedIn(out);
+  private ScenarioReport search(ScenarioDefinition definition, Way way) {
+    Accepted accepted = Accepted.of(definition.options()).reportedIn(out);
     ReportFiles.prepare(out);
     Progress progress =
         new Progress() {
@@ -103,12 +111,7 @@ public final class Examiner {
     try {
       Finding finding =
           settings.get("replay").map(id -> toReplay(definition, id.strip())).orElse(null);
-      return accepted.apply(
-          finding != null
-              ? Search.replay(definition, finding, 1)
-              : options.has(Option.RUNS)
-                  ? Fuzzer.run(definition, progress)
-                  : Search.run(definition, progress));
+      return accepted.apply(way.run(definition, finding, progress));
     } catch (UnsupportedSystemException e) {
       if (settings.get("unsupported").filter("skip"::equalsIgnoreCase).isPresent()) {
         throw new TestAbortedException(e.getMessage());
@@ -186,7 +189,20 @@ public final class Examiner {
     }
   }
 
-  synchronized ScenarioReport record(ScenarioReport report) {
+  /** Under Gradle, a result also says what runs its test again. */
+  synchronized ScenarioReport record(ScenarioReport given) {
+    Origin origin = given.origin();
+    ScenarioReport report =
+        BuildTool.isGradle() && origin.from() == Origin.From.JUNIT
+            ? given.from(
+                new Origin(
+                    origin.from(),
+                    origin.source(),
+                    origin.line(),
+                    origin.here(),
+                    BuildTool.current().command(),
+                    origin.check()))
+            : given;
     reports.add(report);
     return report;
   }
@@ -204,6 +220,12 @@ public final class Examiner {
             reports.forEach(report::finish);
             announced.forEach(definition -> report.withdraw(definition.unproved("")));
           });
+      // Each check has an examiner of its own, and a property is what they all share.
+      if (BuildTool.isGradle()
+          && System.getProperties().putIfAbsent("swaprace.shown." + out, "true") == null) {
+        GradleConsole.show(
+            "Swaprace report: " + Text.printable(out.resolve("report.html").toString()) + "\n");
+      }
     }
   }
 }

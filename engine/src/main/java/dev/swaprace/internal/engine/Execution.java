@@ -111,8 +111,6 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
         : declared;
   }
 
-  // A green verdict must state what it covers, and Surefire shows no report entries.
-  @SuppressWarnings("SystemOut")
   private void search(ScenarioDefinition definition) {
     ScenarioReport report =
         SearchThread.run(
@@ -122,10 +120,18 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
                     definition.unproved(
                         "The target ran past the time-out and cannot be stopped inside this JVM."
                             + " Make it end, or run it with Command.java(...).")));
-    String text = examiner.describe(report);
+    conclude(definition, report, examiner.describe(report));
+  }
+
+  /** Fail a test whose result is not what it should be. */
+  // A green verdict must state what it covers, and Surefire shows no report entries.
+  @SuppressWarnings("SystemOut")
+  static void conclude(ScenarioDefinition definition, ScenarioReport report, String text) {
     String surprise = definition.surprise(report);
     if (surprise != null) {
-      throw plain((definition.expected() == null ? "" : surprise) + "\n" + text);
+      String message = (definition.expected() == null ? "" : surprise) + "\n" + text;
+      GradleConsole.show(message);
+      throw plain(message);
     }
     if (definition.expected() == null) {
       System.out.print(text);

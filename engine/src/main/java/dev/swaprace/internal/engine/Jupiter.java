@@ -6,12 +6,14 @@ import dev.swaprace.Sandbox;
 import dev.swaprace.internal.system.text.UsageException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
@@ -23,7 +25,39 @@ import org.junit.platform.engine.TestTag;
 final class Jupiter {
   private static final String PACKAGE = "org.junit.jupiter.api.";
 
+  private static final String REMEDY =
+      "Mark an ordinary Jupiter test with @Raced, or use Swaprace.fixture(...) in one.";
+
+  /** The annotations by which Jupiter and its extensions fill a field. */
+  private static final Pattern FILLS =
+      Pattern.compile(
+          "TempDir|Mock|Spy|Captor|InjectMocks|(Mock|Spy|Mockito|MockitoSpy|Test)Bean|Autowired|Inject|Resource|Value|Local\\w*Port");
+
   private Jupiter() {}
+
+  /** Explain a failure by a field that Jupiter would have filled, if there is one. */
+  static void requireFilled(List<Object> instances) {
+    for (Object instance : instances) {
+      for (Field field :
+          ReflectionSupport.findFields(
+              instance.getClass(), any -> true, HierarchyTraversalMode.TOP_DOWN)) {
+        for (Annotation annotation : field.getAnnotations()) {
+          Class<? extends Annotation> type = annotation.annotationType();
+          if ((FILLS.matcher(type.getSimpleName()).matches()
+                  || !find(type, "extension.ExtendWith").isEmpty())
+              && ReflectionSupport.tryToReadFieldValue(field, instance).toOptional().isEmpty()) {
+            throw new UsageException(
+                "The test fails with no attack, and its @"
+                    + type.getSimpleName()
+                    + " field "
+                    + field.getName()
+                    + " is null, since Jupiter's extensions do not run under @RaceTest. "
+                    + REMEDY);
+          }
+        }
+      }
+    }
+  }
 
   static Set<TestTag> tags(AnnotatedElement element) {
     List<Annotation> tags = new ArrayList<>(find(element, "Tag"));
@@ -80,8 +114,8 @@ final class Jupiter {
                 + annotation
                 + " method "
                 + method.getName()
-                + " takes parameters that only Jupiter can supply. Use Swaprace.fixture(...) in a"
-                + " Jupiter test instead.");
+                + " takes parameters that only Jupiter can supply. "
+                + REMEDY);
       }
     }
   }

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
@@ -47,6 +48,13 @@ final class MethodTest {
                 instances.forEach(
                     instance -> Jupiter.call(instance.getClass(), instance, "BeforeEach", box));
                 ReflectionSupport.invokeMethod(method, instances.get(instances.size() - 1), box);
+              } catch (UsageException | CancellationException e) {
+                throw e;
+              } catch (Throwable e) {
+                if (!Assumptions.isFailure(e)) {
+                  box.whenClean(() -> Jupiter.requireFilled(instances));
+                }
+                throw e;
               } finally {
                 Collections.reverse(instances);
                 instances.forEach(

@@ -30,7 +30,12 @@ public record Settings(Function<String, Optional<String>> parameters) {
   }
 
   Optional<String> get(String key) {
-    return parameters.apply("swaprace." + key).filter(value -> !value.isBlank());
+    return parameters
+        .apply("swaprace." + key)
+        .or(
+            () ->
+                Optional.ofNullable(key.equals("replay") ? System.getenv("SWAPRACE_REPLAY") : null))
+        .filter(value -> !value.isBlank());
   }
 
   Options options() {

@@ -4,7 +4,8 @@ package dev.swaprace.internal.run;
 public enum Host {
   NONE("", ""),
   JVM("JVM", "static state"),
-  SERVER("server", "state");
+  SERVER("server", "state"),
+  RUNNER("test runner", "state");
 
   public final String noun;
 

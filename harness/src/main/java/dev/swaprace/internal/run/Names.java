@@ -56,6 +56,8 @@ public final class Names {
   private final Map<EntryName, String> spellings = new HashMap<>();
   private final Map<String, String> withoutStamps = new HashMap<>();
   private final Set<String> templates = new HashSet<>();
+  private final Map<String, String> given = new HashMap<>();
+  private final Map<String, String> givenByLabel = new HashMap<>();
 
   /** A name that the schedule spells out is known too, which makes a schedule whole in itself. */
   Names(Known known, Schedule schedule) {
@@ -69,6 +71,40 @@ public final class Names {
     for (Schedule.Addition addition : schedule.additions()) {
       scheduled.addAll(Paths.split(addition.name()));
     }
+  }
+
+  /**
+   * Label the random names in a fixture that a test made. They need no guessing, and a move can be
+   * planted on them.
+   */
+  void given(Collection<String> made) {
+    for (String name : made) {
+      if (!known.all() && (!known.names().contains(name) || Stamps.holdsTime(name))) {
+        String label = "<name" + (given.size() + 1) + ">";
+        given.put(name, label);
+        givenByLabel.put(label, name);
+        labels.put(name, label);
+      }
+    }
+  }
+
+  /** Put those labels into a name. */
+  EntryName asGiven(EntryName name) {
+    return replaced(name, given);
+  }
+
+  /** Take them out of it again. */
+  EntryName asMade(EntryName name) {
+    return replaced(name, givenByLabel);
+  }
+
+  private static EntryName replaced(EntryName name, Map<String, String> parts) {
+    return parts.isEmpty()
+        ? name
+        : new EntryName(
+            Arrays.stream(name.text().split("/", -1))
+                .map(part -> parts.getOrDefault(part, part))
+                .collect(joining("/")));
   }
 
   private static String shape(String name) {
@@ -129,7 +165,8 @@ public final class Names {
     EntryName at = entry;
     for (String part : Paths.split(relative)) {
       at = at.isAncestor() && part.equals("root") ? EntryName.ROOT : at.resolve(part);
-      spelled = Paths.join(spelled, spellings.getOrDefault(at, part));
+      spelled =
+          Paths.join(spelled, spellings.getOrDefault(at, givenByLabel.getOrDefault(part, part)));
     }
     return spelled;
   }

@@ -23,7 +23,10 @@ final class Picture {
     for (Territory territory : territories.all()) {
       String parent = Paths.parent(territory.directory());
       if (Fs.lstat(parent).isDirectory()) {
-        Trees.survey(territory.directory(), Fixture.MAX_ENTRIES)
+        Trees.survey(
+                territory.directory(),
+                Fixture.MAX_ENTRIES,
+                name -> !territories.holds(territory, name))
             .forEach(
                 (name, stat) ->
                     inside.add(

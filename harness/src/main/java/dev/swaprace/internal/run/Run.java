@@ -3,8 +3,10 @@ package dev.swaprace.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
@@ -21,8 +23,10 @@ import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,7 @@ public final class Run {
   private @Nullable Target target;
   private @Nullable Ending ending;
   private @Nullable Blame blame;
+  private Predicate<Site> counts = site -> true;
 
   /** Take the attacker's own files, which the scenario supplies before it races. */
   public Run(Lane lane, Plan plan, Map<EntryName, byte[]> supplied) {
@@ -126,15 +131,51 @@ public final class Run {
       territories.all().forEach(this::enter);
       end = raced.execute(lane, recorder);
     } finally {
-      recorder.end();
-      blockedOn = fifos.end();
-      ownership.unpin();
+      blockedOn = release();
     }
+    settle(raced, end, blockedOn);
+    return end;
+  }
+
+  /** Give what takes the calls between {@link #start} and {@link #stop}. */
+  public CallHandler handler() {
+    return recorder;
+  }
+
+  /**
+   * Start to race a target that is under way. What the territories hold now is the fixture.
+   *
+   * @param made the names that it has made so far, in order
+   */
+  public void start(Target raced, Collection<String> made) {
+    names.given(made);
+    target = raced;
+    territories.all().forEach(this::enter);
+  }
+
+  /** Judge the decoys and undo the moves, while that target waits. */
+  public void stop() {
+    settle(requireNonNull(target), Ending.exited(0, 0, ""), release());
+  }
+
+  /** Learn how that target has ended, and whose harm counts. */
+  public void ended(Ending end, Predicate<Site> counted) {
+    ending = end;
+    counts = counted;
+  }
+
+  private List<String> release() {
+    recorder.end();
+    List<String> blockedOn = fifos.end();
+    ownership.unpin();
+    return blockedOn;
+  }
+
+  private void settle(Target raced, Ending end, List<String> blockedOn) {
     lane.requireInPlace();
     judge(raced, end, blockedOn);
     changer.undoAll();
     ending = end;
-    return end;
   }
 
   private void judge(Target raced, Ending end, List<String> blockedOn) {
@@ -194,14 +235,16 @@ public final class Run {
         recording.trace(),
         follower.fired(),
         whole.toKeep(lane.layout(), isClean()),
-        recording.broken() || blame == null ? List.of() : blame.harms(),
+        recording.broken() || blame == null
+            ? List.of()
+            : blame.harms().stream().filter(done -> counts.test(done.site())).toList(),
         Stream.concat(recording.gaps().stream(), gaps.stream().map(lane.layout()::scrub)).toList(),
         recording.notes(),
         names.seen(),
         recorder.elsewhere.places(),
         recorder.elsewhere.changes(),
         whole.output().replace(lane.layout().base(), "").hashCode(),
-        seen,
+        seen.renamed(names::asGiven),
         recording.inputRead(),
         target == null ? Language.JAVA : target.language(),
         target == null ? Host.NONE : target.keptIn(),

@@ -65,8 +65,8 @@ final class ScheduleFollower {
     for (Schedule.Action action : List.copyOf(waiting)) {
       if (action.before() == null && action.entry().top().equals(territory.top())) {
         waiting.remove(action);
-        if (changer.prepare(action.entry())) {
-          make(action, territories.place(action.entry()), Role.LEAF, -1, false);
+        if (changer.prepare(names.asMade(action.entry()))) {
+          make(action, territories.place(names.asMade(action.entry())), Role.LEAF, -1, false);
         }
       }
     }
@@ -116,7 +116,7 @@ final class ScheduleFollower {
         } else if ((plan.scripted()
                 || (step == null && carries(operation, lookups, action.entry())))
             && territories.find(action.entry()) != null) {
-          make(action, territories.place(action.entry()), Role.LEAF, index, false);
+          make(action, territories.place(names.asMade(action.entry())), Role.LEAF, index, false);
         }
         return true;
       }

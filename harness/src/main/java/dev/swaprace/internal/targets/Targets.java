@@ -21,6 +21,7 @@ public final class Targets implements AutoCloseable {
   private final Workers workers = new Workers();
   private final ThisJvm jvm = new ThisJvm();
   private final Servers servers;
+  private Runnable onRestart = () -> {};
 
   /** Take what all jobs learn of the scenario's server. */
   public Targets(Pace pace) {
@@ -47,8 +48,14 @@ public final class Targets implements AutoCloseable {
     return Client.command(command, options, programs);
   }
 
+  /** Say how to end a host that outlives the scenario, when the next run needs fresh state. */
+  public void whenRestarted(Runnable end) {
+    onRestart = end;
+  }
+
   /** End the worker JVMs and the servers, so that the next run has fresh state. */
   public void restart() {
+    onRestart.run();
     servers.endAll();
     workers.endAll();
   }

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
@@ -29,6 +30,14 @@ final class Doubts {
     Coverage now = after.coverage();
     if (now.shards() > 1) {
       doubts.add("only a part of " + now.shards() + " shards ran");
+    }
+    if (was.suite() != null && now.suite() != null) {
+      doubts.addAll(ofSuite(was.suite(), now.suite()));
+      for (String scope : List.of("include", "since")) {
+        if (!option(after, scope).equals(option(before, scope))) {
+          doubts.add("ran with another --" + scope);
+        }
+      }
     }
     if (now.mode() != was.mode()) {
       doubts.add("ran as " + Words.of(now.mode()) + ", not as " + Words.of(was.mode()));
@@ -107,6 +116,24 @@ final class Doubts {
               + earlier.seed()
               + " for at least "
               + Text.count(earlier.runs(), "run"));
+    }
+    return doubts;
+  }
+
+  /** A finding vanishes just as well with the test that reached it. */
+  private static List<String> ofSuite(Suite was, Suite now) {
+    List<String> doubts = new ArrayList<>();
+    if (now.tests() < was.tests()) {
+      doubts.add("fewer tests ran: " + now.tests() + ", was " + was.tests());
+    }
+    extra(
+        doubts,
+        "newly set aside: ",
+        now.setAside().stream().map(Suite.SetAside::test).toList(),
+        was.setAside().stream().map(Suite.SetAside::test).toList());
+    if (now.count(Suite.State.NOT_RACED) + now.count(Suite.State.ELSEWHERE)
+        > was.count(Suite.State.NOT_RACED) + was.count(Suite.State.ELSEWHERE)) {
+      doubts.add("more sites were not raced");
     }
     return doubts;
   }

@@ -3,6 +3,8 @@ package dev.swaprace.internal.merge;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -79,6 +81,12 @@ public final class Accepted {
       }
     }
     return new Accepted(file.toString(), reasons, "REPORT.json");
+  }
+
+  /** Read the file that the options name, if they do. */
+  public static Accepted of(Options options) {
+    String path = options.path(Option.ACCEPTED);
+    return path == null ? NONE : read(Path.of(path));
   }
 
   /** Learn where the report goes, for the command that rewrites this file. */

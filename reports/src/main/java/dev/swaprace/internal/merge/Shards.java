@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.text.UsageException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,11 +19,12 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Put the shards of one scenario together. */
 final class Shards {
@@ -42,13 +44,15 @@ final class Shards {
       return first.with(first.findings(), first.reasons());
     }
     Set<Integer> present = present();
+    Suite suite = suite();
     int total = first.coverage().shards();
     List<String> notes = new ArrayList<>();
     Set<String> reasons = new LinkedHashSet<>();
     for (ScenarioReport shard : shards) {
       notes.addAll(shard.notes());
       reasons.addAll(shard.reasons());
-      if (shard.calls() != first.calls() || !rows(shard).keySet().equals(rows(first).keySet())) {
+      if ((suite == null && shard.calls() != first.calls())
+          || !rows(shard).keySet().equals(rows(first).keySet())) {
         reasons.add(
             "The shards saw different calls, so they may not add up to one search. Run them all on"
                 + " the same code and fixture.");
@@ -68,6 +72,18 @@ final class Shards {
               + total
               + " reports.");
     }
+    if (suite != null && present.size() == total) {
+      if (suite.count(Suite.State.OTHER_SHARD) > 0) {
+        reasons.add(
+            "The shards' tests reached different sites, so some fell to no shard. Run them all on"
+                + " the same code, with the same command.");
+      } else if (reasons.isEmpty()
+          && suite.count(Suite.State.RACED) == 0
+          && !(first.options().containsKey("allow-unchanged")
+              && suite.count(Suite.State.LEFT_OUT) == suite.sites().size())) {
+        reasons.add(Suite.NOTHING_RACED + " in any shard: see the reason beside each site.");
+      }
+    }
     List<Finding> findings = findings();
     Map<String, List<String>> options = new LinkedHashMap<>(first.options());
     options.remove("shard");
@@ -75,7 +91,7 @@ final class Shards {
         first.name(),
         first.target(),
         ScenarioReport.judge(findings, List.copyOf(reasons), first.coverage().failOn()),
-        first.calls(),
+        suite == null ? first.calls() : sum(ScenarioReport::calls),
         sum(ScenarioReport::schedules),
         NotTried.merge(notes),
         List.copyOf(reasons),
@@ -147,6 +163,13 @@ final class Shards {
     settings.put("--no-tmp", options.attacksTmp());
     settings.put("--no-stacks", options.readsStacks());
     settings.put("--exhaustive", options.exhaustive());
+    for (String name : List.of("include", "exclude", "since")) {
+      settings.put(
+          "--" + name,
+          shard.coverage().suite() == null
+              ? List.of()
+              : shard.options().getOrDefault(name, List.of()));
+    }
     return settings;
   }
 
@@ -155,20 +178,15 @@ final class Shards {
   }
 
   private List<Finding> findings() {
-    Map<String, Finding> byId = new LinkedHashMap<>();
-    for (ScenarioReport shard : shards) {
-      for (Finding finding : shard.findings()) {
-        // Two shards may each have given an id to another line that the clean run lacks.
-        byId.merge(
-            finding.identity() == null ? finding.cause() : finding.id() + finding.site().place(),
-            finding,
-            (a, b) ->
-                BinaryOperator.minBy(Finding.BEST_EXAMPLE)
-                    .apply(a, b)
-                    .withCount(a.count() + b.count()));
-      }
-    }
-    return Finding.withoutLesserForms(byId.values()).stream().sorted(Finding.WORST_FIRST).toList();
+    return Finding.merged(shards.stream().flatMap(shard -> shard.findings().stream()).toList());
+  }
+
+  private @Nullable Suite suite() {
+    return shards.stream()
+        .map(shard -> shard.coverage().suite())
+        .filter(Objects::nonNull)
+        .reduce((a, b) -> a.and(b, true))
+        .orElse(null);
   }
 
   private Coverage coverage(boolean whole) {
@@ -199,7 +217,8 @@ final class Shards {
         whole ? 1 : one.shards(),
         seeds.isEmpty() ? null : new Coverage.Sample(String.join(", ", seeds), runs, traces),
         List.copyOf(rows.values()),
-        sum(shard -> shard.coverage().represented()));
+        sum(shard -> shard.coverage().represented()),
+        suite());
   }
 
   /** Key the rows by what they are and not by their place, which threads can change. */

@@ -13,6 +13,7 @@ import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Show a report as plain text. */
 public final class Console {
@@ -103,6 +104,8 @@ public final class Console {
           .append(Text.count(flags.size(), "audit flag"))
           .append(" that no finding proves; --verbose lists them.\n");
     }
+    Optional.ofNullable(scenario.coverage().suite())
+        .ifPresent(suite -> lines(out, "  ", SuiteWords.lines(suite, verbose)));
     lines(out, "  Not proved: ", scenario.reasons());
     lines(out, "  Note: ", scenario.notes());
     lines(out, "  ", List.of(Phrases.coverage(scenario)));

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 
 /** Lay out a cause as plain text, with the target and the attacker side by side. */
 final class FindingText {
@@ -49,6 +50,13 @@ final class FindingText {
         .skip(1)
         .limit(MAX_FRAMES)
         .forEach(frame -> field(out, "", "from " + Phrases.frame(frame)));
+    cause.findings().stream()
+        .map(finding -> finding.example().test())
+        .filter(Objects::nonNull)
+        .map(SuiteWords::test)
+        .distinct()
+        .limit(MAX_FRAMES)
+        .forEach(test -> field(out, "Test", test));
     field(out, "No line", CauseWords.noLine(lead.site()));
     int shown = verbose ? cause.findings().size() : Math.min(MAX_HARMS, cause.findings().size());
     for (Finding finding : cause.findings().subList(0, shown)) {

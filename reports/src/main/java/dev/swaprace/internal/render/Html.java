@@ -112,6 +112,12 @@ final class Html implements Format {
                 + String.join(", ", coverage.moves())
                 + "."
             : "Every schedule but the " + scenario.schedules() + " that ran.");
+    if (coverage.suite() != null) {
+      limits.add("The sites that are listed as not raced, and code that no test reaches.");
+      limits.add(
+          "A check and a use that a test makes by two calls of production code. The use counts as"
+              + " following a planted link.");
+    }
     if (coverage.represented() > 0) {
       limits.add(
           Text.count(coverage.represented(), "schedule")

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.render;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
@@ -8,7 +10,7 @@ import dev.swaprace.internal.system.text.Text;
 import java.nio.file.Path;
 
 /** Say how to see a finding again. */
-final class Replay {
+public final class Replay {
   private Replay() {}
 
   /** Name the line: an audit flag was never provoked, so it is confirmed and not replayed. */
@@ -18,15 +20,30 @@ final class Replay {
 
   static String command(ScenarioReport scenario, Finding finding, Path reportJson) {
     return switch (scenario.origin().from()) {
-      case JUNIT ->
-          "mvn test -Dtest='"
-              + scenario.origin().source().replace("'", "'\\''")
-              + "' -Dswaprace.replay="
-              + finding.id();
+      case JUNIT -> ofTest(scenario.origin(), finding);
       case AUDIT -> confirmation(scenario.origin(), finding);
-      case CHECK, FILE, PROVIDED ->
+      case CHECK, FILE, PROVIDED, TEST ->
           "swaprace replay " + Text.shell(reportJson.toString()) + " " + Text.shell(finding.id());
     };
+  }
+
+  /**
+   * Give the command of the build tool that ran a race test. Gradle hands no system property to its
+   * tests, but its environment.
+   */
+  public static String ofTest(Origin origin, Finding finding) {
+    if (origin.arguments().isEmpty()) {
+      return "mvn test -Dtest='"
+          + origin.source().replace("'", "'\\''")
+          + "' -Dswaprace.replay="
+          + finding.id();
+    }
+    return "SWAPRACE_REPLAY="
+        + Text.shell(finding.id())
+        + " "
+        + origin.arguments().stream().map(Text::shell).collect(joining(" "))
+        + " --rerun --tests "
+        + Text.shell(origin.source().replaceFirst("^\\*#", "*.").replaceFirst("(?s)#.*", ""));
   }
 
   private static String confirmation(Origin origin, Finding finding) {

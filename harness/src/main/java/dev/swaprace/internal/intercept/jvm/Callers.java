@@ -11,7 +11,7 @@ import java.util.Set;
 public final class Callers {
   private static final StackWalker WALKER =
       StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), 16);
-  private static final String BRIDGE = HookedMethod.BRIDGE.replace('/', '.');
+  static final String BRIDGE = HookedMethod.BRIDGE.replace('/', '.');
 
   private Callers() {}
 
@@ -44,7 +44,7 @@ public final class Callers {
         });
   }
 
-  private static boolean isPlatform(Class<?> type) {
+  static boolean isPlatform(Class<?> type) {
     String module = type.getModule().getName();
     String name = type.getName();
     return (module != null && (module.startsWith("java.") || module.startsWith("jdk.")))

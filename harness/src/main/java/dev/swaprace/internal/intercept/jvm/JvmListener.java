@@ -1,6 +1,7 @@
 package dev.swaprace.internal.intercept.jvm;
 
 import dev.swaprace.internal.model.call.Request;
+import org.jspecify.annotations.Nullable;
 
 /** Receive the path calls of every thread. The listener's own calls are not reported. */
 public interface JvmListener {
@@ -14,6 +15,9 @@ public interface JvmListener {
     LEAVES_THREAD,
     UNREADABLE_CALL
   }
+
+  /** The start of the names of such hooks as {@link #framework} is for. */
+  String FRAMEWORK = "framework.";
 
   /** Look at a call before it is made, and return the errno that it must fail with, or 0. */
   int before(Request request);
@@ -37,6 +41,9 @@ public interface JvmListener {
   default boolean isOtherUsers(long device, long inode) {
     return false;
   }
+
+  /** Learn that a test framework has entered a method which the agent hooked. */
+  default void framework(String method, @Nullable Object[] arguments) {}
 
   default void event(Event event, String detail) {}
 }

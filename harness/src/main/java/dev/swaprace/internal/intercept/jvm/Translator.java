@@ -44,6 +44,10 @@ final class Translator
 
   @Override
   public int applyAsInt(String hook, @Nullable Object[] values) {
+    if (hook.startsWith(JvmListener.FRAMEWORK)) {
+      listener.framework(hook.substring(JvmListener.FRAMEWORK.length()), values);
+      return 0;
+    }
     Meaning meaning = meaning(hook);
     if (meaning.event() == JvmListener.Event.ADDS_SHUTDOWN_HOOK) {
       if (values[0] instanceof Thread added

@@ -27,6 +27,9 @@ final class Supervision {
   private static final int EXIT = 2;
   private static final long REAP_NANOS = 10_000_000;
 
+  /** The start of the path that a test runner's plug-in pretends to look for. */
+  private static final String TEST_MARK = "/proc/self/swaprace-test:";
+
   private record Unanswered(Request request, @Nullable Call call) {}
 
   private final Filter filter;
@@ -190,6 +193,14 @@ final class Supervision {
     }
     if (request.checks() && request.paths().get(0).path().startsWith(NodeStack.MARK)) {
       stacks.announce(thread, notification.number(signature.layout().indexOf('p')));
+      reply(Errno.ENOENT.number);
+      return;
+    }
+    if (request.checks() && request.paths().get(0).path().startsWith(TEST_MARK)) {
+      String text = stacks.textAt(thread, notification.number(signature.layout().indexOf('p')));
+      if (text.startsWith(TEST_MARK)) {
+        handler.announced(thread, text.substring(TEST_MARK.length()));
+      }
       reply(Errno.ENOENT.number);
       return;
     }

@@ -80,6 +80,11 @@ public final class NodeStack {
         }
       }
     }
+    return requiring(environment, path);
+  }
+
+  /** Have every Node that starts in an environment load a file. */
+  public static Map<String, String> requiring(Map<String, String> environment, String path) {
     Map<String, String> changed = new LinkedHashMap<>(environment);
     changed.merge(
         "NODE_OPTIONS",

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.ProcessMemory;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import java.io.IOException;
@@ -73,6 +74,16 @@ public final class Stacks {
           thread, binaries.memory.string(address).substring(NodeStack.MARK.length()));
     } catch (IOException | RuntimeException garbled) {
       // That call gets no line.
+    }
+  }
+
+  /** Read a string of a waiting thread, however long. It is empty if the thread has gone. */
+  public String textAt(int thread, long address) {
+    try {
+      binaries.memory.turnTo(thread);
+      return binaries.memory.string(address);
+    } catch (ProcessMemory.Unreadable gone) {
+      return "";
     }
   }
 

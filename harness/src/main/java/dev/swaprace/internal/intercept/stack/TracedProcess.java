@@ -88,8 +88,9 @@ final class TracedProcess {
     return Paths.leaf(image.program).matches("bash.*|python.*") || isUsers();
   }
 
+  /** Node is read as native code only until its script has said something. */
   boolean isNative() {
-    return reader instanceof NativeStack;
+    return node == null && reader instanceof NativeStack;
   }
 
   boolean isInterpreter() {

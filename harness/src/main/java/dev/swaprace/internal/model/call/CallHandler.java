@@ -44,6 +44,9 @@ public interface CallHandler {
     return true;
   }
 
+  /** Take what a test runner's plug-in says, as JSON. */
+  default void announced(int thread, String text) {}
+
   /** Learn of a limit to what was tested. */
   default void note(String note) {}
 

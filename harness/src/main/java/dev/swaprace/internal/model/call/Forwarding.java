@@ -17,6 +17,11 @@ public abstract class Forwarding implements CallHandler {
   }
 
   @Override
+  public void announced(int thread, String text) {
+    next().announced(thread, text);
+  }
+
+  @Override
   public void note(String note) {
     next().note(note);
   }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param sample what the fuzzer drew, in that mode
  * @param map one row for each call of the clean run, in order, up to {@link #MAX_ROWS}
  * @param represented how many schedules were left out because alike ones stood for them
+ * @param suite what was raced of existing tests, where those were the target
  */
 public record Coverage(
     Mode mode,
@@ -27,11 +28,41 @@ public record Coverage(
     int shards,
     @Nullable Sample sample,
     List<Row> map,
-    int represented) {
+    int represented,
+    @Nullable Suite suite) {
   public static final int MAX_ROWS = 300;
 
   /** Stands for the shard's number in a merge that lacks some. */
   public static final int SOME_SHARDS = 0;
+
+  public Coverage(
+      Mode mode,
+      Reach reach,
+      int depth,
+      List<String> moves,
+      List<String> trusted,
+      FailOn failOn,
+      int planned,
+      int shard,
+      int shards,
+      @Nullable Sample sample,
+      List<Row> map,
+      int represented) {
+    this(
+        mode,
+        reach,
+        depth,
+        moves,
+        trusted,
+        failOn,
+        planned,
+        shard,
+        shards,
+        sample,
+        map,
+        represented,
+        null);
+  }
 
   /** Say how the schedules were chosen. Only a search is complete; an audit has no schedules. */
   public enum Mode {

@@ -17,7 +17,26 @@ public record Example(
     Schedule schedule,
     List<Event> timeline,
     List<String> treeBefore,
-    List<String> treeAfter) {
+    List<String> treeAfter,
+    @Nullable Test test) {
+  /**
+   * Say which existing test made the run, and which of its episodes was raced.
+   *
+   * @param id what selects it in its framework
+   * @param line that of the test which called production code; or empty
+   * @param occurrence which episode of that line, from 1
+   */
+  public record Test(String name, String id, String line, int occurrence) {}
+
+  public Example(
+      String rank,
+      Schedule schedule,
+      List<Event> timeline,
+      List<String> treeBefore,
+      List<String> treeAfter) {
+    this(rank, schedule, timeline, treeBefore, treeAfter, null);
+  }
+
   /**
    * Say what a line of the timeline is. A {@code MOVE} is the attacker's; all others are the
    * target's.

@@ -10,8 +10,11 @@ import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +96,20 @@ public record Finding(
         .toList();
   }
 
+  /** Put the findings of several parts of a search together, the worst first. */
+  public static List<Finding> merged(Collection<Finding> findings) {
+    Map<String, Finding> byId = new LinkedHashMap<>();
+    for (Finding finding : findings) {
+      // Two parts may each have given an id to another line that the clean run lacks.
+      byId.merge(
+          finding.identity() == null ? finding.cause() : finding.id() + finding.site().place(),
+          finding,
+          (a, b) ->
+              BinaryOperator.minBy(BEST_EXAMPLE).apply(a, b).withCount(a.count() + b.count()));
+    }
+    return withoutLesserForms(byId.values()).stream().sorted(WORST_FIRST).toList();
+  }
+
   /** Say what the id stands for, where no stack tells calls apart; or nothing. */
   public String covers() {
     return identity == null ? "" : identity.covers();
@@ -138,6 +155,32 @@ public record Finding(
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, count, site, needs, fix, caveats,
         example, reason, identity);
+  }
+
+  public Finding reachedBy(Example.Test test) {
+    return new Finding(
+        id,
+        cause,
+        harm,
+        severity,
+        timing,
+        rule,
+        title,
+        cwe,
+        count,
+        site,
+        needs,
+        fix,
+        caveats,
+        new Example(
+            example.rank(),
+            example.schedule(),
+            example.timeline(),
+            example.treeBefore(),
+            example.treeAfter(),
+            test),
+        accepted,
+        identity);
   }
 
   public Finding withCaveat(String caveat) {

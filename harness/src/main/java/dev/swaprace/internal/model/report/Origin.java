@@ -19,13 +19,17 @@ public record Origin(
     String here,
     List<String> arguments,
     @Nullable Check check) {
-  /** Name the way in. {@code PROVIDED} is a scenario found through {@code ServiceLoader}. */
+  /**
+   * Name the way in. {@code PROVIDED} is a scenario found through {@code ServiceLoader}, and {@code
+   * TEST} a suite of existing tests.
+   */
   public enum From {
     CHECK,
     FILE,
     PROVIDED,
     JUNIT,
-    AUDIT
+    AUDIT,
+    TEST
   }
 
   /**

@@ -28,8 +28,23 @@ public final class StackNames {
   private final Map<String, String> byStack = new HashMap<>();
   private final Map<String, Integer> taken = new HashMap<>();
 
+  private final boolean byBytecode;
+
+  /**
+   * Give names that do not depend on which calls a run made, since the test that reaches a site may
+   * change.
+   */
+  public static StackNames forAnyTest() {
+    return new StackNames(List.of(), true);
+  }
+
   /** Take the sites of the clean run. */
   public StackNames(Collection<Site> known) {
+    this(known, false);
+  }
+
+  private StackNames(Collection<Site> known, boolean byBytecode) {
+    this.byBytecode = byBytecode;
     for (Site site : known) {
       site.own()
           .forEach(
@@ -70,6 +85,9 @@ public final class StackNames {
   private String name(Frame frame) {
     if (frame.line() == 0) {
       return frame.method();
+    }
+    if (byBytecode && frame.language() == null) {
+      return frame.stableMethod() + "@" + frame.position();
     }
     SortedSet<Long> known = places.getOrDefault(frame.stableMethod(), new TreeSet<>());
     List<String> source =

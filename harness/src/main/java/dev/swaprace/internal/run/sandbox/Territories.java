@@ -74,6 +74,31 @@ public final class Territories {
     return territory;
   }
 
+  /**
+   * Take the directories that a test has made in TMPDIR for the root and further territories, and
+   * the rest of TMPDIR for a shared one.
+   */
+  public synchronized void bindTests(List<String> directories) {
+    Reach reach = options.reach();
+    for (int i = 0; i < directories.size(); i++) {
+      if (i == 0) {
+        bound.set(
+            0, new Territory(EntryName.ROOT, directories.get(0), reach, options.attacker(reach)));
+      } else {
+        bind("root" + (i + 1), directories.get(i), reach);
+      }
+    }
+    if (options.attacksTmp()) {
+      bound.add(new Territory(TMP_TOP, layout.tmp(), Reach.STICKY, options.attacker(Reach.STICKY)));
+    }
+  }
+
+  /** Say whether a name below a territory is its own, and not that of one which lies in it. */
+  public boolean holds(Territory territory, String name) {
+    return !territory.top().equals(TMP_TOP)
+        || territory.equals(around(Paths.join(territory.directory(), name)));
+  }
+
   public Layout layout() {
     return layout;
   }

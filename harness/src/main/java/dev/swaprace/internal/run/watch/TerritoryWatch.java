@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run.watch;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,23 @@ public final class TerritoryWatch {
       Map<EntryName, Integer> handled,
       @Nullable String gap) {
     public static final Seen NOTHING = new Seen(Map.of(), Set.of(), Set.of(), Map.of(), null);
+
+    /** Give its entries other names. */
+    public Seen renamed(UnaryOperator<EntryName> name) {
+      return new Seen(
+          renamed(fixture, name),
+          changed,
+          read.stream().map(name).collect(toSet()),
+          renamed(handled, name),
+          gap);
+    }
+
+    private static <T> Map<EntryName, T> renamed(
+        Map<EntryName, T> entries, UnaryOperator<EntryName> name) {
+      Map<EntryName, T> renamed = new HashMap<>();
+      entries.forEach((entry, value) -> renamed.put(name.apply(entry), value));
+      return renamed;
+    }
   }
 
   private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
@@ -67,9 +87,10 @@ public final class TerritoryWatch {
             });
   }
 
-  private static Map<EntryName, Stat> survey(Territory territory) {
+  private Map<EntryName, Stat> survey(Territory territory) {
     Map<EntryName, Stat> found = new LinkedHashMap<>();
-    Trees.survey(territory.directory(), Integer.MAX_VALUE)
+    Trees.survey(
+            territory.directory(), Integer.MAX_VALUE, name -> !territories.holds(territory, name))
         .forEach((name, stat) -> found.put(territory.top().resolve(name), stat));
     return found;
   }

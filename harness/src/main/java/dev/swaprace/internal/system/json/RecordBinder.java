@@ -19,6 +19,8 @@ public final class RecordBinder {
           "Finding.rule",
           "Finding.accepted",
           "Coverage.sample",
+          "Coverage.suite",
+          "Example.test",
           "Event.site",
           "Action.before",
           "Addition.mode",

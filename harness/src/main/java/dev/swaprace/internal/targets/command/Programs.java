@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** Remember what need be learnt only once about the programs of a job. */
 public final class Programs implements AutoCloseable {
-  final Binaries binaries = new Binaries();
+  public final Binaries binaries = new Binaries();
   private final Map<String, Language> languages = new HashMap<>();
   private boolean tested;
 

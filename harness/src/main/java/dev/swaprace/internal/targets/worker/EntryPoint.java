@@ -2,6 +2,9 @@ package dev.swaprace.internal.targets.worker;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.intercept.jvm.Callers;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.File;
@@ -18,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Find the static method that {@code --java} names, and call it. */
-final class EntryPoint {
+final class EntryPoint implements Work {
   private static final Set<Class<?>> CONVERTIBLE = Set.of(String.class, Path.class, File.class);
 
   private final Method method;
@@ -92,8 +95,24 @@ final class EntryPoint {
             && CONVERTIBLE.containsAll(List.of(candidate.getParameterTypes())));
   }
 
+  @Override
+  public boolean isProgram() {
+    return true;
+  }
+
+  @Override
+  public List<Frame> frames(Request request) {
+    return Callers.frames(EntryPoint.class);
+  }
+
+  @Override
+  public String run(String test) {
+    Throwable thrown = call();
+    return thrown == null ? "" : Text.summary(thrown);
+  }
+
   /** Call the method, and return what it threw. */
-  @Nullable Throwable call() {
+  private @Nullable Throwable call() {
     Class<?>[] types = method.getParameterTypes();
     Object[] values = new Object[types.length];
     try {

@@ -20,7 +20,7 @@ import java.util.Set;
 /**
  * Write and read the messages between a search and its worker. Each starts with one of these bytes.
  */
-final class Wire {
+public final class Wire {
   static final int READY = 'R';
   static final int REFUSED = 'U';
   static final int UNSUPPORTED = 'S';
@@ -31,28 +31,31 @@ final class Wire {
   static final int EVENT = 'E';
   static final int DONE = 'D';
 
+  /** Stands in the place of a method's name, for a worker that runs existing tests. */
+  public static final String TESTS = "<tests>";
+
   private Wire() {}
 
-  static void writeText(DataOutput out, String text) throws IOException {
+  public static void writeText(DataOutput out, String text) throws IOException {
     byte[] bytes = Bytes.encode(text);
     out.writeInt(bytes.length);
     out.write(bytes);
   }
 
-  static String readText(DataInput in) throws IOException {
+  public static String readText(DataInput in) throws IOException {
     byte[] bytes = new byte[in.readInt()];
     in.readFully(bytes);
     return Bytes.decode(bytes);
   }
 
-  static void writeTexts(DataOutput out, List<String> texts) throws IOException {
+  public static void writeTexts(DataOutput out, List<String> texts) throws IOException {
     out.writeInt(texts.size());
     for (String text : texts) {
       writeText(out, text);
     }
   }
 
-  static List<String> readTexts(DataInput in) throws IOException {
+  public static List<String> readTexts(DataInput in) throws IOException {
     List<String> texts = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       texts.add(readText(in));
@@ -60,7 +63,7 @@ final class Wire {
     return texts;
   }
 
-  static void writeRequest(DataOutput out, Request request) throws IOException {
+  public static void writeRequest(DataOutput out, Request request) throws IOException {
     writeText(out, request.operation().name());
     writeTexts(out, request.flags().stream().map(Flag::name).toList());
     out.writeInt(request.paths().size());
@@ -72,7 +75,7 @@ final class Wire {
     out.writeInt(request.bits());
   }
 
-  static Request readRequest(DataInput in) throws IOException {
+  public static Request readRequest(DataInput in) throws IOException {
     Operation operation = Operation.valueOf(readText(in));
     Set<Flag> flags = EnumSet.noneOf(Flag.class);
     for (String flag : readTexts(in)) {
@@ -85,7 +88,7 @@ final class Wire {
     return new Request(operation, flags, paths, in.readInt(), in.readInt());
   }
 
-  static void writeFrames(DataOutput out, List<Frame> frames) throws IOException {
+  public static void writeFrames(DataOutput out, List<Frame> frames) throws IOException {
     out.writeInt(frames.size());
     for (Frame frame : frames) {
       writeText(out, frame.className());
@@ -97,7 +100,7 @@ final class Wire {
     }
   }
 
-  static List<Frame> readFrames(DataInput in) throws IOException {
+  public static List<Frame> readFrames(DataInput in) throws IOException {
     List<Frame> frames = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       Frame frame =

@@ -37,7 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Hold one worker JVM, and the pipes to it. */
-final class Worker implements AutoCloseable {
+public final class Worker implements AutoCloseable {
   private static final Duration START_UP = Duration.ofSeconds(60);
 
   /** Equal for two targets that one worker can serve. */
@@ -54,7 +54,7 @@ final class Worker implements AutoCloseable {
   private boolean ready;
   private boolean dead;
 
-  Worker(
+  public Worker(
       Launch launch,
       String spec,
       List<String> arguments,
@@ -97,12 +97,13 @@ final class Worker implements AutoCloseable {
     return input.wasRead();
   }
 
-  int process() {
+  public int process() {
     return dead ? 0 : process;
   }
 
-  /** Run the target once. After a time-out or an exit this worker is dead. */
-  Ending run(CallHandler handler, Lane lane, Duration timeout, int expectedExit) {
+  /** Run the target once, or one test. After a time-out or an exit this worker is dead. */
+  public Ending run(
+      String test, CallHandler handler, Lane lane, Duration timeout, int expectedExit) {
     if (dead) {
       return new Ending(
           Ending.Status.FAILED,
@@ -121,6 +122,7 @@ final class Worker implements AutoCloseable {
             out.write(Wire.GO);
             out.writeLong(timeout.toNanos());
             out.writeBoolean(handler.hasOtherUser());
+            Wire.writeText(out, test);
           });
       Map<String, Call> pending = new HashMap<>();
       while (!handler.exhausted()) {

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.worker;
 
-import dev.swaprace.internal.intercept.jvm.Callers;
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.intercept.jvm.Stragglers;
@@ -8,7 +9,6 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.text.Paths;
-import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.BufferedInputStream;
@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Run the target whenever the search says so, and ask it about every call. */
 public final class WorkerMain implements JvmListener {
@@ -39,6 +40,8 @@ public final class WorkerMain implements JvmListener {
   private final Stragglers stragglers = new Stragglers();
   private boolean running;
   private volatile boolean otherUser;
+
+  private volatile @Nullable Work work;
 
   private WorkerMain() throws IOException {
     in = new DataInputStream(new BufferedInputStream(new FileInputStream("/proc/self/fd/3")));
@@ -60,9 +63,15 @@ public final class WorkerMain implements JvmListener {
   }
 
   private void loop(Instrumentation instrumentation) throws IOException {
-    EntryPoint entry;
+    Work entry;
     try {
-      entry = new EntryPoint(Wire.readText(in), Wire.readTexts(in));
+      String spec = Wire.readText(in);
+      List<String> arguments = Wire.readTexts(in);
+      entry =
+          spec.equals(Wire.TESTS)
+              ? new JvmTests(arguments.get(0))
+              : new EntryPoint(spec, arguments);
+      work = entry;
       JvmInterceptor.Subscription unused =
           JvmInterceptor.install(() -> instrumentation).listen(this);
     } catch (UsageException e) {
@@ -76,32 +85,43 @@ public final class WorkerMain implements JvmListener {
     while (in.read() == Wire.GO) {
       long timeout = in.readLong();
       otherUser = in.readBoolean();
+      String test = Wire.readText(in);
       long deadline = System.nanoTime() + timeout * 9 / 10;
       // A stream of its own for each run: the last may have buffered the input, or closed it.
       InputStream input = new BufferedInputStream(new FileInputStream("/proc/self/fd/5"));
       System.setIn(input);
-      stragglers.begin();
+      if (entry.isProgram()) {
+        stragglers.begin();
+      }
       synchronized (this) {
         running = true;
       }
-      Throwable thrown = entry.call();
+      String failure = entry.run(test);
       boolean unusedFlag = Thread.interrupted();
-      // The search keeps the time, and kills a worker that overruns it. Just before, it learns why.
-      Consumer<String> leftBehind = name -> event(Event.LEAVES_THREAD, name);
-      for (String busy;
-          (busy = stragglers.await(deadline, timeout, leftBehind)) != null;
-          deadline += timeout) {
-        leftBehind.accept(busy);
+      if (entry.isProgram()) {
+        awaitThreads(deadline, timeout);
+        runShutdownHooks();
       }
-      runShutdownHooks();
+      shutdownHooks.clear();
       flushOutput();
       input.close();
       synchronized (this) {
         running = false;
         out.write(Wire.DONE);
-        Wire.writeText(out, thrown == null ? "" : Text.summary(thrown));
+        Wire.writeText(out, failure);
         out.flush();
       }
+    }
+  }
+
+  /** The search keeps the time, and kills a worker that overruns it. Just before, it learns why. */
+  private void awaitThreads(long first, long timeout) {
+    Consumer<String> leftBehind = name -> event(Event.LEAVES_THREAD, name);
+    long deadline = first;
+    for (String busy;
+        (busy = stragglers.await(deadline, timeout, leftBehind)) != null;
+        deadline += timeout) {
+      leftBehind.accept(busy);
     }
   }
 
@@ -147,7 +167,10 @@ public final class WorkerMain implements JvmListener {
 
   @Override
   public int before(Request request) {
-    List<Frame> frames = Callers.frames(EntryPoint.class);
+    List<Frame> frames = requireNonNull(work).frames(request);
+    if (frames == null) {
+      return 0;
+    }
     int thread = THREAD_ID.get();
     synchronized (this) {
       if (!running) {

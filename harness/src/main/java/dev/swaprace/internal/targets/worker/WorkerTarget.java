@@ -93,7 +93,7 @@ public final class WorkerTarget implements Target {
     String complaint = ClassPath.of(options).complaint();
     Ending ending;
     try {
-      ending = worker.run(handler, lane, options.timeout(), options.expectedExit());
+      ending = worker.run("", handler, lane, options.timeout(), options.expectedExit());
     } catch (UsageException e) {
       String why = ClassPath.of(options).diagnosis();
       throw why.isEmpty() || e instanceof UnsupportedSystemException
@@ -113,21 +113,30 @@ public final class WorkerTarget implements Target {
 
   private List<String> command(Lane lane) {
     Layout layout = lane.layout();
-    List<String> command =
+    List<String> flags =
         new ArrayList<>(
-            List.of(
-                System.getProperty("java.home") + "/bin/java",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "--enable-native-access=ALL-UNNAMED",
-                "-javaagent:" + bootJar(lane.workspace()),
-                "-Duser.home=" + layout.home(),
-                "-Djava.io.tmpdir=" + layout.tmp()));
-    command.addAll(options.all(Option.JVM_ARG));
+            List.of("-Duser.home=" + layout.home(), "-Djava.io.tmpdir=" + layout.tmp()));
+    flags.addAll(options.all(Option.JVM_ARG));
     String classPath =
         Arrays.stream(options.text(Option.CLASS_PATH, ".").split(":"))
             .map(entry -> options.absolute(layout.expand(entry, options.here())))
             .collect(joining(":"));
+    return command(
+        System.getProperty("java.home") + "/bin/java", flags, classPath, lane.workspace());
+  }
+
+  /** Give the command that starts a worker. */
+  public static List<String> command(
+      String java, List<String> flags, String classPath, Workspace workspace) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                "-javaagent:" + bootJar(workspace)));
+    command.addAll(flags);
     command.addAll(List.of("-cp", classPath, WorkerBoot.class.getName()));
     for (Class<?> type : List.of(WorkerMain.class, ClassReader.class)) {
       command.add(ClassFiles.location(type).toString());

@@ -1,0 +1,184 @@
+package dev.swaprace.internal.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
+import dev.swaprace.internal.intercept.jvm.JvmListener;
+import dev.swaprace.internal.intercept.jvm.ProjectFrames;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.system.reflect.Foreign;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.suite.JvmProcess;
+import dev.swaprace.internal.targets.suite.JvmSurvey;
+import dev.swaprace.internal.targets.suite.Sighting;
+import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.internal.targets.worker.JvmTests;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.instrument.Instrumentation;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Record which test of this JVM makes which call. Nothing that goes wrong here reaches the tests.
+ */
+final class Surveyor implements JvmListener, FrameworkEvents.Tests {
+  private final Supplier<OutputStream> file;
+  private final String classPath = System.getProperty("java.class.path", "");
+  private final FrameworkHooks hooks = new FrameworkHooks(this::fail);
+  private final FrameworkEvents events = new FrameworkEvents(this);
+  private final ProjectFrames stack = new ProjectFrames();
+  private final TempPaths paths = new TempPaths();
+  private final Map<String, Long> running = new LinkedHashMap<>();
+  private final ThreadLocal<@Nullable String> onThread = new ThreadLocal<>();
+  private @Nullable JvmSurvey journal;
+  private boolean described;
+  private boolean failed;
+  private volatile boolean over;
+  private volatile IntConsumer onExit = status -> {};
+
+  /** Take a way to open the file to write to, which a JVM with no tests never does. */
+  Surveyor(Supplier<OutputStream> file) {
+    this.file = file;
+  }
+
+  void start(Instrumentation instrumentation) {
+    System.setProperty(JvmTests.RERUN, "true");
+    instrumentation.addTransformer(hooks);
+    try {
+      JvmInterceptor.Subscription unusedUntilTheEnd =
+          JvmInterceptor.install(() -> instrumentation).listen(this);
+    } catch (RuntimeException | LinkageError e) {
+      fail(e);
+    }
+  }
+
+  /** Say what to do when a thread is about to end the JVM. */
+  void whenExiting(IntConsumer action) {
+    onExit = action;
+  }
+
+  private interface Entry {
+    void writeTo(JvmSurvey journal) throws IOException;
+  }
+
+  private synchronized void write(Entry entry) {
+    try {
+      journal = journal == null ? new JvmSurvey(file.get()) : journal;
+      entry.writeTo(journal);
+    } catch (IOException | RuntimeException e) {
+      fail(e);
+    }
+  }
+
+  @Override
+  public int before(Request request) {
+    try {
+      List<Frame> frames = hooks.seen() && !over ? stack.read() : null;
+      if (frames != null) {
+        Sighting call = paths.of(request, Site.of(request, frames));
+        write(journal -> journal.saw(current(), call));
+      }
+    } catch (RuntimeException | LinkageError e) {
+      fail(e);
+    }
+    return 0;
+  }
+
+  /** A call on another thread is taken for the latest test's. */
+  private String current() {
+    String own = onThread.get();
+    return own != null ? own : running.keySet().stream().reduce("", (earlier, later) -> later);
+  }
+
+  @Override
+  public void framework(String method, @Nullable Object[] arguments) {
+    try {
+      events.take(
+          method, Stream.of(arguments).map(value -> new Foreign(requireNonNull(value))).toList());
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      fail(e);
+    }
+  }
+
+  @Override
+  public void event(Event event, String detail) {
+    if (event == Event.EXITS) {
+      onExit.accept(Integer.parseInt(detail));
+    }
+  }
+
+  @Override
+  public boolean isInTest() {
+    return onThread.get() != null;
+  }
+
+  @Override
+  public void started(String id, String name, @Nullable ClassLoader loader) {
+    // A test may run tests of its own.
+    if (isInTest()) {
+      return;
+    }
+    write(
+        journal -> {
+          if (!described) {
+            described = true;
+            journal.process(
+                JvmProcess.capture(
+                    classPath,
+                    Arrays.asList(Thread.currentThread().getContextClassLoader(), loader)));
+          }
+          journal.started(id, name);
+          journal.flush();
+          running.put(id, System.nanoTime());
+        });
+    onThread.set(id);
+  }
+
+  @Override
+  public void ended(String id, TestCase.Outcome outcome) {
+    if (id.equals(onThread.get())) {
+      onThread.remove();
+    }
+    write(
+        journal -> {
+          Long start = running.remove(id);
+          if (start != null) {
+            journal.ended(id, outcome, (System.nanoTime() - start) / 1_000_000);
+          }
+        });
+  }
+
+  @Override
+  public synchronized void fail(Throwable error) {
+    if (!failed) {
+      failed = true;
+      String reason =
+          error instanceof UsageException
+              ? String.valueOf(error.getMessage())
+              : "The agent failed ("
+                  + Text.summary(error)
+                  + "), so calls may have gone unseen. Remove the cause, or report it as a bug.";
+      StandardError.say(reason);
+      write(journal -> journal.problem(reason));
+    }
+  }
+
+  /** Write the rest, and say whether this JVM has run tests or failed to follow them. */
+  synchronized boolean end() {
+    over = true;
+    if (journal != null) {
+      write(JvmSurvey::flush);
+    }
+    return described || failed;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.swaprace.internal.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.targets.suite.Episode;
+import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.internal.targets.suite.TestLog;
+import java.util.Comparator;
+
+/** Name one episode of one test, as a candidate for racing. */
+final class Candidate {
+  /** Tests that differ by less take the same time, so that chance does not choose among them. */
+  private static final long QUICK_MILLIS = 250;
+
+  static final Comparator<Candidate> CHEAPEST =
+      Comparator.comparingLong((Candidate each) -> each.slowness() * each.visit.calls)
+          .thenComparing(each -> each.test.id())
+          .thenComparing(each -> each.episode.line())
+          .thenComparingInt(each -> each.episode.occurrence());
+
+  final TestCase test;
+  final Episode episode;
+  final TestLog.Visit visit;
+  final long millis;
+
+  Candidate(TestCase test, Episode episode, TestLog log) {
+    this.test = test;
+    this.episode = episode;
+    visit = requireNonNull(log.visits.get(episode));
+    millis = log.millis;
+  }
+
+  long slowness() {
+    return 1 + millis / QUICK_MILLIS;
+  }
+
+  Example.Test shown() {
+    return new Example.Test(test.name(), test.id(), episode.line(), episode.occurrence());
+  }
+}

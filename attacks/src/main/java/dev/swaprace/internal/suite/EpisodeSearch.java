@@ -1,0 +1,252 @@
+package dev.swaprace.internal.suite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Run;
+import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.run.sandbox.Workspace;
+import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.search.Script;
+import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.Targets;
+import dev.swaprace.internal.targets.suite.EpisodeRun;
+import dev.swaprace.internal.targets.suite.ProjectCode;
+import dev.swaprace.internal.targets.suite.Sighting;
+import dev.swaprace.internal.targets.suite.Sightings;
+import dev.swaprace.internal.targets.suite.Survey;
+import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.internal.targets.suite.TestProcess;
+import dev.swaprace.internal.targets.suite.TestRunner;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Search episodes one after another, in one sandbox and with one test runner for as long as that
+ * serves.
+ */
+final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
+  /** A runner's first test also waits for its framework and its fixtures to load. */
+  private static final Duration START_UP = Duration.ofSeconds(60);
+
+  private static final Duration LEAST = Duration.ofSeconds(2);
+  private static final int SLACK = 4;
+
+  /** Say how a search ended. */
+  enum End {
+    WHOLE,
+    OUT_OF_TIME,
+    SET_ASIDE,
+    UNPROVED
+  }
+
+  /**
+   * Hold what came of one.
+   *
+   * @param seen the sites of its clean run
+   * @param raced those of them that a whole search covered
+   */
+  record Result(
+      End end, String reason, ScenarioReport report, Set<String> seen, Set<String> raced) {}
+
+  /** Leave a search whose clean run does not serve. */
+  private static final class Unusable extends CancellationException {
+    private static final long serialVersionUID = 1;
+    final End end;
+
+    Unusable(End end, String reason) {
+      super(reason);
+      this.end = end;
+    }
+  }
+
+  private final Options options;
+  private ProjectCode code;
+  private final Workspace workspace;
+  private @Nullable Candidate candidate;
+  private @Nullable TestRunner runner;
+  private String runs = "";
+  private List<Call> clean = List.of();
+  private Duration usual = Duration.ZERO;
+  private int passes;
+  private boolean wasFresh;
+
+  EpisodeSearch(SuiteOptions suite, ProjectCode code) {
+    this.code = code;
+    options = suite.ofEpisode();
+    workspace = new Workspace(options);
+  }
+
+  /** Run a test with no attack, and hand over its calls in the sandbox. */
+  Ending observe(TestCase test, Consumer<Sighting> calls) {
+    Lane lane = workspace.lane(0);
+    Duration timeout = START_UP.plus(options.timeout());
+    return lane.use(
+        System.nanoTime() + timeout.toNanos(),
+        () -> {
+          lane.prepareSurroundings();
+          return runnerFor(test)
+              .run(test, lane, new Sightings(lane.layout().tmp(), calls), timeout);
+        });
+  }
+
+  /** Go by another view of what production code is. */
+  EpisodeSearch of(ProjectCode other) {
+    code = other;
+    return this;
+  }
+
+  Result search(Candidate next, Duration budget, Progress progress) {
+    return run(
+        next,
+        options.with(Option.BUDGET, Math.max(1, budget.toMillis()) + "ms"),
+        definition -> Search.run(definition, progress));
+  }
+
+  Result replay(Candidate next, Finding finding, int times) {
+    return run(next, options, definition -> Search.replay(definition, finding, times));
+  }
+
+  private Result run(
+      Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
+    TestRunner host = runnerFor(next.test);
+    candidate = next;
+    // The name is part of each id, which must not depend on the test that was chosen.
+    ScenarioDefinition definition =
+        ScenarioDefinition.of("tests", Origin.of(Origin.From.TEST, "", List.of()), this)
+            .with(chosen);
+    Result result = attempt(definition, search);
+    // What earlier tests left in the runner may be at fault.
+    if (!wasFresh
+        && result.end() != End.OUT_OF_TIME
+        && workspace.isOpen()
+        && (passes == 0 || (result.end() == End.WHOLE && lacksSites(result)))) {
+      host.close();
+      Result again = attempt(definition, search);
+      return result.end() == End.WHOLE
+              && !(again.end() == End.WHOLE && again.seen().containsAll(result.seen()))
+          ? result
+          : again;
+    }
+    return result;
+  }
+
+  private TestRunner runnerFor(TestCase test) {
+    if (runner == null || !runs.equals(test.runner())) {
+      Optional.ofNullable(runner).ifPresent(TestRunner::close);
+      runner = TestRunner.of(test);
+      runs = test.runner();
+    }
+    return runner;
+  }
+
+  private boolean lacksSites(Result result) {
+    return !result.seen().containsAll(requireNonNull(candidate).visit.ways.keySet());
+  }
+
+  private Result attempt(
+      ScenarioDefinition definition, Function<ScenarioDefinition, ScenarioReport> search) {
+    clean = List.of();
+    passes = 0;
+    usual = Duration.ofMillis(requireNonNull(candidate).millis);
+    wasFresh = requireNonNull(runner).isFresh();
+    long start = System.nanoTime();
+    try {
+      ScenarioReport report = search.apply(definition);
+      Set<String> seen = sites(call -> true);
+      if (report.reasons().isEmpty()) {
+        return new Result(
+            End.WHOLE,
+            "",
+            report,
+            seen,
+            sites(call -> call.steps().stream().anyMatch(Step::inReach)));
+      }
+      return System.nanoTime() - start >= definition.options().budget().toNanos()
+          ? new Result(
+              End.OUT_OF_TIME, "The budget ended during its search.", report, seen, Set.of())
+          : new Result(End.UNPROVED, report.reasons().get(0), report, seen, Set.of());
+    } catch (Unusable | UsageException e) {
+      String reason = String.valueOf(e.getMessage());
+      return new Result(
+          e instanceof Unusable unusable ? unusable.end : End.UNPROVED,
+          reason,
+          definition.unproved(reason),
+          Set.of(),
+          Set.of());
+    }
+  }
+
+  private Set<String> sites(Predicate<Call> counted) {
+    return clean.stream().filter(counted).map(call -> Survey.key(call.site())).collect(toSet());
+  }
+
+  @Override
+  public void play(Run run, Targets targets, Script script) {
+    Candidate chosen = requireNonNull(candidate);
+    TestRunner host = requireNonNull(runner);
+    targets.whenRestarted(host::close);
+    boolean fresh = host.isFresh();
+    Duration timeout =
+        options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
+    boolean starts =
+        passes == 0 || (fresh && chosen.test.process().runner() != TestProcess.Runner.NODE);
+    timeout = starts ? timeout.plus(START_UP) : timeout;
+    EpisodeRun episode = new EpisodeRun(run, chosen.test, chosen.episode, code, host, timeout);
+    long start = System.nanoTime();
+    Ending end = episode.execute(run.lane(), episode);
+    if (!run.isClean()
+        || (end.status() == Ending.Status.TIMED_OUT && run.lane().atMost(LEAST).toMillis() == 0)
+        || !workspace.isOpen()) {
+      return;
+    }
+    if (end.succeeded() && run.hasRaced()) {
+      passes++;
+      clean = episode.calls();
+      usual = fresh && starts ? usual : Duration.ofNanos(System.nanoTime() - start);
+    } else if (fresh || passes == 0) {
+      // Otherwise the target may only keep state, and the search gives each run a new runner.
+      throw end.succeeded()
+          ? new Unusable(End.UNPROVED, "Its test does not reach it each time that it runs alone.")
+          : new Unusable(
+              End.SET_ASIDE,
+              (passes > 0
+                      ? "It is flaky: it passed and then failed, with no attack ("
+                      : "It is flaky, or needs other tests: it passed in the suite and failed alone"
+                          + " (")
+                  + run.lane()
+                      .layout()
+                      .scrub(
+                          end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""))
+                  + ").");
+    }
+  }
+
+  @Override
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(runner).ifPresent(TestRunner::close);
+    workspace.close();
+  }
+}

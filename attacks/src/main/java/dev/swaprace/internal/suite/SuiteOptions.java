@@ -1,0 +1,144 @@
+package dev.swaprace.internal.suite;
+
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.internal.targets.suite.ProjectCode;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
+import dev.swaprace.spi.Move;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hold what is asked of a run of existing tests.
+ *
+ * @param since a commit, or empty for all sites
+ * @param allowUnchanged whether it is green if no site has changed since then
+ */
+public record SuiteOptions(
+    Options search,
+    List<String> include,
+    List<String> exclude,
+    String since,
+    boolean allowUnchanged) {
+  /** The options of a search that apply. */
+  public static final Set<Option> SHARED =
+      Set.of(
+          Option.NAME,
+          Option.REACH,
+          Option.ATTACKER,
+          Option.NO_TMP,
+          Option.STRICT_ROOT,
+          Option.TRUST,
+          Option.ALLOW,
+          Option.DEPTH,
+          Option.EXHAUSTIVE,
+          Option.MOVES,
+          Option.BUDGET,
+          Option.TIMEOUT,
+          Option.JOBS,
+          Option.SHARD,
+          Option.SANDBOX_DIR,
+          Option.OUT,
+          Option.FAIL_ON,
+          Option.FAIL_FAST,
+          Option.ACCEPTED,
+          Option.VERBOSE);
+
+  /** The others. */
+  public static final List<String> OWN = List.of("include", "exclude", "since", "allow-unchanged");
+
+  private static final long ROOM = 1L << 30;
+
+  /** Read options by their names on the command line, and refuse a wrong one. */
+  public static SuiteOptions of(Map<String, List<String>> given, String here) {
+    Map<String, List<String>> shared = new LinkedHashMap<>(given);
+    shared.keySet().removeAll(OWN);
+    Options search = Options.of(shared, here);
+    if (search.reach() != Reach.ROOT && search.reach() != Reach.CONTENTS) {
+      throw new UsageException(
+          "Moves stay in the directories that a test makes, so the reach cannot be "
+              + Words.of(search.reach())
+              + ". Give it root or contents.");
+    }
+    SuiteOptions options =
+        new SuiteOptions(
+            search.has(Option.FAIL_ON) ? search : search.with(Option.FAIL_ON, "race"),
+            relative(given.get("include"), here),
+            relative(given.get("exclude"), here),
+            last(given, "since", ""),
+            Options.truth("allow-unchanged", last(given, "allow-unchanged", "false")));
+    if (options.allowUnchanged && options.since.isEmpty()) {
+      throw new UsageException("The option allow-unchanged goes with since. Add --since REF.");
+    }
+    ProjectCode unusedButChecked = options.code();
+    return options;
+  }
+
+  private static String last(Map<String, List<String>> given, String name, String otherwise) {
+    return given.getOrDefault(name, List.of()).stream()
+        .reduce(otherwise, (earlier, later) -> later);
+  }
+
+  private static List<String> relative(@Nullable List<String> values, String here) {
+    return values == null
+        ? List.of()
+        : values.stream()
+            .map(value -> Paths.within(value, here) ? Paths.below(value, here) : value)
+            .toList();
+  }
+
+  public ProjectCode code() {
+    return new ProjectCode(search.here(), include, exclude);
+  }
+
+  /** Give those that were set, for the report. */
+  public Map<String, List<String>> toMap() {
+    Map<String, List<String>> map = new LinkedHashMap<>(search.toMap());
+    map.put("include", include);
+    map.put("exclude", exclude);
+    map.put("since", since.isEmpty() ? List.of() : List.of(since));
+    map.put("allow-unchanged", allowUnchanged ? List.of("true") : List.of());
+    map.values().removeIf(List::isEmpty);
+    return map;
+  }
+
+  /**
+   * Name the moves to make. Hard links and FIFOs give only warnings, and are left out unless those
+   * can fail the run.
+   */
+  public List<String> moves() {
+    boolean warnings =
+        search.has(Option.MOVES)
+            || Stream.of(Harm.values())
+                .anyMatch(harm -> search.failOn().covers(harm, Severity.WARNING, Timing.RACE));
+    return Moves.chosen(Moves.all(), search, false).stream()
+        .map(Move::name)
+        .filter(name -> warnings || !List.of("hardlink", "fifo").contains(name))
+        .toList();
+  }
+
+  /** Give the options of the search of one episode. */
+  Options ofEpisode() {
+    Options options =
+        search
+            .without(Option.JOBS, Option.SHARD, Option.FAIL_FAST, Option.MOVES)
+            .with(Option.MOVES, String.join(",", moves()));
+    // What a test will write, or run, is not known beforehand.
+    Fs.Mount memory = Fs.mount("/dev/shm");
+    return options.has(Option.SANDBOX_DIR) || (!memory.noExec() && memory.freeBytes() >= ROOM)
+        ? options
+        : options.with(Option.SANDBOX_DIR, System.getProperty("java.io.tmpdir", "/tmp"));
+  }
+}

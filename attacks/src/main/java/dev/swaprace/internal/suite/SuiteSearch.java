@@ -1,0 +1,353 @@
+package dev.swaprace.internal.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.suite.Episode;
+import dev.swaprace.internal.targets.suite.Survey;
+import dev.swaprace.internal.targets.suite.TestCase;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Race the sites that a survey found, and report on the suite as one scenario. */
+public final class SuiteSearch {
+  /** What a user is told before any test runs. */
+  public static final String WARNING =
+      "The suite runs once as it is. Then the tests that reach file calls run many times each, with"
+          + " all their side effects. The option exclude leaves out any that must not.";
+
+  private static final Duration LEAST_BUDGET = Duration.ofMinutes(10);
+  private static final int TIMES_THE_SUITE = 8;
+
+  /**
+   * One episode may take this long, or a fiftieth of the budget, before the others have had their
+   * turn.
+   */
+  private static final Duration FIRST_TURN = Duration.ofSeconds(60);
+
+  private static final int TURNS = 50;
+
+  private final Survey survey;
+  private final SuiteOptions suite;
+  private final Options options;
+  private final ChangedFiles changed;
+  private final Origin origin;
+  private final Tally tally;
+  private final Selection selection;
+
+  public SuiteSearch(Survey survey, SuiteOptions suite, ChangedFiles changed, Origin origin) {
+    this.survey = survey;
+    this.suite = suite;
+    this.changed = changed;
+    this.origin = origin;
+    options = suite.search();
+    tally =
+        new Tally(
+            finding ->
+                survey.code().wants(finding.site())
+                    && (changed.touch(finding.site())
+                        || finding.example().timeline().stream()
+                            .map(Example.Event::site)
+                            .filter(Objects::nonNull)
+                            .anyMatch(changed::touch)));
+    selection =
+        new Selection(
+            survey,
+            key -> {
+              Site site = requireNonNull(survey.sites().get(key));
+              return isWanted(site) && isInShard(site);
+            });
+  }
+
+  private boolean isWanted(Site site) {
+    return survey.code().wants(site) && changed.touch(site);
+  }
+
+  /**
+   * The sites below one method of production code go together, since the same episodes reach them.
+   */
+  private boolean isInShard(Site site) {
+    String entry = site.frames().get(site.frames().size() - 1).stableMethod();
+    return Integer.parseInt(Text.digest(6, entry), 16) % options.shard().count()
+        == options.shard().index() - 1;
+  }
+
+  /**
+   * Race them.
+   *
+   * @param plain how long the suite took, which sets the default budget
+   */
+  public SuiteSearch race(Duration plain, Progress progress) {
+    return race(plain, progress, () -> new EpisodeSearch(suite, survey.code()));
+  }
+
+  SuiteSearch race(Duration plain, Progress progress, Supplier<EpisodeSearch> start) {
+    Duration budget =
+        options.has(Option.BUDGET)
+            ? options.budget()
+            : Collections.max(List.of(LEAST_BUDGET, plain.multipliedBy(TIMES_THE_SUITE)));
+    long end = System.nanoTime() + budget.toNanos();
+    Duration turn = Collections.max(List.of(FIRST_TURN, budget.dividedBy(TURNS)));
+    BooleanSupplier failed =
+        () ->
+            options.failFast()
+                && tally.count(
+                        finding -> finding.fails(options.failOn()) && !progress.accepts(finding))
+                    > 0;
+    BooleanSupplier goOn =
+        () ->
+            end - System.nanoTime() > 0
+                && !tally.reasons.contains(Interruption.REASON)
+                && !failed.getAsBoolean();
+    try (Jobs jobs = new Jobs(options.jobs(), start)) {
+      BiConsumer<List<Candidate>, Duration> round =
+          (candidates, most) ->
+              jobs.each(
+                  candidates,
+                  (search, candidate) -> {
+                    if (goOn.getAsBoolean() && !selection.isSetAside(candidate)) {
+                      EpisodeSearch.Result result =
+                          search.search(
+                              candidate,
+                              Collections.min(
+                                  List.of(most, Duration.ofNanos(end - System.nanoTime()))),
+                              following(progress));
+                      tally.add(candidate, result.report());
+                      selection.enter(candidate, result);
+                    }
+                  });
+      for (List<Candidate> next; goOn.getAsBoolean() && !(next = selection.next()).isEmpty(); ) {
+        round.accept(next, turn);
+      }
+      round.accept(selection.unfinished(), budget);
+    }
+    if (!(selection.next().isEmpty() && selection.unfinished().isEmpty())
+        && !tally.reasons.contains(Interruption.REASON)) {
+      tally.reasons.add(
+          failed.getAsBoolean()
+              ? "The search stopped at its first failing finding. Leave out --fail-fast to see all."
+              : "The budget ended before every chosen test was raced. Raise --budget, add --jobs,"
+                  + " split the run with --shard, or narrow it with --since or --include.");
+    }
+    return this;
+  }
+
+  private Progress following(Progress whole) {
+    return (done, planned, errors) -> {
+      synchronized (tally) {
+        return whole.update(
+            tally.schedules + done,
+            0,
+            (int) tally.count(finding -> finding.fails(options.failOn())));
+      }
+    };
+  }
+
+  /** Run a finding's example again. */
+  public ScenarioReport replay(Finding finding, int times, List<String> problems) {
+    Example.Test stored = requireNonNull(finding.example().test());
+    Episode episode = new Episode(stored.line(), stored.occurrence());
+    Optional<Candidate> candidate =
+        survey.tests().stream()
+            .filter(
+                test ->
+                    test.id().equals(stored.id()) && survey.log(test).visits.containsKey(episode))
+            .map(test -> new Candidate(test, episode, survey.log(test)))
+            .findFirst();
+    Tally one = new Tally(any -> true);
+    one.reasons.addAll(problems);
+    if (candidate.isPresent()) {
+      try (EpisodeSearch search = new EpisodeSearch(suite, survey.code())) {
+        ScenarioReport report = search.replay(candidate.get(), finding, times).report();
+        one.add(candidate.get(), report);
+        one.reasons.addAll(report.reasons());
+      }
+    } else {
+      one.reasons.add(
+          "The test "
+              + stored.name()
+              + " did not run, or no longer calls production code from "
+              + stored.line()
+              + ". Run the search again.");
+    }
+    return report(one, Coverage.Mode.REPLAY, null, List.of());
+  }
+
+  /**
+   * Report what has been raced.
+   *
+   * @param problems why the survey proves less than it should, each with its remedy
+   * @param whole whether the tests are all of the project's, so that what they miss is worth
+   *     listing
+   */
+  public ScenarioReport report(List<String> problems, boolean whole) {
+    tally.reasons.addAll(problems);
+    List<String> failing =
+        survey.tests().stream()
+            .filter(
+                test ->
+                    !survey.log(test).outcomes.contains(TestCase.Outcome.PASSED)
+                        && !survey.log(test).outcomes.equals(Set.of(TestCase.Outcome.SKIPPED)))
+            .map(TestCase::name)
+            .toList();
+    if (!failing.isEmpty()) {
+      tally.reasons.add(
+          "The suite fails by itself, in "
+              + Text.count(failing.size(), "test")
+              + " such as "
+              + failing.get(0)
+              + ". Make it pass.");
+    }
+    UnreachedCalls unreached =
+        whole ? new UnreachedCalls(survey, this::isWanted, !suite.include().isEmpty()) : null;
+    List<String> notes = new ArrayList<>();
+    if (unreached != null) {
+      unreached
+          .unreadable()
+          .forEach(
+              place ->
+                  notes.add(
+                      "The classes in "
+                          + place
+                          + " cannot be read, so calls that no test reached may be missing from the"
+                          + " list."));
+    }
+    Suite result =
+        new Suite(
+            survey.tests().size(),
+            survey.sites().entrySet().stream()
+                .map(site -> outcome(site.getKey(), site.getValue()))
+                .sorted(
+                    Comparator.comparing(Suite.Reached::state)
+                        .thenComparing(site -> site.label().replaceFirst(":\\d+$", ""))
+                        .thenComparing(site -> site.label().length())
+                        .thenComparing(Suite.Reached::label))
+                .toList(),
+            selection.setAside(),
+            unreached == null ? List.of() : unreached.found());
+    boolean unchanged =
+        !suite.since().isEmpty()
+            && !result.sites().isEmpty()
+            && result.count(Suite.State.LEFT_OUT) == result.sites().size()
+            && result.unreached().isEmpty();
+    if (unchanged && suite.allowUnchanged()) {
+      notes.add(
+          "No site that a test reaches has changed since "
+              + suite.since()
+              + ", so none was raced.");
+    } else if (tally.reasons.isEmpty()
+        && result.count(Suite.State.RACED) + result.count(Suite.State.OTHER_SHARD) == 0) {
+      tally.reasons.add(
+          Suite.NOTHING_RACED
+              + ": "
+              + (unchanged
+                  ? "no site that a test reaches has changed since "
+                      + suite.since()
+                      + ". Add --allow-unchanged to let that pass."
+                  : whyNothing(result)));
+    }
+    return report(tally, Coverage.Mode.SEARCH, result, notes);
+  }
+
+  private static String whyNothing(Suite result) {
+    if (result.tests() == 0) {
+      return "no test was seen to run. Give a command that runs tests under JUnit or TestNG on Java"
+          + " 17 or later, pytest or node --test.";
+    }
+    return result.sites().isEmpty()
+        ? "no test made production code use a file. If that code lies in a jar, among installed"
+            + " packages or beside the tests, name it with the option include."
+        : "see the reason beside each site. Moves are made only in directories that a test makes in"
+            + " the temp directory.";
+  }
+
+  private Suite.Reached outcome(String key, Site site) {
+    List<String> lines =
+        site.frames().stream().filter(frame -> frame.owner() == null).map(Frame::label).toList();
+    String label = lines.get(0) + (site.command() == null ? "" : " " + site.operation());
+    BiFunction<Suite.State, String, Suite.Reached> as =
+        (state, reason) ->
+            new Suite.Reached(key, label, lines.subList(1, lines.size()), state, "", reason);
+    if (!isWanted(site)) {
+      return as.apply(
+          Suite.State.LEFT_OUT,
+          survey.code().wants(site)
+              ? "No file of its stack has changed since " + suite.since() + "."
+              : "The option include or exclude leaves it out.");
+    }
+    return !isInShard(site)
+        ? as.apply(Suite.State.OTHER_SHARD, "It is another shard's.")
+        : selection
+            .outcome(as.apply(Suite.State.NOT_RACED, ""))
+            .orElseGet(
+                () ->
+                    as.apply(
+                        Suite.State.ELSEWHERE,
+                        "It works on "
+                            + survey
+                                .elsewhere(key)
+                                .map(
+                                    path ->
+                                        Paths.within(path, options.here())
+                                            ? Paths.below(path, options.here())
+                                            : path)
+                                .orElse("a path")
+                            + ", which is in no temp directory of a test's own."));
+  }
+
+  private ScenarioReport report(
+      Tally sum, Coverage.Mode mode, @Nullable Suite result, List<String> notes) {
+    List<String> reasons = List.copyOf(sum.reasons);
+    List<Finding> findings = sum.findings();
+    return new ScenarioReport(
+        options.text(Option.NAME, "existing tests"),
+        "",
+        ScenarioReport.judge(findings, reasons, options.failOn()),
+        sum.calls,
+        sum.schedules,
+        Stream.concat(notes.stream(), sum.notes().stream()).toList(),
+        reasons,
+        findings,
+        new Coverage(
+            mode,
+            options.reach(),
+            options.depth(),
+            suite.moves(),
+            options.all(Option.TRUST),
+            options.failOn(),
+            sum.planned,
+            options.shard().index(),
+            options.shard().count(),
+            null,
+            List.of(),
+            sum.represented,
+            result),
+        origin,
+        suite.toMap());
+  }
+}

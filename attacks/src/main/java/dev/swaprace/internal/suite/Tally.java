@@ -1,0 +1,90 @@
+package dev.swaprace.internal.suite;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.NotTried;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.search.Escapes;
+import dev.swaprace.internal.search.FindingCollector;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Add up the searches of many episodes. */
+final class Tally {
+  private static final int MAX_ESCAPES = 10;
+
+  /** A search's other notes are about fixtures and options that an existing test does not have. */
+  private static final Pattern KEPT_NOTE =
+      Pattern.compile(
+          "(?s)(Not tried: \\d+ sched|The target (uses deleteOnExit|trusts its root path: it works"
+              + " through a link at the root)|The harm came|The finding ).*");
+
+  private final Predicate<Finding> wanted;
+  private final List<Finding> findings = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final Set<String> escapes = new TreeSet<>();
+  final Set<String> reasons = new LinkedHashSet<>();
+  int calls;
+  int schedules;
+  int planned;
+  int represented;
+
+  Tally(Predicate<Finding> wanted) {
+    this.wanted = wanted;
+  }
+
+  synchronized void add(Candidate candidate, ScenarioReport report) {
+    report.findings().stream()
+        .filter(wanted)
+        .forEach(finding -> findings.add(finding.reachedBy(candidate.shown())));
+    calls += report.calls();
+    schedules += report.schedules();
+    planned += report.reasons().isEmpty() ? report.coverage().planned() : report.schedules();
+    represented += report.coverage().represented();
+    for (String note : report.notes()) {
+      if (note.startsWith(Escapes.NOTE)) {
+        Stream.of(note.substring(Escapes.NOTE.length(), note.length() - 1).split("; "))
+            .filter(item -> !item.startsWith("and "))
+            .forEach(escapes::add);
+      } else if (KEPT_NOTE.matcher(note).matches()) {
+        notes.add(note);
+      }
+    }
+    for (String reason : report.reasons()) {
+      if (reason.startsWith(FindingCollector.UNCONFIRMED)) {
+        reasons.add(candidate.test.name() + ": " + reason);
+      } else if (reason.equals(Interruption.REASON)) {
+        reasons.add(reason);
+      }
+    }
+  }
+
+  synchronized List<Finding> findings() {
+    return Finding.merged(findings);
+  }
+
+  synchronized long count(Predicate<Finding> counted) {
+    return findings.stream().filter(counted).map(Finding::id).distinct().count();
+  }
+
+  synchronized List<String> notes() {
+    List<String> all = new ArrayList<>(NotTried.merge(notes));
+    if (!escapes.isEmpty()) {
+      all.add(
+          Escapes.NOTE
+              + escapes.stream().limit(MAX_ESCAPES).collect(joining("; "))
+              + (escapes.size() > MAX_ESCAPES
+                  ? "; and " + (escapes.size() - MAX_ESCAPES) + " more."
+                  : "."));
+    }
+    return all;
+  }
+}

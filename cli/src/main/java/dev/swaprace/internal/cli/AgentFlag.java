@@ -1,0 +1,63 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.intercept.jvm.ClassFiles;
+import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.system.text.UsageException;
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Put the agent into every JVM under a command. */
+final class AgentFlag {
+  static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+  private AgentFlag() {}
+
+  /** Give the flag, up to where its options start. */
+  static String start() {
+    try {
+      Path jar =
+          Path.of(ClassFiles.location(AgentFlag.class).toURI())
+              .resolveSibling("swaprace-agent.jar");
+      if (!Files.exists(jar) || jar.toString().contains("=")) {
+        throw new UsageException(
+            "The agent "
+                + jar
+                + " is missing, or has an = in its path. Install Swaprace again, in another"
+                + " directory.");
+      }
+      return "-javaagent:" + jar + "=";
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static Launch addTo(Launch launch, String flag) {
+    Map<String, String> environment = new LinkedHashMap<>(launch.environment());
+    // The JVM splits this variable at spaces, but for those in quotes.
+    environment.merge(
+        TOOL_OPTIONS,
+        "\"" + flag.replace("\"", "\"'\"'\"") + "\"",
+        (theirs, ours) -> theirs + " " + ours);
+    return launch.with(environment);
+  }
+
+  /** Start a command on this terminal, with no interceptor. */
+  static Process run(Launch launch) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(launch.arguments()).directory(new File(launch.directory())).inheritIO();
+    // A value that is left alone keeps its bytes.
+    builder.environment().keySet().retainAll(launch.environment().keySet());
+    for (String name : List.of("LC_ALL", TOOL_OPTIONS)) {
+      Optional.ofNullable(launch.environment().get(name))
+          .ifPresent(value -> builder.environment().put(name, value));
+    }
+    return builder.start();
+  }
+}

@@ -1,0 +1,160 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
+import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.suite.ChangedFiles;
+import dev.swaprace.internal.suite.SuiteOptions;
+import dev.swaprace.internal.suite.SuiteSearch;
+import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Turn a project's existing tests into race tests. */
+final class TestCommand implements Callable<Integer> {
+  private static final Map<Option, String> OTHER_HELP =
+      Map.of(
+          Option.BUDGET,
+              "The time for all the racing. Default: 8 times the suite's own, and at least 10m.",
+          Option.TIMEOUT,
+              "The time for one run of one test. Default: 2s more than 4 times its usual one.",
+          Option.FAIL_ON, "Any of race (default), error, warning, planted, and the names of harms.",
+          Option.JOBS, "How many tests are raced at once; auto is one for each core. Default: 1.",
+          Option.REACH, "root (default), or contents to leave a test's directory itself alone.",
+          Option.NAME, "The scenario's name in reports.",
+          Option.MOVES,
+              "The moves to make. Default: as for check, but hardlink and fifo only if warnings"
+                  + " fail the run.",
+          Option.VERBOSE, "List every finding and every site on the console.");
+
+  final CommandSpec spec;
+  private final Terminal terminal;
+
+  TestCommand(Terminal terminal) {
+    this.terminal = terminal;
+    spec =
+        Syntax.of(
+            this,
+            "Race the file calls that a project's own tests reach, under Maven, Gradle, pytest or"
+                + " node --test.",
+            SuiteOptions.SHARED::contains,
+            OTHER_HELP,
+            "swaprace test [options] -- COMMAND ARG...");
+    spec.addOption(
+        Syntax.repeatable(
+            "--include",
+            "WHAT",
+            "Race only this package, class or glob of source files, even in a library."));
+    spec.addOption(
+        Syntax.repeatable(
+            "--exclude",
+            "WHAT",
+            "Leave out this package, class or glob of source files: its sites, or its tests."));
+    spec.addOption(
+        Syntax.repeatable(
+            "--since",
+            "REF",
+            "Race only sites whose stack has a file that changed since this commit."));
+    spec.addOption(
+        OptionSpec.builder("--allow-unchanged")
+            .type(boolean.class)
+            .description("With --since, pass if no site has changed.")
+            .build());
+    Syntax.words(spec, "0..*", "ARG", "The command that runs the tests.");
+    spec.parser().stopAtPositional(true);
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    SuiteOptions suite = SuiteOptions.of(Syntax.given(spec), Options.none().here());
+    Options options = suite.search();
+    List<String> command = Syntax.words(spec);
+    if (command.isEmpty()) {
+      throw new UsageException(
+          "There is no command. Put the one that runs your tests after --, as in: swaprace test --"
+              + " mvn test");
+    }
+    List<String> unusedButChecked = suite.moves();
+    Accepted accepted = Accepted.of(options);
+    ChangedFiles changed = ChangedFiles.since(suite.since(), options.here());
+    try (SuiteRun run = new SuiteRun(command, suite);
+        OutputDirectory out = new OutputDirectory(options, terminal);
+        Interruption interruption = new Interruption(run::stop)) {
+      out.clear();
+      terminal.error(SuiteSearch.WARNING);
+      run.run(null);
+      SuiteSearch search =
+          new SuiteSearch(
+              run.survey,
+              suite,
+              changed,
+              new Origin(Origin.From.TEST, "", 0, options.here(), command));
+      if (run.passed()) {
+        search.race(run.time(), terminal.progress("Racing the tests", accepted));
+        terminal.clearProgress();
+      }
+      Report report =
+          out.noting(
+              accepted
+                  .reportedIn(OutputDirectory.shown(out.path()))
+                  .apply(Report.of(List.of(search.report(run.problems(), true)))));
+      Path json = out.write(report);
+      terminal.stopIfInterrupted(interruption, report, json);
+      terminal.out.print(Console.render(report, json));
+      return Exit.of(report.verdict());
+    }
+  }
+
+  /**
+   * Run the report's command again, so that the code is built as it is now, and then each finding's
+   * schedule.
+   */
+  static List<ScenarioReport> replay(
+      ScenarioReport scenario, List<Finding> findings, Options given, int times)
+      throws InterruptedException {
+    Map<String, List<String>> stored = new LinkedHashMap<>(scenario.options());
+    stored.keySet().removeAll(List.of("shard", "since", "allow-unchanged", "accepted"));
+    stored.putAll(given.toMap());
+    String here = scenario.origin().here();
+    List<Example.Test> tests = findings.stream().map(finding -> finding.example().test()).toList();
+    if (tests.stream().anyMatch(Objects::isNull) || scenario.origin().arguments().isEmpty()) {
+      throw new UsageException(
+          "The report does not name the command and the test of each finding. Run swaprace test"
+              + " again.");
+    }
+    try (SuiteRun run =
+        new SuiteRun(scenario.origin().arguments(), SuiteOptions.of(stored, here))) {
+      run.run(tests.stream().map(Example.Test::id).distinct().count() == 1 ? tests.get(0) : null);
+      return findings.stream()
+          .map(
+              finding -> {
+                // What was asked for by its id must show as red when it comes back.
+                Map<String, List<String>> options = new LinkedHashMap<>(stored);
+                if (!finding.withAccepted(null).fails(scenario.coverage().failOn())) {
+                  options.put("fail-on", List.of(Words.of(finding.severity())));
+                }
+                return new SuiteSearch(
+                        run.survey,
+                        SuiteOptions.of(options, here),
+                        ChangedFiles.since("", here),
+                        scenario.origin())
+                    .replay(finding, times, run.problems());
+              })
+          .toList();
+    }
+  }
+}

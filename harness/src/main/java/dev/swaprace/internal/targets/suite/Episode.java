@@ -1,0 +1,10 @@
+package dev.swaprace.internal.targets.suite;
+
+/**
+ * Name an episode: the calls that production code makes for one line of a test, up to the test's
+ * next call of its own.
+ *
+ * @param line that of the test; empty if production code started on a thread of its own
+ * @param occurrence which episode of that line it is in the test's run, from 1
+ */
+public record Episode(String line, int occurrence) {}

@@ -1,0 +1,159 @@
+package dev.swaprace.internal.targets.suite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.system.json.RecordBinder;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.worker.Wire;
+import dev.swaprace.model.Kind;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Keep on disk what the agent sees of a JVM's tests, and feed a survey with it. */
+public final class JvmSurvey {
+  private static final int PROCESS = 'P';
+  private static final int START = 'T';
+  private static final int END = 'E';
+  private static final int STACK = 'S';
+  private static final int CALL = 'C';
+  private static final int PROBLEM = '!';
+
+  /** The tests' heap may be small. */
+  private static final int MAX_STACKS = 256;
+
+  private final DataOutputStream out;
+  private final Map<List<Frame>, Integer> stacks = new Recent<>(MAX_STACKS);
+  private int written;
+
+  public JvmSurvey(OutputStream file) {
+    out = new DataOutputStream(new BufferedOutputStream(file));
+  }
+
+  public void process(TestProcess process) throws IOException {
+    out.write(PROCESS);
+    Wire.writeText(out, Json.write(process));
+  }
+
+  public void started(String id, String name) throws IOException {
+    out.write(START);
+    Wire.writeTexts(out, List.of(id, name));
+  }
+
+  public void ended(String id, TestCase.Outcome outcome, long millis) throws IOException {
+    out.write(END);
+    Wire.writeTexts(out, List.of(id, outcome.name(), Long.toString(millis)));
+    flush();
+  }
+
+  /** Write a call, with the id of its test or nothing. */
+  public void saw(String id, Sighting call) throws IOException {
+    Integer stack = stacks.get(call.site().frames());
+    if (stack == null) {
+      stack = written++;
+      stacks.put(call.site().frames(), stack);
+      out.write(STACK);
+      Wire.writeFrames(out, call.site().frames());
+    }
+    out.write(CALL);
+    Wire.writeText(out, id);
+    Wire.writeRequest(out, call.request());
+    Wire.writeTexts(out, call.paths());
+    Wire.writeTexts(out, call.kinds().stream().map(Kind::name).toList());
+    out.writeInt(call.temporary());
+    out.writeInt(stack);
+  }
+
+  /** Write why calls may have gone unseen. */
+  public void problem(String reason) throws IOException {
+    out.write(PROBLEM);
+    Wire.writeText(out, reason);
+    flush();
+  }
+
+  public void flush() throws IOException {
+    out.flush();
+  }
+
+  /** Read every file in a directory, and list the reasons why the survey is not whole. */
+  public static List<String> read(String directory, Survey survey) {
+    Set<String> problems = new LinkedHashSet<>();
+    for (String name : Fs.names(directory)) {
+      Survey.Reader reader = survey.new Reader();
+      try (DataInputStream in =
+          new DataInputStream(
+              new BufferedInputStream(new FileInputStream(Paths.join(directory, name))))) {
+        read(in, reader, problems);
+      } catch (EOFException killed) {
+        // A test that did not end has no outcome, and so counts as failed.
+      } catch (IOException e) {
+        problems.add(
+            "What a test JVM recorded cannot be read (" + Text.summary(e) + "). Run it again.");
+      }
+      reader.end();
+    }
+    return List.copyOf(problems);
+  }
+
+  private static void read(DataInputStream in, Survey.Reader reader, Set<String> problems)
+      throws IOException {
+    List<List<Frame>> stacks = new ArrayList<>();
+    Map<String, TestCase> tests = new HashMap<>();
+    TestProcess process = null;
+    for (int kind; (kind = in.read()) >= 0; ) {
+      switch (kind) {
+        case PROCESS ->
+            process =
+                RecordBinder.bind(
+                    TestProcess.class,
+                    Json.read(new ByteArrayInputStream(Wire.readText(in).getBytes(UTF_8))));
+        case START -> {
+          List<String> test = Wire.readTexts(in);
+          tests.put(
+              test.get(0), reader.started(test.get(0), test.get(1), "", requireNonNull(process)));
+        }
+        case END -> {
+          List<String> end = Wire.readTexts(in);
+          reader.ended(
+              requireNonNull(tests.get(end.get(0))),
+              TestCase.Outcome.valueOf(end.get(1)),
+              Long.parseLong(end.get(2)));
+        }
+        case STACK -> stacks.add(Wire.readFrames(in));
+        case CALL -> {
+          TestCase test = tests.get(Wire.readText(in));
+          Request request = Wire.readRequest(in);
+          reader.saw(
+              test,
+              new Sighting(
+                  request,
+                  Wire.readTexts(in),
+                  Wire.readTexts(in).stream().map(Kind::valueOf).toList(),
+                  in.readInt(),
+                  Site.of(request, stacks.get(in.readInt()))));
+        }
+        default -> problems.add(Wire.readText(in));
+      }
+    }
+  }
+}

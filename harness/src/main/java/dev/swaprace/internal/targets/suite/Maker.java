@@ -1,0 +1,22 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Say whose a call in a test's run is.
+ *
+ * @param site for production code, the stack without the test that called it
+ * @param test the line of the test that called production code, if it is on the stack
+ */
+public record Maker(Party party, Site site, @Nullable Frame test) {
+  /** Name the parties. */
+  public enum Party {
+    PRODUCTION,
+    /** A test or its framework. */
+    TEST,
+    /** A test's callback in the midst of production code, or a library on a thread of its own. */
+    BYSTANDER
+  }
+}

@@ -1,0 +1,170 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.system.text.Glob;
+import dev.swaprace.internal.system.text.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tell production code from tests and libraries, and apply {@code --include} and {@code --exclude}.
+ */
+public final class ProjectCode {
+  private static final Pattern TEST_FILE =
+      Pattern.compile(
+          "(.*/)?((tests?|__tests__)/.*|test_[^/]*\\.py|(conftest|tests?)\\.py|[^/]*_test\\.py|([^/]*[-._](test|spec)|test(-[^/]*)?)\\.[cm]?[jt]sx?)");
+  private static final Pattern FRAMEWORK =
+      Pattern.compile(
+          "(.*/)?((_pytest|pluggy|xdist|execnet)/.*|swaprace[-_](pytest\\.py|tests\\.cjs))");
+
+  /** Match a package or a class in Java, and elsewhere a source file. */
+  private record Pick(String prefix, Glob glob) {
+    Pick(String text) {
+      this(text.replaceFirst("[.*]*$", ".").replace('$', '.'), new Glob(text));
+    }
+
+    boolean matchesClass(String name) {
+      return (name.replace('$', '.').replace('#', '.') + ".").startsWith(prefix);
+    }
+
+    boolean matchesFile(String path) {
+      return glob.matches(Paths.leaf(path))
+          || Stream.iterate(path, at -> !at.equals(".") && !at.equals("/"), Paths::parent)
+              .anyMatch(glob::matches);
+    }
+  }
+
+  private final String here;
+  private final List<Pick> included;
+  private final List<Pick> excluded;
+
+  /** Take the project's directory, and packages, classes or globs of source files. */
+  public ProjectCode(String here, List<String> include, List<String> exclude) {
+    this.here = here;
+    included = include.stream().map(text -> new Pick(relative(text))).toList();
+    excluded = exclude.stream().map(text -> new Pick(relative(text))).toList();
+  }
+
+  public String here() {
+    return here;
+  }
+
+  private String relative(String path) {
+    return Paths.within(path, here) ? Paths.below(path, here) : path;
+  }
+
+  /** Decide for a call, given the file of the test that is running. */
+  public Maker makerOf(Site site, String testFile) {
+    List<Frame> frames = marked(site.frames(), testFile);
+    int test =
+        IntStream.range(0, frames.size())
+            .filter(i -> frames.get(i).owner() == Frame.Owner.TEST)
+            .findFirst()
+            .orElse(frames.size());
+    int entry =
+        IntStream.range(0, test).filter(i -> frames.get(i).owner() == null).max().orElse(-1);
+    if (entry >= 0) {
+      return new Maker(
+          Maker.Party.PRODUCTION,
+          new Site(site.label(), List.copyOf(frames.subList(0, entry + 1)), site.command()),
+          test < frames.size() ? frames.get(test) : null);
+    }
+    boolean own = test < frames.size() && frames.stream().noneMatch(frame -> frame.owner() == null);
+    return new Maker(
+        own ? Maker.Party.TEST : Maker.Party.BYSTANDER,
+        new Site(site.label(), frames, site.command()),
+        null);
+  }
+
+  /** Mark each frame, and leave out whatever started the tests. */
+  private List<Frame> marked(List<Frame> read, String testFile) {
+    List<Frame> frames = new ArrayList<>();
+    int outermostTest = -1;
+    for (Frame frame : read) {
+      boolean framework = frame.language() != null && FRAMEWORK.matcher(path(frame)).matches();
+      frames.add(frame.ownedBy(framework ? Frame.Owner.TEST : owner(frame, testFile)));
+      outermostTest =
+          frames.get(frames.size() - 1).owner() == Frame.Owner.TEST ? frames.size() : outermostTest;
+      if (framework) {
+        break;
+      }
+    }
+    return outermostTest > 0
+        ? frames.subList(0, outermostTest)
+        : frames.stream().takeWhile(frame -> frame.language() == read.get(0).language()).toList();
+  }
+
+  private Frame.@Nullable Owner owner(Frame frame, String testFile) {
+    if (frame.isStandard()) {
+      return Frame.Owner.STANDARD;
+    }
+    boolean test =
+        frame.language() == null
+            ? frame.owner() == Frame.Owner.TEST
+            : frame.owner() == null
+                && (testFile.equals(frame.path())
+                    || TEST_FILE
+                        .matcher(
+                            Paths.within(path(frame), here) ? relative(path(frame)) : frame.file())
+                        .matches());
+    // Tests share their packages with production code, so only its exact name makes a class among
+    // them count.
+    if (test) {
+      return included.stream()
+              .anyMatch(pick -> pick.prefix().equals(frame.className().replace('$', '.') + "."))
+          ? null
+          : Frame.Owner.TEST;
+    }
+    return matches(included, frame) ? null : frame.owner();
+  }
+
+  private static String path(Frame frame) {
+    return Objects.requireNonNullElse(frame.path(), frame.file());
+  }
+
+  private boolean matches(List<Pick> picks, Frame frame) {
+    if (picks.isEmpty()) {
+      return false;
+    }
+    String inPackage =
+        frame.className().substring(0, frame.className().lastIndexOf('.') + 1).replace('.', '/');
+    String file =
+        frame.language() == null
+            ? inPackage + frame.file()
+            : relative(path(frame))
+                .replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
+    return picks.stream()
+        .anyMatch(
+            pick ->
+                (frame.language() == null && pick.matchesClass(frame.className()))
+                    || pick.matchesFile(file));
+  }
+
+  /** Say whether the options ask for a site of production code. */
+  public boolean wants(Site site) {
+    return (included.isEmpty()
+            || site.frames().stream().anyMatch(frame -> matches(included, frame)))
+        && site.users().filter(frame -> matches(excluded, frame)).isEmpty();
+  }
+
+  /** Say whether the options make a library's class production code. */
+  public boolean includes(String className) {
+    return included.stream().anyMatch(pick -> pick.matchesClass(className));
+  }
+
+  /** Say whether the options forbid running a test again. */
+  public boolean excludes(TestCase test) {
+    return excluded.stream()
+        .anyMatch(
+            pick ->
+                test.file().isEmpty()
+                    ? pick.matchesClass(test.name().replaceFirst("\\[.*", ""))
+                    : pick.matchesFile(relative(test.file())));
+  }
+}

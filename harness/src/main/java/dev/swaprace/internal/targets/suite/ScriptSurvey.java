@@ -1,0 +1,109 @@
+package dev.swaprace.internal.targets.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Recent;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Feed a survey with the calls of a command whose tests pytest or Node runs. */
+public final class ScriptSurvey implements CallHandler {
+  private static final int MAX_ANCESTORS = 64;
+
+  /** Hold what is known of a process that has started a test. */
+  private final class Running {
+    final Survey.Reader reader = survey.new Reader();
+    final Map<String, TestCase> tests = new HashMap<>();
+    final Map<String, Long> starts = new HashMap<>();
+    @Nullable TestProcess process;
+    @Nullable TestCase current;
+    final Sightings calls = new Sightings(tmp, call -> reader.saw(current, call));
+  }
+
+  private final Survey survey;
+  private final String tmp;
+
+  private final Map<Integer, Running> processes = new HashMap<>();
+  private final Map<Integer, Optional<Running>> threads = new Recent<>();
+  private int leader;
+
+  /** Take the real path of the command's own TMPDIR. */
+  public ScriptSurvey(Survey survey, String tmp) {
+    this.survey = survey;
+    this.tmp = tmp;
+  }
+
+  @Override
+  public void announced(int thread, String text) {
+    RunnerPlugins.Said said = RunnerPlugins.read(text).orElse(null);
+    int id = Fs.processOf(thread);
+    // A test may start a runner of its own, whose tests are not the suite's.
+    if (said == null || above(Fs.parentOf(id)).filter(outer -> outer.current != null).isPresent()) {
+      return;
+    }
+    Running running = processes.computeIfAbsent(id, unused -> new Running());
+    threads.clear();
+    said.process().forEach(process -> running.process = process);
+    if (said.event() == RunnerPlugins.Event.START
+        && running.process != null
+        && !said.id().isEmpty()) {
+      running.current = running.reader.started(said.id(), said.id(), said.file(), running.process);
+      running.tests.put(said.id(), running.current);
+      running.starts.put(said.id(), System.nanoTime());
+    }
+    TestCase ended =
+        said.event() == RunnerPlugins.Event.END ? running.tests.remove(said.id()) : null;
+    if (ended != null) {
+      running.reader.ended(
+          ended,
+          said.outcome(),
+          (System.nanoTime() - requireNonNull(running.starts.remove(said.id()))) / 1_000_000);
+      running.current =
+          running.tests.containsKey(running.current == null ? "" : running.current.id())
+              ? running.current
+              : null;
+    }
+  }
+
+  private Optional<Running> above(int process) {
+    return IntStream.iterate(process, at -> at > 1, Fs::parentOf)
+        .limit(MAX_ANCESTORS)
+        .mapToObj(processes::get)
+        .filter(Objects::nonNull)
+        .findFirst();
+  }
+
+  @Override
+  public @Nullable Call before(Request request, int thread, SiteSource source) {
+    leader = leader == 0 ? thread : leader;
+    Running running =
+        processes.isEmpty()
+            ? null
+            : threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
+    return running == null ? null : running.calls.before(request, thread, source);
+  }
+
+  /** Nothing is attacked here. What cannot be seen shows when its test is run again. */
+  @Override
+  public void gap(String reason) {}
+
+  /** A daemon that the command leaves behind would be waited for without end. */
+  @Override
+  public boolean exhausted() {
+    return leader != 0 && !Fs.lstat("/proc/" + leader).exists();
+  }
+
+  /** Learn that the command has ended. */
+  public void end() {
+    processes.values().forEach(running -> running.reader.end());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.swaprace.internal.targets.suite;
+
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Hold what one test did when the suite ran as it is. */
+public final class TestLog {
+  /** Hold what an episode did: the ways in which it reached each site, by {@link Survey#key}. */
+  public static final class Visit {
+    public final Map<String, Set<String>> ways = new LinkedHashMap<>();
+    public int calls;
+    private String previous = "";
+  }
+
+  public final Map<Episode, Visit> visits = new LinkedHashMap<>();
+  public final Set<TestCase.Outcome> outcomes = EnumSet.noneOf(TestCase.Outcome.class);
+  public long millis;
+
+  /** A file of the project that it changes. */
+  public @Nullable String changes;
+
+  private final Episodes episodes = new Episodes();
+
+  void saw(Sighting call, Maker maker) {
+    Episode episode = episodes.next(maker);
+    if (episode != null && maker.party() == Maker.Party.PRODUCTION) {
+      Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
+      String site = Survey.key(maker.site());
+      visit
+          .ways
+          .computeIfAbsent(site, unused -> new LinkedHashSet<>())
+          .add(call.request().verb() + call.kinds().get(call.temporary()) + visit.previous);
+      visit.previous = site;
+      visit.calls++;
+    }
+  }
+
+  /** Take in what was done just before or after the test, which may be its set-up or clean-up. */
+  void adopt(TestLog between) {
+    between.visits.forEach(visits::putIfAbsent);
+    changes = changes == null ? between.changes : changes;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.sandbox.Lane;
+import java.time.Duration;
+
+/**
+ * Run existing tests one at a time, each with the sandbox's TMPDIR. It lives on from run to run
+ * where it can.
+ */
+public interface TestRunner extends AutoCloseable {
+  /** Make one for a test, and for others with the same {@link TestCase#runner}. */
+  static TestRunner of(TestCase test) {
+    return test.process().runner() == TestProcess.Runner.JVM ? new JvmRunner() : new ScriptRunner();
+  }
+
+  /**
+   * Run a test. The detail of a failure has the lines that it came through after its first line.
+   */
+  Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout);
+
+  /** Say whether the next run starts a new process. */
+  boolean isFresh();
+
+  /** End its process. A later run starts another. */
+  @Override
+  void close();
+}

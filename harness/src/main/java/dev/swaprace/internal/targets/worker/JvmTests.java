@@ -1,0 +1,172 @@
+package dev.swaprace.internal.targets.worker;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.intercept.jvm.ProjectFrames;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Spelling;
+import dev.swaprace.internal.system.reflect.Foreign;
+import dev.swaprace.internal.system.text.Text;
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Run one existing test at a time, through the framework on the worker's class path. */
+public final class JvmTests implements Work {
+  /**
+   * The start of a JUnit 4 test's id, before its class, a # and its method. Any other id is the
+   * JUnit Platform's.
+   */
+  public static final String JUNIT4 = "junit4:";
+
+  /** The same for TestNG. */
+  public static final String TESTNG = "testng:";
+
+  /** A system property that is set where Swaprace itself runs the tests. */
+  public static final String RERUN = "swaprace.rerun";
+
+  private static final String NOT_RUN = "it was skipped, or could not be selected";
+  private static final int MAX_CAUSES = 8;
+
+  private final ProjectFrames stack = new ProjectFrames();
+  private final String sandbox;
+  private @Nullable Foreign launcher;
+
+  JvmTests(String sandbox) {
+    this.sandbox = sandbox;
+  }
+
+  @Override
+  public boolean isProgram() {
+    return false;
+  }
+
+  @Override
+  public @Nullable List<Frame> frames(Request request) {
+    for (PathArgument path : request.paths()) {
+      if (path.spelling() != Spelling.ABSOLUTE || path.path().contains(sandbox)) {
+        return stack.read();
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public String run(String test) {
+    try {
+      if (!test.startsWith(JUNIT4) && !test.startsWith(TESTNG)) {
+        return onPlatform(test);
+      }
+      String type = test.substring(test.indexOf(':') + 1, test.indexOf('#'));
+      String method = test.substring(test.indexOf('#') + 1);
+      return test.startsWith(JUNIT4) ? inJunit4(type, method) : inTestNg(type, method);
+    } catch (InvocationTargetException e) {
+      return describe(e.getCause());
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      return describe(e);
+    }
+  }
+
+  private static Foreign type(String name) throws ClassNotFoundException {
+    return Foreign.type(name, ClassLoader.getSystemClassLoader());
+  }
+
+  private String onPlatform(String id) throws ReflectiveOperationException {
+    if (launcher == null) {
+      // The project's listeners would write their reports for every run.
+      launcher =
+          type("org.junit.platform.launcher.core.LauncherFactory")
+              .call(
+                  "create",
+                  type("org.junit.platform.launcher.core.LauncherConfig")
+                      .call("builder")
+                      .call("enableTestExecutionListenerAutoRegistration", false)
+                      .call("build"));
+    }
+    Foreign request =
+        type("org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder")
+            .call("request")
+            .call(
+                "selectors",
+                List.of(
+                    type("org.junit.platform.engine.discovery.DiscoverySelectors")
+                        .call("selectUniqueId", id)
+                        .value()))
+            .call("configurationParameter", "junit.jupiter.execution.parallel.enabled", "false")
+            .call("build");
+    Foreign listener =
+        type("org.junit.platform.launcher.listeners.SummaryGeneratingListener").create();
+    launcher.call("execute", request, listener.inArray());
+    Foreign summary = listener.call("getSummary");
+    return outcome(
+        summary.call("getFailures").items(),
+        "getException",
+        !summary.call("getTestsSucceededCount").text().equals("0"));
+  }
+
+  private static String inJunit4(String name, String method) throws ReflectiveOperationException {
+    Foreign result =
+        type("org.junit.runner.JUnitCore")
+            .create()
+            .call(
+                "run",
+                type("org.junit.runner.Request")
+                    .call(
+                        "method",
+                        Class.forName(name, false, ClassLoader.getSystemClassLoader()),
+                        method));
+    return outcome(
+        result.call("getFailures").items(),
+        "getException",
+        !result.call("getRunCount").text().equals("0"));
+  }
+
+  private static String inTestNg(String name, String method) throws ReflectiveOperationException {
+    Foreign suite = type("org.testng.xml.XmlSuite").create();
+    Foreign tested = type("org.testng.xml.XmlClass").create(name);
+    tested.call(
+        "setIncludedMethods",
+        new ArrayList<>(List.of(type("org.testng.xml.XmlInclude").create(method).value())));
+    type("org.testng.xml.XmlTest")
+        .create(suite)
+        .call("setXmlClasses", new ArrayList<>(List.of(tested.value())));
+    Foreign listener = type("org.testng.TestListenerAdapter").create();
+    Foreign testNg = type("org.testng.TestNG").create(false);
+    testNg.call("setXmlSuites", new ArrayList<>(List.of(suite.value())));
+    testNg.call("addListener", listener);
+    testNg.call("run");
+    return outcome(
+        Stream.concat(
+                listener.call("getFailedTests").items().stream(),
+                listener.call("getConfigurationFailures").items().stream())
+            .toList(),
+        "getThrowable",
+        !listener.call("getPassedTests").items().isEmpty());
+  }
+
+  private static String outcome(List<Foreign> failures, String getter, boolean ran)
+      throws ReflectiveOperationException {
+    return failures.isEmpty()
+        ? (ran ? "" : NOT_RUN)
+        : describe(failures.get(0).call(getter).value());
+  }
+
+  /** Give a failure's summary, and on a second line the places that it came through. */
+  private static String describe(@Nullable Object failure) {
+    if (!(failure instanceof Throwable thrown)) {
+      return "it failed";
+    }
+    return Text.summary(thrown)
+        + "\n"
+        + Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+            .limit(MAX_CAUSES)
+            .flatMap(each -> Stream.of(each.getStackTrace()))
+            .map(frame -> Frame.of(frame).label())
+            .collect(joining(" "));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.swaprace.internal.targets.worker;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Be what a worker runs again and again. */
+interface Work {
+  /** Run once, and say how it failed; or nothing. */
+  String run(String test);
+
+  /**
+   * List the frames of the call that this thread is about to make, or give null if it is of no
+   * interest.
+   */
+  @Nullable List<Frame> frames(Request request);
+
+  /** Say whether each run stands for a whole program, with its threads and shutdown hooks. */
+  boolean isProgram();
+}
