@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A user's project, for .ci/builds. Each profile adds one thing that such a project may have. -->
+<!-- A user's project, for .ci/maven. Each profile adds one thing that such a project may have. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>example</groupId>
@@ -50,6 +50,14 @@
       <id>jupiter</id>
       <dependencies>
         <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>${junit.version}</version><scope>test</scope></dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>spring</id>
+      <dependencies>
+        <dependency><groupId>org.mockito</groupId><artifactId>mockito-junit-jupiter</artifactId><version>5.24.0</version><scope>test</scope></dependency>
+        <dependency><groupId>org.springframework</groupId><artifactId>spring-context</artifactId><version>6.2.19</version><scope>test</scope></dependency>
+        <dependency><groupId>org.springframework</groupId><artifactId>spring-test</artifactId><version>6.2.19</version><scope>test</scope></dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -110,6 +110,12 @@ class EngineTest {
   }
 
   @Test
+  void aFieldThatJupiterWouldHaveFilledPointsToRaced() {
+    assertThat(results(engine(selectClass(Samples.Unfilled.class))).get("usesIt"))
+        .contains("@TempDir field directory is null", "@Raced");
+  }
+
+  @Test
   void everyKindOfSelectorFindsItsTests() {
     assertThat(found(selectMethod(Samples.Mixed.class, "red", Sandbox.class)))
         .extracting(TestDescriptor::getDisplayName)
@@ -117,7 +123,7 @@ class EngineTest {
     assertThat(found(selectMethod(Samples.Mixed.class.getName() + "#red"))).hasSize(1);
     List<TestDescriptor> all = found(selectPackage(Samples.class.getPackageName()));
     assertThat(all)
-        .hasSize(13)
+        .hasSize(14)
         .isSubsetOf(found(selectClasspathRoots(Set.of(Path.of("target/test-classes"))).get(0)));
     assertThat(all)
         .allSatisfy(

@@ -73,6 +73,8 @@ final class Exhaustive {
   private final BiFunction<List<Schedule>, RunResult, List<Schedule>> reduction;
   private final List<FollowUp> followUps;
   private final Loops loops;
+  private final DeepLimit limit;
+  private boolean inDeep;
   private int order;
   private int timedOut;
 
@@ -88,6 +90,7 @@ final class Exhaustive {
     this.followUps = followUps;
     weak = new WeakEntries(context);
     loops = new Loops(context);
+    limit = new DeepLimit(context);
   }
 
   private void plan(FirstMoves.First first) {
@@ -146,7 +149,15 @@ final class Exhaustive {
     while (hasMore()) {
       List<Pending> wave = new ArrayList<>();
       while (wave.size() < size && !queue.isEmpty()) {
-        wave.add(next());
+        Pending next = next();
+        if (!inDeep || limit.admits()) {
+          wave.add(next);
+        } else {
+          map.plan(next.schedule().actions().get(0), -1);
+          context
+              .attacker()
+              .skip(1, "several moves, for a call of a test in which harm was already found");
+        }
       }
       size = Math.min(most, 2 * size);
       List<RunResult> results =
@@ -297,6 +308,7 @@ final class Exhaustive {
   /** The deep schedules wait until all others have run, which shows the entries that need none. */
   private boolean hasMore() {
     if (queue.isEmpty()) {
+      inDeep = true;
       for (Pending pending; (pending = deep.poll()) != null; ) {
         boolean backedOff = pending.backedOff();
         List<Schedule> needed =

@@ -50,19 +50,18 @@ public record SearchContext(
    * reason.
    */
   public boolean failedFast() {
-    boolean failed =
-        options().failFast()
-            && collector.found(
-                finding ->
-                    finding.fails(options().failOn())
-                        && !progress.accepts(finding)
-                        && (definition.expected() == null
-                            || definition.expected() == finding.harm()));
+    boolean failed = options().failFast() && collector.found(this::fails);
     if (failed) {
       remarks.reason(
           "The search stopped at its first failing finding. Leave out --fail-fast to see all.");
     }
     return failed;
+  }
+
+  boolean fails(Finding finding) {
+    return finding.fails(options().failOn())
+        && !progress.accepts(finding)
+        && (definition.expected() == null || definition.expected() == finding.harm());
   }
 
   boolean attacks(String move) {

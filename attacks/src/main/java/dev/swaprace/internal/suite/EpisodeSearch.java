@@ -13,6 +13,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -21,6 +22,7 @@ import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
+import dev.swaprace.internal.targets.suite.Fence;
 import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Sightings;
@@ -29,6 +31,7 @@ import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestProcess;
 import dev.swaprace.internal.targets.suite.TestRunner;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -80,11 +83,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private final Options options;
   private ProjectCode code;
   private final Workspace workspace;
+  private final Fence fence;
   private @Nullable Candidate candidate;
   private @Nullable TestRunner runner;
   private String runs = "";
   private List<Call> clean = List.of();
   private Duration usual = Duration.ZERO;
+  private Duration coldest = Duration.ZERO;
   private int passes;
   private boolean wasFresh;
 
@@ -92,6 +97,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     this.code = code;
     options = suite.ofEpisode();
     workspace = new Workspace(options);
+    fence = new Fence(code.here());
   }
 
   /** Run a test with no attack, and hand over its calls in the sandbox. */
@@ -153,6 +159,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       Optional.ofNullable(runner).ifPresent(TestRunner::close);
       runner = TestRunner.of(test);
       runs = test.runner();
+      coldest = Duration.ZERO;
     }
     return runner;
   }
@@ -208,8 +215,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
     boolean starts =
         passes == 0 || (fresh && chosen.test.process().runner() != TestProcess.Runner.NODE);
-    timeout = starts ? timeout.plus(START_UP) : timeout;
-    EpisodeRun episode = new EpisodeRun(run, chosen.test, chosen.episode, code, host, timeout);
+    timeout =
+        timeout.plus(
+            !starts
+                ? Duration.ZERO
+                : run.isClean() ? START_UP : LEAST.plus(coldest.multipliedBy(SLACK)));
+    EpisodeRun episode =
+        new EpisodeRun(run, chosen.test, chosen.episode, code, fence, host, timeout);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
     if (!run.isClean()
@@ -220,23 +232,33 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     if (end.succeeded() && run.hasRaced()) {
       passes++;
       clean = episode.calls();
-      usual = fresh && starts ? usual : Duration.ofNanos(System.nanoTime() - start);
+      Duration took = Duration.ofNanos(System.nanoTime() - start);
+      usual = fresh && starts ? usual : took;
+      coldest = Collections.max(List.of(coldest, took));
     } else if (fresh || passes == 0) {
       // Otherwise the target may only keep state, and the search gives each run a new runner.
-      throw end.succeeded()
-          ? new Unusable(End.UNPROVED, "Its test does not reach it each time that it runs alone.")
-          : new Unusable(
-              End.SET_ASIDE,
-              (passes > 0
-                      ? "It is flaky: it passed and then failed, with no attack ("
-                      : "It is flaky, or needs other tests: it passed in the suite and failed alone"
-                          + " (")
-                  + run.lane()
-                      .layout()
-                      .scrub(
-                          end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""))
-                  + ").");
+      throw whyUnusable(end, episode.refused(), run.lane().layout());
     }
+  }
+
+  private Unusable whyUnusable(Ending end, String refused, Layout layout) {
+    if (end.succeeded()) {
+      return new Unusable(End.UNPROVED, "Its test does not reach it each time that it runs alone.");
+    }
+    if (!refused.isEmpty()) {
+      return new Unusable(
+          End.SET_ASIDE,
+          "It changes "
+              + refused
+              + ", and a test that runs again may not change the project's files.");
+    }
+    return new Unusable(
+        End.SET_ASIDE,
+        (passes > 0
+                ? "It is flaky: it passed and then failed, with no attack ("
+                : "It is flaky, or needs other tests: it passed in the suite and failed alone (")
+            + layout.scrub(end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""))
+            + ").");
   }
 
   @Override

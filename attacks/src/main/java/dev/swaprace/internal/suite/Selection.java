@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
   private static final int WAYS = 3;
   private static final int TRIES = 3;
+  private static final String OUT_OF_REACH =
+      "It works only on entries that the attacker cannot change, such as a file directly in the"
+          + " temp directory. Give it a directory that the test makes.";
 
   /** Hold a site that is to be raced, in one way or in any. */
   private static final class Need {
@@ -94,14 +97,7 @@ final class Selection {
     if (log.outcomes.contains(TestCase.Outcome.FAILED)) {
       return "It is flaky: it both failed and passed in the suite's own run.";
     }
-    if (survey.code().excludes(test)) {
-      return "The option exclude names it.";
-    }
-    return log.changes == null
-        ? null
-        : "It changes the project's file "
-            + log.changes
-            + ", and a run that is cut short could leave that changed.";
+    return survey.code().excludes(test) ? "The option exclude names it." : null;
   }
 
   private void offer(Candidate candidate, Need need) {
@@ -182,11 +178,10 @@ final class Selection {
             result.end() == EpisodeSearch.End.SET_ASIDE
                 ? whySetAside(candidate)
                 : result.end() != EpisodeSearch.End.WHOLE
+                        && !result.reason().contains("never touched the root")
                     ? result.reason()
                     : result.seen().contains(need.site)
-                        ? "It works only on entries that the attacker cannot change, such as a file"
-                            + " directly in the temp directory. Give it a directory that the test"
-                            + " makes."
+                        ? OUT_OF_REACH
                         : "Its test does not reach it when it runs alone.");
       }
     }

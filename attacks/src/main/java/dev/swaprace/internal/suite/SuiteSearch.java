@@ -141,7 +141,9 @@ public final class SuiteSearch {
                       selection.enter(candidate, result);
                     }
                   });
-      for (List<Candidate> next; goOn.getAsBoolean() && !(next = selection.next()).isEmpty(); ) {
+      for (List<Candidate> next = selection.next();
+          goOn.getAsBoolean() && !next.isEmpty();
+          next = selection.next()) {
         round.accept(next, turn);
       }
       round.accept(selection.unfinished(), budget);
@@ -158,12 +160,20 @@ public final class SuiteSearch {
   }
 
   private Progress following(Progress whole) {
-    return (done, planned, errors) -> {
-      synchronized (tally) {
-        return whole.update(
-            tally.schedules + done,
-            0,
-            (int) tally.count(finding -> finding.fails(options.failOn())));
+    return new Progress() {
+      @Override
+      public boolean update(int done, int planned, int errors) {
+        synchronized (tally) {
+          return whole.update(
+              tally.schedules + done,
+              0,
+              (int) tally.count(finding -> finding.fails(options.failOn())));
+        }
+      }
+
+      @Override
+      public boolean accepts(Finding finding) {
+        return whole.accepts(finding);
       }
     };
   }

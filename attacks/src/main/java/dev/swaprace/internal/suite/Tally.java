@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Escapes;
 import dev.swaprace.internal.search.FindingCollector;
+import dev.swaprace.internal.targets.suite.Fence;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +26,9 @@ final class Tally {
   private static final Pattern KEPT_NOTE =
       Pattern.compile(
           "(?s)(Not tried: \\d+ sched|The target (uses deleteOnExit|trusts its root path: it works"
-              + " through a link at the root)|The harm came|The finding ).*");
+              + " through a link at the root)|The harm came|The finding |"
+              + Fence.NOTE
+              + ").*");
 
   private final Predicate<Finding> wanted;
   private final List<Finding> findings = new ArrayList<>();

@@ -84,6 +84,15 @@ class AuditCommandIT {
   }
 
   @Test
+  void nodesFlagsNameTheirLinesWithNothingWatched() throws Exception {
+    Files.writeString(directory.resolve("wipe.cjs"), "\nrequire('fs').unlinkSync('data/old/a');\n");
+    shell.expect(0, "swaprace audit -- " + User.program("node") + " wipe.cjs");
+    assertThat(shell.scenario("swaprace-report").findings())
+        .map(flag -> flag.site().label())
+        .contains("wipe.cjs:2");
+  }
+
+  @Test
   void descriptorRelativeCallsPassAndAbsoluteOnesFailWhenAsked() throws Exception {
     shell.expect(
         0,

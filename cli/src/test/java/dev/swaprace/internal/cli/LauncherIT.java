@@ -25,7 +25,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Run tests under JUnit's own launcher, in JVMs of their own. .ci/builds has Maven and Gradle. */
+/**
+ * Run tests under JUnit's own launcher, in JVMs of their own. .ci/maven and .ci/gradle have real
+ * builds.
+ */
 class LauncherIT {
   private static final String IMPORTS =
       """

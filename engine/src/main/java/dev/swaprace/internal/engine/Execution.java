@@ -130,7 +130,6 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
     String surprise = definition.surprise(report);
     if (surprise != null) {
       String message = (definition.expected() == null ? "" : surprise) + "\n" + text;
-      GradleConsole.show(message);
       throw plain(message);
     }
     if (definition.expected() == null) {
@@ -138,8 +137,12 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
     }
   }
 
-  /** The engine's own frames would only push the finding off the screen. */
+  /**
+   * Make a failure that shows its message. The engine's own frames would only push that off the
+   * screen.
+   */
   static AssertionError plain(String message) {
+    GradleConsole.show(message.endsWith("\n") ? message : message + "\n");
     AssertionError failure = new AssertionError(message);
     failure.setStackTrace(new StackTraceElement[0]);
     return failure;

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Race tests for the engine's tests to run. Surefire passes nested classes over. */
 public final class Samples {
@@ -76,6 +77,15 @@ public final class Samples {
     @RaceTest(forbid = "absolute-path")
     void audited(Sandbox box) {
       box.race(() -> Files.createDirectory(box.root().resolve("a")));
+    }
+  }
+
+  public static class Unfilled {
+    @TempDir Path directory;
+
+    @RaceTest
+    void usesIt(Sandbox box) {
+      box.race(() -> Files.createDirectory(directory.resolve("a")));
     }
   }
 

@@ -14,6 +14,7 @@ import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
@@ -40,6 +41,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final TestCase test;
   private final Episode wanted;
   private final ProjectCode code;
+  private final Fence fence;
   private final TestRunner runner;
   private final Duration timeout;
   private final String tmp;
@@ -48,9 +50,11 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Set<String> directories = new LinkedHashSet<>();
   private final Set<String> made = new LinkedHashSet<>();
   private final Set<Site> bystanders = new HashSet<>();
+  private final Set<String> lines = new HashSet<>();
   private final List<Call> calls = new ArrayList<>();
   private volatile boolean open;
   private boolean over;
+  private String refused = "";
   private @Nullable RuntimeException trouble;
 
   public EpisodeRun(
@@ -58,12 +62,14 @@ public final class EpisodeRun extends Forwarding implements Target {
       TestCase test,
       Episode wanted,
       ProjectCode code,
+      Fence fence,
       TestRunner runner,
       Duration timeout) {
     this.run = run;
     this.test = test;
     this.wanted = wanted;
     this.code = code;
+    this.fence = fence;
     this.runner = runner;
     this.timeout = timeout;
     tmp = run.lane().layout().tmp();
@@ -108,17 +114,25 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   /**
    * That a test fails under attack means nothing. Only a failure that comes from the episode's own
-   * line is a refusal.
+   * lines is a refusal.
    */
   private Ending asEpisode(Ending end) {
     boolean refused =
         end.status() == Ending.Status.TIMED_OUT
             || (!end.succeeded()
-                && (wanted.line().isEmpty()
-                    || Pattern.compile("\\b" + Pattern.quote(wanted.line()) + "\\b")
-                        .matcher(end.detail())
-                        .find()));
+                && lines.stream()
+                    .anyMatch(
+                        line ->
+                            line.isEmpty()
+                                || Pattern.compile("\\b" + Pattern.quote(line) + "\\b")
+                                    .matcher(end.detail())
+                                    .find()));
     return Ending.exited(refused ? 1 : 0, 0, "");
+  }
+
+  /** Give the last path that the {@link Fence} kept it from changing; or nothing. */
+  public synchronized String refused() {
+    return refused;
   }
 
   /** List the episode's calls of production code; none if the test never came to it. */
@@ -128,12 +142,25 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
-    List<Resolver.Walk> walks = over ? null : resolver.walk(request, thread);
-    if (walks == null || walks.stream().noneMatch(this::isTemporary)) {
+    List<Resolver.Walk> walks =
+        over && !request.destructive() ? null : resolver.walk(request, thread);
+    if (walks == null) {
+      return null;
+    }
+    boolean attacked = !run.isClean() && run.hasRaced();
+    String barred = fence.refuses(request, walks, run.lane().layout().base(), attacked);
+    if (barred != null) {
+      if (attacked && open) {
+        note(Fence.NOTE + " that would have changed " + barred + ".");
+      }
+      refused = barred;
+      return new Call(request, List.of(), Site.of(request, List.of()), Errno.EROFS.number);
+    }
+    if (over || walks.stream().noneMatch(this::isTemporary)) {
       return null;
     }
     Maker maker = code.makerOf(source.read(), test.file());
-    if (!wanted.equals(episodes.next(maker))) {
+    if (!wanted.equals(episodes.next(request, maker))) {
       if (open) {
         close();
       } else {
@@ -144,6 +171,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (!open) {
       begin(walks);
     }
+    lines.add(episodes.line());
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());

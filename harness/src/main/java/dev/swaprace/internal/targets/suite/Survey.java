@@ -2,12 +2,8 @@ package dev.swaprace.internal.targets.suite;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
-import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
-import dev.swaprace.model.Kind;
-import dev.swaprace.model.Operation;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,9 +21,6 @@ public final class Survey {
   private static final Pattern LOADED =
       Pattern.compile(
           "/(proc|sys|usr|lib|lib64)/.*|/dev/(?!shm/).*|.*/(site-packages|node_modules|__pycache__)(/.*)?|.*\\.(pyc?|so|[cm]?[jt]s|class|jar)|.*/package\\.json");
-  private static final Pattern OUTPUT =
-      Pattern.compile(
-          "(.*/)?(target|build|out|node_modules|__pycache__|\\.[^/]*cache|\\.gradle|\\.hypothesis)/.*|\\.coverage.*");
 
   private final ProjectCode code;
   private final Map<String, TestProcess> processes = new HashMap<>();
@@ -36,7 +29,6 @@ public final class Survey {
   private final Map<String, Site> sites = new TreeMap<>();
   private final Map<String, String> elsewhere = new HashMap<>();
   private final Set<String> lines = new HashSet<>();
-  private final Set<String> created = new HashSet<>();
 
   public Survey(ProjectCode code) {
     this.code = code;
@@ -95,7 +87,7 @@ public final class Survey {
     if (call.temporary() >= 0) {
       log.saw(call, maker);
     }
-    noteChanges(log, call);
+
     String path = call.paths().get(call.paths().size() - 1);
     boolean loads =
         call.temporary() < 0
@@ -107,27 +99,6 @@ public final class Survey {
       sites.putIfAbsent(key(maker.site()), maker.site());
       if (call.temporary() < 0) {
         elsewhere.putIfAbsent(key(maker.site()), path);
-      }
-    }
-  }
-
-  private void noteChanges(TestLog log, Sighting call) {
-    Request request = call.request();
-    for (int i = 0; request.destructive() && i < call.paths().size(); i++) {
-      String path = call.paths().get(i);
-      if (!Paths.within(path, code.here()) || i == call.temporary()) {
-        continue;
-      }
-      if (call.kinds().get(i) == Kind.MISSING) {
-        if (request.makesName(i)) {
-          created.add(path);
-        }
-      } else if (call.kinds().get(i) == Kind.FILE
-          && !request.needsFreeName(i)
-          && request.operation() != Operation.LINK
-          && !created.contains(path)
-          && !OUTPUT.matcher(Paths.below(path, code.here())).matches()) {
-        log.changes = Paths.below(path, code.here());
       }
     }
   }

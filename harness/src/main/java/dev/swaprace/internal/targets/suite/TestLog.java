@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Hold what one test did when the suite ran as it is. */
 public final class TestLog {
@@ -20,13 +19,10 @@ public final class TestLog {
   public final Set<TestCase.Outcome> outcomes = EnumSet.noneOf(TestCase.Outcome.class);
   public long millis;
 
-  /** A file of the project that it changes. */
-  public @Nullable String changes;
-
   private final Episodes episodes = new Episodes();
 
   void saw(Sighting call, Maker maker) {
-    Episode episode = episodes.next(maker);
+    Episode episode = episodes.next(call.request(), maker);
     if (episode != null && maker.party() == Maker.Party.PRODUCTION) {
       Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
       String site = Survey.key(maker.site());
@@ -42,6 +38,5 @@ public final class TestLog {
   /** Take in what was done just before or after the test, which may be its set-up or clean-up. */
   void adopt(TestLog between) {
     between.visits.forEach(visits::putIfAbsent);
-    changes = changes == null ? between.changes : changes;
   }
 }

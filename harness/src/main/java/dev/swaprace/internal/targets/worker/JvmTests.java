@@ -49,7 +49,9 @@ public final class JvmTests implements Work {
   @Override
   public @Nullable List<Frame> frames(Request request) {
     for (PathArgument path : request.paths()) {
-      if (path.spelling() != Spelling.ABSOLUTE || path.path().contains(sandbox)) {
+      if (request.destructive()
+          || path.spelling() != Spelling.ABSOLUTE
+          || path.path().contains(sandbox)) {
         return stack.read();
       }
     }

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What .ci/maven and .ci/gradle share: scratch projects, and a check of what a command prints.
+repo=$PWD
+swaprace=$repo/cli/target/dist/swaprace/bin/swaprace
+export agent=-javaagent:$repo/cli/target/dist/swaprace/lib/swaprace-agent.jar
+away=$(mktemp -d)
+trap 'rm -rf "$away"' EXIT
+
+# Give this directory these directories of tests, in the place of any others.
+tests() {
+  rm -rf src/test/java target
+  mkdir -p src/test/java
+  for name in "$@"; do cp -r "$repo/engine/src/it/build/src/$name/." src/test/java; done
+}
+
+# Take "passes" or "fails", what the output must match, and the command.
+expect() {
+  local outcome=passes
+  "${@:3}" >log 2>&1 || outcome=fails
+  if [ "$outcome" != "$1" ]; then
+    cat log
+    echo "It $outcome. Wanted: it $1. The command: ${*:3}" >&2
+    exit 1
+  fi
+  shows "$2"
+  echo "As it should, it $1: ${*:3} (at ${SECONDS}s)"
+}
+
+# Take more that the last output must match.
+shows() {
+  for wanted in "$@"; do
+    if ! grep -qE -- "$wanted" log; then
+      cat log
+      echo "That output lacks: $wanted" >&2
+      exit 1
+    fi
+  done
+}
+
+# Give the first replay command of the last output.
+replay() { sed -nE 's/^ *Replay +//p' log | sed -n 1p; }
+
+# Race the sample's tests under this command, replay a finding, and fix the sample's code.
+existing_tests() {
+  cp -r "$repo/examples/existing-tests/jvm" "$away/existing"
+  cd "$away/existing" || exit
+  expect fails 'RED: 3 causes' "$swaprace" test -- "$@"
+  shows 'Use +Journal.java:17' 'Use +Settings.java:17' 'Use +Stamps.java:17' \
+    'Test +example.JournalTest#appends' 'Test +example.SettingsTest#reads' 'Test +example.StampsTest#stamps' \
+    'No test reaches: Stamps.java:24'
+  local words
+  read -ra words <<<"$(replay)"
+  expect fails "Finding ${words[3]} " "$swaprace" "${words[@]:1}"
+}
+
+fix_existing() {
+  sed -i -E 's/(StandardOpenOption\.[A-Z]+)\)/\1, java.nio.file.LinkOption.NOFOLLOW_LINKS)/' ./*/src/main/java/example/*.java
+}
