@@ -74,6 +74,10 @@ final class Aim {
             || clean.fixture().keySet().stream()
                 .anyMatch(name -> name.isInside() && name.top().isRoot());
 
+    if (definition.isExistingTest()) {
+      // Nobody aimed it. Whether each of its sites was in reach is reported with that site.
+      return;
+    }
     if (definition.options().expectedExit() == Options.ANY_EXIT && hostile) {
       remarks.note(
           "The target touched neither the root nor {outside}. That shows only that it refuses this"

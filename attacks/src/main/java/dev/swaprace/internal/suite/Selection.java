@@ -178,7 +178,6 @@ final class Selection {
             result.end() == EpisodeSearch.End.SET_ASIDE
                 ? whySetAside(candidate)
                 : result.end() != EpisodeSearch.End.WHOLE
-                        && !result.reason().contains("never touched the root")
                     ? result.reason()
                     : result.seen().contains(need.site)
                         ? OUT_OF_REACH
