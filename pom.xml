@@ -28,7 +28,8 @@
     <jackson.version>2.22.4</jackson.version>
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF ${errorprone.module}</errorprone.flags>
+    <errorprone.module/>
     <excludedGroups>slow</excludedGroups>
     <!-- The JDK that runs the tests. -->
     <test.jdk>${java.home}</test.jdk>

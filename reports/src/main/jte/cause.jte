@@ -12,7 +12,7 @@
     @if(CauseWords.check(cause).isPresent())<dt>Check</dt><dd><code>${CauseWords.check(cause).get()}</code></dd>@endif
     <dt>Use</dt><dd><code>${CauseWords.line(cause.use())}</code></dd>
     @if(!CauseWords.noLine(lead.site()).isEmpty())<dt>No line</dt><dd>${CauseWords.noLine(lead.site())}</dd>@endif
-    <dt>Fix</dt><dd>${lead.fix()}</dd>
+    @template.fix(fix = lead.fix())
     @if(!CauseWords.allowance(cause).isEmpty())<dt>Allow</dt><dd>${CauseWords.allowance(cause)}</dd>@endif
     @if(!cause.proved().isEmpty())<dt>Proves the flags</dt><dd>${CauseWords.proved(cause)}</dd>@endif
   </dl>

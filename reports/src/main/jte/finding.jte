@@ -44,7 +44,7 @@
     @if(finding.rule() == null)
       <dt>Timing</dt><dd>${Phrases.timing(finding)}</dd>
     @endif
-    @if(!finding.fix().equals(fix))<dt>Fix</dt><dd>${finding.fix()}</dd>@endif
+    @if(!finding.fix().equals(fix))@template.fix(fix = finding.fix())@endif
     @if(!finding.covers().isEmpty())<dt>The id covers</dt><dd>${finding.covers()}</dd>@endif
     @if(scenario.coverage().mode() == Coverage.Mode.AUDIT && !FlagsByMethod.reach(finding).isEmpty())<dt>Reached</dt><dd>${FlagsByMethod.reach(finding)}</dd>@endif
     @for(String caveat : finding.caveats())<dt>Caveat</dt><dd>${caveat}</dd>@endfor

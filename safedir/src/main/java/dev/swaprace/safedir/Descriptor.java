@@ -1,162 +1,131 @@
 package dev.swaprace.safedir;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.swaprace.safedir.Kernel.C;
+import static dev.swaprace.safedir.Kernel.check;
 
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
-import java.util.ArrayList;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.time.Instant;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Set;
-import jnr.ffi.LibraryLoader;
-import jnr.ffi.Pointer;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Own one open file or directory, and turn errors into the JDK's exceptions. Its path is for
- * messages only.
+ * Own one open file or directory. Its holders are counted, so that no thread can close it, and let
+ * its number be used again, while another is in a call. Names are {@linkplain RawNames raw}.
  */
 final class Descriptor implements Closeable {
-  private static final boolean ARM = System.getProperty("os.arch", "").equals("aarch64");
+  static final String PROC = "/proc/self/fd/";
 
-  static final LibC C = load();
-  static final int NOFOLLOW = ARM ? 0100000 : 0400000;
-  static final int DIRECTORY = (ARM ? 040000 : 0200000) | NOFOLLOW;
-  static final int EXISTING_FILE = 04000 | 0400 | NOFOLLOW; // O_NONBLOCK | O_NOCTTY
-  static final int NEW_FILE = 01 | 0100 | 0200 | NOFOLLOW; // O_WRONLY | O_CREAT | O_EXCL
-  static final Descriptor WORKING_DIRECTORY = new Descriptor(-100, "");
-
-  private static final int CLOSE_ON_EXEC = 02000000;
   private static final int CHUNK = 64 * 1024;
-  private static final int EINTR = 4;
 
   final int number;
-  final String path;
+  private final AtomicInteger holders = new AtomicInteger(1);
 
-  private Descriptor(int number, String path) {
-    this.number = number;
-    this.path = path;
+  private Descriptor(long number) {
+    this.number = (int) number;
   }
 
-  private static LibC load() {
-    if (!System.getProperty("os.name", "").equals("Linux")
-        || !Set.of("amd64", "aarch64").contains(System.getProperty("os.arch", ""))) {
-      throw new UnsupportedOperationException("SafeDir needs Linux on x86_64 or aarch64.");
-    }
-    return LibraryLoader.create(LibC.class).load("c");
+  static Descriptor openAt(int directory, String name, int flags, int mode) throws Errno {
+    long opened;
+    do {
+      opened = C.openat(directory, RawNames.forC(name), flags | Kernel.O_CLOEXEC, mode);
+    } while (Kernel.wasInterrupted(opened));
+    return new Descriptor(check(opened));
   }
 
-  static int errno() {
-    return jnr.ffi.Runtime.getRuntime(C).getLastError();
+  /** Open an entry of this directory, and never what it links to. */
+  Descriptor open(String name, int flags, int mode) throws Errno {
+    return openAt(number, name, flags | Kernel.O_NOFOLLOW, mode);
   }
 
-  /** Take a name that ends in a NUL. */
-  Descriptor open(byte[] name, int flags) throws IOException {
-    int opened = C.openat(number, name, flags | CLOSE_ON_EXEC, 0600);
-    check(opened, name);
-    return new Descriptor(opened, pathOf(name));
+  /** Open a path with openat2, through no link and never above this directory. */
+  Descriptor openBeneath(String path, int flags, int mode) throws Errno {
+    long opened;
+    do {
+      opened =
+          Kernel.openat2(
+              number, path, flags, mode, Kernel.RESOLVE_BENEATH | Kernel.RESOLVE_NO_SYMLINKS);
+    } while (Kernel.wasInterrupted(opened));
+    return new Descriptor(check(opened));
   }
 
-  Descriptor reopen() throws IOException {
-    return open(new byte[] {'.', 0}, DIRECTORY);
+  /**
+   * Give a path that leads to this very file, whatever has happened to its name, until it is
+   * closed.
+   */
+  Path handle() {
+    return Paths.get(PROC + number);
   }
 
-  private String pathOf(byte[] name) {
-    String text = new String(name, 0, name.length - 1, UTF_8);
-    return text.isEmpty() || text.equals(".") ? path : path.isEmpty() ? text : path + "/" + text;
+  Descriptor reopen(int flags) throws Errno {
+    return openAt(Kernel.AT_FDCWD, PROC + number, flags, 0);
   }
 
-  void check(long result, byte[] name) throws IOException {
-    if (result < 0) {
-      int errno = errno();
-      String file = pathOf(name);
-      throw switch (errno) {
-        case 2 -> new NoSuchFileException(file);
-        case 13 -> new AccessDeniedException(file);
-        case 17 -> new FileAlreadyExistsException(file);
-        case 20 -> new NotDirectoryException(file);
-        case 39 -> new DirectoryNotEmptyException(file);
-        case 40 -> new FileSystemException(file, null, "Is a symbolic link");
-        default -> new FileSystemException(file, null, C.strerror(errno));
-      };
-    }
+  Status status() throws Errno {
+    return Status.of(number, "", Kernel.AT_EMPTY_PATH);
   }
 
-  private void check(long result) throws IOException {
-    check(result, new byte[1]);
+  void setMode(int mode) throws Errno {
+    check(C.chmod(RawNames.forC(PROC + number), mode));
   }
 
-  /** List the names, each with its NUL. */
-  List<byte[]> names() throws IOException {
-    Descriptor own = reopen();
-    Pointer stream = C.fdopendir(own.number);
-    if (stream == null) {
-      try (own) {
-        check(-1);
-      }
-      return List.of();
-    }
-    try {
-      List<byte[]> names = new ArrayList<>();
-      while (true) {
-
-        Pointer entry = C.readdir(stream);
-        if (entry == null) {
-          return names;
-        }
-        byte[] name = new byte[entry.indexOf(19, (byte) 0, 256) + 1];
-        entry.get(19, name, 0, name.length);
-        if (name[0] != '.' || (name.length != 2 && (name.length != 3 || name[1] != '.'))) {
-          names.add(name);
-        }
-      }
-    } finally {
-      C.closedir(stream);
-    }
+  void setOwner(int user, int group) throws Errno {
+    check(C.fchownat(number, RawNames.forC(""), user, group, Kernel.AT_EMPTY_PATH));
   }
 
-  byte[] readRegularFile() throws IOException {
-    byte[] stat = new byte[256];
-    check(C.statx(number, new byte[1], 0x1000, 1, stat)); // AT_EMPTY_PATH, STATX_TYPE
-    if ((ByteBuffer.wrap(stat).order(ByteOrder.nativeOrder()).getShort(28) & 0xF000) != 0x8000) {
-      throw new FileSystemException(path, null, "Not a regular file");
-    }
-    ByteArrayOutputStream content = new ByteArrayOutputStream();
+  void setTimes(@Nullable Instant accessed, @Nullable Instant modified) throws Errno {
+    long[] times = {
+      accessed == null ? 0 : accessed.getEpochSecond(),
+      accessed == null ? Kernel.UTIME_OMIT : accessed.getNano(),
+      modified == null ? 0 : modified.getEpochSecond(),
+      modified == null ? Kernel.UTIME_OMIT : modified.getNano()
+    };
+    check(C.utimensat(Kernel.AT_FDCWD, RawNames.forC(PROC + number), times, 0));
+  }
+
+  /** Take each piece of a file. */
+  interface Sink {
+    void write(byte[] bytes, int length) throws Errno;
+  }
+
+  void readInto(Sink sink) throws Errno {
     byte[] buffer = new byte[CHUNK];
     for (long length; (length = C.read(number, buffer, CHUNK)) != 0; ) {
-      if (length > 0) {
-        content.write(buffer, 0, (int) length);
-      } else if (errno() != EINTR) {
-        check(length);
+      if (!Kernel.wasInterrupted(length)) {
+        sink.write(buffer, (int) check(length));
       }
     }
-    return content.toByteArray();
   }
 
-  void writeAndSync(byte[] content) throws IOException {
-    for (int done = 0; done < content.length; ) {
-      byte[] chunk =
-          Arrays.copyOfRange(content, done, done + Math.min(CHUNK, content.length - done));
-      long length = C.write(number, chunk, chunk.length);
-      if (length >= 0) {
-        done += (int) length;
-      } else if (errno() != EINTR) {
-        check(length);
-      }
+  void write(byte[] bytes, int length) throws Errno {
+    for (int done = 0; done < length; ) {
+      byte[] chunk = Arrays.copyOfRange(bytes, done, done + Math.min(CHUNK, length - done));
+      long written = C.write(number, chunk, chunk.length);
+      done += Kernel.wasInterrupted(written) ? 0 : (int) check(written);
     }
+  }
+
+  void sync() throws Errno {
     check(C.fsync(number));
+  }
+
+  /** Become one more holder, who must close it too, unless the last has let go. */
+  boolean tryShare() {
+    return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  /** Count a holder twice. */
+  Descriptor share() {
+    holders.incrementAndGet();
+    return this;
   }
 
   @Override
   public void close() {
-    C.close(number);
+    if (holders.decrementAndGet() == 0) {
+      C.close(number);
+    }
   }
 }

@@ -1,227 +1,211 @@
 package dev.swaprace.safedir;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.InvalidPathException;
+import java.io.OutputStream;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /**
- * Pin a directory, and work in it by descriptor and bare name. No operation follows a link or waits
- * on a FIFO, so whoever can change the tree cannot send one anywhere else. Files are made with mode
- * 0600, and directories with 0700. An instance is safe for several threads. It needs Linux.
+ * Pin a directory, and work in it by descriptor. No operation follows a link out of it or waits on
+ * a FIFO, so whoever can change the tree cannot send one anywhere else. An instance is safe for
+ * several threads, which do not wait for each other. It needs Linux.
  *
  * <pre>{@code
- * try (SafeDir cache = SafeDir.open(path); SafeDir entry = cache.child("a")) {
- *   entry.write("data", bytes);
+ * try (SafeDir cache = SafeDir.open(path)) {
+ *   Path root = cache.asPath();
+ *   Files.createDirectories(root.resolve("a/b"));
+ *   Files.write(root.resolve("a/b/data"), bytes);
  * }
  * }</pre>
+ *
+ * <p>The methods that take a string take one bare name, and follow no link at all. They make files
+ * with mode 0600, and directories with 0700.
  */
 public final class SafeDir implements Closeable {
-  private static final SecureRandom RANDOM = new SecureRandom();
-  private static final int REMOVE_DIRECTORY = 0x200;
-  private static final int EISDIR = 21;
+  /** Change how a SafeDir and its children work. */
+  public enum Option {
+    /** In a {@link Path}, follow a link for as long as it stays beneath the pinned directory. */
+    FOLLOW_LINKS_BENEATH,
+    /** Do not wait for the disk in {@code create}, {@code write} and {@code replace}. */
+    NO_SYNC
+  }
 
-  private final Descriptor directory;
-  private boolean closed;
+  /** Write a file's content. */
+  @FunctionalInterface
+  public interface Content {
+    /** Write all of it. The stream is buffered, and need not be closed. */
+    void writeTo(OutputStream out) throws IOException;
+  }
 
-  private SafeDir(Descriptor directory) {
+  private final Directory directory;
+
+  private SafeDir(Directory directory) {
     this.directory = directory;
+  }
+
+  /** Say whether {@link #open} and {@link #asPath} work on this system. It never throws. */
+  public static boolean isSupported() {
+    return Platform.isWhole();
   }
 
   /**
    * Pin a directory. Its last component must not be a link; those above it are the caller's to
-   * trust.
+   * trust, unless the path is one of {@link #asPath}.
+   *
+   * @throws UnsupportedOperationException where it is not {@linkplain #isSupported supported}
    */
   public static SafeDir open(Path path) throws IOException {
-    return new SafeDir(
-        Descriptor.WORKING_DIRECTORY.open(
-            (path.toAbsolutePath() + "\0").getBytes(UTF_8), Descriptor.DIRECTORY));
+    return open(path, new Option[0]);
   }
 
-  /** Pin a subdirectory. It stays usable after this one is closed. */
-  public synchronized SafeDir child(String name) throws IOException {
-    return new SafeDir(pinned().open(bare(name), Descriptor.DIRECTORY));
-  }
-
-  /** Make a subdirectory, or throw {@link java.nio.file.FileAlreadyExistsException}. */
-  public synchronized void mkdir(String name) throws IOException {
-    byte[] bare = bare(name);
-    directory.check(Descriptor.C.mkdirat(pinned().number, bare, 0700), bare);
+  /** Pin a directory as {@link #open(Path)} does, with options. */
+  public static SafeDir open(Path path, Option... options) throws IOException {
+    return new SafeDir(PinnedDirectory.open(path, setOf(options)));
   }
 
   /**
-   * List the names, sorted. Bytes that are not UTF-8 show as U+FFFD; {@link #removeTree} on the
-   * parent still removes them.
+   * Work by path, on any system. <b>This does not stop races</b>, and its {@link #asPath} is the
+   * ordinary path, which nothing confines. It is for a portable program to fall back on where
+   * {@link #isSupported} is false.
    */
-  public synchronized List<String> list() throws IOException {
-    return pinned().names().stream()
-        .map(name -> new String(name, 0, name.length - 1, UTF_8))
-        .sorted()
-        .toList();
+  public static SafeDir openUnprotected(Path path, Option... options) throws IOException {
+    return new SafeDir(new PathDirectory(path, setOf(options)));
+  }
+
+  private static Set<Option> setOf(Option... options) {
+    Set<Option> set = EnumSet.noneOf(Option.class);
+    Collections.addAll(set, options);
+    return set;
+  }
+
+  /** Say whether this works by descriptor, which one from {@link #openUnprotected} does not. */
+  public boolean stopsRaces() {
+    return !(directory instanceof PathDirectory);
+  }
+
+  /**
+   * Give this directory as a path for {@link java.nio.file.Files} and for any library, in a file
+   * system that is confined to it. A path that leads out of it throws {@link
+   * java.nio.file.AccessDeniedException}. One that would follow a link, or open a FIFO or a device,
+   * throws {@link java.nio.file.FileSystemException}. {@link Path#toFile} is refused. The file
+   * system closes with this SafeDir, but channels that are open stay so.
+   */
+  public Path asPath() {
+    return directory.asPath();
+  }
+
+  /** Pin a subdirectory. It stays usable after this one is closed. */
+  public SafeDir child(String name) throws IOException {
+    return new SafeDir(directory.child(RawNames.bare(name)));
+  }
+
+  /** Make a subdirectory, or throw {@link java.nio.file.FileAlreadyExistsException}. */
+  public void mkdir(String name) throws IOException {
+    directory.mkdir(RawNames.bare(name));
+  }
+
+  /**
+   * List the names, sorted. Bytes that are not UTF-8 show as U+FFFD; {@link #removeTree(String)} on
+   * the parent still removes them.
+   */
+  public List<String> list() throws IOException {
+    return Collections.unmodifiableList(directory.names().stream().sorted().collect(toList()));
   }
 
   /** Read a regular file, and refuse anything else. */
-  public synchronized byte[] read(String name) throws IOException {
-    try (Descriptor file = pinned().open(bare(name), Descriptor.EXISTING_FILE)) {
-      return file.readRegularFile();
-    }
+  public byte[] read(String name) throws IOException {
+    return directory.read(RawNames.bare(name));
   }
 
   /**
    * Make a new file, or throw {@link java.nio.file.FileAlreadyExistsException}, even for a dangling
    * link.
    */
-  public synchronized void create(String name, byte[] content) throws IOException {
-    byte[] bare = bare(name);
-    Descriptor file = pinned().open(bare, Descriptor.NEW_FILE);
-    try (file) {
-      file.writeAndSync(content);
-    } catch (IOException e) {
-      Descriptor.C.unlinkat(directory.number, bare, 0);
-      throw e;
-    }
+  public void create(String name, byte[] content) throws IOException {
+    directory.create(RawNames.bare(name), content);
   }
 
   /**
    * Put a whole new file in the place of whatever file or link has this name. On failure the old
    * one stays.
    */
-  public synchronized void write(String name, byte[] content) throws IOException {
-    byte[] bare = bare(name);
-    String temporary = "." + Long.toUnsignedString(RANDOM.nextLong(), 36) + ".tmp";
-    create(temporary, content);
-    try {
-      directory.check(
-          Descriptor.C.renameat(directory.number, bare(temporary), directory.number, bare), bare);
-    } catch (IOException e) {
-      Descriptor.C.unlinkat(directory.number, bare(temporary), 0);
-      throw e;
+  public void write(String name, byte[] content) throws IOException {
+    directory.write(RawNames.bare(name), content);
+  }
+
+  /**
+   * Do as {@link #write} does, but from a stream, and keep the permissions of a file that was
+   * there. The new file is the caller's own, and has no set-id bit.
+   */
+  public void replace(String name, Content content) throws IOException {
+    directory.replace(RawNames.bare(name), content);
+  }
+
+  /**
+   * {@linkplain #replace(String, Content) Replace} a file at any depth, by a relative path or one
+   * of {@link #asPath}.
+   */
+  public void replace(Path path, Content content) throws IOException {
+    String name = RawNames.last(path);
+    try (Directory parent = parentOf(path)) {
+      parent.replace(name, content);
     }
   }
 
   /**
    * Give an entry a new name in this or another pinned directory, in place of any file of that
-   * name.
+   * name. {@link java.nio.file.Files#move} on {@link #asPath} renames without replacing.
    */
   public void rename(String name, SafeDir to, String newName) throws IOException {
-    byte[] from = bare(name);
-    byte[] onto = bare(newName);
-    // A descriptor of our own spares holding two locks at once.
-    try (Descriptor destination = to.reopen()) {
-      synchronized (this) {
-        directory.check(
-            Descriptor.C.renameat(pinned().number, from, destination.number, onto), from);
-      }
+    if (to.stopsRaces() != stopsRaces()) {
+      throw new IllegalArgumentException(
+          "One of the two is unprotected. Open both in the same way.");
     }
+    directory.rename(RawNames.bare(name), to.directory, RawNames.bare(newName));
   }
 
   /** Remove a file, a link or an empty directory. */
-  public synchronized void remove(String name) throws IOException {
-    byte[] bare = bare(name);
-    if (!unlink(pinned(), bare)) {
-      rmdir(directory, bare);
-    }
+  public void remove(String name) throws IOException {
+    directory.remove(RawNames.bare(name));
   }
 
   /**
-   * Remove an entry and all below it. A link is removed, not followed. It holds one descriptor for
-   * each level.
+   * Remove an entry and all below it, to any depth, with a few dozen descriptors at most. A link is
+   * removed, not followed.
    */
-  public synchronized void removeTree(String name) throws IOException {
-    byte[] bare = bare(name);
-    if (unlink(pinned(), bare)) {
-      return;
-    }
-    Deque<Level> levels = new ArrayDeque<>();
-    try {
-      descend(levels, directory, bare);
-      while (!levels.isEmpty()) {
-        Level level = levels.element();
-        byte[] next = level.remaining.poll();
-        if (next == null) {
-          levels.pop().directory.close();
-          rmdir(levels.isEmpty() ? directory : levels.element().directory, level.name);
-        } else if (!unlink(level.directory, next)) {
-          descend(levels, level.directory, next);
-        }
-      }
-    } finally {
-      levels.forEach(level -> level.directory.close());
+  public void removeTree(String name) throws IOException {
+    directory.removeTree(RawNames.bare(name));
+  }
+
+  /**
+   * {@linkplain #removeTree(String) Remove a tree} at any depth, by a relative path or one of
+   * {@link #asPath}.
+   */
+  public void removeTree(Path path) throws IOException {
+    String name = RawNames.last(path);
+    try (Directory parent = parentOf(path)) {
+      parent.removeTree(name);
     }
   }
 
-  private static final class Level {
-    final Descriptor directory;
-    final byte[] name;
-    final Deque<byte[]> remaining = new ArrayDeque<>();
-
-    Level(Descriptor directory, byte[] name) {
-      this.directory = directory;
-      this.name = name;
-    }
-  }
-
-  private static void descend(Deque<Level> levels, Descriptor parent, byte[] name)
-      throws IOException {
-    Level level = new Level(parent.open(name, Descriptor.DIRECTORY), name);
-    levels.push(level);
-    level.remaining.addAll(level.directory.names());
-  }
-
-  /** Return false if the entry is a directory. */
-  private static boolean unlink(Descriptor parent, byte[] name) throws IOException {
-    int result = Descriptor.C.unlinkat(parent.number, name, 0);
-    if (result < 0 && Descriptor.errno() == EISDIR) {
-      return false;
-    }
-    parent.check(result, name);
-    return true;
-  }
-
-  private static void rmdir(Descriptor parent, byte[] name) throws IOException {
-    parent.check(Descriptor.C.unlinkat(parent.number, name, REMOVE_DIRECTORY), name);
-  }
-
-  private synchronized Descriptor reopen() throws IOException {
-    return pinned().reopen();
-  }
-
-  private Descriptor pinned() throws IOException {
-    if (closed) {
-      throw new FileSystemException(directory.path, null, "This SafeDir is closed");
-    }
-    return directory;
-  }
-
-  private static byte[] bare(String name) {
-    if (name.isEmpty()
-        || name.equals(".")
-        || name.equals("..")
-        || name.indexOf('/') >= 0
-        || name.indexOf('\0') >= 0
-        || !UTF_8.newEncoder().canEncode(name)) {
-      throw new InvalidPathException(name, "Not a bare name; go down one child(...) at a time");
-    }
-    return (name + "\0").getBytes(UTF_8);
+  private Directory parentOf(Path path) throws IOException {
+    return directory.below(requireNonNull(asPath().resolve(path).getParent()));
   }
 
   @Override
-  public synchronized void close() {
-    if (!closed) {
-      closed = true;
-      directory.close();
-    }
+  public void close() {
+    directory.close();
   }
 
   @Override
   public String toString() {
-    return "SafeDir(" + directory.path + ")";
+    return "SafeDir(" + directory + ")";
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -14,14 +15,20 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@ValueSource(booleans = {true, false})
 class SafeDirTest {
   private static final byte[] TEXT = "text".getBytes(UTF_8);
 
@@ -29,13 +36,23 @@ class SafeDirTest {
   private Path inside;
   private Path outside;
   private SafeDir root;
+  private final boolean pinned;
+
+  /** Where nobody races it, the fallback does the same. */
+  SafeDirTest(boolean pinned) {
+    this.pinned = pinned;
+  }
+
+  private SafeDir open(Path path, SafeDir.Option... options) throws IOException {
+    return pinned ? SafeDir.open(path, options) : SafeDir.openUnprotected(path, options);
+  }
 
   @BeforeEach
   void pin() throws IOException {
     inside = Files.createDirectory(temp.resolve("inside"));
     outside = Files.createDirectory(temp.resolve("outside"));
     Files.writeString(outside.resolve("file"), "theirs");
-    root = SafeDir.open(inside);
+    root = open(inside);
   }
 
   @AfterEach
@@ -49,17 +66,19 @@ class SafeDirTest {
   void everyOperationDoesItsJob() throws IOException {
     byte[] large = new byte[200_000];
     new Random(1).nextBytes(large);
-    root.mkdir("é");
+    // By path, a name must be one that the locale can write.
+    String name = pinned ? "é" : "e";
+    root.mkdir(name);
     root.create("a", TEXT);
     root.write("a", large);
-    try (SafeDir child = root.child("é")) {
+    try (SafeDir child = root.child(name)) {
       root.rename("a", child, "b");
       assertThat(child.read("b")).isEqualTo(large);
-      assertThat(root.list()).containsExactly("é");
-      assertThatThrownBy(() -> root.remove("é")).isInstanceOf(DirectoryNotEmptyException.class);
+      assertThat(root.list()).containsExactly(name);
+      assertThatThrownBy(() -> root.remove(name)).isInstanceOf(DirectoryNotEmptyException.class);
       child.remove("b");
     }
-    root.remove("é");
+    root.remove(name);
     assertThat(inside).isEmptyDirectory();
   }
 
@@ -69,8 +88,7 @@ class SafeDirTest {
     Files.createSymbolicLink(inside.resolve("file"), outside.resolve("file"));
     Files.createSymbolicLink(inside.resolve("dangling"), outside.resolve("new"));
     assertThatThrownBy(() -> root.child("dir")).isInstanceOf(NotDirectoryException.class);
-    assertThatThrownBy(() -> SafeDir.open(inside.resolve("dir")))
-        .isInstanceOf(NotDirectoryException.class);
+    assertThatThrownBy(() -> open(inside.resolve("dir"))).isInstanceOf(NotDirectoryException.class);
     assertThatThrownBy(() -> root.read("file")).hasMessage(inside + "/file: Is a symbolic link");
     assertThatThrownBy(() -> root.create("dangling", TEXT))
         .isInstanceOf(FileAlreadyExistsException.class);
@@ -107,6 +125,69 @@ class SafeDirTest {
   @ValueSource(strings = {"", ".", "..", "../outside", "a/b", "a\0b"})
   void onlyBareNamesAreTaken(String name) {
     assertThatThrownBy(() -> root.removeTree(name)).isInstanceOf(InvalidPathException.class);
+  }
+
+  @Test
+  void aReplacedFileKeepsItsModeAndIsNeverHalfWritten() throws IOException {
+    Path file =
+        Files.writeString(Files.createDirectories(inside.resolve("a/b")).resolve("run"), "old");
+    Files.setAttribute(file, "unix:mode", 04755);
+    assertThatThrownBy(
+            () ->
+                root.replace(
+                    Path.of("a/b/run"),
+                    out -> {
+                      out.write(new byte[20_000]);
+                      throw new IllegalStateException();
+                    }))
+        .isInstanceOf(IllegalStateException.class);
+    root.replace(
+        root.asPath().resolve("a/b/run"),
+        out -> {
+          out.write(TEXT);
+          out.close();
+          assertThat(file).hasContent("old");
+        });
+    assertThat(file).hasContent("text");
+    assertThat(Files.getAttribute(file, "unix:mode")).isEqualTo(0100755);
+    assertThat(file.getParent().toFile().list()).containsExactly("run");
+    Files.createLink(inside.resolve("hard"), outside.resolve("file"));
+    root.replace("hard", out -> out.write(TEXT));
+    root.removeTree(Path.of("a/b"));
+    assertThat(inside.resolve("a")).isEmptyDirectory();
+  }
+
+  @Test
+  void aNestedPathStaysInside() throws IOException {
+    Files.createSymbolicLink(inside.resolve("dir"), outside);
+    for (Path path : List.of(Path.of("dir/file"), Path.of("../outside/file"), outside, inside)) {
+      assertThatThrownBy(() -> root.removeTree(path)).isInstanceOf(FileSystemException.class);
+      assertThatThrownBy(() -> root.replace(path, out -> {}))
+          .isInstanceOf(FileSystemException.class);
+    }
+    assertThatThrownBy(() -> root.removeTree(Path.of("dir/..")))
+        .isInstanceOf(InvalidPathException.class);
+  }
+
+  @Test
+  void aSlowWriterHoldsUpNoOtherThreadNorAClose() throws IOException {
+    root.replace(
+        "slow",
+        out -> {
+          assertThat(
+                  CompletableFuture.supplyAsync(
+                      () ->
+                          catchThrowable(
+                              () -> {
+                                root.write("quick", TEXT);
+                                root.close();
+                              })))
+              .succeedsWithin(Duration.ofSeconds(30))
+              .isNull();
+          out.write(TEXT);
+        });
+    assertThat(inside.resolve("slow")).hasContent("text");
+    assertThat(OpenFiles.below(temp)).isEmpty();
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.catalogue.ViewJobs;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.search.Progress;
@@ -13,13 +14,10 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Verdict;
 import dev.swaprace.safedir.SafeDir;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Measure one schedule against a bare run, and one intercepted call against strace. */
 final class Costs {
@@ -35,19 +33,11 @@ final class Costs {
 
   private Costs() {}
 
-  static void walkAndDelete(Path tree) throws IOException {
-    try (Stream<Path> all = Files.walk(tree)) {
-      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
-  }
-
   static void ofASchedule() throws IOException {
     Table table =
         new Table("Target", "Bare run, ms", "Schedule, ms", "Ratio", "With a decoy alone");
     try (Scratch scratch = Scratch.create()) {
-      Bare walk = root -> walkAndDelete(root.resolve("tree"));
+      Bare walk = root -> ViewJobs.walkAndDelete(root.resolve("tree"));
       Bare safe =
           root -> {
             try (SafeDir held = SafeDir.open(root)) {

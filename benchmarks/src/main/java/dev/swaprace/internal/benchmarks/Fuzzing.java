@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.catalogue.DeepBugs;
 import dev.swaprace.internal.catalogue.FixedVersions;
+import dev.swaprace.internal.catalogue.ViewJobs;
 import dev.swaprace.internal.fuzz.Fuzzer;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
@@ -69,6 +70,7 @@ final class Fuzzing {
   static void survival() {
     Map<String, Scenario.Body> fixed = new LinkedHashMap<>(FixedVersions.systems(Defence.all()));
     fixed.putAll(FixedVersions.safeDir());
+    fixed.putAll(ViewJobs.all());
     Table table = new Table("Fixed version", "Runs", "Distinct traces", "Errors", "Verdict");
     fixed.forEach(
         (name, body) -> {

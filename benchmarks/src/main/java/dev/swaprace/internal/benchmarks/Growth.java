@@ -2,6 +2,7 @@ package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.catalogue.ViewJobs;
 import dev.swaprace.internal.fuzz.Fuzzer;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -54,7 +55,7 @@ final class Growth {
           ScenarioDefinition.of(
               Scenario.of(
                       "walk",
-                      box -> box.race(() -> Costs.walkAndDelete(box.root().resolve("tree"))))
+                      box -> box.race(() -> ViewJobs.walkAndDelete(box.root().resolve("tree"))))
                   .with("fixture", fixture.toString())
                   .with("budget", BUDGET_SECONDS + "s"));
       List<Double> firsts = new ArrayList<>();
@@ -84,7 +85,7 @@ final class Growth {
     soak(
         table,
         "in-process",
-        box -> box.race(() -> Costs.walkAndDelete(box.root().resolve("tree"))));
+        box -> box.race(() -> ViewJobs.walkAndDelete(box.root().resolve("tree"))));
     soak(table, "`rm -rf`", box -> box.race(Command.of("rm", "-rf", "{root}/tree")));
   }
 

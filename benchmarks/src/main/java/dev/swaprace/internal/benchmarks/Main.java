@@ -20,6 +20,7 @@ public final class Main {
         case "loop" -> FlippingLoop.compare();
         case "bugs" -> Fuzzing.bugs(true);
         case "blind" -> Fuzzing.bugs(false);
+        case "safedir" -> ViewCost.compare();
         case "survival" -> Fuzzing.survival();
         default -> throw new IllegalArgumentException("There is no part " + part + ".");
       }

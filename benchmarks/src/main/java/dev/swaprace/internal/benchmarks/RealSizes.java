@@ -1,6 +1,7 @@
 package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.catalogue.ViewJobs;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
@@ -117,7 +118,7 @@ final class RealSizes {
             ScenarioDefinition.of(
                 Scenario.of(
                         "walk",
-                        box -> box.race(() -> Costs.walkAndDelete(box.root().resolve("tree"))))
+                        box -> box.race(() -> ViewJobs.walkAndDelete(box.root().resolve("tree"))))
                     .with("strict-root", "true")
                     .with("fixture", scratch.write("fixture" + directories, files).toString()));
         List<Double> raced = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static dev.swaprace.internal.system.text.Text.printable;
 
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
@@ -81,7 +82,8 @@ final class FindingText {
             ? "and " + (cause.findings().size() - shown) + " more; --verbose lists them"
             : "");
     field(out, "Needs", lead.needs());
-    field(out, "Fix", lead.fix());
+    field(out, "Fix", Fixes.words(lead.fix()));
+    Fixes.code(lead.fix()).forEach(line -> field(out, "", line));
     field(out, "Allow", CauseWords.allowance(cause));
     for (String caveat : lead.caveats()) {
       field(out, "Caveat", caveat);

@@ -2,6 +2,7 @@ package dev.swaprace.internal.render;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
@@ -135,7 +136,7 @@ final class Sarif implements Format {
                 + ". Needs: "
                 + finding.needs()
                 + ". Fix: "
-                + finding.fix()
+                + Fixes.words(finding.fix())
                 + ". "
                 + Replay.label(scenario)
                 + ": "

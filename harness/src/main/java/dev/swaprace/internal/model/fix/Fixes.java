@@ -1,8 +1,28 @@
 package dev.swaprace.internal.model.fix;
 
+import java.util.List;
+
 /** Say how to fix a finding, in the target's language. */
 public final class Fixes {
+  /** What ends a fix in Java. A fix's lines after the first are code. */
+  public static final String OR_SAFEDIR =
+      """
+      ; or let dev.swaprace.safedir.SafeDir do so
+      try (SafeDir safe = SafeDir.open(root)) {
+        Path confined = safe.asPath();
+        // Use confined in place of root, with the same calls of Files.
+      }\
+      """;
+
   private Fixes() {}
+
+  public static String words(String fix) {
+    return fix.lines().findFirst().orElse("");
+  }
+
+  public static List<String> code(String fix) {
+    return fix.lines().skip(1).toList();
+  }
 
   /**
    * Give the fix for a call that can be redirected, through its last component or through a
@@ -11,11 +31,11 @@ public final class Fixes {
   public static String redirected(Language language, boolean throughLeaf) {
     return switch (language) {
       case JAVA ->
-          throughLeaf
-              ? "open with NOFOLLOW_LINKS, or create with CREATE_NEW, and work on that handle;"
-                  + " SafeDir does both"
-              : "open each directory once with NOFOLLOW_LINKS, then work through that"
-                  + " SecureDirectoryStream or a SafeDir";
+          (throughLeaf
+                  ? "open with NOFOLLOW_LINKS, or create with CREATE_NEW, and work on that handle"
+                  : "open each directory once with NOFOLLOW_LINKS, then work through that"
+                      + " SecureDirectoryStream")
+              + OR_SAFEDIR;
       case PYTHON ->
           throughLeaf
               ? "use os.open with O_NOFOLLOW, or O_EXCL to create, and work on that descriptor"

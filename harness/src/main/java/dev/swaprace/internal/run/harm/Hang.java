@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.model.Harm;
@@ -35,7 +36,7 @@ final class Hang implements HarmKind {
   public String fix(Language language, boolean throughLeaf) {
     return "open with O_NONBLOCK (O_DIRECTORY for a directory) and check the type on the"
         + " descriptor; bound every retry"
-        + (language == Language.JAVA ? "; SafeDir does so" : "");
+        + (language == Language.JAVA ? Fixes.OR_SAFEDIR : "");
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
 
 /** Find a decoy that was written to or replaced. */
 final class Overwrite implements DecoyHarm {
@@ -19,7 +20,8 @@ final class Overwrite implements DecoyHarm {
 
   @Override
   public int fit(Request request) {
-    return request.writes() ? 2 : 0;
+    // The kernel reports a new time of last change, when that alone is set, as a write.
+    return request.writes() ? 2 : request.operation() == Operation.UTIMES ? 1 : 0;
   }
 
   @Override
