@@ -100,9 +100,16 @@ final class Descriptor implements Closeable {
   }
 
   void write(byte[] bytes, int length) throws Errno {
+    write(bytes, 0, length);
+  }
+
+  void write(byte[] bytes, int offset, int length) throws Errno {
     for (int done = 0; done < length; ) {
-      byte[] chunk = Arrays.copyOfRange(bytes, done, done + Math.min(CHUNK, length - done));
-      long written = C.write(number, chunk, chunk.length);
+      int from = offset + done;
+      int size = Math.min(CHUNK, length - done);
+      // JNR copies the whole array that it is given.
+      byte[] chunk = size == bytes.length ? bytes : Arrays.copyOfRange(bytes, from, from + size);
+      long written = C.write(number, chunk, size);
       done += Kernel.wasInterrupted(written) ? 0 : (int) check(written);
     }
   }
@@ -120,6 +127,14 @@ final class Descriptor implements Closeable {
   Descriptor share() {
     holders.incrementAndGet();
     return this;
+  }
+
+  /** Close it, and report a write that has failed late, as on NFS. */
+  void closeWritten() throws Errno {
+    if (holders.decrementAndGet() == 0) {
+      int result = C.close(number);
+      check(Kernel.wasInterrupted(result) ? 0 : result);
+    }
   }
 
   @Override

@@ -27,6 +27,11 @@ final class Kernel {
     /** Call openat2. Older C libraries wrap neither it nor the next two. */
     long syscall(long number, long directory, @In byte[] path, @In byte[] how, long length);
 
+    /** Call openat2 with addresses in {@link Arguments}. */
+    long syscall(long number, long directory, long path, long how, long length);
+
+    int statx(int directory, long name, int flags, int mask, long result);
+
     /** Call renameat2. */
     long syscall(long number, long from, @In byte[] name, long to, @In byte[] newName, long flags);
 
@@ -62,7 +67,9 @@ final class Kernel {
   static final long UTIME_OMIT = (1L << 30) - 2;
   static final int PATH_MAX = 4096;
 
-  private static final jnr.ffi.Runtime RUNTIME = jnr.ffi.Runtime.getRuntime(C);
+  private static final int HOW_SIZE = 24;
+
+  static final jnr.ffi.Runtime RUNTIME = jnr.ffi.Runtime.getRuntime(C);
 
   private Kernel() {}
 
@@ -86,9 +93,18 @@ final class Kernel {
   }
 
   static long openat2(int directory, String path, int flags, int mode, int resolve) {
-    ByteBuffer how = ByteBuffer.allocate(24).order(ByteOrder.nativeOrder());
-    how.putLong(flags | O_CLOEXEC).putLong(mode).putLong(resolve);
-    return C.syscall(SYS_OPENAT2, directory, RawNames.forC(path), how.array(), how.capacity());
+    if (Arguments.fits(path)) {
+      Arguments in = Arguments.with(path);
+      describe(in.structure, flags, mode, resolve);
+      return C.syscall(SYS_OPENAT2, directory, in.nameAddress(), in.structureAddress(), HOW_SIZE);
+    }
+    ByteBuffer how = ByteBuffer.allocate(HOW_SIZE).order(ByteOrder.nativeOrder());
+    describe(how, flags, mode, resolve);
+    return C.syscall(SYS_OPENAT2, directory, RawNames.forC(path), how.array(), HOW_SIZE);
+  }
+
+  private static void describe(ByteBuffer how, int flags, int mode, int resolve) {
+    how.putLong(0, flags | O_CLOEXEC).putLong(8, mode).putLong(16, resolve);
   }
 
   static boolean wasInterrupted(long result) {

@@ -17,7 +17,14 @@ final class Status {
 
   static Status of(int directory, String name, int flags) throws Errno {
     byte[] filled = new byte[256];
-    Kernel.check(Kernel.C.statx(directory, RawNames.forC(name), flags, BASIC_FIELDS, filled));
+    if (Arguments.fits(name)) {
+      Arguments in = Arguments.with(name);
+      Kernel.check(
+          Kernel.C.statx(directory, in.nameAddress(), flags, BASIC_FIELDS, in.structureAddress()));
+      in.copyStructure(filled);
+    } else {
+      Kernel.check(Kernel.C.statx(directory, RawNames.forC(name), flags, BASIC_FIELDS, filled));
+    }
     return new Status(filled);
   }
 

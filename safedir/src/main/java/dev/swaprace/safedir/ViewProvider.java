@@ -3,6 +3,7 @@ package dev.swaprace.safedir;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
@@ -65,6 +66,12 @@ final class ViewProvider extends FileSystemProvider {
       Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
       throws IOException {
     return newFileChannel(path, options, attributes);
+  }
+
+  @Override
+  public OutputStream newOutputStream(Path path, OpenOption... options) throws IOException {
+    OutputStream fresh = NewFileStream.tryCreate(place(path), options);
+    return fresh != null ? fresh : super.newOutputStream(path, options);
   }
 
   @Override

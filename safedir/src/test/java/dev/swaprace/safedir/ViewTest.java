@@ -14,8 +14,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.SeekableByteChannel;
@@ -262,6 +264,44 @@ class ViewTest {
     }
     assertThat(Files.readAttributes(inside.resolve("locked"), "unix:mode,size"))
         .containsValues(0100400, 3L);
+  }
+
+  @Test
+  void aStreamWritesItsSliceAndRefusesOnceClosed() throws IOException {
+    // The first name fits in a thread's native memory, and the second does not.
+    for (String name : List.of("new", ("n".repeat(250) + "/").repeat(4) + "new")) {
+      Files.createDirectories(root.resolve(name).getParent());
+      OutputStream out = Files.newOutputStream(root.resolve(name));
+      out.write("abcdef".getBytes(UTF_8), 2, 3);
+      out.write('!');
+      assertThatThrownBy(() -> out.write(new byte[2], 1, 2))
+          .isInstanceOf(IndexOutOfBoundsException.class);
+      out.close();
+      out.close();
+      assertThatThrownBy(() -> out.write(1)).isInstanceOf(ClosedChannelException.class);
+      assertThat(Files.readString(root.resolve(name))).isEqualTo("cde!");
+    }
+  }
+
+  @Test
+  void aStreamThatNobodyClosesGivesItsDescriptorBack() throws IOException {
+    Files.newOutputStream(root.resolve("lost")).write(1);
+    for (int i = 0; isOpen(inside.resolve("lost")); i++) {
+      assertThat(i).as("collections").isLessThan(200);
+      System.gc();
+      Files.newOutputStream(root.resolve("next" + i)).close();
+    }
+  }
+
+  private static boolean isOpen(Path file) throws IOException {
+    try (Stream<Path> all = Files.list(Path.of("/proc/self/fd"))) {
+      for (Path descriptor : all.toList()) {
+        if (Files.exists(descriptor) && Files.isSameFile(descriptor, file)) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   @Test

@@ -99,7 +99,8 @@ public final class ViewJobs {
   }
 
   private static void deleteSecurely(Path root) throws IOException {
-    try (var tree = (SecureDirectoryStream<Path>) Files.newDirectoryStream(root.resolve("tree"))) {
+    try (var stream = Files.newDirectoryStream(root.resolve("tree"))) {
+      var tree = (SecureDirectoryStream<Path>) stream;
       tree.deleteFile(Path.of("sub/b"));
       tree.deleteDirectory(Path.of("sub"));
     }
