@@ -7,7 +7,8 @@ import jnr.ffi.Pointer;
 
 /**
  * Keep a little native memory for each thread, in which the commonest calls get their arguments.
- * JNR's way of passing an array costs as much as such a call does.
+ * JNR's way of passing an array costs as much as such a call does. A bare address would cost less
+ * still, but Swaprace could not tell it from a number, and so could not race the call.
  */
 final class Arguments {
   /** Where a structure of up to this size ends, a name starts. */
@@ -45,12 +46,12 @@ final class Arguments {
     return new Arguments(memory.put(NAME_AT + rawName.length(), (byte) 0));
   }
 
-  long structureAddress() {
-    return structure.getLong(ADDRESS_AT);
+  Pointer structurePointer() {
+    return Pointer.wrap(Kernel.RUNTIME, structure.getLong(ADDRESS_AT));
   }
 
-  long nameAddress() {
-    return structureAddress() + NAME_AT;
+  Pointer namePointer() {
+    return Pointer.wrap(Kernel.RUNTIME, structure.getLong(ADDRESS_AT) + NAME_AT);
   }
 
   void copyStructure(byte[] into) {

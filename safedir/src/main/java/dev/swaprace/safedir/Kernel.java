@@ -3,6 +3,7 @@ package dev.swaprace.safedir;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import jnr.ffi.LibraryLoader;
+import jnr.ffi.Pointer;
 import jnr.ffi.annotations.In;
 import jnr.ffi.annotations.Out;
 
@@ -27,10 +28,10 @@ final class Kernel {
     /** Call openat2. Older C libraries wrap neither it nor the next two. */
     long syscall(long number, long directory, @In byte[] path, @In byte[] how, long length);
 
-    /** Call openat2 with addresses in {@link Arguments}. */
-    long syscall(long number, long directory, long path, long how, long length);
+    /** Call openat2 with the memory of {@link Arguments}. */
+    long syscall(long number, long directory, Pointer path, Pointer how, long length);
 
-    int statx(int directory, long name, int flags, int mask, long result);
+    int statx(int directory, Pointer name, int flags, int mask, Pointer result);
 
     /** Call renameat2. */
     long syscall(long number, long from, @In byte[] name, long to, @In byte[] newName, long flags);
@@ -96,7 +97,7 @@ final class Kernel {
     if (Arguments.fits(path)) {
       Arguments in = Arguments.with(path);
       describe(in.structure, flags, mode, resolve);
-      return C.syscall(SYS_OPENAT2, directory, in.nameAddress(), in.structureAddress(), HOW_SIZE);
+      return C.syscall(SYS_OPENAT2, directory, in.namePointer(), in.structurePointer(), HOW_SIZE);
     }
     ByteBuffer how = ByteBuffer.allocate(HOW_SIZE).order(ByteOrder.nativeOrder());
     describe(how, flags, mode, resolve);

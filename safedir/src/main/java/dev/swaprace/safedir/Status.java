@@ -20,7 +20,7 @@ final class Status {
     if (Arguments.fits(name)) {
       Arguments in = Arguments.with(name);
       Kernel.check(
-          Kernel.C.statx(directory, in.nameAddress(), flags, BASIC_FIELDS, in.structureAddress()));
+          Kernel.C.statx(directory, in.namePointer(), flags, BASIC_FIELDS, in.structurePointer()));
       in.copyStructure(filled);
     } else {
       Kernel.check(Kernel.C.statx(directory, RawNames.forC(name), flags, BASIC_FIELDS, filled));

@@ -1,10 +1,13 @@
 package dev.swaprace.internal.intercept.jvm;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.swaprace.internal.model.call.Arguments;
 import dev.swaprace.internal.system.text.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class JavaArguments implements Arguments {
   private static final Charset FILE_NAMES =
       Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+
+  private static final int UP_TO_NUL = -1;
 
   private final @Nullable Object[] values;
   private final boolean fromJnr;
@@ -93,15 +98,37 @@ final class JavaArguments implements Arguments {
       String text = value instanceof File file ? file.getPath() : value.toString();
       return text.getBytes(fromJnr ? Charset.defaultCharset() : FILE_NAMES);
     }
+    byte[] bytes = pointedAt(value, UP_TO_NUL);
+    if (bytes == null) {
+      throw new IllegalArgumentException("a path of type " + value.getClass().getName());
+    }
+    return bytes;
+  }
+
+  /** Copy the memory behind a value, if it is a {@code Pointer} of any copy of JNR. */
+  private static byte @Nullable [] pointedAt(Object value, int length) {
     try {
       Class<?> pointer = Class.forName("jnr.ffi.Pointer", false, value.getClass().getClassLoader());
-      return pointer
-          .getMethod("getString", long.class)
-          .invoke(value, 0L)
-          .toString()
-          .getBytes(Charset.defaultCharset());
+      if (!pointer.isInstance(value)) {
+        return null;
+      }
+      if ((boolean) pointer.getMethod("isDirect").invoke(value)
+          && (long) pointer.getMethod("address").invoke(value) == 0) {
+        return new byte[0];
+      }
+      long size = (long) pointer.getMethod("size").invoke(value);
+      Method getByte = pointer.getMethod("getByte", long.class);
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      for (long at = 0; at < size && at != length; at++) {
+        byte next = (byte) getByte.invoke(value, at);
+        if (next == 0 && length == UP_TO_NUL) {
+          break;
+        }
+        bytes.write(next);
+      }
+      return bytes.toByteArray();
     } catch (ReflectiveOperationException e) {
-      throw new IllegalArgumentException("a path of type " + value.getClass().getName(), e);
+      return null;
     }
   }
 
@@ -109,7 +136,9 @@ final class JavaArguments implements Arguments {
   public ByteBuffer struct(int index, int length) {
     Object value = get(index);
     byte[] bytes =
-        value instanceof byte[] || value instanceof ByteBuffer ? bytes(value) : new byte[0];
+        value instanceof byte[] || value instanceof ByteBuffer
+            ? bytes(value)
+            : requireNonNullElse(value == null ? null : pointedAt(value, length), new byte[0]);
     return ByteBuffer.wrap(bytes, 0, Math.min(length, bytes.length)).order(ByteOrder.nativeOrder());
   }
 
