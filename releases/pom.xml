@@ -25,6 +25,11 @@
       <artifactId>swaprace-targets</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <!-- The engine leaves it to its user, and the comparison must load it. -->
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -63,6 +63,7 @@ public final class Host {
         Thread.activeCount()
             + " "
             + ClassLoader.getSystemResource("com/fasterxml/jackson/core/JsonFactory.class"));
+    System.out.println("jffi: " + Files.readString(Path.of("/proc/self/maps")).contains("jffi"));
   }
 
   private static void flood(Path directory) {

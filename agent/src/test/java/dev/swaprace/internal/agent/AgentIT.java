@@ -82,28 +82,23 @@ class AgentIT {
 
   @ParameterizedTest
   @MethodSource("dev.swaprace.internal.agent.Launched#jdks")
-  void theHostSeesTheSameResultsExceptionsThreadsAndClasses(Path jdk) throws Exception {
+  void theHostSeesTheSameResultsExceptionsThreadsClassesAndLibraries(Path jdk) throws Exception {
     String alone = java(jdk, "-Dalone", "outcomes").exitsWith(0).out();
-    assertThat(alone).contains("true false true", "FileAlreadyExistsException");
+    assertThat(alone).contains("true false true", "FileAlreadyExistsException", "jffi: false");
     assertThat(java(jdk, "-javaagent:" + Launched.AGENT, "outcomes").exitsWith(0).out())
         .isEqualTo(alone);
     assertThat(audit().reasons()).isEmpty();
   }
 
   @Test
-  void theJarPutsOneClassOnTheClassPathAndHoldsNoNativeCode() throws IOException {
+  void theJarPutsOneClassAndNoServiceOnTheClassPath() throws IOException {
     try (ZipFile jar = new ZipFile(Launched.AGENT.toFile())) {
       List<String> files =
           jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
       assertThat(files)
           .filteredOn(name -> !name.startsWith("META-INF/"))
           .containsExactly("dev/swaprace/agent/Premain.class");
-      assertThat(files)
-          .noneMatch(
-              name ->
-                  name.contains("jnr/")
-                      || name.contains("jffi")
-                      || name.startsWith("META-INF/services"));
+      assertThat(files).noneMatch(name -> name.startsWith("META-INF/services"));
     }
   }
 
