@@ -212,7 +212,7 @@ class ExistingTestsIT {
                 """);
     User.Result result = pytest().expect(1);
     assertThat(failing(result)).containsExactlyInAnyOrder("store.py:6", "store.py:12");
-    assertThat(result.harms()).contains("error write planted");
+    assertThat(result.harms()).contains("error overwrite planted");
   }
 
   @Test
