@@ -17,6 +17,7 @@ import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.suite.Episode;
+import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestCase;
 import java.time.Duration;
@@ -236,6 +237,18 @@ public final class SuiteSearch {
     UnreachedCalls unreached =
         whole ? new UnreachedCalls(survey, this::isWanted, !suite.include().isEmpty()) : null;
     List<String> notes = new ArrayList<>();
+    if (!survey.withStrayCalls().isEmpty()) {
+      notes.add(
+          "Not raced: calls that a library made with no line of the project on their stack, before"
+              + " production code had made any, in "
+              + Text.count(survey.withStrayCalls().size(), "test")
+              + " such as "
+              + survey.withStrayCalls().get(0)
+              + ". If production code relies on that library, name it with the option include.");
+    }
+    suite.exclude().stream()
+        .filter(this::excludesNothing)
+        .forEach(what -> notes.add("The option exclude matches no site and no test: " + what));
     if (unreached != null) {
       unreached
           .unreadable()
@@ -282,6 +295,12 @@ public final class SuiteSearch {
                   : whyNothing(result)));
     }
     return report(tally, Coverage.Mode.SEARCH, result, notes);
+  }
+
+  private boolean excludesNothing(String what) {
+    ProjectCode alone = new ProjectCode(options.here(), List.of(), List.of(what));
+    return survey.sites().values().stream().allMatch(alone::wants)
+        && survey.tests().stream().noneMatch(alone::excludes);
   }
 
   private static String whyNothing(Suite result) {

@@ -66,6 +66,16 @@ public record Frame(
     return new Frame(className, method, file, line, position, path, language, other);
   }
 
+  /** Add a remark to its method's name. */
+  public Frame remarking(String remark) {
+    return new Frame(className, method + remark, file, line, position, path, language, owner);
+  }
+
+  /** Say whether it only awaits the call. Node marks that for existing tests alone. */
+  public boolean awaits() {
+    return language == Language.NODE && Objects.equals(position, 0);
+  }
+
   /** Give its file another name, and no path. */
   public Frame named(String other) {
     return new Frame(className, method, other, line, position, null, language, owner);

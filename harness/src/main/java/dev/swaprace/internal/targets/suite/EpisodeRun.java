@@ -37,9 +37,16 @@ public final class EpisodeRun extends Forwarding implements Target {
   /** What pytest makes to hold the directories that it gives to tests. */
   private static final Pattern HOLDER = Pattern.compile("pytest-of-[^/]*(/pytest-\\d+)?");
 
+  private static final String STRAY_NOTE =
+      "A call had no line of the project on its stack, as in a library's own thread or a promise."
+          + " It is put down to the line that production code was last seen at, marked"
+          + Episodes.OR_LATER
+          + ".";
+
   private final Run run;
   private final TestCase test;
   private final Episode wanted;
+  private final int pauses;
   private final ProjectCode code;
   private final Fence fence;
   private final TestRunner runner;
@@ -61,6 +68,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       Run run,
       TestCase test,
       Episode wanted,
+      TestLog.Visit visit,
       ProjectCode code,
       Fence fence,
       TestRunner runner,
@@ -68,6 +76,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     this.run = run;
     this.test = test;
     this.wanted = wanted;
+    pauses = visit.pauses;
     this.code = code;
     this.fence = fence;
     this.runner = runner;
@@ -159,8 +168,8 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (over || walks.stream().noneMatch(this::isTemporary)) {
       return null;
     }
-    Maker maker = code.makerOf(source.read(), test.file());
-    if (!wanted.equals(episodes.next(request, maker))) {
+    Maker maker = episodes.attribute(code.makerOf(source.read(), test.file()));
+    if (!wanted.equals(episodes.next(request, maker)) || episodes.pauses() > pauses) {
       if (open) {
         close();
       } else {
@@ -177,6 +186,9 @@ public final class EpisodeRun extends Forwarding implements Target {
       bystanders.add(maker.site());
     } else if (call != null) {
       calls.add(call);
+      if (Episodes.isAttributed(maker.site())) {
+        note(STRAY_NOTE);
+      }
     }
     return call;
   }

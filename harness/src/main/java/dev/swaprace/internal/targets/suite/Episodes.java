@@ -2,71 +2,156 @@ package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.model.Operation;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cut the calls that one run of a test makes in its temp directory into episodes. */
 final class Episodes {
+  /** Marks the line to which a stray call is put down. */
+  static final String OR_LATER = " (or later)";
+
   private static final Pattern CONSTRUCTOR = Pattern.compile("<init>|(.*\\.)?__(post_)?init__");
 
   /** V8 names a constructor after its class. */
   private static final Pattern NODE_CONSTRUCTOR = Pattern.compile("(new )?\\p{Lu}\\w*");
 
-  private final Map<String, Integer> occurrences = new HashMap<>();
-  private final Set<String> methods = new HashSet<>();
-  private @Nullable Episode current;
-  private String line = "";
-  private String entered = "";
-  private boolean constructs;
-  private boolean looksForLinks;
-  private boolean onlyChecks;
+  /** Hold what an episode has done so far. */
+  private static final class Current {
+    final Episode episode;
+    final Frame entered;
+    final Set<String> methods = new HashSet<>();
+    final Set<String> lookedAtForLinks = new HashSet<>();
+    Site latest;
+    boolean onlyChecks = true;
+    boolean checkIsUnused;
+    boolean paused;
+    int pauses;
 
-  /** Take the next call, and give the episode that it falls in, if any. */
-  @Nullable Episode next(Request request, Maker maker) {
-    if (maker.party() == Maker.Party.TEST) {
-      current = null;
-    } else if (maker.party() == Maker.Party.PRODUCTION) {
-      Frame test = maker.test();
-      List<String> running =
-          maker.site().frames().stream()
-              .filter(frame -> frame.owner() == null)
-              .map(Frame::stableMethod)
-              .toList();
-      Frame entry = maker.site().frames().get(maker.site().frames().size() - 1);
-      if (current == null
-          || (test != null && !test.label().equals(line) && !mayAwait(test, running))) {
-        line = test == null ? "" : test.label();
-        if (current == null || !guards(entry)) {
-          current = new Episode(line, occurrences.merge(line, 1, Integer::sum));
-          methods.clear();
-          entered = entry.file();
-          constructs =
-              (entry.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
-                  .matcher(entry.method())
-                  .matches();
-          looksForLinks = false;
-          onlyChecks = true;
-        }
-      }
-      looksForLinks |=
-          request.checks() && (!request.follows(0) || request.operation() == Operation.REALPATH);
-      onlyChecks &= request.checks();
-      methods.addAll(running);
+    Current(Episode episode, Site first) {
+      this.episode = episode;
+      entered = entry(first);
+      latest = first;
     }
-    return current;
+
+    /** Say whether it is a check on which this next call of the same code relies. */
+    boolean guards(Frame entry) {
+      boolean constructs =
+          (entered.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
+              .matcher(entered.method())
+              .matches();
+      // A generator goes on from where it was, and a new call would start at the same line.
+      boolean resumes =
+          entry.language() != null
+              && checkIsUnused
+              && entry.method().equals(entered.method())
+              && entry.line() != entered.line();
+      return !lookedAtForLinks.isEmpty()
+          && (constructs || onlyChecks || resumes)
+          && entry.file().equals(entered.file());
+    }
+
+    /** In Node, the line that awaits some work need not be the one that started it. */
+    boolean mayBeAwaited(Frame test, List<String> running) {
+      return test.awaits() && running.stream().anyMatch(methods::contains);
+    }
   }
 
-  /** Say whether the episode so far is a check on which this next call of the same code relies. */
-  private boolean guards(Frame entry) {
-    return looksForLinks && (constructs || onlyChecks) && entry.file().equals(entered);
+  private final Map<String, Integer> occurrences = new HashMap<>();
+  private @Nullable Current current;
+  private String line = "";
+
+  /** Put a stray call down to the production code that is at work, if any is. */
+  Maker attribute(Maker maker) {
+    Frame test = maker.test();
+    if (maker.party() != Maker.Party.STRAY
+        || current == null
+        || current.paused
+        || (test != null && !test.label().equals(line))) {
+      return maker;
+    }
+    List<Frame> frames =
+        Stream.concat(
+                maker.site().frames().stream()
+                    .takeWhile(frame -> frame.owner() != Frame.Owner.TEST),
+                current.latest.frames().stream()
+                    .filter(frame -> frame.owner() == null)
+                    .map(frame -> frame.remarking(OR_LATER)))
+            .toList();
+    Site.Command command = maker.site().command();
+    return new Maker(
+        Maker.Party.PRODUCTION,
+        command == null
+            ? new Site(Site.own(frames).get(0).label(), frames)
+            : Site.of(frames, command),
+        null);
+  }
+
+  /** Take the next call, once it is attributed, and give the episode that it falls in, if any. */
+  @Nullable Episode next(Request request, Maker maker) {
+    if (maker.party() == Maker.Party.PRODUCTION) {
+      current = ofProduction(request, maker);
+    } else if (current != null && (maker.party() == Maker.Party.TEST || maker.test() != null)) {
+      // An assertion on any other path could stop a planted link, which would then seem a race.
+      if (!request.destructive() && current.lookedAtForLinks.contains(path(request))) {
+        current.pauses += current.paused ? 0 : 1;
+        current.paused = true;
+      } else {
+        current = null;
+      }
+    }
+    return current == null ? null : current.episode;
+  }
+
+  private Current ofProduction(Request request, Maker maker) {
+    Frame test = maker.test();
+    Site site = maker.site();
+    List<String> running =
+        site.frames().stream()
+            .filter(frame -> frame.owner() == null)
+            .map(Frame::stableMethod)
+            .toList();
+    Current now = current;
+    if (now == null
+        || now.paused
+        || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))) {
+      line = test == null ? "" : test.label();
+      if (now == null || !now.guards(entry(site))) {
+        now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
+      }
+    }
+    boolean looksForLink =
+        request.checks() && (!request.follows(0) || request.operation() == Operation.REALPATH);
+    if (looksForLink) {
+      now.lookedAtForLinks.add(path(request));
+    }
+    now.checkIsUnused = looksForLink || (now.checkIsUnused && request.checks());
+    now.onlyChecks &= request.checks();
+    now.methods.addAll(running);
+    now.latest = isAttributed(site) ? now.latest : site;
+    now.paused = false;
+    return now;
+  }
+
+  /** Say whether a site of production code is a stray call's. */
+  static boolean isAttributed(Site site) {
+    return entry(site).method().endsWith(OR_LATER);
+  }
+
+  private static Frame entry(Site site) {
+    return site.frames().get(site.frames().size() - 1);
+  }
+
+  private static String path(Request request) {
+    return request.paths().get(0).path();
   }
 
   /** Give the line of the test that production code now works for. */
@@ -74,10 +159,8 @@ final class Episodes {
     return line;
   }
 
-  /** In Node, the line that awaits some work need not be the one that started it. */
-  private boolean mayAwait(Frame test, List<String> running) {
-    return test.language() == Language.NODE
-        && Objects.equals(test.position(), 0)
-        && running.stream().anyMatch(methods::contains);
+  /** Count how often the test has stepped into this episode to look at what it has checked. */
+  int pauses() {
+    return current == null ? 0 : current.pauses;
   }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Say whose a call in a test's run is.
  *
  * @param site for production code, the stack without the test that called it
- * @param test the line of the test that called production code, if it is on the stack
+ * @param test the line of the test that called production code or awaits a stray call, if it is on
+ *     the stack
  */
 public record Maker(Party party, Site site, @Nullable Frame test) {
   /** Name the parties. */
@@ -16,7 +17,9 @@ public record Maker(Party party, Site site, @Nullable Frame test) {
     PRODUCTION,
     /** A test or its framework. */
     TEST,
-    /** A test's callback in the midst of production code, or a library on a thread of its own. */
-    BYSTANDER
+    /** A test's callback in the midst of production code, or work that a test gave to a thread. */
+    BYSTANDER,
+    /** Its stack has no line of the project, or only one of a test that awaits it. */
+    STRAY
   }
 }

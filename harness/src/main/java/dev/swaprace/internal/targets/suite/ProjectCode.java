@@ -23,6 +23,9 @@ public final class ProjectCode {
       Pattern.compile(
           "(.*/)?((_pytest|pluggy|xdist|execnet)/.*|swaprace[-_](pytest\\.py|tests\\.cjs))");
 
+  /** How swaprace_pytest.py marks the line that gave work to another thread. */
+  private static final String HANDED_OVER = " (on a thread)";
+
   /** Match a package or a class in Java, and elsewhere a source file. */
   private record Pick(String prefix, Glob glob) {
     Pick(String text) {
@@ -69,17 +72,21 @@ public final class ProjectCode {
             .orElse(frames.size());
     int entry =
         IntStream.range(0, test).filter(i -> frames.get(i).owner() == null).max().orElse(-1);
+    Frame caller = test < frames.size() ? frames.get(test) : null;
+    boolean handedOver = caller != null && caller.method().endsWith(HANDED_OVER);
     if (entry >= 0) {
       return new Maker(
           Maker.Party.PRODUCTION,
           new Site(site.label(), List.copyOf(frames.subList(0, entry + 1)), site.command()),
-          test < frames.size() ? frames.get(test) : null);
+          handedOver ? null : caller);
     }
-    boolean own = test < frames.size() && frames.stream().noneMatch(frame -> frame.owner() == null);
-    return new Maker(
-        own ? Maker.Party.TEST : Maker.Party.BYSTANDER,
-        new Site(site.label(), frames, site.command()),
-        null);
+    Site whole = new Site(site.label(), frames, site.command());
+    if (handedOver || frames.stream().anyMatch(frame -> frame.owner() == null)) {
+      return new Maker(Maker.Party.BYSTANDER, whole, null);
+    }
+    return caller == null || caller.awaits()
+        ? new Maker(Maker.Party.STRAY, whole, caller)
+        : new Maker(Maker.Party.TEST, whole, null);
   }
 
   /** Mark each frame, and leave out whatever started the tests. */

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Survey {
   private static final Pattern LOADED =
       Pattern.compile(
-          "/(proc|sys|usr|lib|lib64)/.*|/dev/(?!shm/).*|.*/(site-packages|node_modules|__pycache__)(/.*)?|.*\\.(pyc?|so|[cm]?[jt]s|class|jar)|.*/package\\.json");
+          "/(proc|sys|usr|lib|lib64)/.*|/dev/(?!shm/).*|.*/(site-packages|node_modules|__pycache__|glibc-hwcaps)(/.*)?|.*\\.(pyc?|so[.\\d]*|[cm]?[jt]s|class|jar)|.*/(package\\.json|pyvenv\\.cfg|python\\d+\\.zip)|/etc/ld\\.so\\..*");
 
   private final ProjectCode code;
   private final Map<String, TestProcess> processes = new HashMap<>();
@@ -29,6 +30,7 @@ public final class Survey {
   private final Map<String, Site> sites = new TreeMap<>();
   private final Map<String, String> elsewhere = new HashMap<>();
   private final Set<String> lines = new HashSet<>();
+  private final Set<String> withStrayCalls = new TreeSet<>();
 
   public Survey(ProjectCode code) {
     this.code = code;
@@ -69,6 +71,7 @@ public final class Survey {
 
     public void saw(@Nullable TestCase test, Sighting call) {
       enter(
+          test,
           test == null ? between : log(test),
           call,
           code.makerOf(call.site(), test == null ? "" : test.file()));
@@ -82,10 +85,11 @@ public final class Survey {
     }
   }
 
-  private void enter(TestLog log, Sighting call, Maker maker) {
+  private void enter(@Nullable TestCase running, TestLog log, Sighting call, Maker byStack) {
     call.site().frames().forEach(frame -> lines.add(frame.className() + ":" + frame.line()));
-    if (call.temporary() >= 0) {
-      log.saw(call, maker);
+    Maker maker = call.temporary() >= 0 ? log.saw(call, byStack) : byStack;
+    if (call.temporary() >= 0 && maker.party() == Maker.Party.STRAY && running != null) {
+      withStrayCalls.add(running.name());
     }
 
     String path = call.paths().get(call.paths().size() - 1);
@@ -123,6 +127,11 @@ public final class Survey {
   /** Give a path outside the tests' temp directories that a site worked on, if there was one. */
   public Optional<String> elsewhere(String site) {
     return Optional.ofNullable(elsewhere.get(site));
+  }
+
+  /** Name the tests in whose temp directory a call was made that is nobody's. */
+  public List<String> withStrayCalls() {
+    return List.copyOf(withStrayCalls);
   }
 
   /** Say whether a line of a Java class was on the stack of any call. */

@@ -12,6 +12,10 @@ public final class TestLog {
   public static final class Visit {
     public final Map<String, Set<String>> ways = new LinkedHashMap<>();
     public int calls;
+
+    /** How often the test looks at a file before the episode's last call. */
+    public int pauses;
+
     private String previous = "";
   }
 
@@ -21,7 +25,9 @@ public final class TestLog {
 
   private final Episodes episodes = new Episodes();
 
-  void saw(Sighting call, Maker maker) {
+  /** Take a call in a temp directory, and say whose it is. */
+  Maker saw(Sighting call, Maker byStack) {
+    Maker maker = episodes.attribute(byStack);
     Episode episode = episodes.next(call.request(), maker);
     if (episode != null && maker.party() == Maker.Party.PRODUCTION) {
       Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
@@ -32,7 +38,9 @@ public final class TestLog {
           .add(call.request().verb() + call.kinds().get(call.temporary()) + visit.previous);
       visit.previous = site;
       visit.calls++;
+      visit.pauses = episodes.pauses();
     }
+    return maker;
   }
 
   /** Take in what was done just before or after the test, which may be its set-up or clean-up. */

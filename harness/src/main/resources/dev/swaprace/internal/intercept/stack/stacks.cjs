@@ -14,6 +14,8 @@ const { stringify } = JSON;
 
 // Holds the user's frames while a callback is waited for, since its own stack has lost them.
 let carried;
+// For existing tests, finds the user's frames that put the running callback off.
+let deferrer;
 
 function pathOf(argument) {
   if (argument instanceof Uint8Array) return Buffer.from(argument).toString();
@@ -50,10 +52,37 @@ function frameOf(site) {
     file: file.startsWith("file:") ? pathOf(new URL(file)) : file.replace(/^\[(.*)\]$/, "<$1>"),
     function: site.getFunctionName() ?? "<anonymous>",
     line: site.getLineNumber(),
-    // For an existing test, column 0 marks a frame that only awaits the call. See Episodes.java.
+    // For an existing test, column 0 marks a frame that only awaits the call. See Frame.java.
     column: testing && site.isAsync() ? 0 : site.getColumnNumber(),
     start: [site.getEnclosingLineNumber?.(), site.getEnclosingColumnNumber?.()].join(":"),
   };
+}
+
+function outsideNode(sites) {
+  return sites.map(frameOf).filter(({ file }) => !/^node:|\]-wrapper$/.test(file));
+}
+
+function isUsers({ file }) {
+  return !file.includes("/node_modules/");
+}
+
+// Whose call it is decides whether it is attacked, so a library that starts its work later is followed.
+function followDeferrals() {
+  const { createHook, executionAsyncResource } = require("node:async_hooks");
+  const origins = new WeakMap();
+  const runner = { file: "swaprace-tests.cjs", function: "hook", line: 1, column: 1, start: "" };
+  const runsHook = (site) => !site.isAsync() && /^node:.*\/test_runner\//.test(site.getFileName());
+  const origin = (sites) =>
+    process._exiting || sites.some(runsHook) ? [runner] : origins.get(executionAsyncResource());
+  createHook({
+    init(_id, type, _trigger, resource) {
+      if (!/^(Immediate|Timeout|TickObject|Microtask)$/.test(type)) return;
+      const sites = callSites();
+      const users = outsideNode(sites).filter(isUsers);
+      origins.set(resource, users.length > 0 ? users : origin(sites));
+    },
+  }).enable();
+  return origin;
 }
 
 // Announce a call, and return the frames to carry into its callbacks.
@@ -61,10 +90,10 @@ function announce(name, sync, paths) {
   const sites = callSites();
   // One function of fs is calling another, and has been announced.
   if (/^node:(fs|internal\/fs\/(?!streams))/.test(sites[0]?.getFileName())) return undefined;
-  const own = sites.map(frameOf).filter(({ file }) => !/^node:|\]-wrapper$/.test(file));
-  const users = own.filter(({ file }) => !file.includes("/node_modules/"));
+  const own = outsideNode(sites);
+  const users = own.filter(isUsers);
   // A lone frame is a callback's. Several show who asked for the work.
-  const earlier = users.length > 1 ? undefined : carried?.getStore();
+  const earlier = users.length > 1 ? undefined : (carried?.getStore() ?? (users.length > 0 ? undefined : deferrer?.(sites)));
   const frames = earlier ? own.concat(earlier) : own;
   // A stream opens its file later, by a call with no frame of its maker's.
   if (name.endsWith("Stream")) return frames;
@@ -93,6 +122,7 @@ function wrap(holder, key, name, count) {
 }
 
 try {
+  if (testing) deferrer = followDeferrals();
   wrap(fs.realpath, "native", "realpath", 1);
   wrap(fs.realpathSync, "native", "realpathSync", 1);
   wrap(fs, "createReadStream", "createReadStream", 1);

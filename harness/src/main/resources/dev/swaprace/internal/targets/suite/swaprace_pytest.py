@@ -6,11 +6,15 @@ RunnerPlugins.java is the other end.
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import sys
+import threading
 import traceback
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from types import FunctionType
 from typing import Any
 
 import pytest
@@ -19,6 +23,8 @@ MARK = "/proc/self/swaprace-test:"
 COMMAND = "SWAPRACE_TEST_COMMAND"
 ONLY = os.environ.pop("SWAPRACE_TEST_ONLY", None)
 SERVE = os.environ.pop("SWAPRACE_TEST_SERVE", None)
+STANDARD = (os.path.dirname(threading.__file__) + "/", "<")
+RELAY = (lambda work, /, *args, **named: work(*args, **named)).__code__
 
 # Taken now, before a test can replace them or pytest captures the standard streams.
 access, dumps = os.access, json.dumps
@@ -45,6 +51,44 @@ running: list[dict[str, str]] = []
 def say(event: str, test: dict[str, str]) -> None:
     access(MARK + dumps({"event": event, "process": unsaid, **test}), os.F_OK)
     unsaid.clear()
+
+
+def handed_over(work: Callable[..., Any]) -> Callable[..., Any]:
+    """Put the project's line that gives work to a thread on that thread's stack."""
+    for frame, line in traceback.walk_stack(sys._getframe(1)):
+        file, name = frame.f_code.co_filename, frame.f_code.co_name
+        if line and not is_library(file):
+            # ProjectCode.java knows this ending.
+            name = name.partition(" (")[0] + " (on a thread)"
+            names: dict[str, Any] = {"co_name": name}
+            if hasattr(RELAY, "co_qualname"):
+                names["co_qualname"] = name
+            code = RELAY.replace(co_filename=file, co_firstlineno=line, **names)
+            return functools.partial(FunctionType(code, {}), work)
+    return work
+
+
+def follow_threads() -> None:
+    submit, start = ThreadPoolExecutor.submit, threading.Thread.start
+
+    def submitting(pool: Any, work: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
+        return submit(pool, handed_over(work), *args, **named)
+
+    def starting(thread: Any) -> None:
+        # A library's loop goes on to serve others than the one who started it.
+        if getattr(thread, "_target", None) and not is_library(sys._getframe(1).f_code.co_filename):
+            thread._target = handed_over(thread._target)
+        start(thread)
+
+    setattr(ThreadPoolExecutor, "submit", submitting)  # noqa: B010
+    setattr(threading.Thread, "start", starting)  # noqa: B010
+
+
+def is_library(file: str) -> bool:
+    return file == __file__ or file.startswith(STANDARD) or "-packages/" in file
+
+
+follow_threads()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
