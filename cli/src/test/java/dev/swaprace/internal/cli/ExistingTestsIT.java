@@ -216,6 +216,134 @@ class ExistingTestsIT {
   }
 
   @Test
+  void anEpisodeGoesOnPastTheTestsLookAtWhatItChecked() throws Exception {
+    user.file(
+            "store.py",
+            """
+            import os
+            def each(directory):
+                for name in os.listdir(directory):
+                    if not os.path.islink(directory / name):
+                        yield name
+                        open(directory / name, "w").close()
+            class Store:
+                def __init__(self, directory):
+                    self.directory = os.path.realpath(directory)
+                def follow(self, name):
+                    open(f"{self.directory}/{name}", "w").close()
+            """)
+        .file(
+            "test_store.py",
+            TESTS
+                + """
+                def test_generator(file):
+                    for name in store.each(file.parent):
+                        assert file.read_text() == "old"
+                def test_own_check(file):
+                    kept = store.Store(file.parent)
+                    assert not file.is_symlink()
+                    kept.follow("f")
+                """);
+    assertThat(failing(pytest().expect(1))).containsExactly("store.py:6");
+  }
+
+  @Test
+  void workOnAThreadIsWhoseLineGaveIt() throws Exception {
+    user.file(
+            "store.py",
+            """
+            import asyncio, os, worker
+            async def save(path):
+                if not await asyncio.to_thread(os.path.islink, path):
+                    await asyncio.to_thread(path.write_text, "new")
+            def empty(path):
+                if not os.path.islink(path):
+                    worker.do(os.truncate, path, 0)
+            def ask(path):
+                assert not os.path.islink(path)
+            """)
+        .file(
+            "site-packages/worker.py",
+            """
+            import threading
+            def do(work, *args):
+                thread = threading.Thread(target=work, args=args)
+                thread.start()
+                thread.join()
+            """)
+        .file(
+            "test_store.py",
+            TESTS
+                + """
+                import asyncio, worker
+                from concurrent.futures import ThreadPoolExecutor
+                def test_saves(file):
+                    asyncio.run(store.save(file))
+                def test_empties(file):
+                    store.empty(file)
+                def test_asks(file):
+                    store.ask(file)
+                    ThreadPoolExecutor().submit(file.write_text, "new").result()
+                def test_strays(file):
+                    worker.do(os.stat, file)
+                """);
+    user.environment.put("PYTHONPATH", place + "/site-packages");
+    User.Result result = pytest("--exclude", "stor.py").expect(1);
+    assertThat(failing(result)).containsExactlyInAnyOrder("store.py:4", "store.py:6");
+    assertThat(result.out())
+        .contains(
+            "in empty (or later)",
+            "in 1 test such as test_store.py::test_strays",
+            "matches no site and no test: stor.py");
+  }
+
+  @Test
+  void aLibrarysLaterCallsAreWhoseLineAskedForThem() throws Exception {
+    user.file(
+            "node_modules/later/index.js",
+            """
+            const fs = require("fs");
+            const careful = (path) => fs.lstatSync(path).isFile() && fs.writeFileSync(path, "");
+            exports.soon = (path) => new Promise((done) => setImmediate(() => done(careful(path))));
+            exports.next = async (path) => { await 0; careful(path); };
+            exports.hook = (path) => () => { careful(path); };
+            """)
+        .file(
+            "store.js",
+            """
+            const fs = require("fs"), later = require("later");
+            exports.soon = (path) => later.soon(path);
+            exports.next = (path) => { fs.statSync(path); return later.next(path); };
+            exports.ask = async (path) => { fs.lstatSync(path); };
+            """)
+        .file(
+            "store.test.js",
+            """
+            const test = require("node:test"), fs = require("fs");
+            const later = require("later"), store = require("./store");
+            function file() {
+              const path = fs.mkdtempSync(require("os").tmpdir() + "/t") + "/f";
+              fs.writeFileSync(path, "old");
+              return path;
+            }
+            test("soon", async () => { await store.soon(file()); });
+            test("next", async () => { await store.next(file()); });
+            test("own", async (t) => {
+              const path = file();
+              t.after(later.hook(path));
+              await store.ask(path);
+              await later.soon(path);
+              await store.ask(path);
+              await later.next(path);
+              await store.ask(path);
+            });
+            """);
+    assertThat(user.swaprace("test", "--", "node", "--test").expect(1).scenario().findings())
+        .extracting(finding -> finding.site().users().orElseThrow().label())
+        .containsOnly("store.js:2", "store.js:3");
+  }
+
+  @Test
   void aSuiteThatFailsByItselfIsInconclusive() throws Exception {
     user.file("store.py", STORE)
         .file(

@@ -71,13 +71,18 @@ def handed_over(work: Callable[..., Any]) -> Callable[..., Any]:
 def follow_threads() -> None:
     submit, start = ThreadPoolExecutor.submit, threading.Thread.start
 
-    def submitting(pool: Any, work: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
-        return submit(pool, handed_over(work), *args, **named)
+    def submitting(
+        pool: ThreadPoolExecutor, work: Callable[..., object], /, *args: object, **named: object
+    ) -> object:
+        # A subclass may pickle its work.
+        plain = type(pool) is ThreadPoolExecutor
+        return submit(pool, handed_over(work) if plain else work, *args, **named)
 
-    def starting(thread: Any) -> None:
+    def starting(thread: threading.Thread) -> None:
         # A library's loop goes on to serve others than the one who started it.
-        if getattr(thread, "_target", None) and not is_library(sys._getframe(1).f_code.co_filename):
-            thread._target = handed_over(thread._target)
+        fields = vars(thread)
+        if fields.get("_target") and not is_library(sys._getframe(1).f_code.co_filename):
+            fields["_target"] = handed_over(fields["_target"])
         start(thread)
 
     setattr(ThreadPoolExecutor, "submit", submitting)  # noqa: B010
