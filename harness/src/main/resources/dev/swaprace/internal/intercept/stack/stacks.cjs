@@ -93,7 +93,8 @@ function announce(name, sync, paths) {
   const own = outsideNode(sites);
   const users = own.filter(isUsers);
   // A lone frame is a callback's. Several show who asked for the work.
-  const earlier = users.length > 1 ? undefined : (carried?.getStore() ?? (users.length > 0 ? undefined : deferrer?.(sites)));
+  let earlier = users.length > 1 ? undefined : carried?.getStore();
+  if (users.length === 0) earlier ??= deferrer?.(sites);
   const frames = earlier ? own.concat(earlier) : own;
   // A stream opens its file later, by a call with no frame of its maker's.
   if (name.endsWith("Stream")) return frames;
