@@ -2,6 +2,8 @@ package dev.swaprace.internal.suite;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -9,6 +11,8 @@ import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Escapes;
 import dev.swaprace.internal.search.FindingCollector;
 import dev.swaprace.internal.targets.suite.Fence;
+import dev.swaprace.internal.targets.suite.StrayCalls;
+import dev.swaprace.internal.targets.suite.Survey;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Add up the searches of many episodes. */
 final class Tally {
-  private static final int MAX_ESCAPES = 10;
+  private static final int MAX_LISTED = 10;
 
   /** A search's other notes are about fixtures and options that an existing test does not have. */
   private static final Pattern KEPT_NOTE =
@@ -34,6 +38,7 @@ final class Tally {
   private final List<Finding> findings = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final Set<String> escapes = new TreeSet<>();
+  private final Set<String> apart = new TreeSet<>();
   final Set<String> reasons = new LinkedHashSet<>();
   int calls;
   int schedules;
@@ -45,9 +50,7 @@ final class Tally {
   }
 
   synchronized void add(Candidate candidate, ScenarioReport report) {
-    report.findings().stream()
-        .filter(wanted)
-        .forEach(finding -> findings.add(finding.reachedBy(candidate.shown())));
+    report.findings().stream().filter(wanted).forEach(finding -> add(candidate, finding, report));
     calls += report.calls();
     schedules += report.schedules();
     planned += report.reasons().isEmpty() ? report.coverage().planned() : report.schedules();
@@ -70,6 +73,30 @@ final class Tally {
     }
   }
 
+  private void add(Candidate candidate, Finding finding, ScenarioReport report) {
+    boolean fails = finding.fails(report.coverage().failOn());
+    if (!StrayCalls.isUnsure(finding.site())) {
+      findings.add(finding.reachedBy(candidate.shown()));
+    } else if (fails) {
+      reasons.add(
+          "In "
+              + candidate.test.name()
+              + ", a call that follows "
+              + line(finding.site())
+              + " can be led out of the root, but no line of the project is on its stack, so it may"
+              + " be the test's or production code's. Make that call from a function or lambda of"
+              + " your own, or leave the test out with the option exclude.");
+    }
+    Site check = candidate.visit.checksLeftBehind.get(Survey.key(finding.site()));
+    if (check != null && !fails && apart.size() < MAX_LISTED) {
+      apart.add("the check at " + line(check) + " and the use at " + line(finding.site()));
+    }
+  }
+
+  private static String line(Site site) {
+    return site.users().map(Frame::label).orElse(site.label());
+  }
+
   synchronized List<Finding> findings() {
     return Finding.merged(findings);
   }
@@ -80,12 +107,18 @@ final class Tally {
 
   synchronized List<String> notes() {
     List<String> all = new ArrayList<>(NotTried.merge(notes));
+    if (!apart.isEmpty()) {
+      all.add(
+          "Not raced together, since the test makes two separate calls of them: "
+              + String.join("; ", apart)
+              + ". A link that comes between them counts as planted.");
+    }
     if (!escapes.isEmpty()) {
       all.add(
           Escapes.NOTE
-              + escapes.stream().limit(MAX_ESCAPES).collect(joining("; "))
-              + (escapes.size() > MAX_ESCAPES
-                  ? "; and " + (escapes.size() - MAX_ESCAPES) + " more."
+              + escapes.stream().limit(MAX_LISTED).collect(joining("; "))
+              + (escapes.size() > MAX_LISTED
+                  ? "; and " + (escapes.size() - MAX_LISTED) + " more."
                   : "."));
     }
     return all;

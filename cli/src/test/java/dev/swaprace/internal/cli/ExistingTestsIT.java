@@ -231,6 +231,12 @@ class ExistingTestsIT {
                     self.directory = os.path.realpath(directory)
                 def follow(self, name):
                     open(f"{self.directory}/{name}", "w").close()
+            def ask(path):
+                assert not os.path.islink(path)
+            def clear(path):
+                open(path, "w").close()
+            def read(path):
+                open(path).read()
             """)
         .file(
             "test_store.py",
@@ -243,8 +249,18 @@ class ExistingTestsIT {
                     kept = store.Store(file.parent)
                     assert not file.is_symlink()
                     kept.follow("f")
+                def test_listing(file):
+                    store.ask(file)
+                    os.listdir(file.parent)
+                    store.clear(file)
+                def test_rewriting(file):
+                    store.ask(file)
+                    file.write_text("new")
+                    store.read(file)
                 """);
-    assertThat(failing(pytest().expect(1))).containsExactly("store.py:6");
+    User.Result result = pytest().expect(1);
+    assertThat(failing(result)).containsExactlyInAnyOrder("store.py:6", "store.py:15");
+    assertThat(result.out()).contains("them: the check at store.py:13 and the use at store.py:17.");
   }
 
   @Test
@@ -289,10 +305,10 @@ class ExistingTestsIT {
                 """);
     user.environment.put("PYTHONPATH", place + "/site-packages");
     User.Result result = pytest("--exclude", "stor.py").expect(1);
-    assertThat(failing(result)).containsExactlyInAnyOrder("store.py:4", "store.py:6");
+    assertThat(failing(result)).containsExactly("store.py:4");
     assertThat(result.out())
         .contains(
-            "in empty (or later)",
+            "a call that follows store.py:6 can be led out",
             "in 1 test such as test_store.py::test_strays",
             "matches no site and no test: stor.py");
   }
@@ -305,7 +321,15 @@ class ExistingTestsIT {
             const fs = require("fs");
             const careful = (path) => fs.lstatSync(path).isFile() && fs.writeFileSync(path, "");
             exports.soon = (path) => new Promise((done) => setImmediate(() => done(careful(path))));
-            exports.next = async (path) => { await 0; careful(path); };
+            exports.next = async function next(path) {
+              await 0;
+              if (!(await fs.promises.lstat(path)).isFile()) return;
+              fs.writeFileSync(path, "");
+            };
+            exports.now = async function now(path) {
+              if (!(await fs.promises.lstat(path)).isFile()) return;
+              await fs.promises.writeFile(path, "");
+            };
             exports.hook = (path) => () => { careful(path); };
             """)
         .file(
@@ -313,7 +337,7 @@ class ExistingTestsIT {
             """
             const fs = require("fs"), later = require("later");
             exports.soon = (path) => later.soon(path);
-            exports.next = (path) => { fs.statSync(path); return later.next(path); };
+            exports.now = (path) => later.now(path);
             exports.ask = async (path) => { fs.lstatSync(path); };
             """)
         .file(
@@ -327,7 +351,7 @@ class ExistingTestsIT {
               return path;
             }
             test("soon", async () => { await store.soon(file()); });
-            test("next", async () => { await store.next(file()); });
+            test("now", async () => { await store.now(file()); });
             test("own", async (t) => {
               const path = file();
               t.after(later.hook(path));
@@ -338,7 +362,9 @@ class ExistingTestsIT {
               await store.ask(path);
             });
             """);
-    assertThat(user.swaprace("test", "--", "node", "--test").expect(1).scenario().findings())
+    ScenarioReport report = user.swaprace("test", "--", "node", "--test").expect(1).scenario();
+    assertThat(report.reasons()).isEmpty();
+    assertThat(report.findings())
         .extracting(finding -> finding.site().users().orElseThrow().label())
         .containsOnly("store.js:2", "store.js:3");
   }

@@ -37,12 +37,6 @@ public final class EpisodeRun extends Forwarding implements Target {
   /** What pytest makes to hold the directories that it gives to tests. */
   private static final Pattern HOLDER = Pattern.compile("pytest-of-[^/]*(/pytest-\\d+)?");
 
-  private static final String STRAY_NOTE =
-      "A call had no line of the project on its stack, as in a library's own thread or a promise."
-          + " It is put down to the line that production code was last seen at, marked"
-          + Episodes.OR_LATER
-          + ".";
-
   private final Run run;
   private final TestCase test;
   private final Episode wanted;
@@ -186,9 +180,6 @@ public final class EpisodeRun extends Forwarding implements Target {
       bystanders.add(maker.site());
     } else if (call != null) {
       calls.add(call);
-      if (Episodes.isAttributed(maker.site())) {
-        note(STRAY_NOTE);
-      }
     }
     return call;
   }

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
@@ -11,14 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cut the calls that one run of a test makes in its temp directory into episodes. */
 final class Episodes {
-  /** Marks the line to which a stray call is put down. */
-  static final String OR_LATER = " (or later)";
-
   private static final Pattern CONSTRUCTOR = Pattern.compile("<init>|(.*\\.)?__(post_)?init__");
 
   /** V8 names a constructor after its class. */
@@ -34,6 +31,7 @@ final class Episodes {
     boolean onlyChecks = true;
     boolean checkIsUnused;
     boolean paused;
+    boolean testLookedElsewhere;
     int pauses;
 
     Current(Episode episode, Site first) {
@@ -43,18 +41,24 @@ final class Episodes {
     }
 
     /** Say whether it is a check on which this next call of the same code relies. */
-    boolean guards(Frame entry) {
+    boolean guards(Request request, Frame entry) {
+      boolean usesIt =
+          lookedAtForLinks.contains(path(request))
+              && !request.checks()
+              && request.operation() != Operation.MKDIR
+              && !request.flags().contains(Flag.DIRECTORY);
       boolean constructs =
           (entered.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
               .matcher(entered.method())
               .matches();
       // A generator goes on from where it was, and a new call would start at the same line.
       boolean resumes =
-          entry.language() != null
-              && checkIsUnused
+          checkIsUnused
               && entry.method().equals(entered.method())
-              && entry.line() != entered.line();
+              && (usesIt || (entry.language() != null && entry.line() != entered.line()));
+      // An assertion on an unchecked path could stop a planted link, which would then seem a race.
       return !lookedAtForLinks.isEmpty()
+          && (usesIt || !testLookedElsewhere)
           && (constructs || onlyChecks || resumes)
           && entry.file().equals(entered.file());
     }
@@ -66,6 +70,7 @@ final class Episodes {
   }
 
   private final Map<String, Integer> occurrences = new HashMap<>();
+  private final Map<String, Site> checks = new HashMap<>();
   private @Nullable Current current;
   private String line = "";
 
@@ -78,21 +83,7 @@ final class Episodes {
         || (test != null && !test.label().equals(line))) {
       return maker;
     }
-    List<Frame> frames =
-        Stream.concat(
-                maker.site().frames().stream()
-                    .takeWhile(frame -> frame.owner() != Frame.Owner.TEST),
-                current.latest.frames().stream()
-                    .filter(frame -> frame.owner() == null)
-                    .map(frame -> frame.remarking(OR_LATER)))
-            .toList();
-    Site.Command command = maker.site().command();
-    return new Maker(
-        Maker.Party.PRODUCTION,
-        command == null
-            ? new Site(Site.own(frames).get(0).label(), frames)
-            : Site.of(frames, command),
-        null);
+    return new Maker(Maker.Party.PRODUCTION, StrayCalls.after(current.latest, maker.site()), null);
   }
 
   /** Take the next call, once it is attributed, and give the episode that it falls in, if any. */
@@ -100,8 +91,8 @@ final class Episodes {
     if (maker.party() == Maker.Party.PRODUCTION) {
       current = ofProduction(request, maker);
     } else if (current != null && (maker.party() == Maker.Party.TEST || maker.test() != null)) {
-      // An assertion on any other path could stop a planted link, which would then seem a race.
-      if (!request.destructive() && current.lookedAtForLinks.contains(path(request))) {
+      if (!request.destructive() && !current.lookedAtForLinks.isEmpty()) {
+        current.testLookedElsewhere |= !current.lookedAtForLinks.contains(path(request));
         current.pauses += current.paused ? 0 : 1;
         current.paused = true;
       } else {
@@ -124,7 +115,7 @@ final class Episodes {
         || now.paused
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))) {
       line = test == null ? "" : test.label();
-      if (now == null || !now.guards(entry(site))) {
+      if (now == null || !now.guards(request, entry(site))) {
         now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
     }
@@ -132,18 +123,14 @@ final class Episodes {
         request.checks() && (!request.follows(0) || request.operation() == Operation.REALPATH);
     if (looksForLink) {
       now.lookedAtForLinks.add(path(request));
+      checks.put(path(request), site);
     }
     now.checkIsUnused = looksForLink || (now.checkIsUnused && request.checks());
     now.onlyChecks &= request.checks();
     now.methods.addAll(running);
-    now.latest = isAttributed(site) ? now.latest : site;
+    now.latest = site;
     now.paused = false;
     return now;
-  }
-
-  /** Say whether a site of production code is a stray call's. */
-  static boolean isAttributed(Site site) {
-    return entry(site).method().endsWith(OR_LATER);
   }
 
   private static Frame entry(Site site) {
@@ -154,12 +141,19 @@ final class Episodes {
     return request.paths().get(0).path();
   }
 
+  /** Find the check of this latest call's path, if only an earlier episode has made one. */
+  @Nullable Site checkLeftBehind(Request request) {
+    return current == null || request.checks() || current.lookedAtForLinks.contains(path(request))
+        ? null
+        : checks.get(path(request));
+  }
+
   /** Give the line of the test that production code now works for. */
   String line() {
     return line;
   }
 
-  /** Count how often the test has stepped into this episode to look at what it has checked. */
+  /** Count how often the test has stepped into this episode to read a file. */
   int pauses() {
     return current == null ? 0 : current.pauses;
   }

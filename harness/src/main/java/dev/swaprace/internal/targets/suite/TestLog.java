@@ -1,6 +1,8 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.model.call.Site;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -11,6 +13,10 @@ public final class TestLog {
   /** Hold what an episode did: the ways in which it reached each site, by {@link Survey#key}. */
   public static final class Visit {
     public final Map<String, Set<String>> ways = new LinkedHashMap<>();
+
+    /** Maps a site that uses a path to the check of it that an earlier episode made. */
+    public final Map<String, Site> checksLeftBehind = new HashMap<>();
+
     public int calls;
 
     /** How often the test looks at a file before the episode's last call. */
@@ -38,6 +44,10 @@ public final class TestLog {
           .add(call.request().verb() + call.kinds().get(call.temporary()) + visit.previous);
       visit.previous = site;
       visit.calls++;
+      Site check = episodes.checkLeftBehind(call.request());
+      if (check != null) {
+        visit.checksLeftBehind.putIfAbsent(site, check);
+      }
       visit.pauses = episodes.pauses();
     }
     return maker;
