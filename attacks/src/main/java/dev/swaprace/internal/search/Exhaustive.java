@@ -73,7 +73,8 @@ final class Exhaustive {
   private final BiFunction<List<Schedule>, RunResult, List<Schedule>> reduction;
   private final List<FollowUp> followUps;
   private final Loops loops;
-  private final DeepLimit limit;
+  private final Patience withShallow;
+  private final Patience withDeep;
   private boolean inDeep;
   private int order;
   private int timedOut;
@@ -90,7 +91,8 @@ final class Exhaustive {
     this.followUps = followUps;
     weak = new WeakEntries(context);
     loops = new Loops(context);
-    limit = new DeepLimit(context);
+    withShallow = new Patience(context);
+    withDeep = new Patience(context);
   }
 
   private void plan(FirstMoves.First first) {
@@ -150,13 +152,13 @@ final class Exhaustive {
       List<Pending> wave = new ArrayList<>();
       while (wave.size() < size && !queue.isEmpty()) {
         Pending next = next();
-        if (!inDeep || limit.admits()) {
+        if (inDeep ? withDeep.admits() : (next.from().isEmpty() || withShallow.admits())) {
           wave.add(next);
         } else {
           map.plan(next.schedule().actions().get(0), -1);
           context
               .attacker()
-              .skip(1, "several moves, for a call of a test in which harm was already found");
+              .skip(1, "a follow-up, for a call of a test in which harm was already found");
         }
       }
       size = Math.min(most, 2 * size);

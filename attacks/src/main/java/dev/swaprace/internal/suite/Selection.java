@@ -34,6 +34,12 @@ final class Selection {
       "It works only on entries that the attacker cannot change, such as a file directly in the"
           + " temp directory. Give it a directory that the test makes.";
 
+  /** Every site comes before any second way. */
+  enum Aim {
+    SITES,
+    WAYS
+  }
+
   /** Hold a site that is to be raced, in one way or in any. */
   private static final class Need {
     final String site;
@@ -105,23 +111,29 @@ final class Selection {
     serves.computeIfAbsent(candidate, unused -> new ArrayList<>()).add(need);
   }
 
-  /** Give the next episodes to race, or none at the end. Every site comes before any second way. */
-  synchronized List<Candidate> next() {
-    for (Collection<Need> needs : List.of(sites.values(), ways)) {
-      List<Candidate> round =
-          cover(needs, (need, each) -> need.tries < TRIES && !tried.contains(each));
-      if (!round.isEmpty()) {
-        return round;
-      }
-    }
-    return List.of();
+  /** Give the next episodes for the sites, or for their further ways; none at the end. */
+  synchronized List<Candidate> next(Aim aim) {
+    // Where the cheapest episode was too long, the others would be too.
+    return cover(
+        needs(aim).stream()
+            .filter(need -> need.candidates.stream().noneMatch(unfinished::contains))
+            .toList(),
+        (need, each) -> need.tries < TRIES && !tried.contains(each));
   }
 
   /** Give those that ran out of time, and that no others have made up for. */
-  synchronized List<Candidate> unfinished() {
-    return cover(
-        Stream.concat(sites.values().stream(), ways.stream()).toList(),
-        (need, each) -> unfinished.contains(each));
+  synchronized List<Candidate> unfinished(Aim aim) {
+    return cover(needs(aim), (need, each) -> unfinished.contains(each));
+  }
+
+  /** Say whether nothing is left to race. */
+  synchronized boolean isDone() {
+    return Stream.of(Aim.values())
+        .allMatch(aim -> next(aim).isEmpty() && unfinished(aim).isEmpty());
+  }
+
+  private Collection<Need> needs(Aim aim) {
+    return aim == Aim.SITES ? sites.values() : ways;
   }
 
   private List<Candidate> cover(Collection<Need> needs, BiPredicate<Need, Candidate> open) {

@@ -53,6 +53,9 @@ public final class SuiteSearch {
 
   private static final int TURNS = 50;
 
+  /** How much longer each further turn is. */
+  private static final int LONGER = 4;
+
   private final Survey survey;
   private final SuiteOptions suite;
   private final Options options;
@@ -142,15 +145,23 @@ public final class SuiteSearch {
                       selection.enter(candidate, result);
                     }
                   });
-      for (List<Candidate> next = selection.next();
-          goOn.getAsBoolean() && !next.isEmpty();
-          next = selection.next()) {
-        round.accept(next, turn);
+      for (Selection.Aim aim : Selection.Aim.values()) {
+        Duration longer = turn;
+        while (goOn.getAsBoolean()) {
+          List<Candidate> next = selection.next(aim);
+          List<Candidate> again = selection.unfinished(aim);
+          if (!next.isEmpty()) {
+            round.accept(next, turn);
+          } else if (!again.isEmpty()) {
+            longer = again.size() <= options.jobs() ? budget : longer.multipliedBy(LONGER);
+            round.accept(again, longer);
+          } else {
+            break;
+          }
+        }
       }
-      round.accept(selection.unfinished(), budget);
     }
-    if (!(selection.next().isEmpty() && selection.unfinished().isEmpty())
-        && !tally.reasons.contains(Interruption.REASON)) {
+    if (!selection.isDone() && !tally.reasons.contains(Interruption.REASON)) {
       tally.reasons.add(
           failed.getAsBoolean()
               ? "The search stopped at its first failing finding. Leave out --fail-fast to see all."

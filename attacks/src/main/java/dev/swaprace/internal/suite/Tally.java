@@ -25,19 +25,19 @@ import java.util.stream.Stream;
 /** Add up the searches of many episodes. */
 final class Tally {
   private static final int MAX_LISTED = 10;
+  private static final int MAX_REFUSALS = 3;
 
   /** A search's other notes are about fixtures and options that an existing test does not have. */
   private static final Pattern KEPT_NOTE =
       Pattern.compile(
           "(?s)(Not tried: \\d+ sched|The target (uses deleteOnExit|trusts its root path: it works"
-              + " through a link at the root)|The harm came|The finding |"
-              + Fence.NOTE
-              + ").*");
+              + " through a link at the root)|The harm came|The finding ).*");
 
   private final Predicate<Finding> wanted;
   private final List<Finding> findings = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final Set<String> escapes = new TreeSet<>();
+  private final Set<String> refusals = new TreeSet<>();
   private final Set<String> apart = new TreeSet<>();
   final Set<String> reasons = new LinkedHashSet<>();
   int calls;
@@ -60,6 +60,10 @@ final class Tally {
         Stream.of(note.substring(Escapes.NOTE.length(), note.length() - 1).split("; "))
             .filter(item -> !item.startsWith("and "))
             .forEach(escapes::add);
+      } else if (note.startsWith(Fence.NOTE)) {
+        if (refusals.size() < MAX_REFUSALS && refusals.add(note)) {
+          notes.add(note);
+        }
       } else if (KEPT_NOTE.matcher(note).matches()) {
         notes.add(note);
       }
