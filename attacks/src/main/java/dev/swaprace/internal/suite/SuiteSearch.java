@@ -43,7 +43,7 @@ public final class SuiteSearch {
           + " all their side effects. The option exclude leaves out any that must not.";
 
   private static final Duration LEAST_BUDGET = Duration.ofMinutes(10);
-  private static final int TIMES_THE_SUITE = 7;
+  private static final int TIMES_THE_SUITE = 6;
 
   /**
    * One episode may take this long, or a fiftieth of the budget, before the others have had their

@@ -29,7 +29,7 @@ final class TestCommand implements Callable<Integer> {
   private static final Map<Option, String> OTHER_HELP =
       Map.of(
           Option.BUDGET,
-              "The time for all the racing. Default: 7 times the suite's own, and at least 10m.",
+              "The time for all the racing. Default: 6 times the suite's own, and at least 10m.",
           Option.TIMEOUT,
               "The time for one run of one test. Default: 2s more than 4 times its usual one.",
           Option.FAIL_ON, "Any of race (default), error, warning, planted, and the names of harms.",
