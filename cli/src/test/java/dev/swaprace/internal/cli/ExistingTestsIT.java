@@ -326,10 +326,12 @@ class ExistingTestsIT {
               if (!(await fs.promises.lstat(path)).isFile()) return;
               fs.writeFileSync(path, "");
             };
-            exports.now = async function now(path) {
-              if (!(await fs.promises.lstat(path)).isFile()) return;
+            const wrap = (f) => Object.defineProperty((path) => f(path), "name", { value: f.name });
+            const look = wrap(function look(path) { return fs.promises.lstat(path); });
+            exports.now = wrap(async function now(path) {
+              if (!(await look(path)).isFile()) return;
               await fs.promises.writeFile(path, "");
-            };
+            });
             exports.hook = (path) => () => { careful(path); };
             """)
         .file(

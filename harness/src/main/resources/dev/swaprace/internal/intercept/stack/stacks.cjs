@@ -54,7 +54,12 @@ function frameOf(site) {
     line: site.getLineNumber(),
     // For an existing test, column 0 marks a frame that only awaits the call. See Frame.java.
     column: testing && site.isAsync() ? 0 : site.getColumnNumber(),
-    start: [site.getEnclosingLineNumber?.(), site.getEnclosingColumnNumber?.()].join(":"),
+    // One wrapper under several names is no recursion, and StrayCalls.java needs what lies between.
+    start: [
+      site.getEnclosingLineNumber?.(),
+      site.getEnclosingColumnNumber?.(),
+      testing && site.getFunctionName(),
+    ].join(":"),
   };
 }
 
