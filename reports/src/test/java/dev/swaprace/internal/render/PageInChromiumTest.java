@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.system.text.Text;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,16 @@ class PageInChromiumTest {
     assertThat(browser.evaluate("byId('shown').textContent")).isEqualTo("1 of 1000 shown");
     assertThat(browser.evaluate("document.querySelector('#grid a').click();" + VISIBLE))
         .isEqualTo("1000");
+  }
+
+  @Test
+  void theCodeOfAFixKeepsItsLines(@TempDir Path stored) throws IOException {
+    String json = ReportJson.write(Samples.report(Samples.scenario("s", Samples.error("a"))));
+    Path file = stored.resolve("report.json");
+    Files.writeString(file, json.replace("open it once", "do this\\nif (a < b) {\\n  c();\\n}"));
+    open(ReportJson.read(file));
+    assertThat(browser.evaluate("document.querySelector('dd pre').innerText").lines())
+        .containsExactly("if (a < b) {", "  c();", "}");
   }
 
   @Test
