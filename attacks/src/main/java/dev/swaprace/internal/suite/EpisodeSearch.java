@@ -221,7 +221,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
                 ? Duration.ZERO
                 : run.isClean() ? START_UP : LEAST.plus(coldest.multipliedBy(SLACK)));
     EpisodeRun episode =
-        new EpisodeRun(run, chosen.test, chosen.episode, chosen.visit, code, fence, host, timeout);
+        new EpisodeRun(
+            run, chosen.test, chosen.episode, chosen.visit.pauses, code, fence, host, timeout);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
     if (!run.isClean()

@@ -62,7 +62,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       Run run,
       TestCase test,
       Episode wanted,
-      TestLog.Visit visit,
+      int pauses,
       ProjectCode code,
       Fence fence,
       TestRunner runner,
@@ -70,7 +70,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     this.run = run;
     this.test = test;
     this.wanted = wanted;
-    pauses = visit.pauses;
+    this.pauses = pauses;
     this.code = code;
     this.fence = fence;
     this.runner = runner;

@@ -15,13 +15,13 @@ public final class StrayCalls {
   static Site after(Site latest, Site stray) {
     List<Frame> own =
         stray.frames().stream().takeWhile(frame -> frame.owner() != Frame.Owner.TEST).toList();
-    boolean sure = !isUnsure(latest) && own.stream().anyMatch(frame -> goesOn(frame, latest));
+    boolean needsMark = !isUnsure(latest) && own.stream().noneMatch(frame -> goesOn(frame, latest));
     List<Frame> frames =
         Stream.concat(
                 own.stream(),
                 latest.frames().stream()
                     .filter(frame -> frame.owner() == null)
-                    .map(frame -> sure || isUnsure(latest) ? frame : frame.remarking(OR_LATER)))
+                    .map(frame -> needsMark ? frame.remarking(OR_LATER) : frame))
             .toList();
     Site.Command command = stray.command();
     return command == null

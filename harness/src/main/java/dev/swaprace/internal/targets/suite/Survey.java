@@ -70,11 +70,14 @@ public final class Survey {
     }
 
     public void saw(@Nullable TestCase test, Sighting call) {
-      enter(
-          test,
-          test == null ? between : log(test),
-          call,
-          code.makerOf(call.site(), test == null ? "" : test.file()));
+      Maker maker = code.makerOf(call.site(), test == null ? "" : test.file());
+      if (call.temporary() >= 0) {
+        maker = (test == null ? between : log(test)).saw(call, maker);
+        if (test != null && maker.party() == Maker.Party.STRAY) {
+          withStrayCalls.add(test.name());
+        }
+      }
+      enter(call, maker);
     }
 
     /** Learn that no more comes of the latest test. */
@@ -85,13 +88,8 @@ public final class Survey {
     }
   }
 
-  private void enter(@Nullable TestCase running, TestLog log, Sighting call, Maker byStack) {
+  private void enter(Sighting call, Maker maker) {
     call.site().frames().forEach(frame -> lines.add(frame.className() + ":" + frame.line()));
-    Maker maker = call.temporary() >= 0 ? log.saw(call, byStack) : byStack;
-    if (call.temporary() >= 0 && maker.party() == Maker.Party.STRAY && running != null) {
-      withStrayCalls.add(running.name());
-    }
-
     String path = call.paths().get(call.paths().size() - 1);
     boolean loads =
         call.temporary() < 0
