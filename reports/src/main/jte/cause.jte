@@ -4,6 +4,7 @@
 @param Cause cause
 @param int number
 @param Path json
+@param Anchors anchors
 !{Finding lead = cause.lead(); boolean fails = lead.fails(scenario.coverage().failOn());}
 <div class="group cause">
   <h3>@template.badge(state = scenario.status(lead)) @if(fails)Cause ${number}: @endif${CauseWords.heading(cause)}</h3>
@@ -17,6 +18,6 @@
     @if(!cause.proved().isEmpty())<dt>Proves the flags</dt><dd>${CauseWords.proved(cause)}</dd>@endif
   </dl>
   @for(Finding finding : cause.findings())
-    @template.finding(scenario = scenario, finding = finding, where = CauseWords.where(finding, cause), fix = lead.fix(), json = json, open = fails && number == 1 && finding == lead)
+    @template.finding(scenario = scenario, finding = finding, where = CauseWords.where(finding, cause), fix = lead.fix(), json = json, anchors = anchors, open = fails && number == 1 && finding == lead)
   @endfor
 </div>

@@ -1,28 +1,47 @@
 @import dev.swaprace.internal.compare.Comparison
+@import java.util.*
 @param Comparison comparison
-@template.layout(title = "Swaprace comparison", verdict = Phrases.verdict(comparison.verdict()), summary = ComparisonFiles.summary(comparison), body = @`
+@template.layout(title = "Swaprace comparison", heading = ComparisonWords.heading(comparison), summary = ComparisonWords.summary(comparison), body = @`
+  @for(String line : ComparisonWords.others(comparison))<p class="muted">${line}.</p>@endfor
+  <div class="sides">
+    <div><h3>Before</h3>@template.facts(report = comparison.before())</div>
+    <div><h3>After</h3>@template.facts(report = comparison.after())</div>
+  </div>
+  @if(comparison.changes().size() + comparison.scenarios().size() > 5)
+    @template.filters(statuses = comparison.changes().stream().map(ComparisonWords::status).distinct().sorted().toList(), kinds = Html.kinds(comparison.changes().stream().map(Comparison.Change::finding)), expands = false)
+  @endif
   @template.remarks(reasons = comparison.reasons())
-  <p class="muted">A finding counts as fixed only if the same scenario ran again to a conclusion, against an attacker at least as strong.</p>
-  @for(Comparison.Pair pair : comparison.scenarios())
-    <section>
+  <p class="muted">A finding counts as fixed only if the same scenario ran to its end on the same files, against an attacker at least as strong,
+    and the code did the same work with no more trust in its root.</p>
+  @for(int i = 0; i < comparison.scenarios().size(); i++)
+    !{Comparison.Pair pair = comparison.scenarios().get(i);}
+    <section class="scenario" id="s${i}">
       <h2>${pair.label()}</h2>
-      @template.remarks(reasons = pair.doubts())
-      <div class="scroll">
-      <table class="changes">
-        <thead><tr><td></td><th scope="col">before</th><th scope="col">after</th></tr></thead>
-        <tbody>
-        <tr><th scope="row">verdict</th>
-          @for(var run : java.util.Arrays.asList(pair.before(), pair.after()))
-            <td>@template.badge(state = ComparisonFiles.verdict(run))@if(run != null)<p class="muted">${Phrases.coverage(run)}</p>@endif</td>
-          @endfor
-        </tr>
-        @for(Comparison.Change change : pair.changes())
-          <tr><th scope="row">@template.badge(state = change.status().label()) ${ComparisonFiles.describe(change)} <code class="muted">${change.finding().id()}</code></th>
-            <td>${change.before()}</td><td>${change.after()}</td></tr>
+      @template.remarks(reasons = pair.doubts(), notes = pair.notes())
+      <div class="sides">
+        !{var runs = Arrays.asList(pair.before(), pair.after());}
+        @for(int side = 0; side < 2; side++)
+          !{var run = runs.get(side); Heading heading = ComparisonWords.heading(run);}
+          <div><h3>${side == 0 ? "Before" : "After"} @template.badge(state = heading.state(), text = heading.text())</h3>
+            @if(run != null)<p><code>${RunWords.target(run)}</code></p><p class="muted">${Phrases.coverage(run)}</p>@endif
+          </div>
         @endfor
-        </tbody>
-      </table>
       </div>
+      @for(var part : ComparisonWords.parts(pair.changes()).entrySet())
+        <table class="changes group ${part.getKey() == ComparisonWords.Part.RED ? "" : "lesser"}">
+          <thead><tr><th scope="col">${part.getKey().heading}</th><th scope="col">before</th><th scope="col">after</th></tr></thead>
+          <tbody>
+          @for(Comparison.Change change : part.getValue())
+            !{String status = ComparisonWords.status(change); String anchor = "s" + i + "-" + change.finding().id(); String reason = ComparisonWords.reason(pair, change);}
+            <tr class="finding" id="${anchor}" data-state="${status}" data-kind="${Phrases.kind(change.finding())}">
+              <th scope="row">@template.badge(state = status) ${ComparisonWords.describe(change)} <a href="#${anchor}"><code>${change.finding().id()}</code></a>
+                @if(!reason.isEmpty())<div class="muted">${reason}</div>@endif</th>
+              <td>${change.before()}</td><td>${change.after()}</td></tr>
+          @endfor
+          </tbody>
+        </table>
+      @endfor
+      @if(pair.after() != null)@template.limits(scenario = pair.after(), open = false)@endif
     </section>
   @endfor
 `)

@@ -7,10 +7,14 @@
 @param String where
 @param String fix
 @param Path json
+@param Anchors anchors
 @param boolean open
 !{String status = scenario.status(finding); Example example = finding.example();}
-<details class="finding" id="f${finding.id()}" data-state="${status}" data-kind="${Phrases.kind(finding)}" open="${open}">
-  <summary>@template.badge(state = status) <b>${Phrases.headline(finding)}</b> <span class="muted">at <code>${where}</code></span></summary>
+<details class="finding" id="${anchors.of(finding)}" data-state="${status}" data-kind="${Phrases.kind(finding)}" open="${open}">
+  <summary>@template.badge(state = status) <b>${Phrases.headline(finding)}</b> <span class="muted">at <code>${where}</code></span>
+    <a href="#${anchors.of(finding)}" title="The link to this finding"><code>${finding.id()}</code></a></summary>
+  @if(!WarningWords.why(scenario, finding).isEmpty())<p><b>Only a warning.</b> ${WarningWords.why(scenario, finding)}</p>@endif
+  @if(status.equals("AUDIT"))<p><b>Only a flag.</b> A rule says that this call could be redirected, and no attack has shown harm here.</p>@endif
   @if(!example.timeline().isEmpty())
     <table class="timeline">
       <thead><tr><th scope="col">target</th><th scope="col">attacker</th></tr></thead>
@@ -31,6 +35,7 @@
       </tbody>
     </table>
   @endif
+  @template.source(finding = finding)
   @if(!example.treeBefore().isEmpty())
     <div class="trees">
       @template.tree(caption = "Before the move", lines = example.treeBefore(), other = example.treeAfter(), mark = "−")
@@ -54,7 +59,8 @@
     @if(!Phrases.library(finding).isEmpty())
       <dt>Through</dt><dd>@for(Frame frame : Phrases.library(finding))<div><code>${Phrases.frame(frame)}</code></div>@endfor</dd>
     @endif
-    <dt>${Replay.label(scenario)}</dt><dd><code class="command">${Replay.command(scenario, finding, json)}</code></dd>
+    <dt>${Replay.label(scenario)}</dt><dd><code class="command">${Replay.command(scenario, finding, json)}</code>
+      <div class="muted">${Replay.elsewhere(scenario, finding)}</div></dd>
     <dt>Id</dt><dd><code>${finding.id()}</code>, ${Words.of(finding.severity())}, seen in ${Phrases.frequency(finding)}@if(finding.cwe() > 0),
       <a href="https://cwe.mitre.org/data/definitions/${finding.cwe()}.html" rel="noreferrer">CWE-${finding.cwe()}</a>@endif</dd>
   </dl>

@@ -1,6 +1,6 @@
 @import gg.jte.Content
 @param String title
-@param String verdict
+@param Heading heading
 @param String summary
 @param Content body
 <!DOCTYPE html>
@@ -9,14 +9,15 @@
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>${verdict}: ${title}</title>
+<title>${heading.text()}: ${title}</title>
 $unsafe{"<style>" + Html.resource("page.css") + "</style>"}
 </head>
 <body>
-<header data-state="${verdict}">
+<header data-state="${heading.state()}">
   <p>${title}</p>
-  <h1><span aria-hidden="true">${Html.sign(verdict)}</span> ${verdict}</h1>
+  <h1><span aria-hidden="true">${Heading.sign(heading.state())}</span> ${heading.text()}</h1>
   <p>${summary}</p>
+  @if(!heading.next().isEmpty())<p><b>${heading.next()}</b></p>@endif
 </header>
 <main>
 ${body}

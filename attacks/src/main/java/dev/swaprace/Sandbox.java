@@ -160,6 +160,9 @@ public final class Sandbox {
    */
   public Outcome run(Command command) {
     Options options = run.lane().workspace().options();
+    if (run.hasRaced() && !command.equals(raced)) {
+      script.ranAfter(command.arguments());
+    }
     // The scenario's input is meant for its target, not for a step of the set-up.
     return new Outcome(
         command

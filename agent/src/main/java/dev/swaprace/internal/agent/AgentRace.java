@@ -9,6 +9,7 @@ import dev.swaprace.internal.merge.SuiteParts;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.run.Trouble;
@@ -78,6 +79,7 @@ public final class AgentRace {
     Origin origin =
         RecordBinder.bind(
             Origin.class, Json.read(new ByteArrayInputStream(arguments[4].getBytes(UTF_8))));
+    Provenance provenance = Provenance.of(origin.arguments());
     Path out = BuildTool.out(suite.search());
     Accepted accepted = Accepted.of(suite.search()).reportedIn(out);
     Survey survey = new Survey(suite.code());
@@ -97,7 +99,7 @@ public final class AgentRace {
           accepted.apply(
               Report.of(
                   List.of(SuiteParts.add(out, new SuiteParts.Part(arguments[2], tests, own)))));
-      StandardError.print(Console.render(report, ReportFiles.write(report, out)));
+      StandardError.print(Console.render(report, ReportFiles.write(provenance.sign(report), out)));
       // Under a build daemon, another part may be an earlier build's, which is yet to be replaced.
       return own.verdict() == Verdict.GREEN || report.verdict() == Verdict.GREEN
           ? Verdict.GREEN

@@ -5,6 +5,7 @@ import dev.swaprace.internal.audit.Auditor;
 import dev.swaprace.internal.journal.Journal;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.model.Harm;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Turn the journals of all the build's JVMs into its reports, now and then and at the exit. */
 final class Publisher {
@@ -31,6 +33,7 @@ final class Publisher {
   private final Auditor auditor;
   private final Journal journal;
   private final Observer observer;
+  private @Nullable Provenance provenance;
   private boolean ended;
   private volatile Verdict outcome = Verdict.INCONCLUSIVE;
 
@@ -92,7 +95,8 @@ final class Publisher {
   private void write(Journals.Sum sum) {
     AuditDefinition subject = AuditDefinition.ofJvms(List.of(), options.failOn(), options.given());
     Report report = options.accepted().reportedIn(options.out()).apply(subject.report(sum.seen()));
-    Path json = ReportFiles.write(report, options.out());
+    provenance = provenance == null ? Provenance.ofThisJvm() : provenance;
+    Path json = ReportFiles.write(provenance.sign(report), options.out());
     if (!ended) {
       return;
     }

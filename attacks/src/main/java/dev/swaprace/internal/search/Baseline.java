@@ -35,11 +35,13 @@ import java.util.stream.Stream;
  * Hold what the clean runs agree on.
  *
  * @param clean the last clean run
- * @param shared its calls that the one before it made too
+ * @param earlier the one before it
+ * @param shared the calls that both made
  * @param script what the scenario asked for in it
  * @param ordered whether the clean runs made their calls in the same order
  */
-public record Baseline(RunResult clean, List<Call> shared, Script script, boolean ordered) {
+public record Baseline(
+    RunResult clean, RunResult earlier, List<Call> shared, Script script, boolean ordered) {
   private static final int OUTPUT_LINES = 20;
 
   /**
@@ -56,7 +58,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
       warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
     }
     if (failed(warmUp, definition, remarks, "The clean run")) {
-      return new Baseline(warmUp, List.of(), new Script(), false);
+      return new Baseline(warmUp, warmUp, List.of(), new Script(), false);
     }
     // A name with the time in it goes by its template, even if the clock stood still over these
     // runs.
@@ -86,7 +88,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
       }
       if (failed(first, definition, remarks, "A repeat of the clean run")
           || failed(second, definition, remarks, "A repeat of the clean run")) {
-        return new Baseline(second, List.of(), new Script(), false);
+        return new Baseline(second, first, List.of(), new Script(), false);
       }
       Set<String> recurring = new HashSet<>(first.names().keySet());
       recurring.retainAll(second.names().keySet());
@@ -200,6 +202,7 @@ public record Baseline(RunResult clean, List<Call> shared, Script script, boolea
     }
     return new Baseline(
         second,
+        first,
         shared,
         script,
         first.trace().stream()

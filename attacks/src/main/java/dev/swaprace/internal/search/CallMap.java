@@ -11,6 +11,7 @@ import dev.swaprace.model.Severity;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ final class CallMap {
   private static final int REPRESENTED = 4;
 
   private final Map<Place, int[]> counts = new HashMap<>();
+  private final Map<Place, Set<String>> found = new HashMap<>();
+  private final Map<String, Finding> seen = new HashMap<>();
   int planned;
   int ran;
   int represented;
@@ -53,6 +56,12 @@ final class CallMap {
     if (!harms.isEmpty()) {
       cell[harms.stream().anyMatch(harm -> harm.severity() == Severity.ERROR) ? HARMFUL : WARNED]++;
     }
+    for (Finding harm : harms) {
+      seen.putIfAbsent(harm.id(), harm);
+      found
+          .computeIfAbsent(new Place(first.before(), first.entry()), place -> new HashSet<>())
+          .add(harm.id());
+    }
   }
 
   private int[] cell(Schedule.Action action) {
@@ -60,7 +69,7 @@ final class CallMap {
   }
 
   /** List a row for the time before the start, then one for each call. */
-  List<Coverage.Row> rows(List<Call> trace) {
+  List<Coverage.Row> rows(List<Call> trace, List<Finding> reported) {
     List<Coverage.Row> rows = new ArrayList<>();
     Set<EntryName> entries = new LinkedHashSet<>();
     for (Call call : trace.subList(0, Math.min(trace.size(), Coverage.MAX_ROWS - 1))) {
@@ -73,7 +82,8 @@ final class CallMap {
     if (!rows.isEmpty()) {
       rows.add(0, new Coverage.Row("start", "", "before the target starts", cells(null, entries)));
     }
-    return rows;
+    Map<String, String> ids = Finding.standIns(seen.values(), reported);
+    return rows.stream().map(row -> row.naming(ids)).toList();
   }
 
   private List<Coverage.Cell> cells(@Nullable CallKey call, Collection<EntryName> entries) {
@@ -82,7 +92,13 @@ final class CallMap {
             entry -> {
               int[] cell = counts.getOrDefault(new Place(call, entry), new int[5]);
               return new Coverage.Cell(
-                  entry, cell[PLANNED], cell[RAN], cell[HARMFUL], cell[WARNED], cell[REPRESENTED]);
+                  entry,
+                  cell[PLANNED],
+                  cell[RAN],
+                  cell[HARMFUL],
+                  cell[WARNED],
+                  cell[REPRESENTED],
+                  List.copyOf(found.getOrDefault(new Place(call, entry), Set.of())));
             })
         .toList();
   }

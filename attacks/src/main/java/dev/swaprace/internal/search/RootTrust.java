@@ -6,6 +6,7 @@ import dev.swaprace.internal.attacker.Behaviour;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
@@ -68,7 +69,8 @@ public final class RootTrust {
     }
     if (!trusted.isEmpty()) {
       remarks.note(
-          "The target trusts its root path: it works through a link at "
+          ScenarioReport.TRUSTS_ROOT
+              + ": it works through a link at "
               + (trusted.contains(EntryName.ROOT)
                   ? "the root"
                   : trusted.contains(EntryName.ANCESTOR)
@@ -164,6 +166,14 @@ public final class RootTrust {
                     && (call.subject().name().isInside() || call.subject().name().isBesideRoot()))
         .map(Call::operation)
         .collect(toSet());
+  }
+
+  List<EntryName> trusted() {
+    return trusted.stream().sorted().toList();
+  }
+
+  List<EntryName> guarded() {
+    return guards.keySet().stream().sorted().toList();
   }
 
   public boolean trusts(EntryName entry) {

@@ -1,8 +1,12 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.system.text.Paths;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -14,6 +18,7 @@ import java.util.Set;
 public final class Script {
   private final Map<EntryName, byte[]> supplied = new LinkedHashMap<>();
   private final Set<RuleName> forbidden = EnumSet.noneOf(RuleName.class);
+  private final List<String> assertions = new ArrayList<>();
   private List<Schedule.Action> actions = List.of();
   private boolean everyCall;
 
@@ -21,6 +26,14 @@ public final class Script {
 
   public void supply(EntryName name, byte[] content) {
     supplied.put(name, content);
+  }
+
+  /** Learn of a command that runs after the race. Directories are left out, as checkouts differ. */
+  public void ranAfter(List<String> command) {
+    assertions.add(
+        command.stream()
+            .map(word -> word.startsWith("/") ? Paths.leaf(word) : word)
+            .collect(joining(" ")));
   }
 
   public void forbid(RuleName rule) {
@@ -37,6 +50,10 @@ public final class Script {
 
   Map<EntryName, byte[]> supplied() {
     return Collections.unmodifiableMap(supplied);
+  }
+
+  List<String> assertions() {
+    return List.copyOf(assertions);
   }
 
   Set<RuleName> forbidden() {

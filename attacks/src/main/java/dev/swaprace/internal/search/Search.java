@@ -6,6 +6,7 @@ import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -45,6 +46,7 @@ public final class Search {
   private Coverage.Mode mode;
   private Coverage.@Nullable Sample sample;
   private List<Call> trace = List.of();
+  private @Nullable CleanRun cleanRun;
   private int times = 1;
   private Host host = Host.NONE;
   private boolean cleanRunSucceeded;
@@ -64,7 +66,7 @@ public final class Search {
     moves = Moves.chosen(allMoves, options, sampler != null);
     mode =
         replayed != null
-            ? Coverage.Mode.REPLAY
+            ? (replayed.harm() == Harm.AUDIT ? Coverage.Mode.AUDIT : Coverage.Mode.REPLAY)
             : sampler != null ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH;
     String directory = replayed == null ? options.path(Option.SAVED) : null;
     if (replayed == null && directory == null && options.save()) {
@@ -141,10 +143,12 @@ public final class Search {
     Baseline baseline = Baseline.take(runner, definition, remarks);
     trace = baseline.clean().trace();
     host = baseline.clean().host();
+
     cleanRunSucceeded = baseline.clean().ending().succeeded();
     ColdHome.check(runner, baseline.clean(), remarks);
     LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {
+      cleanRun = cleanRunSucceeded ? CleanRuns.of(baseline, new RootTrust(), options) : null;
       // A run that fails may have done its harm first.
       if (baseline.clean().harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
         collector(
@@ -225,6 +229,7 @@ public final class Search {
     } else if (!options.strictRoot()) {
       trust.probe(runner, baseline, remarks);
     }
+    cleanRun = CleanRuns.of(baseline, trust, options);
     Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
     Identities identities = new Identities(definition, baseline.clean());
     FindingCollector findings = collector(runner, baseline, trust, openings, identities);
@@ -366,8 +371,10 @@ public final class Search {
             options.shard().index(),
             options.shard().count(),
             sample,
-            map.rows(trace),
-            map.represented);
+            map.rows(trace, findings),
+            map.represented,
+            null,
+            cleanRun);
     return new ScenarioReport(
         definition.name(),
         definition.target(),

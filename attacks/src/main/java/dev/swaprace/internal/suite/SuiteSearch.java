@@ -96,9 +96,22 @@ public final class SuiteSearch {
    * The sites below one method of production code go together, since the same episodes reach them.
    */
   private boolean isInShard(Site site) {
-    String entry = site.frames().get(site.frames().size() - 1).stableMethod();
-    return Integer.parseInt(Text.digest(6, entry), 16) % options.shard().count()
+    return Integer.parseInt(Text.digest(6, entryMethod(site)), 16) % options.shard().count()
         == options.shard().index() - 1;
+  }
+
+  private static String entryMethod(Site site) {
+    return site.frames().get(site.frames().size() - 1).stableMethod();
+  }
+
+  private List<String> entryMethods(Candidate candidate) {
+    return candidate.visit.ways.keySet().stream()
+        .map(survey.sites()::get)
+        .filter(Objects::nonNull)
+        .map(SuiteSearch::entryMethod)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /**
@@ -142,6 +155,7 @@ public final class SuiteSearch {
                                   List.of(most, Duration.ofNanos(end - System.nanoTime()))),
                               following(progress));
                       tally.add(candidate, result.report());
+                      tally.raced(candidate, entryMethods(candidate), result.report());
                       selection.enter(candidate, result);
                     }
                   });
@@ -283,7 +297,8 @@ public final class SuiteSearch {
                         .thenComparing(Suite.Reached::label))
                 .toList(),
             selection.setAside(),
-            unreached == null ? List.of() : unreached.found());
+            unreached == null ? List.of() : unreached.found(),
+            tally.episodes());
     boolean unchanged =
         !suite.since().isEmpty()
             && !result.sites().isEmpty()
@@ -386,7 +401,8 @@ public final class SuiteSearch {
             null,
             List.of(),
             sum.represented,
-            result),
+            result,
+            null),
         origin,
         suite.toMap());
   }

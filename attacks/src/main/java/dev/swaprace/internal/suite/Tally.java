@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Escapes;
 import dev.swaprace.internal.search.FindingCollector;
@@ -39,6 +41,7 @@ final class Tally {
   private final Set<String> escapes = new TreeSet<>();
   private final Set<String> refusals = new TreeSet<>();
   private final Set<String> apart = new TreeSet<>();
+  private final Set<Suite.Raced> episodes = new TreeSet<>(Suite.Raced.BY_TEST);
   final Set<String> reasons = new LinkedHashSet<>();
   int calls;
   int schedules;
@@ -80,7 +83,7 @@ final class Tally {
   private void add(Candidate candidate, Finding finding, ScenarioReport report) {
     boolean fails = finding.fails(report.coverage().failOn());
     if (!StrayCalls.isUnsure(finding.site())) {
-      findings.add(finding.reachedBy(candidate.shown()));
+      findings.add(finding.withExample(finding.example().reachedBy(candidate.shown())));
     } else if (fails) {
       reasons.add(
           "In "
@@ -99,6 +102,18 @@ final class Tally {
 
   private static String line(Site site) {
     return site.users().map(Frame::label).orElse(site.label());
+  }
+
+  /** Keep the clean run of an episode, if its search came to its end. */
+  synchronized void raced(Candidate candidate, List<String> methods, ScenarioReport report) {
+    CleanRun clean = report.coverage().clean();
+    if (clean != null && report.reasons().isEmpty()) {
+      episodes.add(new Suite.Raced(candidate.shown(), methods, clean));
+    }
+  }
+
+  synchronized List<Suite.Raced> episodes() {
+    return List.copyOf(episodes);
   }
 
   synchronized List<Finding> findings() {

@@ -17,6 +17,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.text.FileErrors;
@@ -137,6 +138,7 @@ final class AuditCommand implements Callable<Integer> {
                 Origin.of(Origin.From.AUDIT, "", words),
                 options.failOn(),
                 shown);
+    Provenance provenance = Provenance.of(terminal.command);
     try (OutputDirectory out = new OutputDirectory(options, terminal);
         Interruption interruption = new Interruption(() -> stop.run())) {
       out.clear();
@@ -149,7 +151,7 @@ final class AuditCommand implements Callable<Integer> {
               accepted.apply(
                   subject.report(
                       interruption.happened() ? seen.withReason(Interruption.REASON) : seen)));
-      Path json = out.write(report);
+      Path json = out.write(provenance.sign(report));
       terminal.stopIfInterrupted(interruption, report, json);
       return ReportCommand.publish(report, json, options, terminal);
     }

@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -41,6 +42,7 @@ final class Batch {
   Batch(List<ScenarioDefinition> definitions, Options given, Terminal terminal, boolean fuzz) {
     Arch.requireSupported();
     Arch.requireNative();
+    Provenance provenance = Provenance.of(terminal.command);
     List<ScenarioDefinition> all = new ArrayList<>();
     for (ScenarioDefinition definition : definitions) {
       all.add(definition.with(definition.options().overriddenBy(given)));
@@ -86,7 +88,7 @@ final class Batch {
         }
         terminal.clearProgress();
         // Only a file that covers every scenario can tell which of its ids are stale.
-        report = out.noting(acceptedBy(given).apply(Report.of(reports)));
+        report = out.noting(provenance.sign(acceptedBy(given).apply(Report.of(reports))));
         json = out.write(report);
         terminal.stopIfInterrupted(interruption, report, json);
         if (mistake != null) {

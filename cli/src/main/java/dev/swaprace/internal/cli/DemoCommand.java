@@ -4,7 +4,6 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
-import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.system.text.Text;
@@ -16,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Race the five systems, and show one finding and the red/green table. */
+/** Race the five systems, and show a line for each and one finding. */
 final class DemoCommand implements Callable<Integer> {
   final CommandSpec spec;
   private final Terminal terminal;
@@ -49,23 +48,21 @@ final class DemoCommand implements Callable<Integer> {
             .filter(DemoCommand::showsCheckSwapAndHarm)
             .findFirst()
             .orElse(batch.report.scenarios().get(0));
-    terminal.out.println("One finding, as every red cell below has in the report:\n");
-    terminal.out.println(
-        Console.render(
+    terminal.out.println("Five systems, and the scenarios in which each version is red:\n");
+    terminal.out.println(Console.versions(systems));
+    terminal.out.println("One finding, from \"" + Text.printable(first.label()) + "\":\n");
+    Console.causes(
             first.with(
                 Cause.of(first).stream().limit(1).map(Cause::lead).toList(), first.reasons()),
-            batch.json));
-    terminal.out.println(
-        "Each column is a version of a system. RED (n) has n failing findings, and - does not"
-            + " apply.\n");
-    systems
-        .values()
-        .forEach(scenarios -> terminal.out.println(Console.table(Report.of(scenarios))));
+            batch.json,
+            false)
+        .forEach(terminal.out::println);
     batch.report.scenarios().stream()
         .filter(scenario -> batch.surprises.containsKey(scenario.label()))
         .forEach(scenario -> terminal.out.println(Console.render(scenario, batch.json)));
     terminal.out.println(
-        "Reports: " + Text.printable(batch.json.resolveSibling("report.html").toString()));
+        "Every scenario and finding: "
+            + Text.printable(batch.json.resolveSibling("report.html").toString()));
     return Expectations.conclude(batch, terminal);
   }
 

@@ -22,7 +22,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Terminal terminal = new Terminal();
+    Terminal terminal = new Terminal(arguments);
     int code;
     try {
       code = run(withoutHelpCommand(arguments), terminal);

@@ -116,7 +116,7 @@ final class OutputDirectory implements AutoCloseable {
                         + " this report, but in "
                         + shown(path.resolve(name))
                         + "."));
-    return Report.of(report.machine(), report.scenarios(), notes, report.reasons());
+    return report.with(report.scenarios(), notes);
   }
 
   /** Write every format, and return the path of report.json as the user should see it. */

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.render.Replay;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -15,10 +16,11 @@ import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.yaml.ScenarioFiles;
+import dev.swaprace.model.Harm;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -30,6 +32,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class ReplayCommand implements Callable<Integer> {
   final CommandSpec spec;
   private final Terminal terminal;
+  private final Set<String> announced = new HashSet<>();
 
   ReplayCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -67,17 +70,23 @@ final class ReplayCommand implements Callable<Integer> {
     }
     Path json = Path.of(words.get(0));
     List<Supplier<ScenarioReport>> replays = new ArrayList<>();
-    for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
+    Report stored = ReportJson.read(json);
+    for (ScenarioReport original : stored.scenarios()) {
       List<Finding> chosen =
-          scenario.findings().stream()
+          original.findings().stream()
               .filter(
                   finding ->
                       words.size() == 2
                           ? (finding.id().equals(words.get(1))
                               || finding.formerId().equals(words.get(1)))
-                          : finding.fails(scenario.coverage().failOn()))
+                          : finding.fails(original.coverage().failOn()))
               .toList();
-      if (scenario.origin().from() == Origin.From.TEST && !chosen.isEmpty()) {
+      if (chosen.isEmpty()) {
+        continue;
+      }
+      requireReplayable(original.origin(), chosen.get(0), json);
+      ScenarioReport scenario = located(stored, original);
+      if (scenario.origin().from() == Origin.From.TEST) {
         TestCommand.replay(scenario, chosen, Syntax.options(spec), times)
             .forEach(result -> replays.add(() -> result));
         continue;
@@ -97,41 +106,69 @@ final class ReplayCommand implements Callable<Integer> {
     Report report = Report.of(replays.stream().map(Supplier::get).toList());
     report.scenarios().forEach(scenario -> terminal.out.println(Console.render(scenario, json)));
     if (replays.size() > 1) {
-      terminal.out.println(report.verdict() + " over " + Text.count(replays.size(), "replay"));
+      terminal.out.println(
+          Heading.of(report).text() + " over " + Text.count(replays.size(), "replay"));
     }
+    terminal.out.print(Console.next(Heading.of(report)));
     return Exit.of(report.verdict());
+  }
+
+  private static void requireReplayable(Origin origin, Finding finding, Path json) {
+    if (origin.from() == Origin.From.JUNIT) {
+      throw new UsageException(
+          "The finding "
+              + finding.id()
+              + " comes from a test. Replay it with: "
+              + Replay.ofTest(origin, finding.id() + "@" + json.toAbsolutePath().normalize()));
+    }
+    if (origin.from() == Origin.From.AUDIT) {
+      throw new UsageException(
+          "The finding "
+              + finding.id()
+              + " comes from an audit, which makes no moves. Confirm it with \"swaprace check\" or"
+              + " a race test.");
+    }
+  }
+
+  /**
+   * Say which copy of the project runs, unless it is the one that both the caller and the report
+   * mean.
+   */
+  private ScenarioReport located(Report report, ScenarioReport original) {
+    String caller = Options.none().here();
+    ScenarioReport scenario = Relocation.of(report, original, caller).apply(original);
+    String made = original.origin().here();
+    String now = scenario.origin().here();
+    if (!(now.equals(made) && now.equals(caller)) && announced.add(now)) {
+      terminal.error(
+          "Replaying in "
+              + now
+              + (now.equals(made)
+                  ? ", where the report was made."
+                  : ". The report was made in " + made + "."));
+    }
+    return scenario;
   }
 
   private ScenarioDefinition definition(ScenarioReport scenario, Finding finding) {
     Origin origin = scenario.origin();
     Options options =
-        Options.of(
-                origin.from() == Origin.From.JUNIT ? Map.of() : scenario.options(), origin.here())
-            .overriddenBy(Syntax.options(spec));
-    // What was asked for by its id must show as red when it comes back.
+        Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
+    // A harm that was asked for by its id must show as red when it comes back. A flag is no harm.
     options =
-        finding.withAccepted(null).fails(options.failOn())
+        finding.harm() == Harm.AUDIT || finding.withAccepted(null).fails(options.failOn())
             ? options
             : options.with(Option.FAIL_ON, Words.of(finding.severity()));
     Plugins.load(options);
     List<ScenarioDefinition> candidates =
         switch (origin.from()) {
-          case CHECK -> List.of(CheckCommand.definition(origin.arguments(), options));
+          case CHECK ->
+              List.of(
+                  CheckCommand.definition(
+                      origin.arguments(), options.with(Option.NAME, scenario.name())));
           case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())), options);
-          case PROVIDED ->
+          default ->
               Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
-          case JUNIT, TEST ->
-              throw new UsageException(
-                  "The finding "
-                      + finding.id()
-                      + " comes from a test. Replay it with: "
-                      + Replay.ofTest(origin, finding));
-          case AUDIT ->
-              throw new UsageException(
-                  "The finding "
-                      + finding.id()
-                      + " comes from an audit, which makes no moves. Confirm it with \"swaprace"
-                      + " check\" or a race test.");
         };
     return candidates.stream()
         .filter(

@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.system.text.FileErrors;
@@ -54,14 +55,16 @@ final class ReportCommand implements Callable<Integer> {
     }
   }
 
-  private static Report read(Path path) {
+  private Report read(Path path) {
     Path absolute = path.toAbsolutePath().normalize();
     if (!absolute.endsWith(Journals.DIRECTORY) || !Files.isDirectory(absolute)) {
       return ReportJson.read(path);
     }
     try (Journals journals = new Journals(requireNonNull(absolute.getParent()))) {
-      return AuditDefinition.ofJvms(List.of(), FailOn.ERROR, Map.of())
-          .report(journals.sum().seen());
+      return Provenance.of(terminal.command)
+          .sign(
+              AuditDefinition.ofJvms(List.of(), FailOn.ERROR, Map.of())
+                  .report(journals.sum().seen()));
     } catch (IOException e) {
       throw new UsageException(
           "Cannot read the journals in "

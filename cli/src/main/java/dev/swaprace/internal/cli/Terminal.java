@@ -6,6 +6,7 @@ import dev.swaprace.internal.intercept.process.OwnInput;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.system.text.Text;
@@ -16,7 +17,9 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 
 /**
  * Write to the user's terminal, always in UTF-8. Reports go to standard output; progress and errors
@@ -33,6 +36,13 @@ final class Terminal {
   private long lastDrawn = System.nanoTime();
   private boolean drawn;
   private boolean logs = true;
+
+  /** What the user typed. */
+  final List<String> command;
+
+  Terminal(String... arguments) {
+    command = Stream.concat(Stream.of("swaprace"), Stream.of(arguments)).toList();
+  }
 
   private static boolean isTerminal() {
     try {
@@ -104,7 +114,7 @@ final class Terminal {
     if (interruption.happened()) {
       error(
           "Interrupted. What was found by then is "
-              + report.verdict()
+              + Heading.of(report).text()
               + ", and is in "
               + json.resolveSibling("report.html")
               + ".");

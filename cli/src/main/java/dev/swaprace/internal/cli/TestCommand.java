@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.suite.ChangedFiles;
@@ -91,6 +92,7 @@ final class TestCommand implements Callable<Integer> {
     List<String> unusedButChecked = suite.moves();
     Accepted accepted = Accepted.of(options);
     ChangedFiles changed = ChangedFiles.since(suite.since(), options.here());
+    Provenance provenance = Provenance.of(terminal.command);
     try (SuiteRun run = new SuiteRun(command, suite);
         OutputDirectory out = new OutputDirectory(options, terminal);
         Interruption interruption = new Interruption(run::stop)) {
@@ -112,7 +114,7 @@ final class TestCommand implements Callable<Integer> {
               accepted
                   .reportedIn(OutputDirectory.shown(out.path()))
                   .apply(Report.of(List.of(search.report(run.problems(), true)))));
-      Path json = out.write(report);
+      Path json = out.write(provenance.sign(report));
       terminal.stopIfInterrupted(interruption, report, json);
       terminal.out.print(Console.render(report, json));
       return Exit.of(report.verdict());

@@ -81,7 +81,10 @@ class CommandLineIT {
   @Test
   void theDemoGetsEveryVerdictAndItsFindingsReplay() throws Exception {
     User.Result demo = user.swaprace("demo").expect(0);
-    assertThat(demo.out()).containsPattern("clobber +RED.*GREEN");
+    assertThat(demo.out())
+        .containsPattern("4 file API +vulnerable: RED in \\d+ of \\d+; fixed: GREEN\n")
+        .containsOnlyOnce("Cause ");
+    assertThat(demo.out().lines()).hasSizeLessThan(40);
     assertThat(demo.err()).isEmpty();
     user.swaprace("replay", "swaprace-report/report.json", demo.errors().get(0).id()).expect(1);
   }

@@ -101,8 +101,8 @@ class ReleasesIT {
     }
     assertThat(now).doesNotContain("is stale");
     assertThat(user.swaprace("compare", "report.json", "now/report.json").expect(0).out())
-        .contains(" 0 fixed", " 0 new", "STILL OPEN")
-        .doesNotContain("NOT RETESTED");
+        .contains(" 0 new", "STILL OPEN")
+        .doesNotContain("NOT RETESTED", "FIXED");
   }
 
   @ParameterizedTest
@@ -153,6 +153,13 @@ class ReleasesIT {
     takeOver("check-command");
     user.swaprace("report", "report.json").expect(1);
     user.file("log.sh", "mkdir \"$1/new\"");
+    again("check-command", "--out", "now").expect(0);
+    assertThat(user.swaprace("compare", "report.json", "now/report.json").expect(3).out())
+        .contains("no longer uses tree/a");
+    user.file(
+        "log.sh",
+        "cd \"$1/tree\" && [ \"$(env pwd -P)\" = \"$(realpath \"$1\")/tree\" ] && echo new | dd"
+            + " of=a oflag=nofollow,nonblock");
     again("check-command", "--out", "now").expect(0);
     assertThat(user.swaprace("compare", "report.json", "now/report.json").expect(0).out())
         .contains("FIXED", " 0 still open")

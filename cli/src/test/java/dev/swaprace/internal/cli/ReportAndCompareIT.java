@@ -15,7 +15,9 @@ class ReportAndCompareIT {
   private static final String CHECK = "swaprace check --name clean --fixture fixture ";
   private static final String RACY =
       " -- sh -c '[ -L \"$0/old\" ] || rm \"$0\"/old/*; echo done > \"$0/log\"' {root}";
-  private static final String SAFE = " -- rm -r {root}/old";
+  private static final String SAFE =
+      " -- sh -c 'rm -r \"$0\"/old; t=$(mktemp -p \"$HOME\"); echo done > $t; cp -T"
+          + " --remove-destination $t \"$0/log\"' {root}";
 
   @TempDir Path directory;
   private ReviewerShell shell;
@@ -118,6 +120,6 @@ class ReportAndCompareIT {
                 3,
                 "swaprace run s.yaml; swaprace compare before/report.json"
                     + " swaprace-report/report.json"))
-        .contains("no longer swapped: t", "0 fixed");
+        .contains("no longer swapped: t", "0 of 1 red finding fixed");
   }
 }

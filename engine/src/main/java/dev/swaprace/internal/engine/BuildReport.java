@@ -5,10 +5,12 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.swaprace.internal.journal.ProcessId;
 import dev.swaprace.internal.merge.Union;
+import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -25,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,7 @@ final class BuildReport {
       "This test had not ended when the report was written. If its JVM was killed, run it again.";
   private static final String COMMAND = System.getProperty("sun.java.command", "");
 
+  private final Provenance provenance = Provenance.ofThisJvm();
   private final Map<String, ScenarioReport> scenarios = new LinkedHashMap<>();
   private final Map<String, ProcessId> owners = new HashMap<>();
   private final ProcessId build =
@@ -61,7 +65,7 @@ final class BuildReport {
       BuildReport report = new BuildReport();
       Report before = report.load(out, new String(owners.array(), UTF_8));
       change.accept(report);
-      Report after = report.toReport(out);
+      Report after = report.toReport(out, before == null ? List.of() : before.madeBy());
       marker.truncate(0).write(ByteBuffer.wrap(report.owners().getBytes(UTF_8)), 0);
       if (after.scenarios().isEmpty()) {
         ReportFiles.remove(out);
@@ -117,7 +121,7 @@ final class BuildReport {
     return lines.toString();
   }
 
-  private Report toReport(Path out) {
+  private Report toReport(Path out, List<Invocation> earlier) {
     long older = scenarios.keySet().stream().filter(label -> !isGoingOn(owners.get(label))).count();
     List<String> notes =
         older == 0
@@ -128,7 +132,17 @@ final class BuildReport {
                     + " from earlier test JVMs, which the latest did not run. Delete "
                     + out
                     + " to start afresh.");
-    return Report.of(Machine.current(), List.copyOf(scenarios.values()), notes, List.of());
+    return Report.of(Machine.current(), List.copyOf(scenarios.values()), notes, List.of())
+        .madeBy(invocations(earlier, older > 0));
+  }
+
+  /** Keep the latest invocation on each commit that a scenario may come from. */
+  private List<Invocation> invocations(List<Invocation> earlier, boolean keepsOlder) {
+    Invocation now = provenance.invocation();
+    return Stream.concat(
+            earlier.stream().filter(other -> keepsOlder && !other.commit().equals(now.commit())),
+            Stream.of(now))
+        .toList();
   }
 
   /**
@@ -153,7 +167,7 @@ final class BuildReport {
 
   void finish(ScenarioReport result) {
     withdraw(result);
-    add(result);
+    add(provenance.withSource(result));
   }
 
   private void add(ScenarioReport given) {

@@ -19,6 +19,7 @@ import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,8 +127,21 @@ public final class Examiner {
    * scenario is searched as it was before: it is on the way to the finding's check, or stands for
    * several rounds of which any may have it.
    */
-  private @Nullable Finding toReplay(ScenarioDefinition definition, String id) {
-    Path json = out.resolve("report.json");
+  private @Nullable Finding toReplay(ScenarioDefinition definition, String wanted) {
+    String[] parts = wanted.split("@", 2);
+    String id = parts[0];
+    Path json = parts.length > 1 ? Path.of(parts[1]) : out.resolve("report.json");
+    if (!Files.exists(json)) {
+      answer();
+      throw new UsageException(
+          "There is no report "
+              + json.toAbsolutePath()
+              + " to replay "
+              + id
+              + " from. If it was made elsewhere, write "
+              + id
+              + "@PATH, with the absolute path of your copy of report.json.");
+    }
     Origin here = definition.origin();
     boolean known = false;
     boolean onTheWay = false;

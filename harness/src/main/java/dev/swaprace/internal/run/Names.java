@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 /** Give the random names of one run labels that are the same in every run. */
 public final class Names {
   private static final String LABEL = "<random";
+  private static final Pattern NUMBERED = Pattern.compile(LABEL + "\\d+>");
   private static final Pattern STAMP = Pattern.compile("\\d{2,}");
 
   /**
@@ -181,6 +182,12 @@ public final class Names {
     return Arrays.stream(shown.split("/", -1))
         .map(part -> labels.getOrDefault(part, part))
         .collect(joining("/"));
+  }
+
+  /** Name an entry as on any other day, and whichever random names came before it. */
+  EntryName lasting(EntryName name) {
+    return new EntryName(
+        Stamps.withoutDates(NUMBERED.matcher(relabel(name.text())).replaceAll(LABEL + ">")));
   }
 
   /** Map every component seen in this run, and the template of each stamped one, to its label. */

@@ -244,7 +244,7 @@ public final class Run {
         recorder.elsewhere.places(),
         recorder.elsewhere.changes(),
         whole.output().replace(lane.layout().base(), "").hashCode(),
-        seen.renamed(names::asGiven),
+        seen.renamed(names::asGiven, names::lasting),
         recording.inputRead(),
         target == null ? Language.JAVA : target.language(),
         target == null ? Host.NONE : target.keptIn(),

@@ -15,6 +15,8 @@ public final class Stamps {
   private static final Pattern DATE_AND_TIME =
       Pattern.compile(
           "(?<!\\d)(20\\d\\d)\\D?(\\d\\d)\\D?(\\d\\d)(\\D?\\d\\d){2,3}(\\D?\\d{3})?(?!\\d)");
+  private static final Pattern DATE =
+      Pattern.compile("(?<!\\d)(20\\d\\d)\\D?(\\d\\d)\\D?(\\d\\d)(?!\\d)");
   private static final long DAY_MILLIS = 86_400_000;
   private static final String OWN_PROCESS = Long.toString(ProcessHandle.current().pid());
 
@@ -36,17 +38,24 @@ public final class Stamps {
   }
 
   private static String withoutTime(String name) {
-    String undated =
-        DATE_AND_TIME
-            .matcher(name)
-            .replaceAll(
-                date ->
-                    isToday(date.group(1) + "-" + date.group(2) + "-" + date.group(3))
-                        ? TIME
-                        : Matcher.quoteReplacement(date.group()));
     return NUMBER
-        .matcher(undated)
+        .matcher(withoutToday(DATE_AND_TIME, name))
         .replaceAll(number -> isNow(number.group()) ? TIME : number.group());
+  }
+
+  /** Put a placeholder for today's date too, which stays the same over a search. */
+  static String withoutDates(String name) {
+    return withoutToday(DATE, withoutTime(name));
+  }
+
+  private static String withoutToday(Pattern dates, String name) {
+    return dates
+        .matcher(name)
+        .replaceAll(
+            date ->
+                isToday(date.group(1) + "-" + date.group(2) + "-" + date.group(3))
+                    ? TIME
+                    : Matcher.quoteReplacement(date.group()));
   }
 
   /** Allow for any time zone. */

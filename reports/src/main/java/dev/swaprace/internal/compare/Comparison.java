@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param verdict red if a failing finding is open or new; green only if no scenario is in doubt
  * @param reasons why the later report as a whole is inconclusive
  */
-public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> reasons) {
+public record Comparison(
+    Verdict verdict, List<Pair> scenarios, List<String> reasons, Report before, Report after) {
   /** Say what became of a finding. */
   public enum Status {
     NEW,
@@ -44,12 +46,14 @@ public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> rea
    * Hold the two runs of one scenario.
    *
    * @param doubts why the later run proves less than the earlier one
+   * @param notes what else bears on the result
    */
   public record Pair(
       String label,
       @Nullable ScenarioReport before,
       @Nullable ScenarioReport after,
       List<String> doubts,
+      List<String> notes,
       List<Change> changes) {}
 
   /**
@@ -58,28 +62,71 @@ public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> rea
    * @param before what it meant for the earlier run, as in "RED"; "-" if it was not there
    * @param after the same for the later run
    */
-  public record Change(Status status, Finding finding, String before, String after) {}
+  public record Change(Status status, Finding finding, String before, String after) {
+    /** Say whether it is only an audit flag, which no attack proved in either run. */
+    public boolean isFlag() {
+      return finding.harm() == Harm.AUDIT && !isRed();
+    }
+
+    /** Say whether it failed either run. */
+    public boolean isRed() {
+      return before.equals("RED") || after.equals("RED");
+    }
+  }
 
   public static Comparison of(Report before, Report after) {
     List<ScenarioReport> unmatched = new ArrayList<>(after.scenarios());
     List<Pair> pairs = new ArrayList<>();
     for (ScenarioReport earlier : before.scenarios()) {
       ScenarioReport later = takeMatch(earlier, unmatched);
-      List<String> doubts = Doubts.of(earlier, later);
-      pairs.add(
-          new Pair(
-              earlier.label(),
-              earlier,
-              later,
-              doubts,
-              changes(earlier, later, doubts.isEmpty() && after.reasons().isEmpty())));
+      pairs.add(pair(earlier, later, after.reasons().isEmpty()));
     }
     for (ScenarioReport later : unmatched) {
       pairs.add(
           new Pair(
-              later.label(), null, later, Doubts.of(later, later), changes(null, later, true)));
+              later.label(),
+              null,
+              later,
+              Doubts.of(later, later),
+              List.of(),
+              changes(null, later, true)));
     }
-    return new Comparison(judge(pairs, after), pairs, after.reasons());
+    return new Comparison(judge(pairs, after), pairs, after.reasons(), before, after);
+  }
+
+  private static Pair pair(ScenarioReport earlier, @Nullable ScenarioReport later, boolean whole) {
+    List<String> doubts = new ArrayList<>(Doubts.of(earlier, later));
+    List<String> notes = List.of();
+    if (later != null) {
+      // A red finding that has become a warning passes as well as one that is gone.
+      SameTest test =
+          new SameTest(
+              earlier,
+              later,
+              earlier.findings().stream()
+                  .filter(
+                      finding ->
+                          finding.harm() != Harm.AUDIT
+                              && later.findings().stream()
+                                  .noneMatch(other -> isStillThere(finding, other)))
+                  .toList());
+      doubts.addAll(test.doubts);
+      notes = test.notes;
+    }
+    return new Pair(
+        earlier.label(),
+        earlier,
+        later,
+        doubts,
+        notes,
+        changes(earlier, later, doubts.isEmpty() && whole));
+  }
+
+  private static boolean isStillThere(Finding was, Finding is) {
+    return is.severity().compareTo(was.severity()) <= 0
+        && (was.cause().equals(is.cause())
+            || was.cause().equals(is.formerCause())
+            || isRenamed(was, is));
   }
 
   /** A report that does not tell the checks of one name apart has one scenario for them all. */
@@ -185,10 +232,11 @@ public record Comparison(Verdict verdict, List<Pair> scenarios, List<String> rea
     return verdict;
   }
 
+  public List<Change> changes() {
+    return scenarios.stream().flatMap(pair -> pair.changes().stream()).toList();
+  }
+
   public long count(Status status) {
-    return scenarios.stream()
-        .flatMap(pair -> pair.changes().stream())
-        .filter(change -> change.status() == status)
-        .count();
+    return changes().stream().filter(change -> change.status() == status).count();
   }
 }

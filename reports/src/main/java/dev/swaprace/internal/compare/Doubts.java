@@ -2,10 +2,12 @@ package dev.swaprace.internal.compare;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Reach;
@@ -81,6 +83,7 @@ final class Doubts {
         laterOptions.all(Option.EXCLUDE),
         earlierOptions.all(Option.EXCLUDE));
     if (earlierOptions.hasInput()
+        && !(knowsInput(was) && knowsInput(now))
         && Stream.of(Option.STDIN, Option.STDIN_TEXT)
             .anyMatch(input -> !earlierOptions.all(input).equals(laterOptions.all(input)))) {
       doubts.add("ran with another input, or none");
@@ -99,6 +102,12 @@ final class Doubts {
       doubts.add("ran with another --attacker");
     }
     if (was.mode() == Coverage.Mode.AUDIT) {
+      if (!before.findings().isEmpty()
+          && !leaves(before).isEmpty()
+          && !leaves(after).isEmpty()
+          && !leaves(before).equals(leaves(after))) {
+        doubts.add("audited another command");
+      }
       for (String scope : List.of("watch", "include")) {
         if (!option(after, scope).isEmpty()
             && !option(after, scope).equals(option(before, scope))) {
@@ -118,6 +127,16 @@ final class Doubts {
               + Text.count(earlier.runs(), "run"));
     }
     return doubts;
+  }
+
+  /** Say whether the content of its input is recorded with its fixture. */
+  private static boolean knowsInput(Coverage coverage) {
+    return coverage.clean() != null && coverage.clean().fixture().containsKey(CleanRun.STDIN);
+  }
+
+  /** Give a command without its directories, which differ from checkout to checkout. */
+  private static List<String> leaves(ScenarioReport scenario) {
+    return scenario.origin().arguments().stream().map(Paths::leaf).toList();
   }
 
   /** A finding vanishes just as well with the test that reached it. */

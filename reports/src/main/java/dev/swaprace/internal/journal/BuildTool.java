@@ -42,6 +42,17 @@ public record BuildTool(List<String> command, String directory) {
         List.of(new File(top, "mvnw").canExecute() ? "./mvnw" : "mvn", "test"), top);
   }
 
+  /**
+   * Name what started this JVM. The arguments are left out, since those of a build often hold
+   * secrets.
+   */
+  public static List<String> invocation() {
+    String main = System.getProperty("sun.java.command", "").replaceFirst("(?s) .*", "");
+    return isGradle() || main.contains("surefire") || main.contains("org.codehaus.plexus")
+        ? current().command()
+        : main.endsWith(".jar") ? List.of("java", "-jar", main) : List.of("java", main);
+  }
+
   public static boolean isGradle() {
     return System.getProperty("org.gradle.test.worker") != null;
   }

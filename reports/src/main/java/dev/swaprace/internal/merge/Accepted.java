@@ -218,7 +218,7 @@ public final class Accepted {
               + file
               + ".");
     }
-    return Report.of(report.machine(), scenarios, List.copyOf(notes), report.reasons());
+    return report.with(scenarios, List.copyOf(notes));
   }
 
   /** Start the note on a stale id. A merge drops that note if another shard has the finding. */

@@ -1,11 +1,14 @@
 package dev.swaprace.internal.merge;
 
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.UsageException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,12 +28,23 @@ public final class Merge {
     Map<List<String>, List<ScenarioReport>> groups = new LinkedHashMap<>();
     Set<String> notes = new LinkedHashSet<>();
     Set<String> reasons = new LinkedHashSet<>();
+    Map<String, Set<String>> commits = new HashMap<>();
     Machine machine = reports.get(0).machine();
     for (Report report : reports) {
       for (ScenarioReport scenario : report.scenarios()) {
         groups
             .computeIfAbsent(List.of(scenario.title(), scenario.target()), key -> new ArrayList<>())
             .add(scenario);
+        if (scenario.coverage().shards() > 1) {
+          report.madeBy().stream()
+              .map(Invocation::commit)
+              .filter(commit -> !commit.isEmpty())
+              .forEach(
+                  commit ->
+                      commits
+                          .computeIfAbsent(scenario.label(), label -> new HashSet<>())
+                          .add(commit));
+        }
       }
       notes.addAll(report.notes());
       reasons.addAll(report.reasons());
@@ -57,6 +71,10 @@ public final class Merge {
                 + ".");
       }
     }
+    if (commits.values().stream().anyMatch(ofShards -> ofShards.size() > 1)) {
+      reasons.add(
+          "The shards of one search ran on different commits. Run them all on the same code.");
+    }
     List<ScenarioReport> scenarios = new ArrayList<>();
     for (List<ScenarioReport> group : groups.values()) {
       ScenarioReport merged =
@@ -69,6 +87,9 @@ public final class Merge {
                     || note.startsWith(Accepted.stalePrefix(finding.formerId())));
       }
     }
-    return Report.of(machine, scenarios, List.copyOf(notes), List.copyOf(reasons));
+    List<Invocation> invocations =
+        reports.stream().flatMap(report -> report.madeBy().stream()).distinct().toList();
+    return Report.of(machine, scenarios, List.copyOf(notes), List.copyOf(reasons))
+        .madeBy(invocations);
   }
 }

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Put the shards of one scenario together. */
@@ -96,7 +97,7 @@ final class Shards {
         NotTried.merge(notes),
         List.copyOf(reasons),
         findings,
-        coverage(present.size() == total),
+        coverage(present.size() == total, findings),
         first.origin(),
         options);
   }
@@ -189,7 +190,10 @@ final class Shards {
         .orElse(null);
   }
 
-  private Coverage coverage(boolean whole) {
+  private Coverage coverage(boolean whole, List<Finding> reported) {
+    Map<String, String> ids =
+        Finding.standIns(
+            shards.stream().flatMap(shard -> shard.findings().stream()).toList(), reported);
     Map<List<Object>, Coverage.Row> rows = new LinkedHashMap<>();
     Set<String> seeds = new LinkedHashSet<>();
     int runs = 0;
@@ -216,9 +220,10 @@ final class Shards {
         whole ? 1 : Coverage.SOME_SHARDS,
         whole ? 1 : one.shards(),
         seeds.isEmpty() ? null : new Coverage.Sample(String.join(", ", seeds), runs, traces),
-        List.copyOf(rows.values()),
+        rows.values().stream().map(row -> row.naming(ids)).toList(),
         sum(shard -> shard.coverage().represented()),
-        suite());
+        suite(),
+        one.clean());
   }
 
   /** Key the rows by what they are and not by their place, which threads can change. */
@@ -246,7 +251,8 @@ final class Shards {
                     a.ran() + b.ran(),
                     a.harmful() + b.harmful(),
                     a.warned() + b.warned(),
-                    a.represented() + b.represented()));
+                    a.represented() + b.represented(),
+                    Stream.concat(a.ids().stream(), b.ids().stream()).toList()));
       }
     }
     return new Coverage.Row(left.verb(), left.names(), left.site(), List.copyOf(cells.values()));

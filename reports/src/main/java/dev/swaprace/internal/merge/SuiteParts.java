@@ -99,7 +99,8 @@ public final class SuiteParts {
             null,
             List.of(),
             one.represented() + second.coverage().represented(),
-            suite),
+            suite,
+            null),
         first.origin(),
         first.options());
   }

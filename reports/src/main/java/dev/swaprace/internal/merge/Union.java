@@ -1,5 +1,6 @@
 package dev.swaprace.internal.merge;
 
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
@@ -26,10 +27,12 @@ public final class Union {
                   findings.merge(
                       finding.cause(),
                       finding,
-                      (kept, other) ->
-                          other.severity().compareTo(kept.severity()) < 0 ? other : kept));
+                      (kept, next) ->
+                          next.severity().compareTo(kept.severity()) < 0 ? next : kept));
     }
     List<Finding> all = findings.values().stream().sorted(Finding.WORST_FIRST).toList();
+    CleanRun one = first.coverage().clean();
+    CleanRun other = second.coverage().clean();
     List<String> reasons = both(first.reasons(), second.reasons());
     Verdict verdict =
         shown.verdict() == Verdict.RED
@@ -44,7 +47,7 @@ public final class Union {
         both(first.notes(), second.notes()),
         reasons,
         all,
-        shown.coverage(),
+        shown.coverage().with(one == null ? other : other == null ? one : one.and(other)),
         shown.origin(),
         shown.options());
   }

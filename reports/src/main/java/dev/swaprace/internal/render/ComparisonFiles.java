@@ -1,14 +1,17 @@
 package dev.swaprace.internal.render;
 
 import static dev.swaprace.internal.system.text.Text.printable;
+import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.compare.Comparison;
-import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.model.report.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Show a comparison on the console, as a page and as Markdown. */
 public final class ComparisonFiles {
@@ -25,97 +28,134 @@ public final class ComparisonFiles {
 
   /** Show a comparison as plain text, ending in its verdict. */
   public static String console(Comparison comparison, Path page) {
-    StringBuilder out = new StringBuilder();
+    List<String> lines = new ArrayList<>();
+    sides(comparison)
+        .forEach(
+            (side, report) -> {
+              lines.add(side);
+              RunWords.facts(report)
+                  .forEach(
+                      (fact, values) ->
+                          values.forEach(
+                              value ->
+                                  lines.add("  " + fact + " ".repeat(9 - fact.length()) + value)));
+            });
     for (Comparison.Pair pair : comparison.scenarios()) {
-      out.append(printable(pair.label())).append(": ").append(transition(pair)).append('\n');
-      List<List<String>> rows = new ArrayList<>();
-      for (Comparison.Change change : pair.changes()) {
-        rows.add(
-            List.of(
-                change.status().label(),
-                printable(change.finding().id()),
-                change.before(),
-                change.after(),
-                printable(describe(change))));
-      }
-      if (!rows.isEmpty()) {
-        rows.add(0, List.of("", "id", "before", "after", "finding"));
-      }
-      Columns.align(rows).forEach(line -> out.append("  ").append(line).append('\n'));
-      pair.doubts()
-          .forEach(doubt -> out.append("  Not proved: ").append(printable(doubt)).append('\n'));
-      out.append('\n');
+      lines.addAll(List.of("", pair.label() + ": " + ComparisonWords.transition(pair)));
+      targets(pair).forEach(line -> lines.add("  " + line));
+      ComparisonWords.parts(pair.changes())
+          .forEach(
+              (part, changes) -> {
+                lines.add("  " + part.heading);
+                table(pair, changes).forEach(line -> lines.add("    " + line));
+              });
+      pair.doubts().forEach(doubt -> lines.add("  Not proved: " + doubt));
+      pair.notes().forEach(note -> lines.add("  Note: " + note));
     }
-    comparison
-        .reasons()
-        .forEach(reason -> out.append("Not proved: ").append(printable(reason)).append('\n'));
-    return out
+    lines.add("");
+    comparison.reasons().forEach(reason -> lines.add("Not proved: " + reason));
+    lines.addAll(ComparisonWords.others(comparison));
+    Heading heading = ComparisonWords.heading(comparison);
+    return lines.stream().map(line -> printable(line) + "\n").collect(joining())
+        + Console.next(heading)
         + "Report: "
         + printable(page.toString())
         + "\n"
-        + Phrases.verdict(comparison.verdict())
+        + heading.text()
         + ": "
-        + summary(comparison)
+        + ComparisonWords.summary(comparison)
         + "\n";
+  }
+
+  private static Map<String, Report> sides(Comparison comparison) {
+    Map<String, Report> sides = new LinkedHashMap<>();
+    sides.put("Before", comparison.before());
+    sides.put("After", comparison.after());
+    return sides;
+  }
+
+  /** Give both targets, where they differ. */
+  private static List<String> targets(Comparison.Pair pair) {
+    List<String> both =
+        Stream.of(pair.before(), pair.after())
+            .filter(Objects::nonNull)
+            .map(RunWords::target)
+            .distinct()
+            .toList();
+    return both.size() < 2
+        ? List.of()
+        : List.of("Target before: " + both.get(0), "Target after:  " + both.get(1));
+  }
+
+  private static List<String> table(Comparison.Pair pair, List<Comparison.Change> changes) {
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("", "id", "before", "after", "finding")));
+    for (Comparison.Change change : changes) {
+      rows.add(
+          List.of(
+              ComparisonWords.status(change),
+              printable(change.finding().id()),
+              change.before(),
+              change.after(),
+              printable(ComparisonWords.describe(change))));
+      String reason = ComparisonWords.reason(pair, change);
+      if (!reason.isEmpty()) {
+        rows.add(List.of("", "", "", "", printable(reason)));
+      }
+    }
+    return Columns.align(rows);
   }
 
   private static String markdown(Comparison comparison) {
     List<String> blocks = new ArrayList<>();
     blocks.add(
-        "## Swaprace comparison: "
-            + Phrases.verdict(comparison.verdict())
-            + "\n\n"
-            + summary(comparison)
-            + ".\n");
+        Markdown.head(
+            "Swaprace comparison",
+            ComparisonWords.heading(comparison),
+            ComparisonWords.summary(comparison)));
+    ComparisonWords.others(comparison).forEach(line -> blocks.add(line + ".\n\n"));
+    sides(comparison)
+        .forEach(
+            (side, report) -> {
+              blocks.add("- " + side + "\n");
+              RunWords.facts(report)
+                  .forEach(
+                      (fact, values) ->
+                          values.forEach(
+                              value ->
+                                  blocks.add("  - " + fact + ": " + Markdown.code(value) + "\n")));
+            });
     comparison
         .reasons()
         .forEach(reason -> blocks.add("\nNot proved: " + Markdown.code(reason) + "\n"));
     for (Comparison.Pair pair : comparison.scenarios()) {
-      blocks.add("\n### " + Markdown.code(pair.label()) + ": " + transition(pair) + "\n");
-      pair.doubts().forEach(doubt -> blocks.add("\nNot proved: " + Markdown.code(doubt) + "\n"));
       blocks.add(
-          pair.changes().isEmpty()
-              ? ""
-              : "\n| | Id | Before | After | Finding |\n|---|---|---|---|---|\n");
-      for (Comparison.Change change : pair.changes()) {
-        blocks.add(
-            "| "
-                + String.join(
-                    " | ",
-                    change.status().label(),
-                    Markdown.cell(change.finding().id()),
-                    change.before(),
-                    change.after(),
-                    Markdown.cell(describe(change)))
-                + " |\n");
-      }
+          "\n### " + Markdown.code(pair.label()) + ": " + ComparisonWords.transition(pair) + "\n");
+      targets(pair).forEach(line -> blocks.add("\n" + Markdown.code(line) + "\n"));
+      pair.doubts().forEach(doubt -> blocks.add("\nNot proved: " + Markdown.code(doubt) + "\n"));
+      pair.notes().forEach(note -> blocks.add("\nNote: " + Markdown.code(note) + "\n"));
+      ComparisonWords.parts(pair.changes())
+          .forEach(
+              (part, changes) -> {
+                blocks.add(
+                    "\n| | Id | Before | After | " + part.heading + " |\n|---|---|---|---|---|\n");
+                changes.forEach(change -> blocks.add(row(pair, change)));
+              });
     }
     return Markdown.fit(blocks);
   }
 
-  static String describe(Comparison.Change change) {
-    return Phrases.headline(change.finding()) + " at " + change.finding().site().label();
-  }
-
-  private static String transition(Comparison.Pair pair) {
-    return "was " + verdict(pair.before()) + ", now " + verdict(pair.after());
-  }
-
-  static String verdict(@Nullable ScenarioReport scenario) {
-    return scenario == null ? "ABSENT" : Phrases.verdict(scenario.verdict());
-  }
-
-  static String summary(Comparison comparison) {
-    long unsure = comparison.count(Comparison.Status.NOT_RETESTED);
-    long doubtful =
-        comparison.scenarios().stream().filter(pair -> !pair.doubts().isEmpty()).count();
-    return comparison.count(Comparison.Status.FIXED)
-        + " fixed, "
-        + comparison.count(Comparison.Status.STILL_OPEN)
-        + " still open, "
-        + comparison.count(Comparison.Status.NEW)
-        + " new"
-        + (unsure > 0 ? ", " + unsure + " not retested" : "")
-        + (doubtful > 0 ? "; " + Text.count(doubtful, "scenario") + " not proved" : "");
+  private static String row(Comparison.Pair pair, Comparison.Change change) {
+    String reason = ComparisonWords.reason(pair, change);
+    return "| "
+        + String.join(
+            " | ",
+            ComparisonWords.status(change),
+            Markdown.cell(change.finding().id()),
+            change.before(),
+            change.after(),
+            Markdown.cell(
+                ComparisonWords.describe(change) + (reason.isEmpty() ? "" : ". " + reason)))
+        + " |\n";
   }
 }

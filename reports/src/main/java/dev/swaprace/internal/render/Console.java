@@ -1,6 +1,8 @@
 package dev.swaprace.internal.render;
 
 import static dev.swaprace.internal.system.text.Text.printable;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.report.Cause;
@@ -12,8 +14,11 @@ import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Show a report as plain text. */
 public final class Console {
@@ -37,14 +42,21 @@ public final class Console {
     }
     lines(out, "Note: ", report.notes());
     lines(out, "Not proved: ", report.reasons());
+    Heading heading = Heading.of(report);
+    out.append(next(heading));
     out.append("Report: ")
         .append(printable(reportJson.resolveSibling("report.html").toString()))
         .append('\n');
-    return out.append(Phrases.verdict(report.verdict()))
+    return out.append(heading.text())
         .append(": ")
         .append(Phrases.summary(report))
         .append('\n')
         .toString();
+  }
+
+  /** Give the line that says what to do next, or nothing. */
+  public static String next(Heading heading) {
+    return heading.next().isEmpty() ? "" : "Next: " + heading.next() + "\n";
   }
 
   /** Show one scenario: each cause that fails it in full, and the other findings on a line each. */
@@ -58,9 +70,7 @@ public final class Console {
             || scenario.options().getOrDefault(Option.VERBOSE.key(), List.of()).stream()
                 .anyMatch(value -> value.strip().matches("(?i)true|yes|on"));
     StringBuilder out = new StringBuilder();
-    out.append(printable(scenario.label()))
-        .append(": ")
-        .append(Phrases.verdict(scenario.verdict()));
+    out.append(printable(scenario.label())).append(": ").append(Heading.of(scenario).text());
     out.append(", ").append(Phrases.tally(List.of(scenario))).append('\n');
     causes(scenario, reportJson, verbose).forEach(text -> out.append('\n').append(text));
     return out.append(scenario.verdict() == Verdict.RED ? "\n" : "")
@@ -69,7 +79,7 @@ public final class Console {
   }
 
   /** Show each cause that fails a scenario. */
-  static List<String> causes(ScenarioReport scenario, Path reportJson, boolean verbose) {
+  public static List<String> causes(ScenarioReport scenario, Path reportJson, boolean verbose) {
     List<String> texts = new ArrayList<>();
     for (Cause cause : Cause.of(scenario)) {
       if (cause.lead().fails(scenario.coverage().failOn())) {
@@ -83,14 +93,24 @@ public final class Console {
   static String remarks(ScenarioReport scenario, boolean verbose) {
     StringBuilder out = new StringBuilder();
     List<Cause> causes = Cause.of(scenario);
-    List<String> lesser =
+    List<Finding> lesser =
         causes.stream()
             .filter(cause -> !cause.lead().fails(scenario.coverage().failOn()))
             .flatMap(cause -> cause.findings().stream())
-            .map(finding -> FindingText.line(scenario, finding))
             .toList();
     int shown = verbose ? lesser.size() : Math.min(MAX_LINES, lesser.size());
-    lines(out, "  ", lesser.subList(0, shown));
+    lesser.subList(0, shown).stream()
+        .collect(
+            groupingBy(
+                finding -> WarningWords.why(scenario, finding), LinkedHashMap::new, toList()))
+        .forEach(
+            (why, alike) -> {
+              lines(
+                  out,
+                  "  ",
+                  alike.stream().map(finding -> FindingText.line(scenario, finding)).toList());
+              lines(out, "    Only a warning: ", why.isEmpty() ? List.of() : List.of(why));
+            });
     if (shown < lesser.size()) {
       out.append("  and ").append(lesser.size() - shown).append(" more; --verbose lists them\n");
     }
@@ -109,11 +129,23 @@ public final class Console {
     lines(out, "  Not proved: ", scenario.reasons());
     lines(out, "  Note: ", scenario.notes());
     lines(out, "  ", List.of(Phrases.coverage(scenario)));
+    if (verbose && scenario.verdict() == Verdict.GREEN) {
+      lines(
+          out,
+          "  Not covered: ",
+          NotCovered.of(scenario).stream()
+              .map(NotCovered.Gap::text)
+              .filter(text -> !scenario.notes().contains(text))
+              .toList());
+    } else if (scenario.verdict() == Verdict.GREEN
+        && Set.of(Coverage.Mode.SEARCH, Coverage.Mode.FUZZ).contains(scenario.coverage().mode())) {
+      lines(out, "  Not covered: ", List.of(NotCovered.inShort(scenario)));
+    }
     return out.toString();
   }
 
   /** Show the verdict of each scenario on each target. */
-  public static String table(Report report) {
+  static String table(Report report) {
     Grid grid = new Grid(report);
     List<String> headings = new ArrayList<>(List.of("scenario"));
     for (String target : grid.targets()) {
@@ -128,6 +160,28 @@ public final class Console {
       }
       rows.add(row);
     }
+    return String.join("\n", Columns.align(rows)) + "\n";
+  }
+
+  /** Show a line for each group of scenarios, with how many are red on each target. */
+  public static String versions(Map<String, List<ScenarioReport>> groups) {
+    List<List<String>> rows = new ArrayList<>();
+    groups.forEach(
+        (name, scenarios) -> {
+          List<String> counts = new ArrayList<>();
+          scenarios.stream()
+              .collect(groupingBy(ScenarioReport::target, LinkedHashMap::new, toList()))
+              .forEach(
+                  (target, runs) -> {
+                    long red = runs.stream().filter(run -> run.verdict() == Verdict.RED).count();
+                    counts.add(
+                        target
+                            + ": "
+                            + Heading.of(Report.of(runs)).text()
+                            + (red == 0 ? "" : " in " + red + " of " + runs.size()));
+                  });
+          rows.add(List.of("", printable(name), printable(String.join("; ", counts))));
+        });
     return String.join("\n", Columns.align(rows)) + "\n";
   }
 

@@ -74,6 +74,8 @@ final class FindingText {
               + ", in "
               + Phrases.frequency(finding)
               + Phrases.acceptance(finding));
+      String why = WarningWords.why(scenario, finding);
+      field(out, "", why.isEmpty() ? "" : "Only a warning: " + why);
     }
     field(
         out,

@@ -60,7 +60,7 @@ final class Grid {
       failing += finding.fails(scenario.coverage().failOn()) ? 1 : 0;
       accepted += finding.accepted() == null ? 0 : 1;
     }
-    return Phrases.verdict(scenario.verdict())
+    return Heading.of(scenario).text()
         + (failing > 0 ? " (" + failing + ")" : accepted > 0 ? " (" + accepted + " accepted)" : "");
   }
 }

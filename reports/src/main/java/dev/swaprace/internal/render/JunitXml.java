@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /** Render JUnit XML, a test case for each scenario. Inconclusive is an error, never a skip. */
 final class JunitXml implements Format {
@@ -45,8 +46,22 @@ final class JunitXml implements Format {
         + "\" errors=\""
         + Collections.frequency(verdicts, Verdict.INCONCLUSIVE)
         + "\" skipped=\"0\">\n"
+        + properties(report)
         + cases
         + "</testsuite>\n";
+  }
+
+  private static String properties(Report report) {
+    StringBuilder out = new StringBuilder("  <properties>\n");
+    RunWords.facts(report)
+        .forEach(
+            (fact, values) ->
+                out.append("    <property name=\"")
+                    .append(fact.toLowerCase(Locale.ROOT))
+                    .append("\" value=\"")
+                    .append(escape(Text.printable(String.join("; ", values))))
+                    .append("\"/>\n"));
+    return out + "  </properties>\n";
   }
 
   private static String testCase(
@@ -65,7 +80,7 @@ final class JunitXml implements Format {
                 + "\" message=\""
                 + escape(Text.printable(message))
                 + "\"";
-    // Surefire's schema demands a time. A report has none, so that equal runs give equal files.
+    // Surefire's schema demands a time. A report has none.
     return "  <testcase classname=\"swaprace\" time=\"0\" name=\""
         + escape(Text.printable(name))
         + "\">\n    <"

@@ -24,12 +24,12 @@ final class Markdown implements Format {
   @Override
   public String render(Report report, Path reportJson) {
     List<String> blocks = new ArrayList<>();
-    blocks.add(
-        "## Swaprace: "
-            + Phrases.verdict(report.verdict())
-            + "\n\n"
-            + Phrases.summary(report)
-            + ".\n\n");
+    blocks.add(head("Swaprace", Heading.of(report), Phrases.summary(report)));
+    RunWords.facts(report)
+        .forEach(
+            (fact, values) ->
+                values.forEach(value -> blocks.add("- " + fact + ": " + code(value) + "\n")));
+    blocks.add("\n");
     for (String reason : report.reasons()) {
       blocks.add("Not proved: " + code(reason) + "\n\n");
     }
@@ -46,13 +46,22 @@ final class Markdown implements Format {
       }
     }
     for (ScenarioReport scenario : scenarios) {
-      blocks.add(
-          "\n### " + Phrases.verdict(scenario.verdict()) + ": " + code(scenario.label()) + "\n\n");
+      blocks.add("\n### " + Heading.of(scenario).text() + ": " + code(scenario.label()) + "\n\n");
 
       Console.causes(scenario, reportJson, false).forEach(cause -> blocks.add(fenced(cause)));
       blocks.add(fenced(Console.remarks(scenario, false)));
     }
     return fit(blocks);
+  }
+
+  static String head(String title, Heading heading, String summary) {
+    return "## "
+        + title
+        + ": "
+        + heading.text()
+        + "\n\n"
+        + (summary + ". " + heading.next()).strip()
+        + "\n\n";
   }
 
   private static void table(Grid grid, List<String> blocks) {
@@ -72,7 +81,7 @@ final class Markdown implements Format {
             .append(
                 scenario == null
                     ? "-"
-                    : Html.sign(scenario.verdict().name()) + " " + Grid.text(scenario))
+                    : Heading.sign(Heading.of(scenario).state()) + " " + Grid.text(scenario))
             .append(" |");
       }
       blocks.add(row + "\n");

@@ -21,10 +21,6 @@ import java.util.StringJoiner;
 final class Phrases {
   private Phrases() {}
 
-  static String verdict(Verdict verdict) {
-    return verdict.name();
-  }
-
   /** Give the damage, with its timing or audit rule and its CWE. */
   static String headline(Finding finding) {
     String kind = finding.rule() == null ? Words.of(finding.timing()) : finding.rule();
@@ -43,8 +39,32 @@ final class Phrases {
   static String timing(Finding finding) {
     return switch (finding.timing()) {
       case PLANTED -> "planted: the move can be made before the target starts, with no race to win";
-      case RACE -> "race: the move must land while the target runs";
+      case RACE -> "race: the move must land " + window(finding.example().timeline());
     };
+  }
+
+  /** Name the calls between which an example makes its first move in mid-run. */
+  private static String window(List<Example.Event> timeline) {
+    for (int at = 1; at < timeline.size(); at++) {
+      if (timeline.get(at).part() == Example.Part.MOVE
+          && timeline.get(at - 1).part() != Example.Part.MOVE) {
+        String after = "in the window after " + call(timeline.get(at - 1));
+        return timeline.stream()
+            .skip(at)
+            .filter(event -> event.part() != Example.Part.MOVE)
+            .findFirst()
+            .map(next -> after + " and before " + call(next))
+            .orElse(after);
+      }
+    }
+    return "while the target runs";
+  }
+
+  private static String call(Example.Event event) {
+    return event.verb()
+        + " "
+        + event.subject()
+        + (event.site() == null ? "" : " (" + event.site().label() + ")");
   }
 
   /** List the library frames between a finding's site and its call, innermost first. */
@@ -114,14 +134,7 @@ final class Phrases {
                 + coverage.shards()
                 + ": merge all with swaprace report."
             : "";
-    String limits =
-        "; reach "
-            + Words.of(coverage.reach())
-            + "; trusted: "
-            + (coverage.trusted().isEmpty() ? "nothing" : String.join(", ", coverage.trusted()))
-            + ".";
-    String moves =
-        coverage.moves().isEmpty() ? "" : "; moves: " + String.join(", ", coverage.moves());
+    String attacker = " The attacker could " + reach(scenario) + ".";
     return switch (coverage.mode()) {
           case SEARCH ->
               "Searched "
@@ -131,20 +144,34 @@ final class Phrases {
                   + (coverage.represented() == 0
                       ? ""
                       : ", which stand for " + coverage.represented() + " more on alike calls")
-                  + moves
-                  + "; depth "
-                  + coverage.depth()
-                  + limits;
-          case SCRIPTED -> "Ran only the scripted swaps: " + ran + ", " + calls + moves + limits;
-          case REPLAY -> "Replayed only " + ran + limits;
+                  + (coverage.depth() == 1 ? ", of one move each." : ".")
+                  + attacker;
+          case SCRIPTED -> "Ran only the scripted swaps: " + ran + ", " + calls + ".";
+          case REPLAY -> "Replayed only " + ran + ".";
           case FUZZ ->
-              "Sampled " + sample(scenario) + moves + limits + " A sample can miss a race.";
+              "Sampled " + sample(scenario) + "." + attacker + " A sample can miss a race.";
           case AUDIT ->
               "Observed "
                   + calls
                   + " and attacked none. An audit shows where to look, not that the code is safe.";
         }
         + shard;
+  }
+
+  private static String reach(ScenarioReport scenario) {
+    Coverage coverage = scenario.coverage();
+    String inside =
+        coverage.trusted().isEmpty() ? "" : " but " + String.join(", ", coverage.trusted());
+    String contents = "change anything inside the root" + inside;
+    if (scenario.trustsRootPath()) {
+      return contents + "; the target trusts the path of the root itself";
+    }
+    return switch (coverage.reach()) {
+      case STICKY -> "take any free name in the root" + inside + ", as in /tmp";
+      case CONTENTS -> contents;
+      case ROOT -> contents + ", and replace the root";
+      case ANCESTORS -> contents + ", and replace the root or its parent";
+    };
   }
 
   private static String sample(ScenarioReport scenario) {
@@ -196,12 +223,15 @@ final class Phrases {
       return "no scenario ran";
     }
     int open = 0;
+    int audits = 0;
     for (ScenarioReport scenario : report.scenarios()) {
       open += scenario.verdict() == Verdict.INCONCLUSIVE ? 1 : 0;
+      audits += scenario.coverage().mode() == Coverage.Mode.AUDIT ? 1 : 0;
     }
     return tally(report.scenarios())
         + " in "
         + Text.count(report.scenarios().size(), "scenario")
-        + (open > 0 && report.scenarios().size() > 1 ? "; " + open + " inconclusive" : "");
+        + (open > 0 && report.scenarios().size() > 1 ? "; " + open + " inconclusive" : "")
+        + (audits > 0 && audits < report.scenarios().size() ? "; " + audits + " only audited" : "");
   }
 }

@@ -1,14 +1,20 @@
 package dev.swaprace.internal.render;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Lay out calls against entries, so that a race window shows as a run of harmful cells. */
 final class RaceMap {
@@ -37,11 +43,34 @@ final class RaceMap {
     }
   }
 
+  /**
+   * Hold a cell.
+   *
+   * @param findings what its moves found, those that fail the run first
+   */
+  record Spot(State state, List<Finding> findings) {}
+
+  /**
+   * Hold a time in which a move on an entry does harm.
+   *
+   * @param after the last call on that entry before it; null if it is open from the start
+   * @param until the last call before which a move does harm
+   */
+  record Window(
+      EntryName entry,
+      Coverage.@Nullable Row after,
+      Coverage.Row until,
+      State state,
+      List<Finding> findings) {}
+
+  private final ScenarioReport scenario;
   private final boolean whole;
   private final List<EntryName> columns;
   private final int others;
 
-  RaceMap(Coverage coverage) {
+  RaceMap(ScenarioReport scenario) {
+    this.scenario = scenario;
+    Coverage coverage = scenario.coverage();
     whole = coverage.shards() == 1;
     Map<EntryName, State> worst = new LinkedHashMap<>();
     for (Coverage.Row row : coverage.map()) {
@@ -49,16 +78,16 @@ final class RaceMap {
         worst.put(cell.entry(), state(cell).worse(worst.getOrDefault(cell.entry(), State.BLANK)));
       }
     }
-    Set<EntryName> shown = new HashSet<>();
+    // The worst come first, so that a narrow screen shows them.
+    columns = new ArrayList<>();
     for (State state : State.values()) {
       for (Map.Entry<EntryName, State> entry : worst.entrySet()) {
-        if (entry.getValue() == state && shown.size() < MAX_COLUMNS) {
-          shown.add(entry.getKey());
+        if (entry.getValue() == state && columns.size() < MAX_COLUMNS) {
+          columns.add(entry.getKey());
         }
       }
     }
-    columns = new ArrayList<>(worst.keySet());
-    columns.retainAll(shown);
+
     others = worst.size() - columns.size();
   }
 
@@ -73,14 +102,101 @@ final class RaceMap {
     return headings;
   }
 
-  List<State> states(Coverage.Row row) {
-    List<State> states =
-        new ArrayList<>(Collections.nCopies(columns.size() + (others > 0 ? 1 : 0), State.BLANK));
+  List<Spot> spots(Coverage.Row row) {
+    List<Spot> spots =
+        new ArrayList<>(
+            Collections.nCopies(
+                columns.size() + (others > 0 ? 1 : 0), new Spot(State.BLANK, List.of())));
     for (Coverage.Cell cell : row.cells()) {
       int column = columns.contains(cell.entry()) ? columns.indexOf(cell.entry()) : columns.size();
-      states.set(column, states.get(column).worse(state(cell)));
+      if (state(cell).compareTo(spots.get(column).state) < 0) {
+        spots.set(column, new Spot(state(cell), findings(List.of(cell))));
+      }
     }
-    return states;
+    return spots;
+  }
+
+  /**
+   * List the windows for errors, or with none those for warnings. An untried cell does not end one.
+   */
+  List<Window> windows() {
+    List<Window> windows = new ArrayList<>();
+    for (EntryName entry : columns) {
+      windows.addAll(windows(entry, State.HARMFUL));
+    }
+    if (windows.isEmpty()) {
+      columns.forEach(entry -> windows.addAll(windows(entry, State.WARNED)));
+    }
+    return windows;
+  }
+
+  private List<Window> windows(EntryName entry, State wanted) {
+    List<Window> windows = new ArrayList<>();
+    List<Coverage.Cell> open = new ArrayList<>();
+    Coverage.Row previous = null;
+    Coverage.Row after = null;
+    Coverage.Row until = null;
+    for (Coverage.Row row : scenario.coverage().map()) {
+      for (Coverage.Cell cell : row.cells()) {
+        if (!cell.entry().equals(entry)) {
+          continue;
+        }
+        if (state(cell) == wanted) {
+          after = open.isEmpty() ? previous : after;
+          until = row;
+          open.add(cell);
+        } else if (until != null && (state(cell) == State.SAFE || state(cell) == State.WARNED)) {
+          windows.add(new Window(entry, after, until, wanted, findings(open)));
+          open.clear();
+          until = null;
+        }
+        previous = row;
+      }
+    }
+    if (until != null) {
+      windows.add(new Window(entry, after, until, wanted, findings(open)));
+    }
+    return windows;
+  }
+
+  /** A report of release 3eff070 has no ids in its cells, so there an example's move must do. */
+  private List<Finding> findings(List<Coverage.Cell> cells) {
+    if (cells.stream().allMatch(cell -> cell.harmful() + cell.warned() == 0)) {
+      return List.of();
+    }
+    Set<String> ids = cells.stream().flatMap(cell -> cell.ids().stream()).collect(toSet());
+    Predicate<Finding> found =
+        ids.isEmpty()
+            ? finding ->
+                finding.example().schedule().actions().stream()
+                    .limit(1)
+                    .anyMatch(move -> move.entry().equals(cells.get(0).entry()))
+            : finding -> ids.contains(finding.id());
+    return scenario.findings().stream()
+        .filter(found)
+        .sorted(Comparator.comparing(finding -> !finding.fails(scenario.coverage().failOn())))
+        .toList();
+  }
+
+  /** Say when a window is open. */
+  static String when(Window window) {
+    Coverage.Row after = window.after();
+    if (isStart(window.until())) {
+      return "before the target starts";
+    }
+    return (after == null
+            ? "from before the start"
+            : isStart(after) ? "from the start" : "from just after " + call(after))
+        + " until "
+        + call(window.until());
+  }
+
+  private static boolean isStart(Coverage.Row row) {
+    return row.verb().equals("start");
+  }
+
+  private static String call(Coverage.Row row) {
+    return row.verb() + " " + row.names() + " (" + row.site() + ")";
   }
 
   private State state(Coverage.Cell cell) {

@@ -18,9 +18,21 @@ public final class Replay {
     return scenario.origin().from() == Origin.From.AUDIT ? "Confirm" : "Replay";
   }
 
+  /** Say how to give that command where the report was downloaded to; or nothing. */
+  static String elsewhere(ScenarioReport scenario, Finding finding) {
+    return switch (scenario.origin().from()) {
+      case AUDIT -> "";
+      case JUNIT ->
+          "In another checkout, write "
+              + finding.id()
+              + "@PATH for the id, with the absolute path of your copy of report.json.";
+      default -> "In another checkout, give the path of your copy of report.json.";
+    };
+  }
+
   static String command(ScenarioReport scenario, Finding finding, Path reportJson) {
     return switch (scenario.origin().from()) {
-      case JUNIT -> ofTest(scenario.origin(), finding);
+      case JUNIT -> ofTest(scenario.origin(), finding.id());
       case AUDIT -> confirmation(scenario.origin(), finding);
       case CHECK, FILE, PROVIDED, TEST ->
           "swaprace replay " + Text.shell(reportJson.toString()) + " " + Text.shell(finding.id());
@@ -31,15 +43,15 @@ public final class Replay {
    * Give the command of the build tool that ran a race test. Gradle hands no system property to its
    * tests, but its environment.
    */
-  public static String ofTest(Origin origin, Finding finding) {
+  public static String ofTest(Origin origin, String finding) {
     if (origin.arguments().isEmpty()) {
       return "mvn test -Dtest='"
           + origin.source().replace("'", "'\\''")
           + "' -Dswaprace.replay="
-          + finding.id();
+          + Text.shell(finding);
     }
     return "SWAPRACE_REPLAY="
-        + Text.shell(finding.id())
+        + Text.shell(finding)
         + " "
         + origin.arguments().stream().map(Text::shell).collect(joining(" "))
         + " --rerun --tests "

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.SourceTree;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Text;
@@ -116,7 +117,26 @@ final class Sarif implements Format {
         }
       }
     }
-    return Map.of("executionSuccessful", successful, "toolExecutionNotifications", notifications);
+    Heading heading = Heading.of(report);
+    if (!heading.next().isEmpty()) {
+      notifications.add(
+          Map.of("level", "warning", "message", message(heading.text() + ": " + heading.next())));
+    }
+    Map<String, Object> invocation =
+        new TreeMap<>(
+            Map.of("executionSuccessful", successful, "toolExecutionNotifications", notifications));
+    report.madeBy().stream()
+        .limit(1)
+        .forEach(
+            first -> {
+              invocation.put("commandLine", Text.printable(RunWords.command(first.command())));
+              invocation.put(
+                  "properties", Map.of("commit", Text.printable(RunWords.commit(first))));
+              if (first.date().matches("[-\\d]{10}T[:\\d]{8}Z")) {
+                invocation.put("startTimeUtc", first.date());
+              }
+            });
+    return invocation;
   }
 
   private static Map<String, Object> result(

@@ -1,53 +1,97 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const findings = [...document.querySelectorAll(".finding")].map((element) => ({
+const all = (selector) => [...document.querySelectorAll(selector)];
+const controls = all("#filters input, #filters select");
+const linked = () => byId(location.hash.slice(1));
+const textOf = (...parts) => parts.map((part) => part.textContent.toLowerCase()).join(" ");
+const findings = all(".finding").map((element) => ({
   element,
-  text: [element.closest(".scenario").querySelector("h2"), element]
-    .map((part) => part.textContent.toLowerCase())
-    .join(" "),
+  text: textOf(element.closest(".scenario").querySelector("h2"), element),
 }));
 
 function filter() {
-  const words = byId("text").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const status = byId("status").value;
-  const kind = byId("kind").value;
-  for (const { element, text } of findings) {
-    element.hidden = !(
-      (!status || element.dataset.state === status) &&
-      (!kind || element.dataset.kind === kind) &&
-      words.every((word) => text.includes(word))
-    );
-  }
+  const [typed = "", status, kind] = controls.map((control) => control.value);
+  const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (text, itsStatus, itsKind) =>
+    (!status || itsStatus === status) &&
+    (!kind || itsKind === kind) &&
+    words.every((word) => text.includes(word));
   const filtering = Boolean(words.length || status || kind);
-  for (const section of document.querySelectorAll(".scenario, .group")) {
-    section.hidden = filtering && !section.querySelector(".finding:not([hidden])");
+  const isEmpty = (part) => filtering && !part.querySelector(".finding:not([hidden])");
+  for (const { element, text } of findings) {
+    element.hidden = !matches(text, element.dataset.state, element.dataset.kind);
   }
-  const shown = findings.filter(({ element }) => !element.hidden).length;
-  byId("shown").textContent = `${shown} of ${findings.length} shown`;
+  for (const group of all(".group")) group.hidden = isEmpty(group);
+  for (const section of all(".scenario")) {
+    section.hidden =
+      isEmpty(section) && !matches(textOf(section.querySelector("h2")), section.dataset.verdict);
+  }
+  for (const link of all("#grid a")) link.hidden = byId(link.hash.slice(1)).hidden;
+  for (const row of all("#grid tbody tr")) row.hidden = !row.querySelector("a:not([hidden])");
+  if (controls.length) {
+    const shown = (parts) => `${parts.filter((part) => !part.hidden).length} of ${parts.length}`;
+    const scenarios = all(".scenario");
+    byId("shown").textContent =
+      `${shown(all(".finding"))} shown${scenarios.length > 1 ? `, in ${shown(scenarios)} scenarios` : ""}`;
+    byId("clear").disabled = !filtering;
+  }
 }
 
-if (byId("filters")) {
+// Each entry of the history keeps its own filters, so Back shows what was left.
+function show(values) {
+  controls.forEach((control, index) => {
+    control.value = values[index] ?? "";
+  });
+  filter();
+  // The address stops naming a finding that is filtered away, so that its link works again.
+  history.replaceState(
+    values,
+    "",
+    linked()?.closest("[hidden]") ? location.href.split("#")[0] : null,
+  );
+}
+const chosen = () => controls.map((control) => control.value);
+
+// The filters give way to what a link leads to.
+function reveal() {
+  const target = linked();
+  show(target?.closest("[hidden]") ? [] : chosen());
+  if (target) {
+    target.open = true;
+    target.scrollIntoView();
+  }
+}
+
+function arrive() {
+  if (history.state) {
+    show(history.state);
+    linked()?.closest("details")?.setAttribute("open", "");
+  } else {
+    reveal();
+  }
+}
+
+if (controls.length) {
   byId("filters").hidden = false;
-  byId("filters").addEventListener("input", filter);
+  byId("filters").addEventListener("input", () => show(chosen()));
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
+  byId("clear").addEventListener("click", () => show([]));
   byId("expand").addEventListener("click", ({ target }) => {
     const open = target.textContent === "Open all";
     for (const { element } of findings) element.open = open;
     target.textContent = open ? "Close all" : "Open all";
   });
-  // A link in the table may lead to a scenario that the filters hide.
-  byId("grid").addEventListener("click", ({ target }) => {
-    if (target.closest("a")) {
-      byId("filters").reset();
-      filter();
-    }
-  });
-  filter();
 }
+addEventListener("pageshow", arrive);
+addEventListener("popstate", arrive);
+// A link to where the page already is makes no new entry.
+addEventListener("click", ({ target }) => {
+  if (location.hash && target.closest("a")?.href === location.href) reveal();
+});
 
 let closedBeforePrint = [];
 addEventListener("beforeprint", () => {
-  closedBeforePrint = [...document.querySelectorAll("details:not([open])")];
+  closedBeforePrint = all("details:not([open])");
   for (const details of closedBeforePrint) details.open = true;
 });
 addEventListener("afterprint", () => {

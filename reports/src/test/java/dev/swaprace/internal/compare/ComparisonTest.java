@@ -99,7 +99,8 @@ class ComparisonTest {
   void aWeakerRunFixesNothing(String doubt, ScenarioReport after) {
     Comparison comparison = Comparison.of(BEFORE, Samples.report(after));
     assertThat(ComparisonFiles.console(comparison, Path.of("page")))
-        .contains(doubt, "INCONCLUSIVE: 0 fixed, 0 still open, 0 new, 2 not retested");
+        .contains(
+            doubt, "INCONCLUSIVE: 0 of 2 red findings fixed, 0 still open, 0 new, 2 not retested");
   }
 
   private static ScenarioReport representing(String entry, int planned, Finding... findings) {
@@ -175,7 +176,9 @@ class ComparisonTest {
   void anAcceptedFindingIsStillOpen() {
     Report after = Samples.report(Samples.scenario("s", Samples.error("a").withAccepted("fine")));
     assertThat(ComparisonFiles.console(Comparison.of(BEFORE, after), Path.of("page")))
-        .containsPattern("STILL OPEN +\\w+ +RED +ACCEPTED");
+        .containsPattern("STILL OPEN +\\w+ +RED +ACCEPTED")
+        .contains(
+            "Accepted: fine", "1 of 2 red findings fixed, 1 still open (1 now accepted), 0 new");
   }
 
   @Test

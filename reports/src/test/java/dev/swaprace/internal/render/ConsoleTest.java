@@ -42,7 +42,7 @@ class ConsoleTest {
               Fix     open it once
               Replay  swaprace replay swaprace-report/report.json ID
 
-              Searched 2 calls with 4 schedules; moves: symlink, fifo; depth 2; reach root; trusted: nothing.
+              Searched 2 calls with 4 schedules. The attacker could change anything inside the root, and replace the root.
 
             Report: swaprace-report/report.html
             RED: 1 cause, 1 failing finding in 1 scenario
@@ -51,10 +51,12 @@ class ConsoleTest {
   }
 
   @Test
-  void aWarningTakesOneLine() {
+  void aWarningTakesOneLineAndSaysWhyItIsOnlyThat() {
     Finding hang = Samples.finding("c", Harm.HANG, Severity.WARNING, "a");
     assertThat(Console.render(Samples.scenario("s", hang), Samples.JSON).lines())
-        .hasSize(3)
+        .hasSize(5)
+        .anyMatch(
+            line -> line.startsWith("    Only a warning: The attacker can make the target wait"))
         .contains(
             "  WARNING  "
                 + hang.id()

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.swaprace.internal.compare.Comparison;
 import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -18,7 +17,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -162,7 +163,7 @@ class ReportFilesTest {
   void theMapTellsSafeFromHarmfulFromNotTried() throws IOException {
     Document page = Jsoup.parse(written(Samples.report(Samples.scenario("s")), "report.html"));
     assertThat(page.select(".map td").eachAttr("class"))
-        .containsExactly("safe", "safe", "not-tried", "harmful");
+        .containsExactly("safe", "safe", "harmful", "not-tried");
   }
 
   @Test
@@ -181,25 +182,82 @@ class ReportFilesTest {
             .mapToObj(n -> new Coverage.Cell(new EntryName("f" + n), 1, 1, n == 399 ? 1 : 0, 0, 0))
             .toList();
     Coverage.Row row = new Coverage.Row("open", "f", "", cells);
-    RaceMap map =
-        new RaceMap(
-            new Coverage(
-                Coverage.Mode.SEARCH,
-                Reach.ROOT,
-                2,
-                List.of(),
-                List.of(),
-                FailOn.parse("error"),
-                400,
-                1,
-                1,
-                null,
-                List.of(row),
-                0));
+    RaceMap map = new RaceMap(Samples.mapped(List.of(row)));
     assertThat(map.headings())
         .hasSize(RaceMap.MAX_COLUMNS + 1)
-        .endsWith("f399", "384 more, at worst");
-    assertThat(map.states(row)).endsWith(RaceMap.State.HARMFUL, RaceMap.State.SAFE);
+        .startsWith("f399")
+        .endsWith("384 more, at worst");
+    assertThat(map.spots(row))
+        .map(RaceMap.Spot::state)
+        .startsWith(RaceMap.State.HARMFUL)
+        .endsWith(RaceMap.State.SAFE);
+  }
+
+  @Test
+  void aWindowRunsFromTheLastSafeCallToTheLastHarmfulOne() {
+    List<Coverage.Row> rows = new ArrayList<>();
+    for (String call :
+        List.of(
+            "start:safe",
+            "lstat:safe",
+            "open:harm",
+            "stat:untried",
+            "unlink:harm",
+            "rmdir:safe",
+            "mkdir:harm")) {
+      int ran = call.endsWith("untried") ? 0 : 1;
+      rows.add(
+          new Coverage.Row(
+              call.replaceFirst(":.*", ""),
+              "old",
+              "a.py:" + rows.size(),
+              List.of(
+                  new Coverage.Cell(
+                      new EntryName("old"), ran, ran, call.endsWith("harm") ? 1 : 0, 0, 0))));
+    }
+    assertThat(new RaceMap(Samples.mapped(rows)).windows())
+        .map(RaceMap::when)
+        .containsExactly(
+            "from just after lstat old (a.py:1) until unlink old (a.py:4)",
+            "from just after rmdir old (a.py:5) until mkdir old (a.py:6)");
+  }
+
+  @Test
+  void versionsThatShareAnIdHaveALinkEach() throws IOException {
+    Report report =
+        Samples.report(
+            Samples.on("one", Samples.scenario("s", Samples.error("c"))),
+            Samples.on("two", Samples.scenario("s", Samples.error("c"))));
+    Document page = Jsoup.parse(written(report, "report.html"));
+    assertThat(page.select("[id]").eachAttr("id")).doesNotHaveDuplicates();
+    assertThat(page.select("#s1 a[href^=#]"))
+        .hasSize(3)
+        .allMatch(link -> page.select("#s1 " + link.attr("href")).size() == 1);
+  }
+
+  @Test
+  void anAuditAndALoneShardAreNowhereHeadedGreen() throws IOException {
+    Map<String, Coverage> runs =
+        Map.of(
+            "AUDIT ONLY",
+            Samples.coverage(Coverage.Mode.AUDIT, Reach.ROOT, 1, 1, "a"),
+            "SHARD 2 OF 3 ONLY",
+            Samples.coverage(Coverage.Mode.SEARCH, Reach.ROOT, 2, 3, "a"));
+    for (var run : runs.entrySet()) {
+      Report report = Samples.report(Samples.scenario("s", run.getValue(), List.of()));
+      Document page = Jsoup.parse(written(report, "report.html"));
+      assertThat(
+              List.of(
+                  page.title() + page.text(),
+                  written(report, "report.md"),
+                  Console.render(report, Samples.JSON)))
+          .allSatisfy(
+              text ->
+                  assertThat(text)
+                      .contains(run.getKey(), "with \"swaprace ")
+                      .doesNotContain("GREEN"));
+      assertThat(written(report, "report.json")).contains("\"verdict\": \"green\"");
+    }
   }
 
   @Test

@@ -5,13 +5,17 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.FailOn;
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Excerpt;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Words;
@@ -164,6 +168,64 @@ public final class Samples {
     return Report.of(MACHINE, List.of(scenarios), List.of(), List.of());
   }
 
+  public static ScenarioReport on(String target, ScenarioReport base) {
+    return new ScenarioReport(
+        base.name(),
+        target,
+        base.verdict(),
+        base.calls(),
+        base.schedules(),
+        base.notes(),
+        base.reasons(),
+        base.findings(),
+        base.coverage(),
+        base.origin(),
+        base.options());
+  }
+
+  public static ScenarioReport mapped(List<Coverage.Row> rows, Finding... findings) {
+    return scenario(
+        "s",
+        new Coverage(
+            Coverage.Mode.SEARCH,
+            Reach.ROOT,
+            2,
+            List.of(),
+            List.of(),
+            FailOn.ERROR,
+            4,
+            1,
+            1,
+            null,
+            rows,
+            0),
+        List.of(),
+        findings);
+  }
+
+  /** Give a map of 15 entries, of which the last leads to the second finding. */
+  public static Report wideMap() {
+    Finding second = error("b");
+    List<Coverage.Cell> cells =
+        IntStream.range(0, 15)
+            .mapToObj(
+                n ->
+                    new Coverage.Cell(
+                        new EntryName("cache/entries/file-" + n),
+                        1,
+                        1,
+                        n / 14,
+                        0,
+                        0,
+                        n == 14 ? List.of(second.id()) : null))
+            .toList();
+    return report(
+        mapped(
+            List.of(new Coverage.Row("unlink", "cache/entries/file-14", "Cache.java:47", cells)),
+            error("a"),
+            second));
+  }
+
   public static Report thousandFindings() {
     return report(
         scenario(
@@ -198,7 +260,15 @@ public final class Samples {
             text,
             text,
             List.of(text),
-            plain.example(),
+            plain
+                .example()
+                .showing(
+                    List.of(
+                        new Excerpt(
+                            text,
+                            3,
+                            List.of(text),
+                            List.of(new Excerpt.Mark(3, Example.Part.USE))))),
             null,
             null);
     ScenarioReport scenario =
@@ -211,10 +281,25 @@ public final class Samples {
             List.of(text),
             List.of(text),
             List.of(finding, finding("d", Harm.AUDIT, Severity.WARNING, text).withAccepted(text)),
-            coverage(Coverage.Mode.FUZZ, Reach.ROOT, 1, 1, text),
+            coverage(Coverage.Mode.FUZZ, Reach.ROOT, 1, 1, text)
+                .with(
+                    new CleanRun(
+                        Map.of(text, List.of(text)),
+                        Work.NONE,
+                        false,
+                        List.of(),
+                        List.of(),
+                        List.of(text),
+                        1)),
             new Origin(Origin.From.FILE, text, 3, text, List.of(text)),
             Map.of("env", List.of(text)));
     return Report.of(
-        new Machine(text, text, text, text), List.of(scenario), List.of(text), List.of(text));
+            new Machine(text, text, text, text), List.of(scenario), List.of(text), List.of(text))
+        .madeBy(
+            List.of(
+                new Invocation(
+                    text,
+                    List.of(text),
+                    new Invocation.Checkout(text, text, Invocation.State.MODIFIED))));
   }
 }

@@ -4,6 +4,8 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.model.Reach;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param map one row for each call of the clean run, in order, up to {@link #MAX_ROWS}
  * @param represented how many schedules were left out because alike ones stood for them
  * @param suite what was raced of existing tests, where those were the target
+ * @param clean what the target was given and did with no attack, where it got that far
  */
 public record Coverage(
     Mode mode,
@@ -29,7 +32,8 @@ public record Coverage(
     @Nullable Sample sample,
     List<Row> map,
     int represented,
-    @Nullable Suite suite) {
+    @Nullable Suite suite,
+    @Nullable CleanRun clean) {
   public static final int MAX_ROWS = 300;
 
   /** Stands for the shard's number in a merge that lacks some. */
@@ -61,7 +65,26 @@ public record Coverage(
         sample,
         map,
         represented,
+        null,
         null);
+  }
+
+  public Coverage with(@Nullable CleanRun run) {
+    return new Coverage(
+        mode,
+        reach,
+        depth,
+        moves,
+        trusted,
+        failOn,
+        planned,
+        shard,
+        shards,
+        sample,
+        map,
+        represented,
+        suite,
+        run);
   }
 
   /** Say how the schedules were chosen. Only a search is complete; an audit has no schedules. */
@@ -77,7 +100,29 @@ public record Coverage(
   public record Sample(String seed, int runs, int traces) {}
 
   /** Hold one call, with a cell for each entry that it looks up. */
-  public record Row(String verb, String names, String site, List<Cell> cells) {}
+  public record Row(String verb, String names, String site, List<Cell> cells) {
+    /**
+     * Let each cell name only findings that are reported, as {@link Finding#standIns} maps them.
+     */
+    public Row naming(Map<String, String> reported) {
+      return new Row(
+          verb,
+          names,
+          site,
+          cells.stream()
+              .map(
+                  cell ->
+                      new Cell(
+                          cell.entry,
+                          cell.planned,
+                          cell.ran,
+                          cell.harmful,
+                          cell.warned,
+                          cell.represented,
+                          cell.ids().stream().map(reported::get).filter(Objects::nonNull).toList()))
+              .toList());
+    }
+  }
 
   /**
    * Count the schedules whose first move is on one entry just before one call. The cell is harmful
@@ -87,7 +132,29 @@ public record Coverage(
    * @param harmful those with an error
    * @param warned those with only a warning
    * @param represented those that alike ones stood for
+   * @param findings the ids of what they found, if they found anything
    */
   public record Cell(
-      EntryName entry, int planned, int ran, int harmful, int warned, int represented) {}
+      EntryName entry,
+      int planned,
+      int ran,
+      int harmful,
+      int warned,
+      int represented,
+      @Nullable List<String> findings) {
+    public Cell {
+      findings =
+          findings == null || findings.isEmpty()
+              ? null
+              : findings.stream().distinct().sorted().toList();
+    }
+
+    public Cell(EntryName entry, int planned, int ran, int harmful, int warned, int represented) {
+      this(entry, planned, ran, harmful, warned, represented, null);
+    }
+
+    public List<String> ids() {
+      return findings == null ? List.of() : findings;
+    }
+  }
 }

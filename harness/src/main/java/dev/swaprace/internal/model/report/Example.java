@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rank sorts the examples of one finding, the best first
  * @param treeBefore the sandbox just before the first move, a line for each entry; empty with no
  *     move
+ * @param source the code around its calls; empty if none was found, and null if none was looked for
  */
 public record Example(
     String rank,
@@ -18,7 +19,8 @@ public record Example(
     List<Event> timeline,
     List<String> treeBefore,
     List<String> treeAfter,
-    @Nullable Test test) {
+    @Nullable Test test,
+    @Nullable List<Excerpt> source) {
   /**
    * Say which existing test made the run, and which of its episodes was raced.
    *
@@ -34,7 +36,15 @@ public record Example(
       List<Event> timeline,
       List<String> treeBefore,
       List<String> treeAfter) {
-    this(rank, schedule, timeline, treeBefore, treeAfter, null);
+    this(rank, schedule, timeline, treeBefore, treeAfter, null, null);
+  }
+
+  public Example reachedBy(Test reaching) {
+    return new Example(rank, schedule, timeline, treeBefore, treeAfter, reaching, source);
+  }
+
+  public Example showing(List<Excerpt> code) {
+    return new Example(rank, schedule, timeline, treeBefore, treeAfter, test, code);
   }
 
   /**

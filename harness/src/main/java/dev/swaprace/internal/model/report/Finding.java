@@ -10,6 +10,7 @@ import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +97,21 @@ public record Finding(
         .toList();
   }
 
+  /**
+   * Map the id of each finding that was seen to that of the reported one which stands for it: its
+   * own, or that of the error which it only repeats.
+   */
+  public static Map<String, String> standIns(Collection<Finding> seen, List<Finding> reported) {
+    Map<String, String> byBug = new HashMap<>();
+    Map<String, String> ids = new HashMap<>();
+    for (Finding finding : reported) {
+      byBug.putIfAbsent(finding.bug(), finding.id);
+      ids.put(finding.id, finding.id);
+    }
+    seen.forEach(finding -> ids.computeIfAbsent(finding.id, id -> byBug.get(finding.bug())));
+    return ids;
+  }
+
   /** Put the findings of several parts of a search together, the worst first. */
   public static List<Finding> merged(Collection<Finding> findings) {
     Map<String, Finding> byId = new LinkedHashMap<>();
@@ -157,30 +173,10 @@ public record Finding(
         example, reason, identity);
   }
 
-  public Finding reachedBy(Example.Test test) {
+  public Finding withExample(Example other) {
     return new Finding(
-        id,
-        cause,
-        harm,
-        severity,
-        timing,
-        rule,
-        title,
-        cwe,
-        count,
-        site,
-        needs,
-        fix,
-        caveats,
-        new Example(
-            example.rank(),
-            example.schedule(),
-            example.timeline(),
-            example.treeBefore(),
-            example.treeAfter(),
-            test),
-        accepted,
-        identity);
+        id, cause, harm, severity, timing, rule, title, cwe, count, site, needs, fix, caveats,
+        other, accepted, identity);
   }
 
   public Finding withCaveat(String caveat) {

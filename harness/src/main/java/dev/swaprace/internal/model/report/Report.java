@@ -2,11 +2,13 @@ package dev.swaprace.internal.model.report;
 
 import dev.swaprace.model.Verdict;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hold all that one invocation found. Strings in it are raw: whoever shows one escapes it.
  *
  * @param reasons why the whole is inconclusive, beyond what its scenarios say
+ * @param invocations one, or after a merge one for each part. Release 3eff070 has none
  */
 public record Report(
     int formatVersion,
@@ -14,7 +16,8 @@ public record Report(
     Machine machine,
     List<ScenarioReport> scenarios,
     List<String> notes,
-    List<String> reasons) {
+    List<String> reasons,
+    @Nullable List<Invocation> invocations) {
   public static final int FORMAT_VERSION = 1;
 
   public static Report of(List<ScenarioReport> scenarios) {
@@ -30,6 +33,21 @@ public record Report(
         verdict = scenario.verdict();
       }
     }
-    return new Report(FORMAT_VERSION, verdict, machine, scenarios, notes, reasons);
+    return new Report(FORMAT_VERSION, verdict, machine, scenarios, notes, reasons, null);
+  }
+
+  /** Replace the scenarios and the notes, and judge again. */
+  public Report with(List<ScenarioReport> newScenarios, List<String> newNotes) {
+    return of(machine, newScenarios, newNotes, reasons).madeBy(madeBy());
+  }
+
+  public Report madeBy(List<Invocation> all) {
+    return new Report(
+        formatVersion, verdict, machine, scenarios, notes, reasons, all.isEmpty() ? null : all);
+  }
+
+  /** List the invocations that are known. */
+  public List<Invocation> madeBy() {
+    return invocations == null ? List.of() : invocations;
   }
 }

@@ -29,6 +29,9 @@ public record ScenarioReport(
     Origin origin,
     Map<String, List<String>> options) {
 
+  /** The start of the note on such a target, in every release. */
+  public static final String TRUSTS_ROOT = "The target trusts its root path";
+
   /** Apply the rule for verdicts. An accepted finding fails nothing. */
   public static Verdict judge(List<Finding> findings, List<String> reasons, FailOn failOn) {
     for (Finding finding : findings) {
@@ -95,5 +98,16 @@ public record ScenarioReport(
 
   public String label() {
     return target.isEmpty() ? title() : title() + " [" + target + "]";
+  }
+
+  public ScenarioReport covering(Coverage changed) {
+    return new ScenarioReport(
+        name, target, verdict, calls, schedules, notes, reasons, findings, changed, origin,
+        options);
+  }
+
+  /** Say whether the target works in its root even if a link stands in that place. */
+  public boolean trustsRootPath() {
+    return notes.stream().anyMatch(note -> note.startsWith(TRUSTS_ROOT));
   }
 }

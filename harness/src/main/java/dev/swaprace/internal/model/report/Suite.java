@@ -13,9 +13,14 @@ import java.util.stream.Stream;
  *
  * @param tests how many ran
  * @param unreached the file calls in production bytecode that no test reached
+ * @param episodes those whose search came to its end
  */
 public record Suite(
-    int tests, List<Reached> sites, List<SetAside> setAside, List<Unreached> unreached) {
+    int tests,
+    List<Reached> sites,
+    List<SetAside> setAside,
+    List<Unreached> unreached,
+    List<Raced> episodes) {
   /** The start of the reason for a suite in which nothing was raced. */
   public static final String NOTHING_RACED = "Nothing was raced";
 
@@ -41,6 +46,18 @@ public record Suite(
    */
   public record Reached(
       String id, String label, List<String> callers, State state, String test, String reason) {}
+
+  /**
+   * Hold an episode that was raced.
+   *
+   * @param methods those of production code that its test called
+   */
+  public record Raced(Example.Test test, List<String> methods, CleanRun clean) {
+    public static final Comparator<Raced> BY_TEST =
+        Comparator.comparing((Raced raced) -> raced.test.id())
+            .thenComparing(raced -> raced.test.line())
+            .thenComparing(raced -> raced.test.occurrence());
+  }
 
   /** Name a test that was not used, and say why. */
   public record SetAside(String test, String reason) {}
@@ -70,6 +87,10 @@ public record Suite(
         sameTests ? Math.max(tests, other.tests) : tests + other.tests,
         List.copyOf(all.values()),
         Stream.concat(setAside.stream(), other.setAside.stream()).distinct().toList(),
-        unreached.stream().filter(Set.copyOf(other.unreached)::contains).toList());
+        unreached.stream().filter(Set.copyOf(other.unreached)::contains).toList(),
+        Stream.concat(episodes.stream(), other.episodes.stream())
+            .distinct()
+            .sorted(Raced.BY_TEST)
+            .toList());
   }
 }

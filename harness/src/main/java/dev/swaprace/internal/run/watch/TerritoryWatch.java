@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.sandbox.Trees;
@@ -35,6 +36,7 @@ public final class TerritoryWatch {
    * @param read the files and listings that it read
    * @param handled for each entry, a number that says whether it was read, written or given other
    *     attributes, by whatever call
+   * @param states the fixture's entries, as {@link EntryStates} describes them
    * @param gap why the trace may not be whole
    */
   public record Seen(
@@ -42,16 +44,21 @@ public final class TerritoryWatch {
       Set<EntryName> changed,
       Set<EntryName> read,
       Map<EntryName, Integer> handled,
+      Map<EntryName, String> states,
+      Work work,
       @Nullable String gap) {
-    public static final Seen NOTHING = new Seen(Map.of(), Set.of(), Set.of(), Map.of(), null);
+    public static final Seen NOTHING =
+        new Seen(Map.of(), Set.of(), Set.of(), Map.of(), Map.of(), Work.NONE, null);
 
-    /** Give its entries other names. */
-    public Seen renamed(UnaryOperator<EntryName> name) {
+    /** Give its entries other names; those in its work, names that hold in every run. */
+    public Seen renamed(UnaryOperator<EntryName> name, UnaryOperator<EntryName> stable) {
       return new Seen(
           renamed(fixture, name),
           changed,
           read.stream().map(name).collect(toSet()),
           renamed(handled, name),
+          renamed(states, name),
+          work.renamed(stable),
           gap);
     }
 
@@ -70,6 +77,7 @@ public final class TerritoryWatch {
   private final Territories territories;
   private final Inotify inotify;
   private final Map<EntryName, Stat> before = new HashMap<>();
+  private final Map<EntryName, String> states = new HashMap<>();
 
   public TerritoryWatch(Territories territories, Inotify inotify) {
     this.territories = territories;
@@ -77,14 +85,21 @@ public final class TerritoryWatch {
   }
 
   public void add(Territory territory) {
-    survey(territory)
-        .forEach(
-            (name, stat) -> {
-              before.put(name, stat);
-              if (stat.isDirectory()) {
-                inotify.watch(territories.place(name), Inotify.OPEN | HANDLING | CHANGES);
-              }
-            });
+    Map<EntryName, Stat> found = survey(territory);
+    // Files are read before any is watched.
+    found.forEach(
+        (name, stat) -> {
+          if (name.isInside()) {
+            states.put(name, EntryStates.of(territories.place(name), stat, territories.layout()));
+          }
+        });
+    found.forEach(
+        (name, stat) -> {
+          before.put(name, stat);
+          if (stat.isDirectory()) {
+            inotify.watch(territories.place(name), Inotify.OPEN | HANDLING | CHANGES);
+          }
+        });
   }
 
   private Map<EntryName, Stat> survey(Territory territory) {
@@ -132,6 +147,8 @@ public final class TerritoryWatch {
         changed,
         read,
         handled(masks, after),
+        states,
+        new WorkDone(territories, before, after, events).of(trace, !changed.isEmpty()),
         name != null
             ? name.inFull()
                 + " was opened or changed with no intercepted call to explain it, so native code or"

@@ -20,6 +20,11 @@ public final class RecordBinder {
           "Finding.accepted",
           "Coverage.sample",
           "Coverage.suite",
+          "Coverage.clean",
+          "Cell.findings",
+          "Report.invocations",
+          "Invocation.checkout",
+          "Example.source",
           "Example.test",
           "Event.site",
           "Action.before",
@@ -37,6 +42,9 @@ public final class RecordBinder {
 
   /** The counts that a file leaves out where they are 0. */
   static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
+
+  /** The lists that are empty where a file lacks them. */
+  private static final Set<String> LISTS = Set.of("Suite.episodes");
 
   private RecordBinder() {}
 
@@ -105,6 +113,8 @@ public final class RecordBinder {
       types[i] = parts[i].getType();
       if (!fields.containsKey(key) && COUNTS.contains(type.getSimpleName() + "." + key)) {
         values[i] = 0;
+      } else if (!fields.containsKey(key) && LISTS.contains(type.getSimpleName() + "." + key)) {
+        values[i] = List.of();
       } else if (fields.containsKey(key) || !OPTIONAL.contains(type.getSimpleName() + "." + key)) {
         values[i] = value(parts[i].getGenericType(), fields.get(key), where + "." + key);
       }

@@ -1,11 +1,14 @@
 package dev.swaprace.internal.system.text;
 
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Put users' text into messages so that it stays text. */
 public final class Text {
   private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
+
+  private static final int FEW = 4;
 
   private Text() {}
 
@@ -43,6 +46,13 @@ public final class Text {
   /** Write a number with its noun: "1 call", "2 calls". */
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** List the first few of some names, and count the rest. */
+  public static String few(List<String> names) {
+    return names.size() <= FEW + 1
+        ? String.join(", ", names)
+        : String.join(", ", names.subList(0, FEW)) + " and " + (names.size() - FEW) + " more";
   }
 
   /** Give the first line of a throwable's message, after its class. */

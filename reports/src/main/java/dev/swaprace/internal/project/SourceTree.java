@@ -1,4 +1,4 @@
-package dev.swaprace.internal.render;
+package dev.swaprace.internal.project;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Find the file in the repository that a finding belongs to. */
-final class SourceTree {
+public final class SourceTree {
   /** Point at a line of a file, whose path is relative to the repository. */
-  record Place(String path, int line) {}
+  public record Place(String path, int line) {}
 
   private static final int MODULE_DEPTH = 3;
   private static final int FILE_DEPTH = 4;
@@ -59,38 +59,54 @@ final class SourceTree {
   private final Set<File> modules = new LinkedHashSet<>();
 
   /** Take the directory of the run. Where a merge runs on another machine, use its own. */
-  SourceTree(String directory) {
+  public SourceTree(String directory) {
     original = new File(directory).isDirectory();
     here = real(new File(original ? directory : "."));
-    File top = here;
-    while (top != null && !new File(top, ".git").exists()) {
-      top = top.getParentFile();
-    }
-    repository = top == null ? here : top;
+    repository = Git.top(here).orElse(here);
   }
 
   /**
    * Find the innermost frame whose source is in the repository. An installed library is not, though
    * it may lie there.
    */
-  Optional<Place> of(@Nullable Site site) {
+  public Optional<Place> of(@Nullable Site site) {
     for (Frame frame : site == null ? List.<Frame>of() : site.own()) {
-      String file = frame.path();
-      Optional<String> path =
-          frame.line() == 0
-              ? Optional.empty()
-              : frame.language() == null
-                  ? source(frame.className(), frame.file())
-                  : file == null
-                          || frame.isStandard()
-                          || (frame.owner() == Frame.Owner.LIBRARY && !file.contains("/vendor/"))
-                      ? Optional.empty()
-                      : sources.computeIfAbsent(file, this::byPath);
+      Optional<String> path = inRepository(frame);
       if (path.isPresent()) {
         return Optional.of(new Place(path.get(), frame.line()));
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * Find a frame's source: where the target had it, even outside the repository, or else in there.
+   */
+  Optional<File> file(Frame frame) {
+    String path = frame.path();
+    return path != null && path.startsWith("/") && new File(path).isFile()
+        ? Optional.of(real(new File(path)))
+        : inRepository(frame).map(found -> new File(repository, found));
+  }
+
+  /** Name a file from the repository, if it lies there. */
+  String name(File file) {
+    return inRepository(file).orElse(file.getPath());
+  }
+
+  private Optional<String> inRepository(Frame frame) {
+    String file = frame.path();
+    if (frame.line() == 0) {
+      return Optional.empty();
+    }
+    if (frame.language() == null) {
+      return source(frame.className(), frame.file());
+    }
+    return file == null
+            || frame.isStandard()
+            || (frame.owner() == Frame.Owner.LIBRARY && !file.contains("/vendor/"))
+        ? Optional.empty()
+        : sources.computeIfAbsent(file, this::byPath);
   }
 
   /**
@@ -132,7 +148,7 @@ final class SourceTree {
   }
 
   /** Stand in for a source line: the scenario file, the test, the script or else the build file. */
-  Place of(Origin origin) {
+  public Place of(Origin origin) {
     if (origin.from() == Origin.From.JUNIT) {
       String type = origin.source().replaceFirst("[#$].*", "");
       Optional<String> test = source(type, type.substring(type.lastIndexOf('.') + 1) + ".java");

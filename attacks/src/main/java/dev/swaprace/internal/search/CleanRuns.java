@@ -1,0 +1,81 @@
+package dev.swaprace.internal.search;
+
+import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.CleanRun;
+import dev.swaprace.internal.model.report.Work;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Fixture;
+import dev.swaprace.internal.run.sandbox.Tree;
+import dev.swaprace.internal.run.watch.EntryStates;
+import dev.swaprace.internal.run.watch.TerritoryWatch;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Sum up the clean runs for the report, with only what both of them agree on. */
+final class CleanRuns {
+  private CleanRuns() {}
+
+  static CleanRun of(Baseline baseline, RootTrust trust, Options options) {
+    RunResult clean = baseline.clean();
+    TerritoryWatch.Seen earlier = baseline.earlier().seen();
+    Map<String, List<String>> fixture = new TreeMap<>();
+    clean
+        .seen()
+        .states()
+        .forEach(
+            (name, state) -> {
+              String other = earlier.states().get(name);
+              if (other != null) {
+                fixture.put(name.text(), List.of(EntryStates.shared(state, other)));
+              }
+            });
+    given(baseline.script(), options)
+        .forEach(
+            (name, item) ->
+                fixture.put(
+                    CleanRun.GIVEN.resolve(name).text(),
+                    List.of(EntryStates.of(item.kind(), item.mode(), item.content()))));
+    Work work = clean.seen().work().sharedWith(earlier.work());
+    return new CleanRun(
+        fixture,
+        new Work(
+            work.deletes(),
+            work.writes(),
+            work.creates(),
+            work.alters(),
+            work.reads(),
+            work.changes() || !clean.changesElsewhere().isEmpty()),
+        options.expectedExit() == Options.ANY_EXIT && clean.ending().exitCode() != 0,
+        trust.trusted(),
+        trust.guarded(),
+        baseline.script().assertions(),
+        1);
+  }
+
+  /** List the target's inputs that lie in no territory. */
+  private static Map<String, Tree.Item> given(Script script, Options options) {
+    Map<String, Tree.Item> given = new HashMap<>();
+    Fixture.read(options, Option.HOME)
+        .items()
+        .forEach((name, item) -> given.put(Paths.join("home", name), item));
+    script
+        .supplied()
+        .forEach((name, content) -> given.put("decoys/" + name.path(), Tree.Item.file(content)));
+    String input = options.path(Option.STDIN);
+    if (input != null && Fs.stat(input).kind() == Kind.FILE) {
+      given.put(
+          Paths.leaf(CleanRun.STDIN),
+          Tree.Item.file(
+              Objects.requireNonNullElse(Fs.content(Resolver.realPath(input)), new byte[0])));
+    }
+    return given;
+  }
+}
