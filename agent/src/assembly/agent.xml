@@ -21,6 +21,21 @@
         <include>dev/swaprace/internal/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <!-- The jar is also published by itself. These cover the libraries that are unpacked below. -->
+      <directory>../cli/src/dist</directory>
+      <outputDirectory>META-INF</outputDirectory>
+      <includes>
+        <include>THIRD-PARTY.md</include>
+        <include>licenses/Apache-2.0.txt</include>
+        <include>licenses/asm-*</include>
+        <include>licenses/byte-buddy-*</include>
+        <include>licenses/hamcrest-*</include>
+        <include>licenses/jackson-*</include>
+        <include>licenses/jffi-*</include>
+        <include>licenses/libffi-*</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
@@ -50,9 +65,6 @@
           <include>jni/aarch64-Linux/**</include>
           <include>org/awaitility/**</include>
           <include>org/hamcrest/**</include>
-          <include>META-INF/*LICENSE*</include>
-          <include>META-INF/*NOTICE*</include>
-          <include>META-INF/licenses/**</include>
         </includes>
       </unpackOptions>
     </dependencySet>
