@@ -222,7 +222,8 @@ class ProgramsIT {
     "python-reconciler,python3",
     "node-reconciler,node",
     "go-workspace,",
-    "python-server,curl"
+    "python-server,curl",
+    "hostile-archives,tar"
   })
   void eachExampleGetsTheVerdictsThatItsFileStates(String example, String interpreter)
       throws Exception {
@@ -243,6 +244,25 @@ class ProgramsIT {
           .expect(0);
       assertThat(ids(report())).isEqualTo(ids(reduced));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"vulnerable,1", "fixed,0"})
+  void theAcceptedFileOfTheNarrowFixExcusesOnlyTheOtherRace(String version, int exit)
+      throws Exception {
+    User.Result result =
+        check(
+            "--name",
+            "save",
+            "--accepted",
+            User.installed("examples/narrow-fix/accepted.txt"),
+            "--",
+            User.program("python3"),
+            User.installed("examples/narrow-fix/save.py"),
+            version,
+            "{root}");
+
+    assertThat(result.expect(exit).out()).contains("2 accepted findings");
   }
 
   private Report report() {
