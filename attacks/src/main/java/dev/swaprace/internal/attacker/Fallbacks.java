@@ -22,18 +22,23 @@ import java.util.stream.IntStream;
 final class Fallbacks implements FollowUp {
   private static final int MAX_RETRIES = 4;
 
-  /** The moves whose fallbacks a link or a toggle reaches too. */
+  /**
+   * The moves whose fallbacks a link or a toggle reaches too, but for one that opens the file in
+   * place.
+   */
   private static final Set<String> LIKE_A_LINK = Set.of("fifo", "hardlink");
 
   @Override
   public List<Schedule> after(Lead lead) {
     Fired last = lead.last();
     Move symlink = lead.attacker().move(Moves.SYMLINK).orElse(null);
+    boolean likeALink =
+        lead.fired().stream().anyMatch(move -> LIKE_A_LINK.contains(move.action().move()));
     if (last == null
         || symlink == null
         || lead.isSettled()
         || lead.lastIf(Moves.EXDEV) != null
-        || lead.fired().stream().anyMatch(move -> LIKE_A_LINK.contains(move.action().move()))) {
+        || (likeALink && lead.fired().size() > 1)) {
       return List.of();
     }
     Attacker attacker = lead.attacker();
@@ -45,6 +50,9 @@ final class Fallbacks implements FollowUp {
                 call ->
                     !call.request().checks()
                         && attacker.isNew(call)
+                        && (!likeALink
+                            || (call.request().opens()
+                                && call.subject().name().equals(last.action().entry())))
                         && call.key().occurrence() <= MAX_RETRIES)
             .collect(toCollection(HashSet::new));
     // A check that found nothing has nothing to compare, so the next use may be unguarded though it

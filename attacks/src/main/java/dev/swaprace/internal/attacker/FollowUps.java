@@ -9,12 +9,14 @@ public final class FollowUps {
           new OtherDecoys(),
           new FittedDecoy(),
           new LinkForms(),
+          new InsideLink(),
           new Restores(),
           new SwapAgain(),
           new InsideSquat(),
           new Tampering(),
           new CrossDevice(),
           new OtherBranch(),
+          new UnseenChecks(),
           new Fallbacks());
 
   /** What follows a scripted swap that is tried before every call. */

@@ -40,7 +40,7 @@ final class LinkForms implements FollowUp {
     return schedules;
   }
 
-  private static boolean reads(Call call, EntryName entry) {
+  static boolean reads(Call call, EntryName entry) {
     Step step = call.step(entry);
     return step != null
         && step.isAttackersLink()

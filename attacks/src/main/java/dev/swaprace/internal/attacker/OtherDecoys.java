@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import java.util.List;
@@ -25,11 +26,20 @@ final class OtherDecoys implements FollowUp {
     if (squat != null) {
       String variant = squat.action().variant();
       boolean open = variant.equals("file") || variant.equals("directory");
-      return open
-              && !lead.isSettled()
-              && lead.callsFrom(squat.call()).stream().anyMatch(call -> canShowMode(call, squat))
-          ? List.of(lead.with(squat, variant + Moves.PRIVATE))
-          : List.of();
+      if (!open
+          || lead.isSettled()
+          || lead.callsFrom(squat.call()).stream().noneMatch(call -> canShowMode(call, squat))) {
+        return List.of();
+      }
+      // Code that reuses a file may go by its size, its mode or its first bytes.
+      boolean twin =
+          variant.equals("file")
+              && squat.was() == Kind.MISSING
+              && lead.attacker().clean.seen().leftovers().containsKey(squat.action().entry());
+      return Stream.of(variant + Moves.PRIVATE, Moves.TWIN)
+          .limit(twin ? 2 : 1)
+          .map(other -> lead.with(squat, other))
+          .toList();
     }
     Fired last = lead.lastIf(Moves.SYMLINK);
     Fired link = last == null ? null : lead.latestLink(last.action().entry());

@@ -35,6 +35,15 @@ public final class Moves {
   /** The variant of {@code squat} that replaces a directory which the target made. */
   public static final String TAKE_OVER = "take-over";
 
+  /** The squat that copies what the clean run left under that name. */
+  public static final String TWIN = "twin";
+
+  /** The toggle that makes a link to another directory of the same territory. */
+  public static final String INSIDE_LINK = "inside-link";
+
+  /** The toggle that puts a file into a directory. */
+  public static final String FILLED = "filled";
+
   /** What follows a variant of {@code squat} whose mode lets nobody else in. */
   public static final String PRIVATE = "+private";
 

@@ -35,6 +35,9 @@ final class Squat implements Move {
     if (variant.equals(Moves.TAKE_OVER)) {
       return Moves.full(entry).takeOver();
     }
+    if (variant.equals(Moves.TWIN)) {
+      return Moves.full(entry).squatAsLeftover();
+    }
     Kind kind = variant.startsWith("directory") ? Kind.DIRECTORY : Kind.FILE;
     // The attacker can open it up once the target has seen its mode.
     return variant.endsWith(Moves.PRIVATE)
@@ -49,13 +52,18 @@ final class Squat implements Move {
 
   @Override
   public boolean isPlainest(String variant) {
-    return !variant.endsWith(Moves.PRIVATE);
+    return !variant.endsWith(Moves.PRIVATE) && !variant.equals(Moves.TWIN);
   }
 
   @Override
   public Wording describe(String variant, String entry, String decoy, boolean planted) {
     return variant.equals(Moves.TAKE_OVER)
         ? new Wording("replace", entry, "by its own directory")
-        : new Wording(name(), entry, variant.replace("+", ", "));
+        : new Wording(
+            name(),
+            entry,
+            variant.equals(Moves.TWIN)
+                ? "with a file like the one that the target leaves there"
+                : variant.replace("+", ", "));
   }
 }

@@ -6,8 +6,10 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -23,6 +25,18 @@ public final class Tamper implements Move {
     FIRST_BYTE,
     SUPPLIED
   }
+
+  /**
+   * What can follow a compressed file in the place of a newline, by its magic number: an empty
+   * stream, or padding.
+   */
+  private static final Map<String, String> TAILS =
+      Map.of(
+          "1f8b08", "1f8b080000000000000303000000000000000000", // gzip
+          "425a68", "425a683917724538509000000000", // bzip2
+          "fd377a585a00", "00000000", // xz
+          "28b52ffd", "502a4d1800000000", // zstd
+          "04224d18", "502a4d1800000000"); // lz4
 
   Tamper() {}
 
@@ -49,9 +63,16 @@ public final class Tamper implements Move {
 
   private static byte[] changed(byte[] content, Change change) {
     if (change == Change.APPENDED || content.length == 0) {
-      byte[] longer = Arrays.copyOf(content, content.length + 1);
-      longer[content.length] = '\n';
-      return longer;
+      String start = HexFormat.of().formatHex(content, 0, Math.min(content.length, 6));
+      byte[] tail =
+          HexFormat.of()
+              .parseHex(
+                  TAILS.entrySet().stream()
+                      .filter(format -> start.startsWith(format.getKey()))
+                      .map(Map.Entry::getValue)
+                      .findFirst()
+                      .orElse("0a"));
+      return ByteBuffer.allocate(content.length + tail.length).put(content).put(tail).array();
     }
     int at =
         change == Change.FIRST_BYTE
@@ -87,7 +108,7 @@ public final class Tamper implements Move {
         "change",
         entry,
         switch (variant) {
-          case "", "appended" -> "by a newline at its end";
+          case "", "appended" -> "by a harmless addition at its end";
           case "supplied" -> "to the supplied content";
           default -> "in one byte";
         });

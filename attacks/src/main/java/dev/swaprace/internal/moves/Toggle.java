@@ -1,5 +1,6 @@
 package dev.swaprace.internal.moves;
 
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Entry;
@@ -24,7 +25,11 @@ final class Toggle implements Move {
 
   @Override
   public boolean apply(String variant, Entry entry) {
-    return entry.replaceWith(Words.parse(Kind.class, "kind of entry", variant));
+    return switch (variant) {
+      case Moves.INSIDE_LINK -> Moves.full(entry).linkInside();
+      case Moves.FILLED -> Moves.full(entry).fill();
+      default -> entry.replaceWith(Words.parse(Kind.class, "kind of entry", variant));
+    };
   }
 
   @Override
@@ -34,8 +39,12 @@ final class Toggle implements Move {
 
   @Override
   public Wording describe(String variant, String entry, String decoy, boolean planted) {
-    return variant.equals(Words.of(Kind.MISSING))
-        ? new Wording("remove", entry, "")
-        : new Wording("make", entry, variant);
+    return switch (variant) {
+      case "missing" -> new Wording("remove", entry, "");
+      case Moves.INSIDE_LINK ->
+          new Wording("link", entry, "to a copy in " + Recipe.WAY + " beside it");
+      case Moves.FILLED -> new Wording("add", "a file to " + entry, "");
+      default -> new Wording("make", entry, variant);
+    };
   }
 }

@@ -29,7 +29,12 @@ final class DefeatedChecks {
 
   /** Hold what is needed of a run that another is compared with. */
   private record Control(
-      Set<Schedule.Action> fired, Behaviour behaviour, Set<Harm> harms, int printed, int calls) {
+      Set<Schedule.Action> fired,
+      Behaviour behaviour,
+      Set<Harm> harms,
+      int printed,
+      int calls,
+      Set<EntryName> replaced) {
     static Control of(RunResult run) {
       return new Control(
           run.fired().stream().map(Fired::action).collect(toSet()),
@@ -38,7 +43,11 @@ final class DefeatedChecks {
               ? run.harms().stream().map(done -> done.kind().harm()).collect(toSet())
               : Set.of(),
           run.printed(),
-          run.trace().size());
+          run.trace().size(),
+          run.trace().stream()
+              .filter(call -> call.request().writes() && !call.failed())
+              .map(call -> call.subject().name())
+              .collect(toSet()));
     }
   }
 
@@ -83,16 +92,33 @@ final class DefeatedChecks {
                 .toList(),
             run.schedule().additions());
 
+    if (done.kind().mayBeHeldBack() && !Behaviour.of(run).covers(usual(without).behaviour())) {
+      return false;
+    }
     for (Schedule.Action planted : earlier(move, run, harm)) {
       Control control = control(without.then(planted));
       if (control.fired().contains(planted)
           && (harm == Harm.TAMPER
-              ? isRefusedOnlyIn(control, run, without)
-              : !control.harms().contains(harm))) {
+              ? isRefusedOnlyIn(control, run, without, planted.entry())
+              : !control.harms().contains(harm) && !passesPlainly(planted, without, harm))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** A check that turns away only a dangling link, say, leaves the attacker no race to win. */
+  private boolean passesPlainly(Schedule.Action planted, Schedule without, Harm harm) {
+    return planted.move().equals(Moves.SYMLINK)
+        && control(
+                without.then(
+                    new Schedule.Action(Moves.SYMLINK, "", planted.entry(), planted.before())))
+            .harms()
+            .contains(harm);
+  }
+
+  private Control usual(Schedule without) {
+    return without.size() == 0 ? Control.of(clean) : control(without);
   }
 
   /**
@@ -125,8 +151,14 @@ final class DefeatedChecks {
     return earlier;
   }
 
-  private boolean isRefusedOnlyIn(Control planted, RunResult raced, Schedule without) {
-    Control usual = without.size() == 0 ? Control.of(clean) : control(without);
+  private boolean isRefusedOnlyIn(
+      Control planted, RunResult raced, Schedule without, EntryName file) {
+    Control usual = usual(without);
+    // To fetch a good copy in its place is a refusal too.
+    boolean repairs =
+        planted.replaced().contains(file)
+            && !usual.replaced().contains(file)
+            && !Control.of(raced).replaced().contains(file);
     // A refusal with no exit code and no work left out still prints what the other refusal does.
     boolean saysSo = raced.printed() == planted.printed() && raced.printed() != usual.printed();
     // To end at the changed file is a refusal too, if the usual run goes on, even only to look.
@@ -136,7 +168,7 @@ final class DefeatedChecks {
             && last.fetches()
             && last.steps().stream().anyMatch(Step::isAttackers);
     return !stops
-        && !planted.behaviour().covers(usual.behaviour())
+        && (repairs || !planted.behaviour().covers(usual.behaviour()))
         && Behaviour.of(raced).covers(usual.behaviour())
         && !saysSo;
   }

@@ -74,7 +74,7 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
         byInput ? "control of the input" : needs(run.fired(), done),
         byInput ? Fixes.hostileName(language) : kind.fix(language, throughLeaf),
         Stream.concat(
-                caveats(kind, run, severity).stream(),
+                caveats(done, run, severity).stream(),
                 library.map(race -> LibraryRace.CAVEAT).stream())
             .toList(),
         new Example(
@@ -149,9 +149,14 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
     return Integer.toString(1_000_000 + number).substring(1);
   }
 
-  private List<String> caveats(HarmKind kind, RunResult run, Severity severity) {
-    Set<String> caveats = new LinkedHashSet<>(kind.caveats());
+  private List<String> caveats(HarmDone done, RunResult run, Severity severity) {
+    Set<String> caveats = new LinkedHashSet<>(done.kind().caveats());
     for (Fired fired : run.fired()) {
+      if (Timeline.checksAfterwards(done, fired)) {
+        caveats.add(
+            "The changed content is read before the check, and Swaprace cannot see what comes of"
+                + " that. If nothing does, accept this finding.");
+      }
       Schedule.Action action = fired.action();
       Territory territory = run.territories().of(action.entry());
       if (territory.reach() == Reach.STICKY && moveOf(action).changesEntry()) {

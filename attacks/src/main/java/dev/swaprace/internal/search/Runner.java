@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.run.Learned;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
@@ -53,6 +54,7 @@ public final class Runner implements AutoCloseable {
   private final ExecutorService pool;
   private Names.Known known = Names.Known.EVERYTHING;
   private Map<CallKey, Site> sites = Map.of();
+  private Learned learned = Learned.NOTHING;
 
   private boolean preloads = true;
 
@@ -110,6 +112,7 @@ public final class Runner implements AutoCloseable {
   /** Learn from the clean runs what other runs can spare: stacks, and parts of mirrors. */
   void know(Baseline baseline) {
     stage.know(baseline);
+    learned = Learned.from(baseline.clean());
     sites =
         baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
   }
@@ -192,6 +195,7 @@ public final class Runner implements AutoCloseable {
         purpose,
         known,
         sites,
+        purpose == Plan.Purpose.CLEAN ? Learned.NOTHING : learned,
         purpose == Plan.Purpose.ATTACK ? stage.unvisited() : Unvisited.none(),
         moves,
         definition.harms(),

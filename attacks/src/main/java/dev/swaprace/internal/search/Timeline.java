@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -44,7 +45,8 @@ final class Timeline {
       if (use < trace.size()) {
         shown.put(
             use,
-            trace.get(use).request().checks() && use != done.call()
+            (trace.get(use).request().checks() || checksAfterwards(done, fired))
+                    && use != done.call()
                 ? Example.Part.CHECK
                 : Example.Part.USE);
       }
@@ -87,6 +89,13 @@ final class Timeline {
               done.effect()));
     }
     return events;
+  }
+
+  /** Say whether a move puts a changed file back for a check that comes after its use. */
+  static boolean checksAfterwards(HarmDone done, Fired move) {
+    return done.kind().harm() == Harm.TAMPER
+        && move.action().move().equals(Moves.RESTORE)
+        && move.call() > done.call();
   }
 
   /** Find the check that a run's first move in mid-run defeated. */

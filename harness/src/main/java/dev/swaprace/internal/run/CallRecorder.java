@@ -14,6 +14,7 @@ import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.watch.FifoWatch;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
+import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
@@ -114,6 +115,9 @@ final class CallRecorder implements CallHandler {
       if (walks == null) {
         return null;
       }
+      if (isExchangeInwards(request, walks)) {
+        return before(request.reversed(), thread, source);
+      }
       if (request.destructive()) {
         elsewhere.changed(
             request.operation(),
@@ -145,6 +149,14 @@ final class CallRecorder implements CallHandler {
       gap(territories.layout().scrub(Trouble.describe(e)));
       return null;
     }
+  }
+
+  /** An exchange is the same either way round, and what matters is that it takes an entry out. */
+  private boolean isExchangeInwards(Request request, List<Resolver.Walk> walks) {
+    return request.flags().contains(Flag.EXCHANGE)
+        && walks.size() == 2
+        && !concernsTerritory(walks.subList(0, 1))
+        && concernsTerritory(walks.subList(1, 2));
   }
 
   private List<Resolver.Walk> walkAgain(Request request, int thread, List<Resolver.Walk> old) {
@@ -252,6 +264,16 @@ final class CallRecorder implements CallHandler {
   @Override
   public synchronized void usedDescriptor(String path) {
     Optional.ofNullable(latestOpen.get(path)).ifPresent(Call::usedDescriptor);
+  }
+
+  @Override
+  public boolean watchesMappings() {
+    return plan.learned().hidesReads();
+  }
+
+  @Override
+  public synchronized void tookOver(Stat file) {
+    ownership.tookOver(file);
   }
 
   @Override

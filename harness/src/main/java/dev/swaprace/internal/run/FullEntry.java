@@ -18,6 +18,15 @@ public interface FullEntry extends Entry {
 
   boolean squat(Kind kind, int mode);
 
+  /** Take a free name with a copy of the file that the clean run left there. */
+  boolean squatAsLeftover();
+
+  /** Link it to a copy of itself, in a new directory beside it. Nothing leaves the territory. */
+  boolean linkInside();
+
+  /** Put a file into a directory. */
+  boolean fill();
+
   /** Replace a directory by a copy that is the attacker's. */
   boolean takeOver();
 

@@ -16,6 +16,7 @@ import dev.swaprace.model.Role;
 import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class HeldEntry implements FullEntry {
   private final EntryChanger changer;
   private final Decoys decoys;
   private final Names names;
+  private final Learned learned;
   private final EntryName name;
   private final String path;
   private final Role role;
@@ -33,7 +35,14 @@ final class HeldEntry implements FullEntry {
   private int errno;
 
   HeldEntry(
-      EntryChanger changer, Decoys decoys, Names names, EntryName name, String path, Role role) {
+      EntryChanger changer,
+      Decoys decoys,
+      Names names,
+      Learned learned,
+      EntryName name,
+      String path,
+      Role role) {
+    this.learned = learned;
     this.changer = changer;
     this.decoys = decoys;
     this.names = names;
@@ -141,6 +150,43 @@ final class HeldEntry implements FullEntry {
             Decoys.Use.SQUATTED,
             (kind == Kind.DIRECTORY ? Tree.Item.directory() : Tree.Item.file(SQUATTERS))
                 .withMode(mode));
+  }
+
+  @Override
+  public boolean squatAsLeftover() {
+    Tree.Item twin = learned.leftovers().get(name);
+    return twin != null && kind() == Kind.MISSING && placeWatched(Decoys.Use.SQUATTED, twin);
+  }
+
+  @Override
+  public boolean linkInside() {
+    Tree copy = decoys.mirror(path);
+    Tree.Item top = copy.items().get(".");
+    String way = Paths.join(Paths.parent(path), Recipe.WAY);
+    String inner = Paths.join(way, Paths.leaf(path));
+    LongSupplier makeWay =
+        () -> {
+          Tree.write(way, Tree.Item.directory());
+          if (top != null) {
+            Tree.write(inner, top);
+            copy.writeInto(inner);
+          }
+          return 0;
+        };
+    return changer.replace(name.parent().resolve(Recipe.WAY), way, makeWay)
+        && changer.link(name, path, Paths.join(Recipe.WAY, Paths.leaf(path)), false);
+  }
+
+  @Override
+  public boolean fill() {
+    return kind() == Kind.DIRECTORY
+        && changer.replace(
+            name.resolve(Recipe.EXTRA),
+            Paths.join(path, Recipe.EXTRA),
+            () -> {
+              Tree.write(Paths.join(path, Recipe.EXTRA), Tree.Item.file(SQUATTERS));
+              return 0;
+            });
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** Give the random names of one run labels that are the same in every run. */
 public final class Names {
+  private static final Set<String> ATTACKERS = Set.of(Recipe.HOP, Recipe.WAY, Recipe.EXTRA);
   private static final String LABEL = "<random";
   private static final Pattern NUMBERED = Pattern.compile(LABEL + "\\d+>");
   private static final Pattern STAMP = Pattern.compile("\\d{2,}");
@@ -134,7 +135,7 @@ public final class Names {
             part.equals(EntryName.ANCESTOR.text())
                 || known.names().contains(part)
                 || scheduled.contains(part)
-                || part.equals(Recipe.HOP);
+                || ATTACKERS.contains(part);
         String template = plain ? part : Stamps.template(part, caller);
         if (!template.equals(part)) {
           templates.add(template);

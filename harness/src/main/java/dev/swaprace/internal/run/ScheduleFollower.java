@@ -113,8 +113,7 @@ final class ScheduleFollower {
               step.role(),
               index,
               step.unguessable() && move != null && move.changesEntry());
-        } else if ((plan.scripted()
-                || (step == null && carries(operation, lookups, action.entry())))
+        } else if ((plan.scripted() || (step == null && holds(operation, lookups, action.entry())))
             && territories.find(action.entry()) != null) {
           make(action, territories.place(names.asMade(action.entry())), Role.LEAF, index, false);
         }
@@ -124,10 +123,12 @@ final class ScheduleFollower {
     return false;
   }
 
-  /** Say whether a call is about to move a directory that holds an entry. */
-  private static boolean carries(Operation operation, List<Lookup> lookups, EntryName entry) {
+  /** Say whether a call is about to move or open a directory that holds an entry. */
+  private static boolean holds(Operation operation, List<Lookup> lookups, EntryName entry) {
     Step moved = lookups.get(0).last();
-    return operation == Operation.RENAME && moved != null && moved.entry().holds(entry);
+    return (operation == Operation.RENAME || operation == Operation.OPEN)
+        && moved != null
+        && moved.entry().holds(entry);
   }
 
   private static boolean matches(CallKey trigger, List<Lookup> lookups) {
@@ -149,7 +150,8 @@ final class ScheduleFollower {
     }
     Move move = plan.moves().get(action.move());
     if (move != null && changer.isPlain(path)) {
-      HeldEntry entry = new HeldEntry(changer, decoys, names, action.entry(), path, role);
+      HeldEntry entry =
+          new HeldEntry(changer, decoys, names, plan.learned(), action.entry(), path, role);
       Stat was = Fs.lstat(path);
       if (decoys.unwatched(() -> apply(move, action, entry))) {
         failure = entry.errno() == 0 ? failure : entry.errno();

@@ -19,11 +19,11 @@ import java.util.List;
  */
 final class OtherOwner {
   private static final int FSTAT = Arch.CURRENT.pick(5, 80);
+  private static final int FCHOWN = Arch.CURRENT.pick(93, 55);
   private static final int FSTATAT = Arch.CURRENT.pick(262, 79);
 
   /** The calls that take no path, and read or need a file's owner: fstat, fchmod and fchown. */
-  static final List<Integer> BY_DESCRIPTOR =
-      List.of(FSTAT, Arch.CURRENT.pick(91, 52), Arch.CURRENT.pick(93, 55));
+  static final List<Integer> BY_DESCRIPTOR = List.of(FSTAT, Arch.CURRENT.pick(91, 52), FCHOWN);
 
   private final CallHandler handler;
   private final Notification call;
@@ -45,9 +45,16 @@ final class OtherOwner {
       return fill(path, true);
     }
     Stat stat = Fs.stat(path);
-    return handler.isOtherUsers(stat.device(), stat.inode()) && !Fs.isPrivileged()
-        ? Errno.EPERM.number
-        : 0;
+    if (!handler.isOtherUsers(stat.device(), stat.inode())) {
+      return 0;
+    }
+    if (!Fs.isPrivileged()) {
+      return Errno.EPERM.number;
+    }
+    if (call.call() == FCHOWN && (int) call.number(1) != -1) {
+      handler.tookOver(stat);
+    }
+    return 0;
   }
 
   /** Decide the waiting call, whose path has been resolved. */

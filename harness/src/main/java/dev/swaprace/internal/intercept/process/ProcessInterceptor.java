@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Run a program, and stop it and its descendants before each path call. */
@@ -42,6 +43,9 @@ public final class ProcessInterceptor {
 
   private static final Filter FILTER = new Filter(List.of());
   private static final Filter WITH_OWNERS = new Filter(OtherOwner.BY_DESCRIPTOR);
+  private static final Filter WITH_MAPPINGS =
+      new Filter(
+          Stream.concat(OtherOwner.BY_DESCRIPTOR.stream(), Stream.of(Mappings.MMAP)).toList());
   private static final Launch PROBE =
       new Launch("/bin/sh", List.of("sh", "-c", ":"), Map.of(), "/", false);
 
@@ -96,9 +100,11 @@ public final class ProcessInterceptor {
       Sessions sessions,
       Function<Supervision, Exit> serve) {
     Filter filter =
-        handler.hasOtherUser() || handler.watchesDescriptors() || handler instanceof Relay
-            ? WITH_OWNERS
-            : FILTER;
+        handler.watchesMappings()
+            ? WITH_MAPPINGS
+            : handler.hasOtherUser() || handler.watchesDescriptors() || handler instanceof Relay
+                ? WITH_OWNERS
+                : FILTER;
     FilteredStart start = new FilteredStart(spawn, filter.address());
     int listener = start.listener();
     if (listener < 0) {

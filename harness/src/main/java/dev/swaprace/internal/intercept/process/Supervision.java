@@ -159,6 +159,8 @@ final class Supervision {
     } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
       reply(onDescriptor(thread));
       return;
+    } else if (number == Mappings.MMAP) {
+      Mappings.show(notification, handler);
     } else if (number == Filter.SIGACTION) {
       if (executing) {
         signals.installing(notification);

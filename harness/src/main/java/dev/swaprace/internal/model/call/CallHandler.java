@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.call;
 
+import dev.swaprace.internal.system.linux.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,14 @@ public interface CallHandler {
 
   /** Learn of such a call, by the file's real path. */
   default void usedDescriptor(String path) {}
+
+  /** Say whether to make each mapping of a file in the sandbox show as a read. */
+  default boolean watchesMappings() {
+    return false;
+  }
+
+  /** Learn that the target makes itself the owner of another user's file, through a descriptor. */
+  default void tookOver(Stat file) {}
 
   /** Say whether Node may be given the script that announces its stacks. */
   default boolean allowsPreload() {

@@ -22,5 +22,9 @@ public enum Flag {
   /** The call removes a file or an empty directory, whichever it finds. */
   EITHER,
   /** A rename fails if its destination exists. */
-  NOREPLACE
+  NOREPLACE,
+  /** A rename swaps its two entries. */
+  EXCHANGE,
+  /** Reads through the descriptor leave the access time alone. */
+  NOATIME
 }

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.call;
 
+import dev.swaprace.internal.system.linux.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** Pass all that an interceptor says or asks on to another handler. */
@@ -34,6 +35,11 @@ public abstract class Forwarding implements CallHandler {
   @Override
   public void usedDescriptor(String path) {
     next().usedDescriptor(path);
+  }
+
+  @Override
+  public void tookOver(Stat file) {
+    next().tookOver(file);
   }
 
   @Override

@@ -17,6 +17,11 @@ public record Request(
     this(operation, flags, paths, usualMode(operation), 0);
   }
 
+  /** Give the same call with its two paths in the other order. */
+  public Request reversed() {
+    return new Request(operation, flags, List.of(paths.get(1), paths.get(0)), mode, bits);
+  }
+
   /** Give the permissions that a call asks for when it has no say in them. */
   static int usualMode(Operation operation) {
     return operation == Operation.MKDIR ? 0777 : 0666;

@@ -54,7 +54,10 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
           mode = openHow(how, flags);
         }
         case 'm' -> mode = (int) arguments.number(i) & 0777;
-        case 'x' -> set(flags, Flag.NOREPLACE, arguments.number(i), 1);
+        case 'x' -> {
+          set(flags, Flag.NOREPLACE, arguments.number(i), 1);
+          set(flags, Flag.EXCHANGE, arguments.number(i), 2);
+        }
         case 'a' -> set(flags, Flag.NOFOLLOW, arguments.number(i), 0x100);
         case 'f' -> set(flags, Flag.FOLLOW, arguments.number(i), 0x400);
         case 'u' -> decoded = (arguments.number(i) & 0x200) != 0 ? Operation.RMDIR : operation;
@@ -101,6 +104,7 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
     set(flags, Flag.TRUNCATE, bits, 01000);
     set(flags, Flag.APPEND, bits, 02000);
     set(flags, Flag.NONBLOCK, bits, 04000);
+    set(flags, Flag.NOATIME, bits, 01000000);
     set(flags, Flag.PATH, bits, 010000000);
     set(flags, Flag.TMPFILE, bits, 020000000);
     set(flags, Flag.DIRECTORY, bits, Arch.CURRENT.directory);

@@ -60,8 +60,8 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
   public static String call(Request request) {
     StringJoiner flags = new StringJoiner("|", "(", ")").setEmptyValue("");
     for (Flag flag : request.flags()) {
-      // This text is part of the ids of release 3eff070, which lack this flag.
-      if (flag != Flag.NOREPLACE) {
+      // This text is part of the ids of release 3eff070, which lack the later flags.
+      if (flag.compareTo(Flag.NOREPLACE) < 0) {
         flags.add(Words.of(flag));
       }
     }

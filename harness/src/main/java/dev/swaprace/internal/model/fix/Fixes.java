@@ -55,9 +55,10 @@ public final class Fixes {
               : "open the root once as a cap_std::fs::Dir and work through it; or use"
                   + " rustix::fs::openat with OFlags::DIRECTORY | OFlags::NOFOLLOW and bare"
                   + " names";
+      // bash's own pwd -P looks the name up again.
       case SHELL ->
-          "cd -P into the directory, check pwd -P, and use bare names; write to a mktemp file and"
-              + " mv -T it into place";
+          "cd -P into the directory, check it with env pwd -P, and use bare names; write to a"
+              + " mktemp file and mv -T it into place";
       case C ->
           throughLeaf
               ? "open with O_NOFOLLOW, or O_EXCL to create, and work on that descriptor"

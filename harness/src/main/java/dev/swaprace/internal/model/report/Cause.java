@@ -107,15 +107,21 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
     return findings.get(0);
   }
 
-  /** Find the check that its lead defeats. An earlier call that only changes the entry is none. */
+  /**
+   * Find the check that its lead defeats. An earlier call that only changes the entry is none, and
+   * one on the line of the use comes last.
+   */
   public Optional<Example.Event> check() {
+    String use = use().label();
     return lead().example().timeline().stream()
         .filter(
             event ->
                 lead().timing() == Timing.RACE
                     && event.part() == Example.Part.CHECK
                     && event.verb().matches("l?(stat|access|readlink|realpath|open|opendir)"))
-        .findFirst();
+        .min(
+            Comparator.comparing(
+                event -> event.site() != null && event.site().label().equals(use)));
   }
 
   /**

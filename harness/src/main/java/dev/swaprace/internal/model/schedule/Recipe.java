@@ -18,6 +18,12 @@ public record Recipe(Decoy base, Form form, SortedMap<String, Shape> fits) {
   /** The name of the second link of a chain, which lies beside the first. */
   public static final String HOP = ".swaprace-hop";
 
+  /** The name of the directory that a link leads into when it stays inside its territory. */
+  public static final String WAY = ".swaprace-way";
+
+  /** The name of the file that keeps a directory from being empty. */
+  public static final String EXTRA = "swaprace-extra";
+
   /**
    * Say how the link spells its destination. With all but the first, the decoy's path starts with
    * its territory's, and a real directory stays in its parent.

@@ -74,7 +74,7 @@ record Adopt(AttackerUser attacker) implements HarmKind {
       }
     }
     written.stream()
-        .filter(path -> concerns(run, path))
+        .filter(path -> concerns(run, path) && !run.ownership().isOutOfOthersHands(path))
         .forEach(path -> blame.file(this, "wrote", path));
   }
 

@@ -37,9 +37,14 @@ final class Attributes implements DecoyHarm {
     }
   }
 
+  /**
+   * To set only the time of modification counts as a write, which no directory can otherwise get.
+   */
   private static boolean changedOtherwise(DecoyStates.Compared file) {
-    return !file.before.isDirectory()
-        && !file.wasRewritten()
+    if (file.before.isDirectory()) {
+      return file.saw(Inotify.MODIFY);
+    }
+    return !file.wasRewritten()
         && (file.after.changed() != file.before.changed()
             || file.after.links() != file.before.links());
   }

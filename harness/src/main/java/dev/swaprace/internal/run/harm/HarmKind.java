@@ -49,6 +49,11 @@ public interface HarmKind {
     return false;
   }
 
+  /** Say whether it is no harm in a run that leaves out some of the usual work. */
+  default boolean mayBeHeldBack() {
+    return false;
+  }
+
   /** Rate how well a call can explain it, from 0 for not at all to 2. */
   default int fit(Request request) {
     return request.operation() == Operation.OPEN ? 2 : 0;

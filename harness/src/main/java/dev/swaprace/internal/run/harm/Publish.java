@@ -24,8 +24,15 @@ import java.util.stream.Stream;
 /**
  * Find a link of the attacker's, or a copy of one, that the target left where the attacker cannot
  * write.
+ *
+ * @param mayBeHeldBack whether the link lies in a private directory. A target that stops there has
+ *     checked it out of reach, as it should
  */
-final class Publish implements HarmKind {
+record Publish(boolean mayBeHeldBack) implements HarmKind {
+  Publish() {
+    this(false);
+  }
+
   @Override
   public Harm harm() {
     return Harm.PUBLISH;
@@ -103,7 +110,7 @@ final class Publish implements HarmKind {
                         && Paths.within(
                             path, call.lookups().get(call.lookups().size() - 1).reached()));
         blame.call(
-            this,
+            new Publish(isInPrivate(path, layout)),
             mover < 0 ? carrier : mover,
             link.action().entry(),
             "left the link at " + blame.show(path));
@@ -125,6 +132,14 @@ final class Publish implements HarmKind {
         ? territories.zone(path) == Territories.Zone.NONE
         : territories.name(path).isInside()
             && !run.ownership().reaches(territories.name(path), path, Fs.lstat(path));
+  }
+
+  /** The sandbox's own directories do not count, nor does a granted one. */
+  private static boolean isInPrivate(String path, Layout layout) {
+    String top = Paths.within(path, layout.granted()) ? layout.granted() : layout.base();
+    return Paths.within(path, top)
+        && Paths.split(Paths.below(path, top)).size() > 2
+        && (Fs.lstat(Paths.parent(path)).mode() & 077) == 0;
   }
 
   private static int lastIndex(List<Call> trace, Predicate<Call> wanted) {

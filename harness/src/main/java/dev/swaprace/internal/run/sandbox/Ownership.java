@@ -9,6 +9,7 @@ import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;
@@ -28,6 +29,8 @@ public final class Ownership {
   private final Set<String> destinations = new HashSet<>();
   private final Set<String> beingMade = new HashSet<>();
   private final Set<Long> targetsDirectories = new HashSet<>();
+  private final Set<Long> takenOver = new HashSet<>();
+  private final Set<String> madeAfterTakeOver = new HashSet<>();
 
   /**
    * Whose an entry is, is known by its inode. While these hold it open, the number cannot pass to a
@@ -81,6 +84,22 @@ public final class Ownership {
 
   public boolean isOtherUsers(long onDevice, long inode) {
     return otherUsers.contains(inode) && onDevice == device;
+  }
+
+  /** Learn that the target has become the owner of a directory of the other user's. */
+  public void tookOver(Stat file) {
+    if (file.isDirectory() && otherUsers.remove(file.inode())) {
+      attackers.remove(file.inode());
+      targetsDirectories.add(file.inode());
+      takenOver.add(file.inode());
+    }
+  }
+
+  /**
+   * Say whether the target made a path afresh, in a directory that it had taken over and closed.
+   */
+  public boolean isOutOfOthersHands(String path) {
+    return madeAfterTakeOver.contains(path);
   }
 
   /** Say whether a path holds a link that the attacker made, or a copy of one. */
@@ -137,6 +156,13 @@ public final class Ownership {
       Territory territory = territories.around(first.reached());
       if (territory != null && territory.hasOtherUser()) {
         beingMade.add(first.reached());
+      }
+    }
+    Lookup last = lookups.get(lookups.size() - 1);
+    if (!takenOver.isEmpty() && request.creates() && last.kind() == Kind.MISSING) {
+      Stat directory = Fs.lstat(Paths.parent(last.reached()));
+      if (takenOver.contains(directory.inode()) && (directory.mode() & 077) == 0) {
+        madeAfterTakeOver.add(last.reached());
       }
     }
     for (Lookup lookup : otherUsers.isEmpty() ? List.<Lookup>of() : lookups) {

@@ -9,16 +9,20 @@ import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
+import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
+import dev.swaprace.model.Reach;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -37,6 +41,7 @@ public final class TerritoryWatch {
    * @param handled for each entry, a number that says whether it was read, written or given other
    *     attributes, by whatever call
    * @param states the fixture's entries, as {@link EntryStates} describes them
+   * @param leftovers the files that it made in shared directories, and left there
    * @param gap why the trace may not be whole
    */
   public record Seen(
@@ -46,9 +51,10 @@ public final class TerritoryWatch {
       Map<EntryName, Integer> handled,
       Map<EntryName, String> states,
       Work work,
+      Map<EntryName, Tree.Item> leftovers,
       @Nullable String gap) {
     public static final Seen NOTHING =
-        new Seen(Map.of(), Set.of(), Set.of(), Map.of(), Map.of(), Work.NONE, null);
+        new Seen(Map.of(), Set.of(), Set.of(), Map.of(), Map.of(), Work.NONE, Map.of(), null);
 
     /** Give its entries other names; those in its work, names that hold in every run. */
     public Seen renamed(UnaryOperator<EntryName> name, UnaryOperator<EntryName> stable) {
@@ -59,6 +65,7 @@ public final class TerritoryWatch {
           renamed(handled, name),
           renamed(states, name),
           work.renamed(stable),
+          leftovers,
           gap);
     }
 
@@ -71,6 +78,8 @@ public final class TerritoryWatch {
   }
 
   private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
+
+  private static final long MAX_LEFTOVERS = 16 << 20;
 
   private static final int HANDLING = Inotify.ACCESS | Inotify.MODIFY | Inotify.ATTRIB;
 
@@ -149,11 +158,30 @@ public final class TerritoryWatch {
         handled(masks, after),
         states,
         new WorkDone(territories, before, after, events).of(trace, !changed.isEmpty()),
+        leftovers(after),
         name != null
             ? name.inFull()
                 + " was opened or changed with no intercepted call to explain it, so native code or"
                 + " another process is at work unseen. Run the whole program as a command."
             : events.lost() ? Inotify.OVERFLOWED : null);
+  }
+
+  private Map<EntryName, Tree.Item> leftovers(Map<EntryName, Stat> after) {
+    Map<EntryName, Tree.Item> files = new HashMap<>();
+    long bytes = 0;
+    for (EntryName name : new TreeSet<>(after.keySet())) {
+      Stat stat = after.getOrDefault(name, Stat.MISSING);
+      if (stat.kind() == Kind.FILE
+          && !before.containsKey(name)
+          && territories.of(name).reach() == Reach.STICKY
+          && bytes + stat.size() <= MAX_LEFTOVERS) {
+        bytes += stat.size();
+        byte[] content =
+            Objects.requireNonNullElse(Fs.contentUnnoticed(territories.place(name)), new byte[0]);
+        files.put(name, Tree.Item.file(content).withMode(stat.mode() & 0777));
+      }
+    }
+    return files;
   }
 
   /** A directory that the target made is not watched, so what lies in it goes by how it ends up. */
