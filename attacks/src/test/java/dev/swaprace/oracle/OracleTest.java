@@ -87,7 +87,7 @@ class OracleTest {
     assertThat(represented).isPositive();
   }
 
-  /** Each row of the attacker's table, and each further follow-up, is needed by some program. */
+  /** Each is needed by some program. OtherWaysInTest has programs for the follow-ups that are not here. */
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -1,5 +1,8 @@
 package dev.swaprace.internal.search;
 
+import java.util.TreeSet;
+import java.util.Set;
+
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -26,7 +29,7 @@ final class CleanRuns {
   static CleanRun of(Baseline baseline, RootTrust trust, Options options) {
     RunResult clean = baseline.clean();
     TerritoryWatch.Seen earlier = baseline.earlier().seen();
-    Map<String, List<String>> fixture = new TreeMap<>();
+    Set<CleanRun.Item> fixture = new TreeSet<>();
     clean
         .seen()
         .states()
@@ -34,18 +37,15 @@ final class CleanRuns {
             (name, state) -> {
               String other = earlier.states().get(name);
               if (other != null) {
-                fixture.put(name.text(), List.of(EntryStates.shared(state, other)));
+                fixture.add(new CleanRun.Item(name, EntryStates.shared(state, other)));
               }
             });
     given(baseline.script(), options)
         .forEach(
             (name, item) ->
-                fixture.put(
-                    CleanRun.GIVEN.resolve(name).text(),
-                    List.of(EntryStates.of(item.kind(), item.mode(), item.content()))));
+                fixture.add(new CleanRun.Item(CleanRun.GIVEN.resolve(name), EntryStates.of(item.kind(), item.mode(), item.content()))));
     Work work = clean.seen().work().sharedWith(earlier.work());
-    return new CleanRun(
-        fixture,
+    return new CleanRun(List.copyOf(fixture),
         new Work(
             work.deletes(),
             work.writes(),
@@ -72,7 +72,7 @@ final class CleanRuns {
     String input = options.path(Option.STDIN);
     if (input != null && Fs.stat(input).kind() == Kind.FILE) {
       given.put(
-          Paths.leaf(CleanRun.STDIN),
+          CleanRun.STDIN.leaf(),
           Tree.Item.file(
               Objects.requireNonNullElse(Fs.content(Resolver.realPath(input)), new byte[0])));
     }

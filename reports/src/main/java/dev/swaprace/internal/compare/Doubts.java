@@ -131,7 +131,7 @@ final class Doubts {
 
   /** Say whether the content of its input is recorded with its fixture. */
   private static boolean knowsInput(Coverage coverage) {
-    return coverage.clean() != null && coverage.clean().fixture().containsKey(CleanRun.STDIN);
+    return coverage.clean() != null && coverage.clean().states().containsKey(CleanRun.STDIN);
   }
 
   /** Give a command without its directories, which differ from checkout to checkout. */

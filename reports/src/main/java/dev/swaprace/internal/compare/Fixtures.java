@@ -1,5 +1,7 @@
 package dev.swaprace.internal.compare;
 
+import java.util.Map;
+
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.system.text.Text;
@@ -17,13 +19,15 @@ final class Fixtures {
    * may have more.
    */
   static Optional<String> difference(CleanRun was, CleanRun now) {
-    boolean more = now.rounds() > 1;
-    List<String> lacks = new ArrayList<>();
-    List<String> changes = new ArrayList<>();
-    was.fixture()
+    Map<EntryName, List<String>> earlier = was.states();
+ Map<EntryName, List<String>> all = now.states();
+ boolean more = now.rounds() > 1;
+    List<EntryName> lacks = new ArrayList<>();
+    List<EntryName> changes = new ArrayList<>();
+    earlier
         .forEach(
             (name, states) -> {
-              List<String> later = now.fixture().get(name);
+              List<String> later = all.get(name);
               if (later == null) {
                 lacks.add(name);
               } else if (!states.stream()
@@ -31,9 +35,9 @@ final class Fixtures {
                 changes.add(name);
               }
             });
-    List<String> adds =
-        now.fixture().keySet().stream()
-            .filter(name -> !more && !was.fixture().containsKey(name))
+    List<EntryName> adds =
+        all.keySet().stream()
+            .filter(name -> !more && !earlier.containsKey(name))
             .toList();
     StringJoiner parts = new StringJoiner("; ");
     describe(parts, "it lacks ", lacks);
@@ -47,10 +51,10 @@ final class Fixtures {
     return one.equals(other) || one.startsWith(other + " ") || other.startsWith(one + " ");
   }
 
-  private static void describe(StringJoiner parts, String prefix, List<String> names) {
+  private static void describe(StringJoiner parts, String prefix, List<EntryName> names) {
     if (!names.isEmpty()) {
       parts.add(
-          prefix + Text.few(names.stream().map(name -> new EntryName(name).label()).toList()));
+          prefix + Text.few(names.stream().map(EntryName::label).toList()));
     }
   }
 }

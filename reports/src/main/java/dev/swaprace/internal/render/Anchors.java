@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
-/** Give each finding its place on the page. Versions of one scenario can share an id. */
+/** Give each finding its place on the page. Scenarios of one name can share an id. */
 final class Anchors {
   private final IdentityHashMap<Finding, String> anchors = new IdentityHashMap<>();
 

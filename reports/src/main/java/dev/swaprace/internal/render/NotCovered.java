@@ -155,8 +155,7 @@ final class NotCovered {
       return "What the root held is not recorded." + from;
     }
     List<String> names =
-        clean.fixture().keySet().stream()
-            .map(EntryName::new)
+        clean.states().keySet().stream()
             .filter(name -> !CleanRun.GIVEN.holds(name))
             .map(EntryName::label)
             .toList();

@@ -1,5 +1,10 @@
 package dev.swaprace.internal.model.report;
 
+import static java.util.stream.Collectors.mapping;
+import java.util.Comparator;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.swaprace.internal.model.call.EntryName;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +15,7 @@ import java.util.stream.Stream;
  * Record what the target was given and what it did with no attack. A finding that is gone counts as
  * fixed only if this has stayed the same.
  *
- * @param fixture each entry's state, as in "file 9f3a2c1d"; several if it differed between rounds.
- *     Names that start with {@code /<given>} stand for the target's other inputs
+ * @param fixture sorted by name
  * @param refused whether it ended with an exit code that only {@code --expect-exit any} lets pass
  * @param trustsPathOf the directories that it works in even if a link stands in their place
  * @param guards those of them that it first checks for some content
@@ -19,7 +23,7 @@ import java.util.stream.Stream;
  * @param rounds how many searches it stands for, as those of a loop
  */
 public record CleanRun(
-    Map<String, List<String>> fixture,
+    List<Item> fixture,
     Work work,
     boolean refused,
     List<EntryName> trustsPathOf,
@@ -29,14 +33,28 @@ public record CleanRun(
   /** Holds the input, the seed of HOME and the decoys that a scenario supplies. */
   public static final EntryName GIVEN = EntryName.topOf("given");
 
-  public static final String STDIN = GIVEN.resolve("stdin").text();
+  public static final EntryName STDIN = GIVEN.resolve("stdin");
+
+  /**
+   * Describe an entry of the fixture.
+   *
+   * @param state as in "file 9f3a2c1d", or the kind alone if the content differs from run to run
+   */
+  public record Item(EntryName name, String state) implements Comparable<Item> {
+    @Override
+    public int compareTo(Item other) {
+      return Comparator.comparing(Item::name).thenComparing(Item::state).compare(this, other);
+    }
+  }
+
+  /** Give each entry's states. There are several if it differed between rounds. */
+  public Map<EntryName, List<String>> states() {
+    return fixture.stream().collect(groupingBy(Item::name, TreeMap::new, mapping(Item::state, toList())));
+  }
 
   /** Add another round. */
   public CleanRun and(CleanRun other) {
-    Map<String, List<String>> all = new TreeMap<>(fixture);
-    other.fixture.forEach((name, states) -> all.merge(name, states, CleanRun::both));
-    return new CleanRun(
-        all,
+    return new CleanRun(both(fixture, other.fixture),
         work.and(other.work),
         refused || other.refused,
         both(trustsPathOf, other.trustsPathOf),
