@@ -87,7 +87,10 @@ class OracleTest {
     assertThat(represented).isPositive();
   }
 
-  /** Each is needed by some program. OtherWaysInTest has programs for the follow-ups that are not here. */
+  /**
+   * Each is needed by some program. OtherWaysInTest has programs for the follow-ups that are not
+   * here.
+   */
   @ParameterizedTest
   @ValueSource(
       strings = {

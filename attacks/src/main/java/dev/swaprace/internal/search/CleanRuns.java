@@ -1,8 +1,5 @@
 package dev.swaprace.internal.search;
 
-import java.util.TreeSet;
-import java.util.Set;
-
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -20,7 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Sum up the clean runs for the report, with only what both of them agree on. */
 final class CleanRuns {
@@ -43,9 +41,13 @@ final class CleanRuns {
     given(baseline.script(), options)
         .forEach(
             (name, item) ->
-                fixture.add(new CleanRun.Item(CleanRun.GIVEN.resolve(name), EntryStates.of(item.kind(), item.mode(), item.content()))));
+                fixture.add(
+                    new CleanRun.Item(
+                        CleanRun.GIVEN.resolve(name),
+                        EntryStates.of(item.kind(), item.mode(), item.content()))));
     Work work = clean.seen().work().sharedWith(earlier.work());
-    return new CleanRun(List.copyOf(fixture),
+    return new CleanRun(
+        List.copyOf(fixture),
         new Work(
             work.deletes(),
             work.writes(),

@@ -30,7 +30,8 @@ import java.util.stream.Stream;
 
 /**
  * Apply the rule that the root's path is the caller's choice. A target that works through a root
- * which was a link from the start has no race there to win, and the report names that attacker as not covered.
+ * which was a link from the start has no race there to win, and the report names that attacker as
+ * not covered.
  */
 public final class RootTrust {
   private final Set<EntryName> trusted = new HashSet<>();

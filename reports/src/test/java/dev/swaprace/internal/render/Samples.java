@@ -284,7 +284,8 @@ public final class Samples {
             coverage(Coverage.Mode.FUZZ, Reach.ROOT, 1, 1, text)
                 .with(
                     new CleanRun(
-                        List.of(new CleanRun.Item(new EntryName(text), text)), Work.NONE,
+                        List.of(new CleanRun.Item(new EntryName(text), text)),
+                        Work.NONE,
                         false,
                         List.of(),
                         List.of(),

@@ -1,11 +1,11 @@
 package dev.swaprace.internal.model.report;
 
-import static java.util.stream.Collectors.mapping;
-import java.util.Comparator;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import dev.swaprace.internal.model.call.EntryName;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,12 +49,14 @@ public record CleanRun(
 
   /** Give each entry's states. There are several if it differed between rounds. */
   public Map<EntryName, List<String>> states() {
-    return fixture.stream().collect(groupingBy(Item::name, TreeMap::new, mapping(Item::state, toList())));
+    return fixture.stream()
+        .collect(groupingBy(Item::name, TreeMap::new, mapping(Item::state, toList())));
   }
 
   /** Add another round. */
   public CleanRun and(CleanRun other) {
-    return new CleanRun(both(fixture, other.fixture),
+    return new CleanRun(
+        both(fixture, other.fixture),
         work.and(other.work),
         refused || other.refused,
         both(trustsPathOf, other.trustsPathOf),
