@@ -2,13 +2,13 @@ package dev.swaprace.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.journal.BuildTool;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.merge.SuiteParts;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;

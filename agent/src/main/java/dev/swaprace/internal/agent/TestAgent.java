@@ -1,7 +1,7 @@
 package dev.swaprace.internal.agent;
 
-import dev.swaprace.internal.journal.BuildTool;
 import dev.swaprace.internal.journal.ProcessId;
+import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.suite.SuiteSearch;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.text.FileErrors;

@@ -75,7 +75,7 @@ class AgentIT {
             "Host.java:" + line + " " + work + "/old");
     assertThat(host.out()).isEmpty();
     assertThat(host.err())
-        .startsWith("audit: GREEN, 2 audit flags")
+        .startsWith("audit: AUDIT ONLY, 2 audit flags")
         .contains(finding.id(), "attacked none");
     assertThat(out.resolve("report.html")).content().contains("call Host.evict on box.root()");
   }

@@ -1,13 +1,13 @@
 package dev.swaprace.internal.engine;
 
 import dev.swaprace.internal.fuzz.Fuzzer;
-import dev.swaprace.internal.journal.BuildTool;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;

@@ -2,7 +2,7 @@ package dev.swaprace.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.swaprace.internal.journal.BuildTool;
+import dev.swaprace.internal.project.BuildTool;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;

@@ -1,6 +1,5 @@
 package dev.swaprace.internal.project;
 
-import dev.swaprace.internal.journal.BuildTool;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Report;

@@ -1,4 +1,4 @@
-package dev.swaprace.internal.journal;
+package dev.swaprace.internal.project;
 
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
