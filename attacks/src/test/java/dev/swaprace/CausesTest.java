@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** One bug is one finding, and the findings that one edit would fix have one cause. */
 class CausesTest {
@@ -197,6 +199,23 @@ class CausesTest {
             + " '/b'): open(r + '/b', 'w')";
     assertThat(failing(Python.search(code, "reach=contents", "moves=symlink", "depth=1")))
         .hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          need(not os.path.islink(p))~os.path.isdir(p)~os.access(p, os.W_OK) | lstat
+          os.path.isdir(p)~need(not os.path.islink(p))                       | lstat
+          os.lstat(p)~os.unlink(p)~os.open(p, C + X)~os.stat(p)              | stat
+          """)
+  void theCheckIsTheOneThatWouldHaveSeenALink(String checks, String verb) {
+    String code = "p = r + '/d/f'~" + checks + "~os.truncate(p, 0)";
+    assertThat(Races.errors(Python.search(code, "reach=contents", "moves=symlink", "depth=1")))
+        .filteredOn(finding -> finding.timing() == Timing.RACE && finding.harm() == Harm.OVERWRITE)
+        .map(finding -> finding.example().timeline().get(0).verb())
+        .containsExactly(verb);
   }
 
   @Test

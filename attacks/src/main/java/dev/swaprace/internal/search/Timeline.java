@@ -50,7 +50,7 @@ final class Timeline {
                 ? Example.Part.CHECK
                 : Example.Part.USE);
       }
-      int check = checkBefore(trace, fired.call(), fired.action().entry());
+      int check = defeatedBy(fired, trace);
       if (check >= 0) {
         shown.putIfAbsent(check, Example.Part.CHECK);
       }
@@ -102,11 +102,35 @@ final class Timeline {
   static @Nullable Call check(RunResult run) {
     return run.fired().stream()
         .filter(move -> move.call() >= 0)
-        .mapToInt(move -> checkBefore(run.trace(), move.call(), move.action().entry()))
+        .mapToInt(move -> defeatedBy(move, run.trace()))
         .filter(index -> index >= 0)
         .mapToObj(run.trace()::get)
         .findFirst()
         .orElse(null);
+  }
+
+  /**
+   * Find the check that a move defeated. A look that follows links is no defence against one, so an
+   * earlier look that would have seen it comes first.
+   */
+  private static int defeatedBy(Fired move, List<Call> trace) {
+    EntryName entry = move.action().entry();
+    int last = checkBefore(trace, move.call(), entry);
+    if (!move.action().move().equals(Moves.SYMLINK)) {
+      return last;
+    }
+    for (int i = last;
+        i >= 0 && trace.get(i).request().checks();
+        i = checkBefore(trace, i, entry)) {
+      if (!trace.get(i).request().follows(0) || trace.get(i).operation() == Operation.REALPATH) {
+        return trace.subList(i, last).stream()
+                .anyMatch(
+                    call -> call.subject().name().equals(entry) && call.request().destructive())
+            ? last
+            : i;
+      }
+    }
+    return last;
   }
 
   /**

@@ -172,6 +172,14 @@ abstract class PageInBrowser<B extends Browser> {
                     + " 0)(document.querySelector('.map .scroll'))"))
         .isEqualTo("true");
     assertThat(browser.evaluate(inView.formatted(".map tbody th"))).isEqualTo("true");
+    assertThat(
+            browser.evaluate(
+                "(corner => (corner.scrollIntoView({block: 'center'}), (box =>"
+                    + " document.elementsFromPoint(box.right - 14, box.bottom - 14)[0] ==="
+                    + " corner)(corner.getBoundingClientRect())))(document.querySelector('.map"
+                    + " thead th'))"))
+        .as("no name of a column lies over the calls")
+        .isEqualTo("true");
     click(".map td.harmful a");
     awaitMarked(report.scenarios().get(0).findings().get(1));
   }
@@ -190,6 +198,13 @@ abstract class PageInBrowser<B extends Browser> {
       assertThat(browser.evaluate(CUT)).isEmpty();
       browser.open(ComparisonFiles.write(Comparison.of(report, mixed()), out).toUri().toString());
       assertThat(browser.evaluate(CUT)).isEmpty();
+      assertThat(
+              browser.evaluate(
+                  "all('.changes thead th + th').filter(e => (range =>"
+                      + " (range.selectNodeContents(e), range.getClientRects().length > 1))(new"
+                      + " Range())).length"))
+          .as("headings that are broken in mid-word")
+          .isEqualTo("0");
     }
   }
 
