@@ -6,7 +6,6 @@ import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Move;
@@ -40,7 +39,7 @@ final class Restores implements FollowUp {
             && lead.holdsDecoy(lead.sinceLastMove(), lead.trace().size());
     Kind placed =
         awaited
-            ? Words.parse(Kind.class, "kind of entry", swap.action().variant())
+            ? Moves.toggledTo(swap.action().variant()).orElse(null)
             : lead.moveOf().apply(swap.action()).restorableAs().orElse(null);
     EntryName entry = swap.action().entry();
     // That restore has only uncovered what a toggle made.

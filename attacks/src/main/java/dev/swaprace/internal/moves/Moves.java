@@ -5,6 +5,7 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.FullEntry;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import dev.swaprace.spi.Entry;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -48,6 +50,15 @@ public final class Moves {
   public static final String PRIVATE = "+private";
 
   private Moves() {}
+
+  /** Give what a toggle puts in its entry's place, unless it leaves the entry there. */
+  public static Optional<Kind> toggledTo(String variant) {
+    return switch (variant) {
+      case INSIDE_LINK -> Optional.of(Kind.LINK);
+      case FILLED -> Optional.empty();
+      default -> Optional.of(Words.parse(Kind.class, "kind of entry", variant));
+    };
+  }
 
   public static Map<String, Move> all() {
     Map<String, Move> moves = new LinkedHashMap<>();

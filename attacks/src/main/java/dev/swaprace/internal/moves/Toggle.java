@@ -1,8 +1,6 @@
 package dev.swaprace.internal.moves;
 
 import dev.swaprace.internal.model.schedule.Recipe;
-import dev.swaprace.internal.system.text.Words;
-import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
@@ -28,7 +26,7 @@ final class Toggle implements Move {
     return switch (variant) {
       case Moves.INSIDE_LINK -> Moves.full(entry).linkInside();
       case Moves.FILLED -> Moves.full(entry).fill();
-      default -> entry.replaceWith(Words.parse(Kind.class, "kind of entry", variant));
+      default -> entry.replaceWith(Moves.toggledTo(variant).orElseThrow());
     };
   }
 
