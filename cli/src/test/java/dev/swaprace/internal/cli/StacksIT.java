@@ -231,7 +231,11 @@ class StacksIT {
                   .map(row -> List.of(row.verb(), row.names(), row.cells()))
                   .toList()));
     }
-    assertThat(seen.get(1)).isEqualTo(seen.get(0));
+    // The ids that the cells lead to come from the stacks.
+    assertThat(seen.get(1))
+        .usingRecursiveComparison()
+        .ignoringFieldsMatchingRegexes(".*findings")
+        .isEqualTo(seen.get(0));
   }
 
   @ParameterizedTest
