@@ -61,7 +61,7 @@
     @endif
     <dt>${Replay.label(scenario)}</dt><dd><code class="command">${Replay.command(scenario, finding, json)}</code>
       <div class="muted">${Replay.elsewhere(scenario, finding)}</div></dd>
-    <dt>Id</dt><dd><code>${finding.id()}</code>, ${Words.of(finding.severity())}, seen in ${Phrases.frequency(finding)}@if(finding.cwe() > 0),
+    <dt>Id</dt><dd><code>${finding.id()}</code>, ${finding.harm() == dev.swaprace.model.Harm.AUDIT && !scenario.status(finding).equals("RED") ? "audit flag" : Words.of(finding.severity())}, seen in ${Phrases.frequency(finding)}@if(finding.cwe() > 0),
       <a href="https://cwe.mitre.org/data/definitions/${finding.cwe()}.html" rel="noreferrer">CWE-${finding.cwe()}</a>@endif</dd>
   </dl>
 </details>

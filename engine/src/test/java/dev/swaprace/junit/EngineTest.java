@@ -13,6 +13,8 @@ import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.junit.conditional.Cases;
 import dev.swaprace.junit.samples.Samples;
 import dev.swaprace.model.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -173,6 +175,17 @@ class EngineTest {
         .contains(id, "1 failing finding");
     assertThat(results(engine(red).configurationParameter("swaprace.replay", "none")).get("red"))
         .contains("has no finding none");
+  }
+
+  @Test
+  void aFindingReplaysFromAReportThatWasMadeElsewhere(@TempDir Path download) throws IOException {
+    DiscoverySelector red = selectMethod(Samples.Mixed.class.getName() + "#red");
+    String id = results(engine(red)).get("red").replaceFirst("(?s).*?replay=(\\w+).*", "$1");
+    String named = id + "@" + Files.move(out.resolve("report.json"), download.resolve("ci.json"));
+    assertThat(results(engine(red).configurationParameter("swaprace.replay", id)).get("red"))
+        .contains("There is no report", id + "@PATH");
+    assertThat(results(engine(red).configurationParameter("swaprace.replay", named)).get("red"))
+        .contains("1 failing finding", named);
   }
 
   @Test

@@ -59,6 +59,7 @@ final class CleanRuns {
         trust.trusted(),
         trust.guarded(),
         baseline.script().assertions(),
+        baseline.script().inWords(),
         1);
   }
 

@@ -56,6 +56,14 @@ public final class Script {
     return List.copyOf(assertions);
   }
 
+  /** Describe the scripted moves as one item, if there are any. */
+  List<String> inWords() {
+    String moves = Schedule.of(actions).label();
+    return actions.isEmpty()
+        ? List.of()
+        : List.of(everyCall ? moves.replaceFirst("the start$", "each call") : moves);
+  }
+
   Set<RuleName> forbidden() {
     return Collections.unmodifiableSet(forbidden);
   }

@@ -318,8 +318,10 @@ public final class Search {
       remarks.note(
           "The finding "
               + wanted.id()
-              + " did not come back. Only its one schedule ran: run the search again to cover the"
-              + " rest.");
+              + (findings.stream().anyMatch(finding -> finding.harm() == wanted.harm())
+                  ? " now has another line, timing or id, but its schedule still does that harm."
+                  : " did not come back. Only its one schedule ran: run the search again to cover"
+                      + " the rest."));
     }
   }
 

@@ -172,7 +172,7 @@ final class Selection {
   /** Learn what came of an episode's search. */
   synchronized void enter(Candidate candidate, EpisodeSearch.Result result) {
     tried.add(candidate);
-    unfinished.remove(candidate);
+    boolean again = unfinished.remove(candidate);
     if (result.end() == EpisodeSearch.End.OUT_OF_TIME) {
       unfinished.add(candidate);
     }
@@ -185,6 +185,9 @@ final class Selection {
         racedBy.putIfAbsent(need.site, candidate.test.name());
       } else {
         need.tries++;
+        if (again) {
+          reasons.remove(need.site);
+        }
         reasons.putIfAbsent(
             need.site,
             result.end() == EpisodeSearch.End.SET_ASIDE

@@ -108,7 +108,8 @@ final class Tally {
   synchronized void raced(Candidate candidate, List<String> methods, ScenarioReport report) {
     CleanRun clean = report.coverage().clean();
     if (clean != null && report.reasons().isEmpty()) {
-      episodes.add(new Suite.Raced(candidate.shown(), methods, clean));
+      episodes.add(
+          new Suite.Raced(candidate.shown(), methods, clean, report.coverage().followsLinksAt()));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.swaprace.internal.cli;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Excerpt;
 import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
@@ -70,7 +71,11 @@ record Relocation(String from, String to) {
     boolean sameProject =
         top.isPresent() && checkout.isPresent() && Git.has(top.get(), checkout.get().commit());
     if (whole.isPresent()
-        && (gone || sameProject || !named.isEmpty() || whole.get().hasSource(scenario))) {
+        && ((gone && projectSource(scenario).isEmpty())
+            || sameProject
+            || !named.isEmpty()
+            || projectSource(scenario).stream()
+                .anyMatch(file -> new File(whole.get().to, file).isFile()))) {
       return whole.get();
     }
     if (!gone && !sameProject) {
@@ -80,7 +85,10 @@ record Relocation(String from, String to) {
         "The report was made in "
             + here
             + ", and names "
-            + candidates.get(0).missing(named).stream()
+            + Stream.concat(
+                    candidates.get(0).missing(named).stream(),
+                    projectSource(scenario).stream()
+                        .map(file -> Paths.join(candidates.get(0).to, file)))
                 .findFirst()
                 .orElse(candidates.get(0).path(here))
             + ", which is not there. Replay it in a checkout of the same project"
@@ -130,11 +138,12 @@ record Relocation(String from, String to) {
     return named.stream().map(this::path).filter(path -> !new File(path).exists()).toList();
   }
 
-  private boolean hasSource(ScenarioReport scenario) {
+  private static List<String> projectSource(ScenarioReport scenario) {
     return scenario.findings().stream()
         .flatMap(finding -> Stream.ofNullable(finding.example().source()).flatMap(List::stream))
-        .anyMatch(
-            excerpt -> !excerpt.file().startsWith("/") && new File(to, excerpt.file()).isFile());
+        .map(Excerpt::file)
+        .filter(file -> !file.startsWith("/"))
+        .toList();
   }
 
   /** Rewrite each whole path in a text, which may be a list of them or an argument with one. */

@@ -14,9 +14,7 @@ import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.yaml.ScenarioFiles;
-import dev.swaprace.model.Harm;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -107,7 +105,7 @@ final class ReplayCommand implements Callable<Integer> {
     report.scenarios().forEach(scenario -> terminal.out.println(Console.render(scenario, json)));
     if (replays.size() > 1) {
       terminal.out.println(
-          Heading.of(report).text() + " over " + Text.count(replays.size(), "replay"));
+          Heading.of(report).text() + " over " + Text.count(replays.size(), "replayed finding"));
     }
     terminal.out.print(Console.next(Heading.of(report)));
     return Exit.of(report.verdict());
@@ -154,11 +152,7 @@ final class ReplayCommand implements Callable<Integer> {
     Origin origin = scenario.origin();
     Options options =
         Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
-    // A harm that was asked for by its id must show as red when it comes back. A flag is no harm.
-    options =
-        finding.harm() == Harm.AUDIT || finding.withAccepted(null).fails(options.failOn())
-            ? options
-            : options.with(Option.FAIL_ON, Words.of(finding.severity()));
+    options = options.with(Option.FAIL_ON, finding.failingReplay(options.failOn()).text());
     Plugins.load(options);
     List<ScenarioDefinition> candidates =
         switch (origin.from()) {

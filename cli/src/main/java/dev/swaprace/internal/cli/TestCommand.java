@@ -15,7 +15,6 @@ import dev.swaprace.internal.suite.ChangedFiles;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.suite.SuiteSearch;
 import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.internal.system.text.Words;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -144,11 +143,9 @@ final class TestCommand implements Callable<Integer> {
       return findings.stream()
           .map(
               finding -> {
-                // What was asked for by its id must show as red when it comes back.
                 Map<String, List<String>> options = new LinkedHashMap<>(stored);
-                if (!finding.withAccepted(null).fails(scenario.coverage().failOn())) {
-                  options.put("fail-on", List.of(Words.of(finding.severity())));
-                }
+                options.put(
+                    "fail-on", List.of(finding.failingReplay(scenario.coverage().failOn()).text()));
                 return new SuiteSearch(
                         run.survey,
                         SuiteOptions.of(options, here),

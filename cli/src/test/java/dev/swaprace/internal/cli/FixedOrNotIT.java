@@ -121,4 +121,58 @@ class FixedOrNotIT {
     assertThat(shell.expect(3, COMPARE))
         .containsPattern("test_appends does less work.* writes .*log");
   }
+
+  @Test
+  void toDeleteTheCheckFixesNothing() throws Exception {
+    String test = "swaprace test --out %s -- " + User.tool("pytest/bin/pytest") + " -q";
+    shell.expect(
+        0, "cp " + Path.of("../examples/existing-tests/pytest").toAbsolutePath() + "/*.py .");
+    shell.expect(1, test.formatted("before"));
+    shell.expect(0, "sed -i 's/file.is_symlink()/False/' journal.py; " + test.formatted("after"));
+    assertThat(shell.expect(3, COMPARE)).contains("has lost a check").doesNotContain("FIXED");
+    assertThat(shell.expect(1, "swaprace replay before/report.json"))
+        .contains("still does that harm");
+  }
+
+  @Test
+  void norDoesItWhereTheSameLineFollowedAnotherLinkAlready() throws Exception {
+    String check = CHECK + "--fail-on race --out %s -- bash {here}/s.sh {root}";
+    shell.expect(0, "mkdir fixture/d && mv fixture/a fixture/d");
+    Files.writeString(directory.resolve("s.sh"), "[ -L $1/d/a ] && exit\necho new > $1/d/a");
+    shell.expect(1, check.formatted("before"));
+    shell.expect(0, "sed -i 1d s.sh; " + check.formatted("after"));
+    assertThat(shell.expect(3, COMPARE)).contains("has lost a check").doesNotContain("FIXED");
+  }
+
+  @Test
+  void toMoveFilesAwayIsNotToDeleteThem() throws Exception {
+    shell.expect(0, "mkdir fixture/d && echo b > fixture/d/b");
+    assertThat(compare("rm $1/d/b; rmdir $1/d", "true", "mv -T $1/d $1/trash", 3))
+        .contains("gets rid of what now stands at trash/b");
+  }
+
+  @Test
+  void theScriptMustStay() throws Exception {
+    String scenario = "fixture: fixture\ncommand: [bash, '{dir}/s.sh', '{root}']\n";
+    String swap = "swaps: [{entry: a, before: %s}]";
+    Files.writeString(directory.resolve("s.sh"), "[ -L $1/a ] || echo new > $1/a");
+    Files.writeString(directory.resolve("s.yaml"), scenario + swap.formatted("open a"));
+    shell.expect(1, "swaprace run --out before s.yaml");
+    Files.writeString(directory.resolve("s.yaml"), scenario + swap.formatted("start"));
+    shell.expect(0, "swaprace run --out after s.yaml");
+    assertThat(shell.expect(3, COMPARE)).contains("another script").doesNotContain("FIXED");
+  }
+
+  @Test
+  void aFixCountsThoughItUncoversAHardLink() throws Exception {
+    String check =
+        "swaprace check --name s --moves symlink,hardlink --depth 1 --fixture fixture --out %s --"
+            + " python3 -IS {here}/s.py {root}/a";
+    Files.writeString(
+        directory.resolve("s.py"),
+        "import os, sys\nflags = os.O_WRONLY\nos.write(os.open(sys.argv[1], flags), b'new')");
+    shell.expect(1, check.formatted("before"));
+    shell.expect(0, "sed -i 's/O_WRONLY/& | os.O_NOFOLLOW/' s.py; " + check.formatted("after"));
+    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 red finding fixed", "Warnings: 1 new");
+  }
 }

@@ -120,6 +120,6 @@ class ReportAndCompareIT {
                 3,
                 "swaprace run s.yaml; swaprace compare before/report.json"
                     + " swaprace-report/report.json"))
-        .contains("no longer swapped: t", "0 of 1 red finding fixed");
+        .contains("another script", "t before open t/a", "0 of 1 red finding fixed");
   }
 }

@@ -128,9 +128,8 @@ public final class Examiner {
    * several rounds of which any may have it.
    */
   private @Nullable Finding toReplay(ScenarioDefinition definition, String wanted) {
-    String[] parts = wanted.split("@", 2);
-    String id = parts[0];
-    Path json = parts.length > 1 ? Path.of(parts[1]) : out.resolve("report.json");
+    String id = wanted.split("@", 2)[0];
+    Path json = json();
     if (!Files.exists(json)) {
       answer();
       throw new UsageException(
@@ -222,7 +221,13 @@ public final class Examiner {
   }
 
   public String describe(ScenarioReport report) {
-    return Console.render(report, out.resolve("report.json"));
+    return Console.render(report, json());
+  }
+
+  /** Give the report that is written, or the one that is replayed. */
+  private Path json() {
+    String[] parts = settings.get("replay").orElse("").strip().split("@", 2);
+    return parts.length > 1 ? Path.of(parts[1]) : out.resolve("report.json");
   }
 
   /** Write the results in the place of what was announced. */

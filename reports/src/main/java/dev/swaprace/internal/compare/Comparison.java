@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.merge.Union;
-import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -17,7 +16,6 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +106,7 @@ public record Comparison(
                       finding ->
                           finding.harm() != Harm.AUDIT
                               && later.findings().stream()
-                                  .noneMatch(other -> isStillThere(finding, other)))
+                                  .noneMatch(other -> Sameness.isStillThere(finding, other)))
                   .toList());
       doubts.addAll(test.doubts);
       notes = test.notes;
@@ -120,13 +118,6 @@ public record Comparison(
         doubts,
         notes,
         changes(earlier, later, doubts.isEmpty() && whole));
-  }
-
-  private static boolean isStillThere(Finding was, Finding is) {
-    return is.severity().compareTo(was.severity()) <= 0
-        && (was.cause().equals(is.cause())
-            || was.cause().equals(is.formerCause())
-            || isRenamed(was, is));
   }
 
   /** A report that does not tell the checks of one name apart has one scenario for them all. */
@@ -163,9 +154,12 @@ public record Comparison(
           was != null
               ? was
               : gone.stream()
-                  .filter(other -> !stillThere.contains(other.cause()) && isRenamed(other, finding))
+                  .filter(
+                      other ->
+                          !stillThere.contains(other.cause()) && Sameness.isRenamed(other, finding))
                   .findFirst()
                   .orElse(null);
+      was = was != null && Sameness.isUncovered(was, finding) ? null : was;
       gone.remove(was);
       changes.add(
           new Change(
@@ -183,34 +177,6 @@ public record Comparison(
                     requireNonNull(before).status(finding),
                     "-")));
     return changes.stream().sorted(Comparator.comparing(Change::status)).toList();
-  }
-
-  /**
-   * An edit to one of its lines or methods gives a finding another id, and so does a stack that
-   * only one of the runs could read. Neither fixes it.
-   */
-  private static boolean isRenamed(Finding was, Finding is) {
-    if (was.identity() == null
-        || was.harm() != is.harm()
-        || !Objects.equals(was.rule(), is.rule())
-        || was.timing() != is.timing()) {
-      return false;
-    }
-    if (was.site().hasLine() != is.site().hasLine()) {
-      return was.formerCause().equals(is.formerCause());
-    }
-    return was.site().hasLine() && methods(was).equals(methods(is)) && calls(was).equals(calls(is));
-  }
-
-  private static List<String> methods(Finding finding) {
-    return finding.site().own().stream().map(Frame::stableMethod).toList();
-  }
-
-  private static List<String> calls(Finding finding) {
-    return finding.example().timeline().stream()
-        .skip(Math.max(0, finding.example().timeline().size() - 1))
-        .map(event -> event.verb() + " " + event.subject())
-        .toList();
   }
 
   private static Verdict judge(List<Pair> pairs, Report after) {

@@ -89,7 +89,15 @@ final class Doubts {
       doubts.add("ran with another input, or none");
     }
     if (was.mode() == Coverage.Mode.SCRIPTED && now.mode() == was.mode()) {
-      extra(doubts, "no longer swapped: ", swapped(was), swapped(now));
+      if (was.clean() != null && now.clean() != null) {
+        extra(
+            doubts,
+            "ran another script, so search both versions or keep this one: ",
+            was.clean().script(),
+            now.clean().script());
+      } else {
+        extra(doubts, "no longer swapped: ", swapped(was), swapped(now));
+      }
     }
     if (earlierOptions.strictRoot() && !laterOptions.strictRoot()) {
       doubts.add("ran without --strict-root");
@@ -152,7 +160,7 @@ final class Doubts {
         was.setAside().stream().map(Suite.SetAside::test).toList());
     if (now.count(Suite.State.NOT_RACED) + now.count(Suite.State.ELSEWHERE)
         > was.count(Suite.State.NOT_RACED) + was.count(Suite.State.ELSEWHERE)) {
-      doubts.add("more sites were not raced");
+      doubts.add("more sites were not raced: the later report lists each, with its reason");
     }
     return doubts;
   }

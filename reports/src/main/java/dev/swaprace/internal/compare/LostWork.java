@@ -3,6 +3,7 @@ package dev.swaprace.internal.compare;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.system.text.Text;
 import java.util.ArrayList;
@@ -16,8 +17,25 @@ import java.util.stream.Stream;
 final class LostWork {
   private LostWork() {}
 
-  /** Describe each kind of loss, as in "deletes a, b". */
-  static List<String> between(Work was, Work now) {
+  /** Describe each kind of loss, as in "deletes a, b". To move a file away is not to delete it. */
+  static List<String> between(CleanRun was, Work now) {
+    Set<EntryName> deleted = Set.copyOf(was.work().deletes());
+    Set<EntryName> written = Set.copyOf(was.work().writes());
+    Set<String> deletedNames =
+        was.states().keySet().stream()
+            .filter(entry -> isGone(entry, deleted))
+            .map(EntryName::leaf)
+            .collect(toSet());
+    List<String> lost = between(was.work(), now);
+    add(
+        lost,
+        "gets rid of what now stands at ",
+        now.writes(),
+        entry -> written.contains(entry) || !deletedNames.contains(entry.leaf()));
+    return lost;
+  }
+
+  private static List<String> between(Work was, Work now) {
     Set<EntryName> deleted = Set.copyOf(now.deletes());
     Set<EntryName> written = Set.copyOf(now.writes());
     Set<EntryName> made = both(written, now.creates());

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.compare;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -13,8 +14,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Check that two runs put the target to the same test. A finding also vanishes with the files that
@@ -48,6 +52,24 @@ final class SameTest {
       doubts.addAll(OlderReport.doubts(before, after));
       notes.add(OlderReport.NOTE);
     }
+    doubts.addAll(LostChecks.doubts(before, after, gone));
+    List<String> settings =
+        Stream.of(Option.ENV, Option.JVM_ARG, Option.CWD, Option.FAIL_ON)
+            .map(Option::key)
+            .filter(key -> !Objects.equals(before.options().get(key), after.options().get(key)))
+            .map(key -> "--" + key)
+            .toList();
+    if (!settings.isEmpty()) {
+      notes.add(
+          "The runs differ in "
+              + String.join(", ", settings)
+              + ". Check that the change of verdict comes from the code.");
+    }
+    if (gone.stream().map(Finding::harm).anyMatch(Set.of(Harm.TAMPER, Harm.PUBLISH)::contains)) {
+      notes.add(
+          "A finding that is gone got past a check of a file's content or kind, and would also go"
+              + " if that check were deleted. See in the code that it is still made.");
+    }
     if (gone.stream().anyMatch(finding -> finding.harm() == Harm.ASSERTION)) {
       notes.add(
           "A finding that is gone was a failed assertion. Check in the code that the assertion is"
@@ -60,7 +82,7 @@ final class SameTest {
     if (fixture.isPresent()) {
       (gone.isEmpty() ? notes : doubts).add(another(fixture.get()));
     } else if (!mayDoLess(was, now)) {
-      doubts.addAll(lost(LostWork.between(was.work(), now.work())));
+      doubts.addAll(lost(LostWork.between(was, now.work())));
     }
     doubts.addAll(trust(was, now));
     List<String> dropped =
@@ -171,7 +193,7 @@ final class SameTest {
             ? List.of(another(fixture.get()))
             : lost(
                 sameTest
-                    ? LostWork.between(was.work(), now.work())
+                    ? LostWork.between(was, now.work())
                     : LostWork.inKind(was.work(), now.work())));
     return found;
   }

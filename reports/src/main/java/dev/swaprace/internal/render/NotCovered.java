@@ -137,8 +137,9 @@ final class NotCovered {
       add("Fixture", "Code that runs only on other files than those which the raced tests set up.");
       add(
           "Split calls",
-          "A check and a use that a test makes by two calls of production code. The use counts as"
-              + " following a planted link.");
+          "A check and a use in separate calls by a test, if the check does not look for a link or"
+              + " they lie in different source files. Such a use counts as following a planted"
+              + " link.");
       return;
     }
     add("Fixture", "Code that runs only on other files. " + fixture());
@@ -173,7 +174,8 @@ final class NotCovered {
               coverage.depth() == 1
                   ? "Every attack of more than one step, such as a swap that is undone to get past"
                       + " a later check."
-                  : "Attacks of several steps to which nothing in the target's calls pointed.");
+                  : "Most attacks of several steps. A further step was tried only where the"
+                      + " target's calls after the last one gave a reason.");
       case FUZZ ->
           add("Attacks", "All but the " + scenario.schedules() + " that were drawn at random.");
       default ->
@@ -181,7 +183,11 @@ final class NotCovered {
               "Attacks",
               "All but the "
                   + scenario.schedules()
-                  + " that this run was told to make. It searched for no others.");
+                  + " that this run was told to make"
+                  + (coverage.clean() == null || coverage.clean().script().isEmpty()
+                      ? ""
+                      : ": " + String.join("; ", coverage.clean().script()))
+                  + ". It searched for no others.");
     }
     String unused =
         MOVES.stream()
@@ -243,7 +249,7 @@ final class NotCovered {
     if (!Stream.of(Timing.values())
         .allMatch(timing -> coverage.failOn().covers(Harm.AUDIT, Severity.ERROR, timing))) {
       add(
-          "Passing harm",
+          "Harm that passes",
           coverage.failOn().text().equals("race")
               ? "A link that is in place before the code starts. Harm through one is listed as a"
                   + " warning, and does not fail this run."

@@ -147,7 +147,8 @@ final class Phrases {
                   + (coverage.depth() == 1 ? ", of one move each." : ".")
                   + attacker;
           case SCRIPTED -> "Ran only the scripted swaps: " + ran + ", " + calls + ".";
-          case REPLAY -> "Replayed only " + ran + ".";
+          case REPLAY ->
+              scenario.schedules() == 0 ? "Replayed nothing." : "Replayed only " + ran + ".";
           case FUZZ ->
               "Sampled " + sample(scenario) + "." + attacker + " A sample can miss a race.";
           case AUDIT ->

@@ -181,18 +181,14 @@ final class RaceMap {
   /** Say when a window is open. */
   static String when(Window window) {
     Coverage.Row after = window.after();
-    if (isStart(window.until())) {
+    if (window.until().isStart()) {
       return "before the target starts";
     }
     return (after == null
             ? "from before the start"
-            : isStart(after) ? "from the start" : "from just after " + call(after))
+            : after.isStart() ? "from the start" : "from just after " + call(after))
         + " until "
         + call(window.until());
-  }
-
-  private static boolean isStart(Coverage.Row row) {
-    return row.verb().equals("start");
   }
 
   private static String call(Coverage.Row row) {

@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -32,7 +33,13 @@ public final class Replay {
 
   static String command(ScenarioReport scenario, Finding finding, Path reportJson) {
     return switch (scenario.origin().from()) {
-      case JUNIT -> ofTest(scenario.origin(), finding.id());
+      case JUNIT ->
+          ofTest(
+              scenario.origin(),
+              finding.id()
+                  + (scenario.coverage().mode() == Coverage.Mode.REPLAY
+                      ? "@" + reportJson.toAbsolutePath()
+                      : ""));
       case AUDIT -> confirmation(scenario.origin(), finding);
       case CHECK, FILE, PROVIDED, TEST ->
           "swaprace replay " + Text.shell(reportJson.toString()) + " " + Text.shell(finding.id());

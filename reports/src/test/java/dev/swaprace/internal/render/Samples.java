@@ -290,6 +290,7 @@ public final class Samples {
                         List.of(),
                         List.of(),
                         List.of(text),
+                        List.of(text),
                         1)),
             new Origin(Origin.From.FILE, text, 3, text, List.of(text)),
             Map.of("env", List.of(text)));

@@ -25,6 +25,9 @@ public final class ProjectFrames {
           "com.sun.tools.",
           "sun.tools.attach.");
 
+  /** Unpacks JNR's native code, as for SafeDir. To attack that would take a JVM for each run. */
+  private static final String NATIVE_LOADER = "com.kenai.jffi.internal.StubLoader";
+
   /** What calls tests. Assertions and rules are not here, since tests call those. */
   private static final List<String> RUNNERS =
       List.of(
@@ -70,7 +73,7 @@ public final class ProjectFrames {
 
   /**
    * List the frames, innermost first. A test framework's is the last, and counts as a test's. Give
-   * null where the JDK loads a class.
+   * null where the JDK or JNR loads code.
    */
   public @Nullable List<Frame> read() {
     StackBuilder stack = new StackBuilder();
@@ -117,6 +120,9 @@ public final class ProjectFrames {
     String name = type.getName();
     if (Callers.isPlatform(type)) {
       return loadsClasses(name) ? Whose.LOADER : Whose.PLATFORM;
+    }
+    if (name.equals(NATIVE_LOADER)) {
+      return Whose.LOADER;
     }
     if (runsTests(name)) {
       return Whose.RUNNER;

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param trustsPathOf the directories that it works in even if a link stands in their place
  * @param guards those of them that it first checks for some content
  * @param assertions the commands that the scenario runs after the race
+ * @param script the moves that the scenario makes in the place of a search
  * @param rounds how many searches it stands for, as those of a loop
  */
 public record CleanRun(
@@ -29,6 +30,7 @@ public record CleanRun(
     List<EntryName> trustsPathOf,
     List<EntryName> guards,
     List<String> assertions,
+    List<String> script,
     int rounds) {
   /** Holds the input, the seed of HOME and the decoys that a scenario supplies. */
   public static final EntryName GIVEN = EntryName.topOf("given");
@@ -62,6 +64,7 @@ public record CleanRun(
         both(trustsPathOf, other.trustsPathOf),
         both(guards, other.guards),
         both(assertions, other.assertions),
+        both(script, other.script),
         rounds + other.rounds);
   }
 

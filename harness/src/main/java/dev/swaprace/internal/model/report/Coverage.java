@@ -87,6 +87,16 @@ public record Coverage(
         run);
   }
 
+  /** List the entries through which a move before the start gave an error. */
+  public List<EntryName> followsLinksAt() {
+    return map.stream()
+        .filter(Row::isStart)
+        .flatMap(row -> row.cells().stream())
+        .filter(cell -> cell.harmful() > 0)
+        .map(Cell::entry)
+        .toList();
+  }
+
   /** Say how the schedules were chosen. Only a search is complete; an audit has no schedules. */
   public enum Mode {
     SEARCH,
@@ -101,6 +111,11 @@ public record Coverage(
 
   /** Hold one call, with a cell for each entry that it looks up. */
   public record Row(String verb, String names, String site, List<Cell> cells) {
+    /** Say whether it stands for the time before the first call. */
+    public boolean isStart() {
+      return verb.equals("start");
+    }
+
     /**
      * Let each cell name only findings that are reported, as {@link Finding#standIns} maps them.
      */

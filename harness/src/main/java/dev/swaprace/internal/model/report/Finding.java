@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
@@ -159,6 +160,14 @@ public record Finding(
 
   public boolean fails(FailOn failOn) {
     return accepted == null && failOn.covers(harm, severity, timing);
+  }
+
+  /** Widen what fails a run, so that its harm is red if it comes back, even with no race to win. */
+  public FailOn failingReplay(FailOn failOn) {
+    return harm == Harm.AUDIT
+            || (severity == Severity.WARNING && failOn.covers(harm, severity, timing))
+        ? failOn
+        : FailOn.parse(failOn.text() + "," + Words.of(severity));
   }
 
   public Finding withCount(int total) {

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.report;
 
+import dev.swaprace.internal.model.call.EntryName;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,8 +52,10 @@ public record Suite(
    * Hold an episode that was raced.
    *
    * @param methods those of production code that its test called
+   * @param followsLinksAt as {@link Coverage#followsLinksAt} gives
    */
-  public record Raced(Example.Test test, List<String> methods, CleanRun clean) {
+  public record Raced(
+      Example.Test test, List<String> methods, CleanRun clean, List<EntryName> followsLinksAt) {
     public static final Comparator<Raced> BY_TEST =
         Comparator.comparing((Raced raced) -> raced.test.id())
             .thenComparing(raced -> raced.test.line())

@@ -1,0 +1,63 @@
+package dev.swaprace.internal.compare;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.model.Severity;
+import java.util.List;
+import java.util.Objects;
+
+/** Say when a finding of one run is that of another. */
+final class Sameness {
+  private Sameness() {}
+
+  static boolean isStillThere(Finding was, Finding is) {
+    return is.severity().compareTo(was.severity()) <= 0
+        && (was.cause().equals(is.cause())
+            || was.cause().equals(is.formerCause())
+            || isRenamed(was, is));
+  }
+
+  /**
+   * An edit to one of its lines or methods gives a finding another id, and so does a stack that
+   * only one of the runs could read. Neither fixes it.
+   */
+  static boolean isRenamed(Finding was, Finding is) {
+    return was.timing() == is.timing() && isSameHarmAndPlace(was, is);
+  }
+
+  /** An error through a symbolic link hides the warning for a hard link, which its fix uncovers. */
+  static boolean isUncovered(Finding was, Finding is) {
+    return was.severity() == Severity.ERROR
+        && is.severity() == Severity.WARNING
+        && takesHardLink(is)
+        && !takesHardLink(was);
+  }
+
+  private static boolean takesHardLink(Finding finding) {
+    return finding.example().schedule().actions().stream()
+        .anyMatch(action -> action.move().equals("hardlink"));
+  }
+
+  static boolean isSameHarmAndPlace(Finding was, Finding is) {
+    if (was.identity() == null
+        || was.harm() != is.harm()
+        || !Objects.equals(was.rule(), is.rule())) {
+      return false;
+    }
+    if (was.site().hasLine() != is.site().hasLine()) {
+      return was.formerCause().equals(is.formerCause());
+    }
+    return was.site().hasLine() && methods(was).equals(methods(is)) && calls(was).equals(calls(is));
+  }
+
+  private static List<String> methods(Finding finding) {
+    return finding.site().own().stream().map(Frame::stableMethod).toList();
+  }
+
+  private static List<String> calls(Finding finding) {
+    return finding.example().timeline().stream()
+        .skip(Math.max(0, finding.example().timeline().size() - 1))
+        .map(event -> event.verb() + " " + event.subject())
+        .toList();
+  }
+}
