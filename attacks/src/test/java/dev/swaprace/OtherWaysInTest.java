@@ -35,6 +35,17 @@ class OtherWaysInTest {
           a check in a private directory | | d = pin(); need(stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode)); make(g + '/q'); os.rename('f', g + '/q/f', src_dir_fd=d)~if stat.S_ISREG(os.lstat(g + '/q/f').st_mode): os.rename(g + '/q/f', g + '/f')
           no check in a private directory | publish | d = pin(); need(stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode)); make(g + '/q'); os.rename('f', g + '/q/f', src_dir_fd=d)
           a directory that is taken over | | pin(); make(t + '/s'); d = os.open(t + '/s', D + N); os.fchown(d, os.geteuid(), -1); os.fchmod(d, 0o700); os.write(os.open('k', W + C + X, 0o600, dir_fd=d), b'k')
+          a link that was there at the take-over | create overwrite adopt | pin(); make(t + '/s'); d = os.open(t + '/s', D + N); os.fchown(d, os.geteuid(), -1); os.fchmod(d, 0o700); os.fstat(d); os.write(os.open('k', W + C + os.O_TRUNC, 0o600, dir_fd=d), b'k')
+          a take-over and a rename | | pin(); make(t + '/s'); d = os.open(t + '/s', D + N); os.fchown(d, os.geteuid(), -1); os.fchmod(d, 0o755); os.write(os.open('n', W + C + X, 0o600, dir_fd=d), b'k'); os.rename('n', 'k', src_dir_fd=d, dst_dir_fd=d)
+          a marker that vouches for its neighbour | adopt | pin()~try: d = os.open(t + '/s', D + N); os.lstat('done', dir_fd=d)~except OSError: sys.exit(0)~os.read(os.open('lib', N + os.O_NONBLOCK, dir_fd=d), 9)
+          a repair that removes the file first | tamper | d = pin()~if fetch() != b'trusted': f = os.open('.', os.O_TMPFILE + W, dir_fd=d); os.write(f, b'trusted'); os.unlink('f', dir_fd=d); os.link(f'/proc/self/fd/{f}', 'f', src_dir_fd=f, dst_dir_fd=d)~print(fetch())
+          a repair on the descriptor | tamper | d = pin(); f = os.open('f', os.O_RDWR + N + os.O_NONBLOCK, dir_fd=d); need(os.fstat(f).st_nlink == 1)~if os.read(f, 99) != b'trusted': os.ftruncate(f, 0); os.pwrite(f, b'trusted', 0)~print(fetch())
+          a mode that cannot be set on the link | publish | d = pin(); make(g + '/q'); need(stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode)); os.rename('f', g + '/q/f', src_dir_fd=d)~try: os.chmod(g + '/q/f', 0o600, follow_symlinks=False)~except Exception: pass
+          a check below a private directory | | d = pin(); need(stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode)); make(g + '/q'); make(g + '/q/j', 0o755); os.rename('f', g + '/q/j/f', src_dir_fd=d)~if stat.S_ISREG(os.lstat(g + '/q/j/f').st_mode): os.rename(g + '/q/j/f', g + '/f')
+          a relative link in a held directory | read | d = pin(); n = 'f'~if stat.S_ISLNK(os.lstat(n, dir_fd=d).st_mode): n = os.readlink(n, dir_fd=d); need(n[0] != '/' and '..' not in n)~fetch(n)
+          a kind that a listing gave before a stat | read | d = pin()~for e in os.scandir(d):~  k = e.is_dir(follow_symlinks=False); os.lstat(e.name, dir_fd=d); os.listdir(os.open(e.name, D, dir_fd=d)) if k else os.unlink(e.name, dir_fd=d)
+          a rename onto a full directory | read | d = pin(); os.mkdir('e', dir_fd=d)~try: os.rename('e', 'live', src_dir_fd=d, dst_dir_fd=d)~except OSError as e: need(e.errno == errno.ENOTEMPTY); os.listdir(os.open('live', D, dir_fd=d))
+          a copy that parts two names | create overwrite | d = pin(); f = os.open('f', W + N + os.O_NONBLOCK, dir_fd=d); os.write(f, b'x')~if os.fstat(f).st_nlink > 1: os.write(os.open('new', W + C + os.O_TRUNC, dir_fd=d), b'x')
           """)
   void theVerdictIsRight(String what, String harms, String code) {
     Python.assertErrors(Python.search(code, "reach=contents"), harms);

@@ -39,6 +39,13 @@ public record Behaviour(Ending.Status status, int exitCode, Map<String, Integer>
     return new Behaviour(run.ending().status(), run.ending().exitCode(), work, calls);
   }
 
+  /** Leave out its changes of attributes, which may fail on a link with nothing being refused. */
+  public Behaviour withoutAttributes() {
+    Map<String, Integer> rest = new HashMap<>(work);
+    rest.keySet().removeIf(what -> what.matches("(?s)(.* )?(CHMOD|CHOWN|UTIMES|SETXATTR)"));
+    return new Behaviour(status, exitCode, rest, calls);
+  }
+
   /** Say whether it ended as the other did, and did all its work. */
   public boolean covers(Behaviour other) {
     return status == other.status

@@ -34,9 +34,11 @@ final class Fallbacks implements FollowUp {
     Move symlink = lead.attacker().move(Moves.SYMLINK).orElse(null);
     boolean likeALink =
         lead.fired().stream().anyMatch(move -> LIKE_A_LINK.contains(move.action().move()));
+    // Its harm is only a warning, and no other move gives a file a second name.
+    boolean secondName = lead.lastIf("hardlink") != null;
     if (last == null
         || symlink == null
-        || lead.isSettled()
+        || (lead.isSettled() && !secondName)
         || lead.lastIf(Moves.EXDEV) != null
         || (likeALink && lead.fired().size() > 1)) {
       return List.of();
@@ -51,6 +53,7 @@ final class Fallbacks implements FollowUp {
                     !call.request().checks()
                         && attacker.isNew(call)
                         && (!likeALink
+                            || secondName
                             || (call.request().opens()
                                 && call.subject().name().equals(last.action().entry())))
                         && call.key().occurrence() <= MAX_RETRIES)

@@ -10,7 +10,8 @@ import java.util.List;
 
 /**
  * When the target resolves a link, give it one that stays inside, through a directory that {@link
- * Fallbacks} can then swap. A deeper entry has such a directory on its way already.
+ * Fallbacks} can then swap. A deeper entry has such a directory on its way already, unless that is
+ * held.
  */
 final class InsideLink implements FollowUp {
   @Override
@@ -27,13 +28,16 @@ final class InsideLink implements FollowUp {
     EntryName entry = link.action().entry();
     boolean fits =
         entry.isInside()
-            && entry.parent().isTop()
             && !Names.varies(entry)
             && !lead.run().territories().trusts(entry.parent().resolve(Recipe.WAY))
             && Lead.isLikeTheEntry(link)
             && Recipe.parse(link.action().variant()).form() == Recipe.Form.PLAIN;
     return fits
-            && lead.callsFrom(link.call()).stream().anyMatch(call -> LinkForms.reads(call, entry))
+            && lead.callsFrom(link.call()).stream()
+                .anyMatch(
+                    call ->
+                        LinkForms.reads(call, entry)
+                            && (entry.parent().isTop() || call.step(entry.parent()) == null))
         ? List.of(
             new Schedule(
                 List.of(

@@ -6,11 +6,17 @@ import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.Names;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /**
  * When the target went on with a squat, make every move on that entry and inside it, since it is
@@ -43,6 +49,21 @@ final class InsideSquat implements FollowUp {
     if (lead.lastIf(Moves.SQUAT) != null) {
       schedules.addAll(
           lead.thenAny(last.call(), moves, lead.fired().size() == 1 ? inside.or(itself) : inside));
+      schedules.addAll(beforeItIsClosed(lead, entry));
+      // A marker in a squatted directory may vouch for what lies beside it.
+      Schedule.Action first = lead.fired().get(0).action();
+      if (first.move().equals(Moves.SQUAT) && lead.fired().size() == 2) {
+        schedules.addAll(
+            lead.thenAny(
+                last.call(),
+                moves,
+                (call, step) ->
+                    step.kind() == Kind.MISSING
+                        && !call.request().creates()
+                        && first.entry().holds(step.entry())
+                        && !step.entry().holds(entry)
+                        && !entry.holds(step.entry())));
+      }
     } else if (lead.lastIf(Moves.RESTORE) != null
         && lead.fired().get(0).action().move().equals(Moves.SQUAT)
         && lead.movesOn(entry) == 2) {
@@ -60,5 +81,44 @@ final class InsideSquat implements FollowUp {
     }
     lead.attacker().skip(schedules.size(), Lead.TOO_MANY);
     return List.of();
+  }
+
+  /** What is in a directory when the target takes it over stays there. */
+  private static List<Schedule> beforeItIsClosed(Lead lead, EntryName directory) {
+    Call opened =
+        lead.callsFrom(lead.sinceLastMove()).stream()
+            .filter(call -> call.operation() == Operation.OPEN && !call.failed())
+            .filter(call -> call.subject().name().equals(directory))
+            .findFirst()
+            .orElse(null);
+    if (opened == null) {
+      return List.of();
+    }
+    Map<EntryName, Step> closed = new LinkedHashMap<>();
+    lead.callsFrom(lead.sinceLastMove()).stream()
+        .flatMap(call -> call.steps().stream())
+        .filter(step -> step.entry().isInside() && step.entry().parent().equals(directory))
+        .forEach(step -> closed.putIfAbsent(step.entry(), step));
+    return closed.values().stream()
+        .filter(
+            step ->
+                !step.inReach()
+                    && step.kind() == Kind.MISSING
+                    && !Names.varies(step.entry())
+                    && !lead.run().territories().trusts(step.entry()))
+        .flatMap(
+            step ->
+                Stream.of(Moves.SYMLINK, Moves.SQUAT)
+                    .flatMap(name -> lead.attacker().move(name).stream())
+                    .flatMap(
+                        move ->
+                            lead
+                                .attacker()
+                                .openings
+                                .actions(
+                                    move, step.entry(), opened.key(), step.role(), Kind.MISSING)
+                                .stream()))
+        .map(lead.schedule()::then)
+        .toList();
   }
 }

@@ -72,15 +72,17 @@ final class UnseenChecks implements FollowUp {
   private static List<Answer> answers(
       Call use, Step step, @Nullable Call stat, @Nullable Call listing) {
     List<Answer> answers = new ArrayList<>();
-    if (stat == null && !use.request().checks() && !use.request().creates()) {
+    if (!use.request().checks() && !use.request().creates()) {
       otherKind(step)
           .ifPresent(
               kind ->
-                  Stream.of(use, listing)
+                  Stream.of(stat == null ? use : null, listing)
                       .filter(Objects::nonNull)
                       .forEach(call -> answers.add(new Answer(kind, call))));
     }
-    if (use.operation() == Operation.RMDIR && step.kind() == Kind.DIRECTORY && !use.failed()) {
+    if ((use.operation() == Operation.RMDIR || use.operation() == Operation.RENAME)
+        && use.lookups().get(0).kind() == Kind.DIRECTORY
+        && !use.failed()) {
       answers.add(new Answer(Moves.FILLED, use));
     }
     // Code that replaces a file often writes to a pipe or a device in place.

@@ -6,6 +6,7 @@ import dev.swaprace.internal.attacker.Behaviour;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
@@ -14,6 +15,7 @@ import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +36,8 @@ final class DefeatedChecks {
       Set<Harm> harms,
       int printed,
       int calls,
-      Set<EntryName> replaced) {
+      Set<EntryName> replaced,
+      boolean rewrote) {
     static Control of(RunResult run) {
       return new Control(
           run.fired().stream().map(Fired::action).collect(toSet()),
@@ -45,9 +48,11 @@ final class DefeatedChecks {
           run.printed(),
           run.trace().size(),
           run.trace().stream()
-              .filter(call -> call.request().writes() && !call.failed())
+              .filter(call -> call.request().writes() || call.operation() == Operation.UNLINK)
+              .filter(call -> !call.failed())
               .map(call -> call.subject().name())
-              .collect(toSet()));
+              .collect(toSet()),
+          run.harms().stream().anyMatch(done -> done.kind().wasRewritten()));
     }
   }
 
@@ -92,7 +97,8 @@ final class DefeatedChecks {
                 .toList(),
             run.schedule().additions());
 
-    if (done.kind().mayBeHeldBack() && !Behaviour.of(run).covers(usual(without).behaviour())) {
+    if (done.kind().mayBeHeldBack()
+        && !Behaviour.of(run).covers(usual(without).behaviour().withoutAttributes())) {
       return false;
     }
     for (Schedule.Action planted : earlier(move, run, harm)) {
@@ -156,9 +162,10 @@ final class DefeatedChecks {
     Control usual = usual(without);
     // To fetch a good copy in its place is a refusal too.
     boolean repairs =
-        planted.replaced().contains(file)
-            && !usual.replaced().contains(file)
-            && !Control.of(raced).replaced().contains(file);
+        (planted.replaced().contains(file)
+                && !usual.replaced().contains(file)
+                && !Control.of(raced).replaced().contains(file))
+            || (planted.rewrote() && !Control.of(raced).rewrote() && isOnlyRead(file));
     // A refusal with no exit code and no work left out still prints what the other refusal does.
     boolean saysSo = raced.printed() == planted.printed() && raced.printed() != usual.printed();
     // To end at the changed file is a refusal too, if the usual run goes on, even only to look.
@@ -171,6 +178,11 @@ final class DefeatedChecks {
         && (repairs || !planted.behaviour().covers(usual.behaviour()))
         && Behaviour.of(raced).covers(usual.behaviour())
         && !saysSo;
+  }
+
+  private boolean isOnlyRead(EntryName file) {
+    Work work = clean.seen().work();
+    return work.reads().contains(file) && !work.writes().contains(file);
   }
 
   private Control control(Schedule schedule) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Pick the few lines of a run that show a harm: the check, the moves, the use and the harm. */
@@ -116,13 +118,22 @@ final class Timeline {
   private static int defeatedBy(Fired move, List<Call> trace) {
     EntryName entry = move.action().entry();
     int last = checkBefore(trace, move.call(), entry);
+    if (move.action().move().equals(Moves.TAMPER)) {
+      return IntStream.range(0, Math.max(0, move.call()))
+          .filter(i -> trace.get(i).subject().name().equals(entry))
+          .filter(i -> trace.get(i).request().opens() && !trace.get(i).failed())
+          .max()
+          .orElse(last);
+    }
     if (!move.action().move().equals(Moves.SYMLINK)) {
       return last;
     }
-    for (int i = last;
-        i >= 0 && trace.get(i).request().checks();
-        i = checkBefore(trace, i, entry)) {
-      if (!trace.get(i).request().follows(0) || trace.get(i).operation() == Operation.REALPATH) {
+    for (int i = last; i >= 0; i = checkBefore(trace, i, entry)) {
+      Request look = trace.get(i).request();
+      if (!look.checks() && (!look.opens() || look.destructive())) {
+        break;
+      }
+      if (!look.follows(0) || look.operation() == Operation.REALPATH) {
         return trace.subList(i, last).stream()
                 .anyMatch(
                     call -> call.subject().name().equals(entry) && call.request().destructive())

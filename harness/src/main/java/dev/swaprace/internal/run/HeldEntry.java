@@ -179,7 +179,7 @@ final class HeldEntry implements FullEntry {
 
   @Override
   public boolean fill() {
-    return kind() == Kind.DIRECTORY
+    return (kind() == Kind.DIRECTORY || (kind() == Kind.MISSING && place(Tree.Item.directory())))
         && changer.replace(
             name.resolve(Recipe.EXTRA),
             Paths.join(path, Recipe.EXTRA),

@@ -1,6 +1,8 @@
 package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -37,6 +39,11 @@ final class Hang implements HarmKind {
     return "open with O_NONBLOCK (O_DIRECTORY for a directory) and check the type on the"
         + " descriptor; bound every retry"
         + (language == Language.JAVA ? Fixes.OR_SAFEDIR : "");
+  }
+
+  @Override
+  public int fit(Request request) {
+    return request.opens() && !request.flags().contains(Flag.NONBLOCK) ? 2 : 1;
   }
 
   @Override

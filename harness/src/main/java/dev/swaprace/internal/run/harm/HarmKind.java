@@ -54,6 +54,11 @@ public interface HarmKind {
     return false;
   }
 
+  /** Say whether the target wrote over what it had read, which may be a repair. */
+  default boolean wasRewritten() {
+    return false;
+  }
+
   /** Rate how well a call can explain it, from 0 for not at all to 2. */
   default int fit(Request request) {
     return request.operation() == Operation.OPEN ? 2 : 0;

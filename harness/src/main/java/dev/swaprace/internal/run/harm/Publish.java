@@ -138,8 +138,12 @@ record Publish(boolean mayBeHeldBack) implements HarmKind {
   private static boolean isInPrivate(String path, Layout layout) {
     String top = Paths.within(path, layout.granted()) ? layout.granted() : layout.base();
     return Paths.within(path, top)
-        && Paths.split(Paths.below(path, top)).size() > 2
-        && (Fs.lstat(Paths.parent(path)).mode() & 077) == 0;
+        && Stream.iterate(
+                Paths.parent(path),
+                above ->
+                    Paths.within(above, top) && Paths.split(Paths.below(above, top)).size() > 1,
+                Paths::parent)
+            .anyMatch(above -> (Fs.lstat(above).mode() & 077) == 0);
   }
 
   private static int lastIndex(List<Call> trace, Predicate<Call> wanted) {

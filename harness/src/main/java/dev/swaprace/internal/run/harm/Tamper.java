@@ -4,12 +4,21 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 
-/** Find a file with changed content that the target read, ran or put out of reach. */
-final class Tamper implements HarmKind {
+/**
+ * Find a file with changed content that the target read, ran or put out of reach.
+ *
+ * @param wasRewritten whether the target then wrote to that file
+ */
+record Tamper(boolean wasRewritten) implements HarmKind {
+  Tamper() {
+    this(false);
+  }
+
   @Override
   public Harm harm() {
     return Harm.TAMPER;
@@ -52,7 +61,7 @@ final class Tamper implements HarmKind {
       if (file.wasRead()
           || run.trace().stream()
               .anyMatch(call -> call.publishes(file.path, file.before.inode()))) {
-        blame.file(this, "used the changed", file.path);
+        blame.file(new Tamper(file.saw(Inotify.MODIFY)), "used the changed", file.path);
       }
     }
   }

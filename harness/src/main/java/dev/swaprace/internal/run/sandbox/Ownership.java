@@ -159,9 +159,11 @@ public final class Ownership {
       }
     }
     Lookup last = lookups.get(lookups.size() - 1);
-    if (!takenOver.isEmpty() && request.creates() && last.kind() == Kind.MISSING) {
+    if (!takenOver.isEmpty()
+        && request.creates()
+        && (last.kind() == Kind.MISSING || request.operation() == Operation.RENAME)) {
       Stat directory = Fs.lstat(Paths.parent(last.reached()));
-      if (takenOver.contains(directory.inode()) && (directory.mode() & 077) == 0) {
+      if (takenOver.contains(directory.inode()) && (directory.mode() & 022) == 0) {
         madeAfterTakeOver.add(last.reached());
       }
     }
