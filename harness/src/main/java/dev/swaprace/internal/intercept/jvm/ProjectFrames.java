@@ -26,7 +26,7 @@ public final class ProjectFrames {
           "sun.tools.attach.");
 
   /** Unpacks JNR's native code, as for SafeDir. To attack that would take a JVM for each run. */
-  private static final String NATIVE_LOADER = "com.kenai.jffi.internal.StubLoader";
+  public static final String NATIVE_LOADER = "com.kenai.jffi.internal.StubLoader";
 
   /** What calls tests. Assertions and rules are not here, since tests call those. */
   private static final List<String> RUNNERS =
