@@ -48,6 +48,7 @@ existing_tests() {
   shows 'Use +Journal.java:17' 'Use +Settings.java:17' 'Use +Stamps.java:17' \
     'Test +example.JournalTest#appends' 'Test +example.SettingsTest#reads' 'Test +example.StampsTest#stamps' \
     'No test reaches: Stamps.java:24'
+  grep -q 'isSymbolicLink(file)' swaprace-report/report.html
   local words
   read -ra words <<<"$(replay)"
   expect fails "Finding ${words[3]} " "$swaprace" "${words[@]:1}"

@@ -29,6 +29,9 @@ public final class SourceTree {
   public record Place(String path, int line) {}
 
   private static final int MODULE_DEPTH = 3;
+  private static final int BUILD_DEPTH = 6;
+  private static final List<String> BUILD_FILES =
+      List.of("pom.xml", "settings.gradle", "settings.gradle.kts");
   private static final int FILE_DEPTH = 4;
   private static final Set<String> NOT_MODULES = Set.of("src", "target", "build", "node_modules");
   private static final List<String> SOURCE_ROOTS =
@@ -195,7 +198,12 @@ public final class SourceTree {
   private Optional<String> search(String name) {
     if (modules.isEmpty()) {
       modules.add(here);
-      collect(repository, MODULE_DEPTH);
+      // The build that ran comes first. Outside a build or a repository the directory could be
+      // anything, such as a home directory.
+      collect(
+          here,
+          BUILD_FILES.stream().anyMatch(file -> new File(here, file).isFile()) ? BUILD_DEPTH : 0);
+      collect(repository, new File(repository, ".git").exists() ? MODULE_DEPTH : 0);
     }
     for (File module : modules) {
       for (String root : SOURCE_ROOTS) {
@@ -212,8 +220,7 @@ public final class SourceTree {
     if (directory.equals(repository) || new File(directory, "src").isDirectory()) {
       modules.add(directory);
     }
-    // Outside a repository the directory could be anything, such as a home directory.
-    String[] names = depth > 0 && new File(repository, ".git").exists() ? directory.list() : null;
+    String[] names = depth > 0 ? directory.list() : null;
     for (String name : new TreeSet<>(names == null ? List.<String>of() : List.of(names))) {
       File child = new File(directory, name);
       if (!name.startsWith(".") && !NOT_MODULES.contains(name) && child.isDirectory()) {
