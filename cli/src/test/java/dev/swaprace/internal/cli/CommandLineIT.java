@@ -190,6 +190,33 @@ class CommandLineIT {
     assertThat(sandboxes).isEmptyDirectory();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"check", "fuzz --seed 1 --runs 200"})
+  void movesAreMadeInADirectoryThatIsLockedAgainstItsOwner(String command) throws Exception {
+    user.file("fixture/sub/a", "a");
+    user.file("fixture/sub/d/b", "b");
+    String script =
+        "cd \"$0\"; [ -d sub/d ]; chmod 600 sub; [ -f sub/a ]; [ -d sub/d ]; chmod 700 sub; rm -f"
+            + " sub/a";
+    String[] arguments =
+        Stream.of(
+                command.split(" "),
+                new String[] {"--fixture", "fixture", "--", "sh", "-c", script, "{root}"})
+            .flatMap(Stream::of)
+            .toArray(String[]::new);
+    assertThat(user.swaprace(arguments).expect(1).out()).doesNotContain("Not proved");
+  }
+
+  @Test
+  void whatADirectoryHoldsIsNotLostWhenTheTargetLocksIt() throws Exception {
+    user.file("fixture/sub/a", "a");
+    String script = "import os, sys; os.fchmod(os.open(sys.argv[1], os.O_NOFOLLOW), 0o600)";
+    user.swaprace(
+            check(
+                new String[] {"--", "python3", "-c", script, "{root}/sub"}, "--fixture", "fixture"))
+        .expect(0);
+  }
+
   @Test
   void twoAtOnceDoNotDisturbEachOther(@TempDir Path otherHome) throws Exception {
     User other = new User(otherHome);

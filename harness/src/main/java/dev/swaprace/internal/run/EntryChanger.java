@@ -6,6 +6,7 @@ import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.run.sandbox.Unlocked;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
@@ -20,6 +21,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +74,16 @@ final class EntryChanger {
     return walk.reached().equals(Paths.parent(path)) && walk.kind() == Kind.DIRECTORY;
   }
 
+  /** Work on an entry whatever the modes of the directories above it. */
+  boolean unlocked(EntryName name, String path, BooleanSupplier work) {
+    try (Unlocked unlocked = new Unlocked()) {
+      unlocked.openDown(
+          Paths.within(path, layout.base()) ? layout.base() : directoryOf(name),
+          Paths.parent(path));
+      return work.getAsBoolean();
+    }
+  }
+
   /** Give the real directory of an entry's territory. */
   String directoryOf(EntryName name) {
     return territories.place(name.top());
@@ -83,6 +95,10 @@ final class EntryChanger {
    */
   boolean prepare(EntryName name) {
     String path = territories.place(name);
+    return unlocked(name, path, () -> prepare(name, path));
+  }
+
+  private boolean prepare(EntryName name, String path) {
     String directory = Paths.parent(path);
     if (name.isInside() && !Fs.lstat(directory).exists()) {
       if (!prepare(name.parent())) {
@@ -126,7 +142,7 @@ final class EntryChanger {
 
   /** Set an entry aside, and make something in its place. */
   boolean replace(EntryName name, String path, LongSupplier creation) {
-    return replace(name, path, false, creation);
+    return unlocked(name, path, () -> replace(name, path, false, creation));
   }
 
   private boolean replace(EntryName name, String path, boolean nearby, LongSupplier creation) {
@@ -184,15 +200,19 @@ final class EntryChanger {
   void undoAll() {
     while (!made.isEmpty()) {
       Displacement latest = made.peek();
-      if (latest.original != null) {
-        Trees.mkdirs(layout.base(), Paths.parent(latest.path));
-      }
-      // Where nothing was set aside, what the target has put there stays.
-      boolean wanted = latest.original != null || Fs.lstat(latest.path).inode() == latest.placed;
-      if (!wanted || !putBack(latest, latest.path)) {
+      if (!unlocked(latest.entry, latest.path, () -> undo(latest))) {
         made.remove(latest);
       }
     }
+  }
+
+  private boolean undo(Displacement latest) {
+    if (latest.original != null) {
+      Trees.mkdirs(layout.base(), Paths.parent(latest.path));
+    }
+    // Where nothing was set aside, what the target has put there stays.
+    boolean wanted = latest.original != null || Fs.lstat(latest.path).inode() == latest.placed;
+    return wanted && putBack(latest, latest.path);
   }
 
   private boolean putBack(Displacement displacement, String path) {

@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Hold the moves that a run has yet to make, and make each when its call comes. */
 final class ScheduleFollower {
@@ -149,22 +150,28 @@ final class ScheduleFollower {
       treeBefore = Picture.of(territories, decoys, names);
     }
     Move move = plan.moves().get(action.move());
-    if (move != null && changer.isPlain(path)) {
+    if (move != null) {
       HeldEntry entry =
           new HeldEntry(changer, decoys, names, plan.learned(), action.entry(), path, role);
-      Stat was = Fs.lstat(path);
-      if (decoys.unwatched(() -> apply(move, action, entry))) {
-        failure = entry.errno() == 0 ? failure : entry.errno();
-        fired.add(
-            new Fired(
-                action,
-                index,
-                role,
-                was.kind(),
-                was.inode(),
-                entry.decoy(),
-                guessed ? names.withoutStamps(Paths.leaf(path)) : ""));
-      }
+      BooleanSupplier making =
+          () -> {
+            Stat was = Fs.lstat(path);
+            if (!changer.isPlain(path) || !apply(move, action, entry)) {
+              return false;
+            }
+            failure = entry.errno() == 0 ? failure : entry.errno();
+            fired.add(
+                new Fired(
+                    action,
+                    index,
+                    role,
+                    was.kind(),
+                    was.inode(),
+                    entry.decoy(),
+                    guessed ? names.withoutStamps(Paths.leaf(path)) : ""));
+            return true;
+          };
+      decoys.unwatched(() -> changer.unlocked(action.entry(), path, making));
     }
     if (pictured) {
       treeAfter = Picture.of(territories, decoys, names);

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
@@ -57,8 +58,8 @@ public final class Trees {
   }
 
   /**
-   * * Make a directory and its missing parents below a real directory. Return false if something
-   * else is in the way.
+   * Make a directory and its missing parents below a real directory. Return false if something else
+   * is in the way.
    */
   public static boolean mkdirs(String top, String path) {
     String current = top;
@@ -121,6 +122,12 @@ public final class Trees {
 
   /** Survey a tree but for some names, and all below them. */
   public static Map<String, Stat> survey(String top, int limit, Predicate<String> excluded) {
+    return survey(top, limit, excluded, (path, stat) -> {});
+  }
+
+  /** Survey a tree, and hand over each directory's path and state before it is listed. */
+  public static Map<String, Stat> survey(
+      String top, int limit, Predicate<String> excluded, BiConsumer<String, Stat> entering) {
     Map<String, Stat> found = new LinkedHashMap<>();
     Deque<String> waiting = new ArrayDeque<>(List.of("."));
     while (!waiting.isEmpty() && found.size() <= limit) {
@@ -130,6 +137,7 @@ public final class Trees {
         found.put(name, stat);
       }
       if (stat.isDirectory()) {
+        entering.accept(Paths.join(top, name), stat);
         List<String> children = Fs.names(Paths.join(top, name));
         for (int i = children.size() - 1; i >= 0; i--) {
           waiting.addFirst(Paths.join(name, children.get(i)));

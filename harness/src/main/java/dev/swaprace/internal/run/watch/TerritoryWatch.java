@@ -11,6 +11,7 @@ import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.run.sandbox.Unlocked;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Stat;
@@ -113,9 +114,14 @@ public final class TerritoryWatch {
 
   private Map<EntryName, Stat> survey(Territory territory) {
     Map<EntryName, Stat> found = new LinkedHashMap<>();
-    Trees.survey(
-            territory.directory(), Integer.MAX_VALUE, name -> !territories.holds(territory, name))
-        .forEach((name, stat) -> found.put(territory.top().resolve(name), stat));
+    try (Unlocked unlocked = new Unlocked()) {
+      Trees.survey(
+              territory.directory(),
+              Integer.MAX_VALUE,
+              name -> !territories.holds(territory, name),
+              unlocked::open)
+          .forEach((name, stat) -> found.put(territory.top().resolve(name), stat));
+    }
     return found;
   }
 
