@@ -46,9 +46,23 @@ class OtherWaysInTest {
           a kind that a listing gave before a stat | read | d = pin()~for e in os.scandir(d):~  k = e.is_dir(follow_symlinks=False); os.lstat(e.name, dir_fd=d); os.listdir(os.open(e.name, D, dir_fd=d)) if k else os.unlink(e.name, dir_fd=d)
           a rename onto a full directory | read | d = pin(); os.mkdir('e', dir_fd=d)~try: os.rename('e', 'live', src_dir_fd=d, dst_dir_fd=d)~except OSError as e: need(e.errno == errno.ENOTEMPTY); os.listdir(os.open('live', D, dir_fd=d))
           a copy that parts two names | create overwrite | d = pin(); f = os.open('f', W + N + os.O_NONBLOCK, dir_fd=d); os.write(f, b'x')~if os.fstat(f).st_nlink > 1: os.write(os.open('new', W + C + os.O_TRUNC, dir_fd=d), b'x')
+          a repair of a file that is removed at the end | tamper | d = pin()~if fetch() != b'trusted': os.unlink('f', dir_fd=d); os.write(os.open('f', W + C + X, dir_fd=d), b'trusted')~print(fetch()); os.unlink('f', dir_fd=d)
+          a repair that is checked again | | d = pin(); n = 0~while n < 2:~  if fetch() == b'trusted': n += 1~  else: os.write(os.open('t', W + C + X, dir_fd=d), b'trusted'); os.rename('t', 'f', src_dir_fd=d, dst_dir_fd=d)~os.write(os.open(g + '/out', W + C + X), b'trusted')
+          a fallback for the last of a loop | read | d = pin()~for n in 'abc':~  os.mkdir(n, dir_fd=d)~  try: os.rmdir(n, dir_fd=d)~  except OSError as e: n == 'c' and e.errno == errno.ENOTEMPTY and os.listdir(os.open(n, D, dir_fd=d))
+          two names that an lstat shows | overwrite | d = pin(); s = os.lstat('f', dir_fd=d); need(stat.S_ISREG(s.st_mode))~if s.st_nlink > 1: os.write(os.open('f', W + os.O_NONBLOCK, dir_fd=d), b'x')
+          a reused file that is removed at the end | adopt | pin(); p = t + '/lib'~if os.path.lexists(p) and os.lstat(p).st_size == 3: os.read(os.open(p, N + os.O_NONBLOCK), 9)~else: os.write(os.open(p, W + C + X, 0o600), b'abc')~os.unlink(p)
           """)
   void theVerdictIsRight(String what, String harms, String code) {
     Python.assertErrors(Python.search(code, "reach=contents"), harms);
+  }
+
+  @Test
+  void anExhaustiveSearchReachesTheFallbackOfEachItem() {
+    String code =
+        "d = pin()~for n in 'abc':~  os.mkdir(n, dir_fd=d)~  try: os.rmdir(n, dir_fd=d)~  except"
+            + " OSError as e: n == 'b' and e.errno == errno.ENOTEMPTY and os.listdir(os.open(n, D,"
+            + " dir_fd=d))";
+    Python.assertErrors(Python.search(code, "reach=contents", "exhaustive=true"), "read");
   }
 
   @Test

@@ -26,7 +26,7 @@ final class Fallbacks implements FollowUp {
    * The moves whose fallbacks a link or a toggle reaches too, but for one that opens the file in
    * place.
    */
-  private static final Set<String> LIKE_A_LINK = Set.of("fifo", "hardlink");
+  private static final Set<String> LIKE_A_LINK = Set.of("fifo", Moves.HARDLINK);
 
   @Override
   public List<Schedule> after(Lead lead) {
@@ -35,7 +35,7 @@ final class Fallbacks implements FollowUp {
     boolean likeALink =
         lead.fired().stream().anyMatch(move -> LIKE_A_LINK.contains(move.action().move()));
     // Its harm is only a warning, and no other move gives a file a second name.
-    boolean secondName = lead.lastIf("hardlink") != null;
+    boolean secondName = lead.lastIf(Moves.HARDLINK) != null;
     if (last == null
         || symlink == null
         || (lead.isSettled() && !secondName)

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.attacker;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
@@ -17,26 +19,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Give another answer where the target learns an entry's kind with no {@code stat}: from a listing,
- * or from the error of the call that uses it. {@link Fallbacks} then attacks the code that this
- * reaches.
+ * or from the error of the call that uses it. Likewise give a second name to a file that it looks
+ * at and never opens. {@link Fallbacks} then attacks the code that this reaches.
  */
 final class UnseenChecks implements FollowUp {
-  private record Answer(String variant, Call before) {}
+  private record Answer(String move, String variant, Call before) {
+    Answer(String toggledTo, Call before) {
+      this(Moves.TOGGLE, toggledTo, before);
+    }
+  }
 
   @Override
   public List<Schedule> after(Lead lead) {
     Attacker attacker = lead.attacker();
-    if (!lead.fired().isEmpty()
-        || attacker.move(Moves.TOGGLE).isEmpty()
-        || attacker.options.depth() == 1) {
+    if (!lead.fired().isEmpty() || attacker.options.depth() == 1) {
       return List.of();
     }
-    Map<List<Object>, Schedule> schedules = new LinkedHashMap<>();
+    Set<EntryName> opened =
+        lead.trace().stream()
+            .filter(call -> call.request().opens())
+            .map(call -> call.subject().name())
+            .collect(toSet());
+    Map<List<Object>, List<Schedule.Action>> alike = new LinkedHashMap<>();
     Map<EntryName, Call> stats = new HashMap<>();
     Map<EntryName, Call> listings = new HashMap<>();
     for (Call call : lead.trace()) {
@@ -49,14 +59,20 @@ final class UnseenChecks implements FollowUp {
           && entry.isInside()
           && !Names.varies(entry)
           && lead.run().territories().of(entry).reach() != Reach.STICKY) {
-        for (Answer answer : answers(call, step, stats.get(entry), listings.get(entry.parent()))) {
-          // One entry stands for all that a line treats alike.
-          schedules.putIfAbsent(
-              List.of(call.site().stack(), answer.variant, answer.before.equals(call)),
-              lead.schedule()
-                  .then(
-                      new Schedule.Action(
-                          Moves.TOGGLE, answer.variant, entry, answer.before.key())));
+        List<Answer> answers = answers(call, step, stats.get(entry), listings.get(entry.parent()));
+        if (call.operation() == Operation.STAT
+            && step.kind() == Kind.FILE
+            && !stats.containsKey(entry)
+            && !opened.contains(entry)) {
+          answers.add(new Answer(Moves.HARDLINK, "", call));
+        }
+        answers.removeIf(answer -> attacker.move(answer.move).isEmpty());
+        for (Answer answer : answers) {
+          alike
+              .computeIfAbsent(
+                  List.of(call.site().stack(), answer.variant, answer.before.equals(call)),
+                  unused -> new ArrayList<>())
+              .add(new Schedule.Action(answer.move, answer.variant, entry, answer.before.key()));
         }
       }
       if (call.operation() == Operation.STAT) {
@@ -65,7 +81,16 @@ final class UnseenChecks implements FollowUp {
         listings.putIfAbsent(entry, call);
       }
     }
-    return List.copyOf(schedules.values());
+    // The first and the last stand for all that a line treats alike.
+    return alike.values().stream()
+        .flatMap(
+            actions ->
+                attacker.options.exhaustive()
+                    ? actions.stream()
+                    : Stream.of(actions.get(0), actions.get(actions.size() - 1)))
+        .distinct()
+        .map(lead.schedule()::then)
+        .toList();
   }
 
   /** Take a use of an entry, with any earlier stat of it and listing of its directory. */

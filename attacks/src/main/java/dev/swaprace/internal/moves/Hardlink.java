@@ -12,7 +12,7 @@ import java.util.Optional;
 final class Hardlink implements Move {
   @Override
   public String name() {
-    return "hardlink";
+    return Moves.HARDLINK;
   }
 
   @Override

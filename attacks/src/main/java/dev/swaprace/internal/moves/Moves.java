@@ -30,6 +30,7 @@ public final class Moves {
   public static final String TAMPER = "tamper";
   public static final String EXDEV = "exdev";
   public static final String TOGGLE = "toggle";
+  public static final String HARDLINK = "hardlink";
 
   /** The variant of {@code symlink} that puts the entry's latest link back. */
   public static final String AGAIN = "again";
@@ -37,7 +38,7 @@ public final class Moves {
   /** The variant of {@code squat} that replaces a directory which the target made. */
   public static final String TAKE_OVER = "take-over";
 
-  /** The squat that copies what the clean run left under that name. */
+  /** The squat that copies what the clean run had under that name. */
   public static final String TWIN = "twin";
 
   /** The toggle that makes a link to another directory of the same territory. */

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.attacker.Behaviour;
@@ -36,7 +38,7 @@ final class DefeatedChecks {
       Set<Harm> harms,
       int printed,
       int calls,
-      Set<EntryName> replaced,
+      Map<EntryName, Long> changes,
       boolean rewrote) {
     static Control of(RunResult run) {
       return new Control(
@@ -50,9 +52,12 @@ final class DefeatedChecks {
           run.trace().stream()
               .filter(call -> call.request().writes() || call.operation() == Operation.UNLINK)
               .filter(call -> !call.failed())
-              .map(call -> call.subject().name())
-              .collect(toSet()),
+              .collect(groupingBy(call -> call.subject().name(), counting())),
           run.harms().stream().anyMatch(done -> done.kind().wasRewritten()));
+    }
+
+    long changesTo(EntryName file) {
+      return changes.getOrDefault(file, 0L);
     }
   }
 
@@ -88,7 +93,7 @@ final class DefeatedChecks {
       return false;
     }
     EntryName entry = move.action().entry();
-    Schedule without =
+    Schedule others =
         new Schedule(
             run.fired().stream()
                 .map(Fired::action)
@@ -96,6 +101,7 @@ final class DefeatedChecks {
                     action -> !action.entry().equals(entry) || action.move().equals(Moves.EXDEV))
                 .toList(),
             run.schedule().additions());
+    Schedule without = harm == Harm.TAMPER ? whatFiresAlone(others) : others;
 
     if (done.kind().mayBeHeldBack()
         && !Behaviour.of(run).covers(usual(without).behaviour().withoutAttributes())) {
@@ -111,6 +117,13 @@ final class DefeatedChecks {
       }
     }
     return false;
+  }
+
+  /** A move on code that only a refusal reaches would spoil that refusal, and pass for another. */
+  private Schedule whatFiresAlone(Schedule others) {
+    return new Schedule(
+        others.actions().stream().filter(action -> usual(others).fired().contains(action)).toList(),
+        others.additions());
   }
 
   /** A check that turns away only a dangling link, say, leaves the attacker no race to win. */
@@ -162,9 +175,8 @@ final class DefeatedChecks {
     Control usual = usual(without);
     // To fetch a good copy in its place is a refusal too.
     boolean repairs =
-        (planted.replaced().contains(file)
-                && !usual.replaced().contains(file)
-                && !Control.of(raced).replaced().contains(file))
+        (planted.changesTo(file) > usual.changesTo(file)
+                && Control.of(raced).changesTo(file) <= usual.changesTo(file))
             || (planted.rewrote() && !Control.of(raced).rewrote() && isOnlyRead(file));
     // A refusal with no exit code and no work left out still prints what the other refusal does.
     boolean saysSo = raced.printed() == planted.printed() && raced.printed() != usual.printed();

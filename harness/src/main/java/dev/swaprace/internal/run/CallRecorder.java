@@ -12,6 +12,7 @@ import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.watch.FifoWatch;
+import dev.swaprace.internal.run.watch.TerritoryWatch;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Stat;
@@ -61,6 +62,7 @@ final class CallRecorder implements CallHandler {
   final Elsewhere elsewhere;
   private final ScheduleFollower follower;
   private final FifoWatch fifos;
+  private final TerritoryWatch watch;
   private final Inotify inotify;
   private final Map<String, Integer> createdWith = new HashMap<>();
   private final Map<String, Call> latestOpen = new HashMap<>();
@@ -85,6 +87,7 @@ final class CallRecorder implements CallHandler {
       Ownership ownership,
       ScheduleFollower follower,
       FifoWatch fifos,
+      TerritoryWatch watch,
       Inotify inotify,
       Runnable guardOutside) {
     this.inotify = inotify;
@@ -103,6 +106,7 @@ final class CallRecorder implements CallHandler {
             .anyMatch(action -> territories.mayHaveOtherUser(action.entry()));
     this.follower = follower;
     this.fifos = fifos;
+    this.watch = watch;
   }
 
   @Override
@@ -214,6 +218,9 @@ final class CallRecorder implements CallHandler {
       noteBirth(call, thread);
       if (request.operation() == Operation.OPEN) {
         latestOpen.put(call.subject().reached(), call);
+      } else if (request.operation() == Operation.UNLINK
+          || request.operation() == Operation.RENAME) {
+        watch.beforeItGoes(found.get(0).reached());
       }
     }
     trace.add(call);

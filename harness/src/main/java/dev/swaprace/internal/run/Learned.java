@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * Hold what a clean run showed that an attack must allow for.
  *
- * @param leftovers the files that it left in shared directories, which a squat can pass for
+ * @param leftovers the files that it made in shared directories, which a squat can pass for
  * @param hidesReads whether it opens files with O_NOATIME
  */
 public record Learned(Map<EntryName, Tree.Item> leftovers, boolean hidesReads) {

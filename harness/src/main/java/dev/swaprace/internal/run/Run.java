@@ -72,6 +72,7 @@ public final class Run {
             ownership,
             follower,
             fifos,
+            watch,
             lane.inotify(),
             () -> {
               lane.outside();

@@ -17,14 +17,13 @@ import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
-import dev.swaprace.model.Reach;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ public final class TerritoryWatch {
    * @param handled for each entry, a number that says whether it was read, written or given other
    *     attributes, by whatever call
    * @param states the fixture's entries, as {@link EntryStates} describes them
-   * @param leftovers the files that it made in shared directories, and left there
+   * @param leftovers the files that it made in shared directories, as it last had them there
    * @param gap why the trace may not be whole
    */
   public record Seen(
@@ -80,18 +79,18 @@ public final class TerritoryWatch {
 
   private static final int CHANGES = Inotify.ARRIVED | Inotify.GONE | Inotify.ATTRIB;
 
-  private static final long MAX_LEFTOVERS = 16 << 20;
-
   private static final int HANDLING = Inotify.ACCESS | Inotify.MODIFY | Inotify.ATTRIB;
 
   private final Territories territories;
   private final Inotify inotify;
+  private final Leftovers leftovers;
   private final Map<EntryName, Stat> before = new HashMap<>();
   private final Map<EntryName, String> states = new HashMap<>();
 
   public TerritoryWatch(Territories territories, Inotify inotify) {
     this.territories = territories;
     this.inotify = inotify;
+    leftovers = new Leftovers(territories);
   }
 
   public void add(Territory territory) {
@@ -110,6 +109,22 @@ public final class TerritoryWatch {
             inotify.watch(territories.place(name), Inotify.OPEN | HANDLING | CHANGES);
           }
         });
+  }
+
+  /** Look at a path that a call is about to remove or rename. */
+  public void beforeItGoes(String path) {
+    if (territories.around(path) == null) {
+      return;
+    }
+    EntryName name = territories.name(path);
+    Stat stat = Fs.lstat(path);
+    if (!before.containsKey(name) && leftovers.wants(name, stat)) {
+      inotify.unwatched(
+          () -> {
+            leftovers.keep(name, stat);
+            return true;
+          });
+    }
   }
 
   private Map<EntryName, Stat> survey(Territory territory) {
@@ -173,21 +188,14 @@ public final class TerritoryWatch {
   }
 
   private Map<EntryName, Tree.Item> leftovers(Map<EntryName, Stat> after) {
-    Map<EntryName, Tree.Item> files = new HashMap<>();
-    long bytes = 0;
-    for (EntryName name : new TreeSet<>(after.keySet())) {
-      Stat stat = after.getOrDefault(name, Stat.MISSING);
-      if (stat.kind() == Kind.FILE
-          && !before.containsKey(name)
-          && territories.of(name).reach() == Reach.STICKY
-          && bytes + stat.size() <= MAX_LEFTOVERS) {
-        bytes += stat.size();
-        byte[] content =
-            Objects.requireNonNullElse(Fs.contentUnnoticed(territories.place(name)), new byte[0]);
-        files.put(name, Tree.Item.file(content).withMode(stat.mode() & 0777));
-      }
-    }
-    return files;
+    new TreeMap<>(after)
+        .forEach(
+            (name, stat) -> {
+              if (!before.containsKey(name) && leftovers.wants(name, stat)) {
+                leftovers.keep(name, stat);
+              }
+            });
+    return leftovers.files();
   }
 
   /** A directory that the target made is not watched, so what lies in it goes by how it ends up. */
