@@ -31,7 +31,7 @@ class OtherWaysInTest {
           a pipe that is written in place | overwrite | d = pin()~if stat.S_ISFIFO(os.lstat('f', dir_fd=d).st_mode): os.write(os.open('f', W + os.O_NONBLOCK, dir_fd=d), b'x')~else: os.open('t', C + X, dir_fd=d); os.rename('t', 'f', src_dir_fd=d, dst_dir_fd=d)
           a file that is reused by its size | adopt | pin(); p = t + '/lib'~if not (os.path.lexists(p) and os.lstat(p).st_size == 3): os.write(os.open(p, W + C + X, 0o600), b'abc')~os.read(os.open(p, N + os.O_NONBLOCK), 9)
           a good copy in the place of a bad one | tamper | d = pin()~if fetch() != b'trusted': os.write(os.open('t', W + C + X, dir_fd=d), b'trusted'); os.rename('t', 'f', src_dir_fd=d, dst_dir_fd=d)~print(fetch())
-          a check that lets a plain link through | | d = pin(); os.stat('f', dir_fd=d); os.rename('f', g + '/f', src_dir_fd=d)
+          a check that turns away only a dangling link | publish | d = pin(); os.stat('f', dir_fd=d); os.rename('f', g + '/f', src_dir_fd=d)
           a check in a private directory | | d = pin(); need(stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode)); make(g + '/q'); os.rename('f', g + '/q/f', src_dir_fd=d)~if stat.S_ISREG(os.lstat(g + '/q/f').st_mode): os.rename(g + '/q/f', g + '/f')
           no check in a private directory | publish | d = pin(); need(stat.S_ISREG(os.lstat('f', dir_fd=d).st_mode)); make(g + '/q'); os.rename('f', g + '/q/f', src_dir_fd=d)
           a directory that is taken over | | pin(); make(t + '/s'); d = os.open(t + '/s', D + N); os.fchown(d, os.geteuid(), -1); os.fchmod(d, 0o700); os.write(os.open('k', W + C + X, 0o600, dir_fd=d), b'k')

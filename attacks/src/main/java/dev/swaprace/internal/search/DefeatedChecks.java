@@ -112,7 +112,7 @@ final class DefeatedChecks {
       if (control.fired().contains(planted)
           && (harm == Harm.TAMPER
               ? isRefusedOnlyIn(control, run, without, planted.entry())
-              : !control.harms().contains(harm) && !passesPlainly(planted, without, harm))) {
+              : !control.harms().contains(harm))) {
         return true;
       }
     }
@@ -124,16 +124,6 @@ final class DefeatedChecks {
     return new Schedule(
         others.actions().stream().filter(action -> usual(others).fired().contains(action)).toList(),
         others.additions());
-  }
-
-  /** A check that turns away only a dangling link, say, leaves the attacker no race to win. */
-  private boolean passesPlainly(Schedule.Action planted, Schedule without, Harm harm) {
-    return planted.move().equals(Moves.SYMLINK)
-        && control(
-                without.then(
-                    new Schedule.Action(Moves.SYMLINK, "", planted.entry(), planted.before())))
-            .harms()
-            .contains(harm);
   }
 
   private Control usual(Schedule without) {
