@@ -92,10 +92,11 @@ class ServerTest {
 
   @ParameterizedTest
   @CsvSource({"racy, overwrite", "safe,"})
-  void oneServerOnAPortServesEveryRun(String work, String harm) throws IOException {
+  void oneServerOnAPortServesTheCleanRunsAndOneAllAttacks(String work, String harm)
+      throws IOException {
     Python.assertErrors(
         search(server("listen(" + work + ")", "{port}").serving(ServerTest::ask)), harm);
-    assertThat(started()).hasSize(1);
+    assertThat(started()).hasSize(2);
   }
 
   @Test
@@ -107,7 +108,7 @@ class ServerTest {
             "jobs=2",
             "moves=hardlink,fifo"),
         "overwrite");
-    assertThat(started()).hasSize(2);
+    assertThat(started()).hasSize(1 + 2);
   }
 
   @Test
@@ -127,7 +128,7 @@ class ServerTest {
     Python.assertErrors(report, "overwrite");
     assertThat(Races.errors(report))
         .allMatch(finding -> finding.site().label().equals("<string>:5"));
-    assertThat(started()).hasSize(1);
+    assertThat(started()).hasSize(2);
   }
 
   @Test

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a target does, its scenario ends in a clear verdict, and the next one works. */
@@ -197,9 +198,14 @@ class SturdinessTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"../..", "../../.."})
-  void aLinkInThePlaceOfTheSandboxItselfIsNeverFollowed(String own, @TempDir Path place)
-      throws IOException {
+  @CsvSource({
+    "../.., -f, INCONCLUSIVE",
+    "../../.., -f, INCONCLUSIVE",
+    "../.., -L, GREEN",
+    "../../.., -L, GREEN"
+  })
+  void aLinkInThePlaceOfTheSandboxItselfIsNeverFollowed(
+      String own, String when, Verdict verdict, @TempDir Path place) throws IOException {
     Path victim = place.resolve("victim");
     for (String name :
         List.of("0/parent/root/f", "0/tmp/f", "0/outside1/root/f", "parent/root/f", "tmp/f", "f")) {
@@ -211,16 +217,20 @@ class SturdinessTest {
     String script =
         "own=$(realpath -s $0/"
             + own
-            + "); if [ -L $0/f ]; then mv $own $own.moved; ln -s $1 $own; else mkdir $0/d; fi";
+            + "); if [ "
+            + when
+            + " $0/f ]; then mv $own $own.moved && ln -s $1 $own; fi";
     ScenarioReport report =
         search(
             box -> {
+              box.file("f", "");
               box.race(Command.of("sh", "-c", script, "{root}", victim.toString()));
               box.file("after", "");
             },
             "sandbox-dir=" + sandboxes);
-    assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-    assertThat(report.reasons()).singleElement().asString().contains("own directory was moved");
+    // Only a clean run can move it. An attacked one is confined.
+    assertThat(report.verdict()).isEqualTo(verdict);
+    assertThat(report.reasons()).allMatch(reason -> reason.contains("own directory was moved"));
     assertThat(changeTimes(victim)).isEqualTo(before);
     assertThat(sandboxes).isEmptyDirectory();
   }

@@ -79,10 +79,10 @@ final class Stage implements AutoCloseable {
         lane.use(
             cutOff,
             () -> {
-              if (restartEachRun) {
+              Run run = new Run(lane, plan, script.supplied());
+              if ((run.isAttack() && lane.boundary().enforce()) || restartEachRun) {
                 own.restart();
               }
-              Run run = new Run(lane, plan, script.supplied());
               RunResult ended = finish(run, own, script);
               if (!run.lackedDecoys()) {
                 return Optional.of(ended);

@@ -13,7 +13,6 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.sandbox.Lane;
-import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -22,7 +21,6 @@ import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
-import dev.swaprace.internal.targets.suite.Fence;
 import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Sightings;
@@ -83,7 +81,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private final Options options;
   private ProjectCode code;
   private final Workspace workspace;
-  private final Fence fence;
+
   private @Nullable Candidate candidate;
   private @Nullable TestRunner runner;
   private String runs = "";
@@ -97,7 +95,12 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     this.code = code;
     options = suite.ofEpisode();
     workspace = new Workspace(options);
-    fence = new Fence(code.here());
+    try {
+      suite.requireConfinement(workspace);
+    } catch (RuntimeException e) {
+      workspace.close();
+      throw e;
+    }
   }
 
   /** Run a test with no attack, and hand over its calls in the sandbox. */
@@ -106,11 +109,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     Duration timeout = START_UP.plus(options.timeout());
     return lane.use(
         System.nanoTime() + timeout.toNanos(),
-        () -> {
-          lane.prepareSurroundings();
-          return runnerFor(test)
-              .run(test, lane, new Sightings(lane.layout().tmp(), calls), timeout);
-        });
+        () ->
+            runnerFor(test)
+                .runConfined(test, lane, new Sightings(lane.layout().tmp(), calls), timeout));
   }
 
   /** Go by another view of what production code is. */
@@ -221,8 +222,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
                 ? Duration.ZERO
                 : run.isClean() ? START_UP : LEAST.plus(coldest.multipliedBy(SLACK)));
     EpisodeRun episode =
-        new EpisodeRun(
-            run, chosen.test, chosen.episode, chosen.visit.pauses, code, fence, host, timeout);
+        new EpisodeRun(run, chosen.test, chosen.episode, chosen.visit.pauses, code, host, timeout);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
     if (!run.isClean()
@@ -238,27 +238,32 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       coldest = Collections.max(List.of(coldest, took));
     } else if (fresh || passes == 0) {
       // Otherwise the target may only keep state, and the search gives each run a new runner.
-      throw whyUnusable(end, episode.refused(), run.lane().layout());
+      throw whyUnusable(end, run.lane());
     }
   }
 
-  private Unusable whyUnusable(Ending end, String refused, Layout layout) {
+  private Unusable whyUnusable(Ending end, Lane lane) {
     if (end.succeeded()) {
       return new Unusable(End.UNPROVED, "Its test does not reach it each time that it runs alone.");
     }
+    if (!lane.boundary().failures().isEmpty()) {
+      return new Unusable(End.SET_ASIDE, lane.boundary().failures().get(0));
+    }
+    String refused = lane.boundary().refused();
     if (!refused.isEmpty()) {
       return new Unusable(
           End.SET_ASIDE,
           "It changes "
               + refused
-              + ", and a test that runs again may not change the project's files.");
+              + ", for which no private copy can stand. Give it a file in the temp directory.");
     }
     return new Unusable(
         End.SET_ASIDE,
         (passes > 0
                 ? "It is flaky: it passed and then failed, with no attack ("
                 : "It is flaky, or needs other tests: it passed in the suite and failed alone (")
-            + layout.scrub(end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""))
+            + lane.layout()
+                .scrub(end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""))
             + ").");
   }
 

@@ -64,7 +64,8 @@ public final class SingleTest {
                     .toList(),
                 given.exclude(),
                 "",
-                false);
+                false,
+                given.unconfined());
         survey = survey(test, calls, options);
       }
       ProjectCode code = survey.code();

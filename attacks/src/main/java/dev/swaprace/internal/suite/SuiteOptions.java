@@ -3,8 +3,11 @@ package dev.swaprace.internal.suite;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.sandbox.Protection;
+import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.targets.suite.ProjectCode;
@@ -25,13 +28,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param since a commit, or empty for all sites
  * @param allowUnchanged whether it is green if no site has changed since then
+ * @param unconfined whether tests may run again on a system that cannot confine them
  */
 public record SuiteOptions(
     Options search,
     List<String> include,
     List<String> exclude,
     String since,
-    boolean allowUnchanged) {
+    boolean allowUnchanged,
+    boolean unconfined) {
   /** The options of a search that apply. */
   public static final Set<Option> SHARED =
       Set.of(
@@ -57,7 +62,8 @@ public record SuiteOptions(
           Option.VERBOSE);
 
   /** The others. */
-  public static final List<String> OWN = List.of("include", "exclude", "since", "allow-unchanged");
+  public static final List<String> OWN =
+      List.of("include", "exclude", "since", "allow-unchanged", "unconfined");
 
   private static final long ROOM = 1L << 30;
 
@@ -78,7 +84,8 @@ public record SuiteOptions(
             relative(given.get("include"), here),
             relative(given.get("exclude"), here),
             last(given, "since", ""),
-            Options.truth("allow-unchanged", last(given, "allow-unchanged", "false")));
+            Options.truth("allow-unchanged", last(given, "allow-unchanged", "false")),
+            Options.truth("unconfined", last(given, "unconfined", "false")));
     if (options.allowUnchanged && options.since.isEmpty()) {
       throw new UsageException("The option allow-unchanged goes with since. Add --since REF.");
     }
@@ -99,6 +106,23 @@ public record SuiteOptions(
             .toList();
   }
 
+  /**
+   * Refuse to run tests again where they could change the user's files, unless that was asked for.
+   */
+  public void requireConfinement(Workspace workspace) {
+    try {
+      if (!unconfined) {
+        Protection.requireLandlock(workspace);
+        Protection.requirePrivateCopy(workspace);
+      }
+    } catch (UnsupportedSystemException e) {
+      throw new UnsupportedSystemException(
+          "No test was run again, since it could then change your files. "
+              + e.getMessage()
+              + " On a machine with nothing to lose, add the option --unconfined.");
+    }
+  }
+
   public ProjectCode code() {
     return new ProjectCode(search.here(), include, exclude);
   }
@@ -110,6 +134,7 @@ public record SuiteOptions(
     map.put("exclude", exclude);
     map.put("since", since.isEmpty() ? List.of() : List.of(since));
     map.put("allow-unchanged", allowUnchanged ? List.of("true") : List.of());
+    map.put("unconfined", unconfined ? List.of("true") : List.of());
     map.values().removeIf(List::isEmpty);
     return map;
   }

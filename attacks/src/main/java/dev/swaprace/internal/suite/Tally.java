@@ -10,9 +10,9 @@ import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.run.sandbox.Boundary;
 import dev.swaprace.internal.search.Escapes;
 import dev.swaprace.internal.search.FindingCollector;
-import dev.swaprace.internal.targets.suite.Fence;
 import dev.swaprace.internal.targets.suite.StrayCalls;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class Tally {
   private static final Pattern KEPT_NOTE =
       Pattern.compile(
           "(?s)(Not tried: \\d+ sched|The target (uses deleteOnExit|trusts its root path: it works"
-              + " through a link at the root)|The harm came|The finding ).*");
+              + " through a link at the root)|The kernel did not|The harm came|The finding ).*");
 
   private final Predicate<Finding> wanted;
   private final List<Finding> findings = new ArrayList<>();
@@ -63,7 +63,7 @@ final class Tally {
         Stream.of(note.substring(Escapes.NOTE.length(), note.length() - 1).split("; "))
             .filter(item -> !item.startsWith("and "))
             .forEach(escapes::add);
-      } else if (note.startsWith(Fence.NOTE)) {
+      } else if (note.startsWith(Boundary.NOTE)) {
         if (refusals.size() < MAX_REFUSALS && refusals.add(note)) {
           notes.add(note);
         }

@@ -6,10 +6,12 @@ import dev.swaprace.internal.intercept.process.Sessions;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Machine;
+import dev.swaprace.internal.run.sandbox.Protection;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.system.elf.Libdw;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Landlock;
 import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
@@ -79,6 +81,24 @@ final class DoctorCommand implements Callable<Integer> {
             ProcessInterceptor.selfTest(sessions);
           }
           return "seccomp user notification works";
+        });
+    check(
+        "confinement",
+        () -> {
+          try (Workspace workspace = new Workspace(options)) {
+            Protection.requireLandlock(workspace);
+          }
+          return "Landlock, version "
+              + Landlock.version()
+              + ", keeps a run from changing files outside its sandbox";
+        });
+    check(
+        "private copy",
+        () -> {
+          try (Workspace workspace = new Workspace(options)) {
+            Protection.requirePrivateCopy(workspace);
+          }
+          return "such a change goes to a copy, and so does one of a mode, an owner or a time";
         });
     line(
         Libdw.isPresent() ? "ok" : "note",

@@ -69,6 +69,12 @@ final class SuiteRun implements AutoCloseable {
                     Objects.requireNonNullElse(
                         suite.search().path(Option.SANDBOX_DIR),
                         System.getProperty("java.io.tmpdir", "/tmp"))));
+    try {
+      suite.requireConfinement(scratch);
+    } catch (RuntimeException e) {
+      scratch.close();
+      throw e;
+    }
   }
 
   /** Run all its tests, or where the runner allows it, little more than one. */

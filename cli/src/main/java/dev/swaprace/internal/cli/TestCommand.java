@@ -74,8 +74,17 @@ final class TestCommand implements Callable<Integer> {
             .type(boolean.class)
             .description("With --since, pass if no site has changed.")
             .build());
+    spec.addOption(unconfined());
     Syntax.words(spec, "0..*", "ARG", "The command that runs the tests.");
     spec.parser().stopAtPositional(true);
+  }
+
+  static OptionSpec unconfined() {
+    return OptionSpec.builder("--unconfined")
+        .type(boolean.class)
+        .description(
+            "Run tests again even on a system that cannot keep them from changing your files.")
+        .build();
   }
 
   @Override
@@ -128,7 +137,9 @@ final class TestCommand implements Callable<Integer> {
       ScenarioReport scenario, List<Finding> findings, Options given, int times)
       throws InterruptedException {
     Map<String, List<String>> stored = new LinkedHashMap<>(scenario.options());
-    stored.keySet().removeAll(List.of("shard", "since", "allow-unchanged", "accepted"));
+    stored
+        .keySet()
+        .removeAll(List.of("shard", "since", "allow-unchanged", "unconfined", "accepted"));
     stored.putAll(given.toMap());
     String here = scenario.origin().here();
     List<Example.Test> tests = findings.stream().map(finding -> finding.example().test()).toList();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Fs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -138,22 +140,20 @@ class ExistingTestsIT {
                 def test_flaky(file):
                     store.save(file)
                     assert "SWAPRACE_TEST_SERVE" not in open("/proc/self/environ").read()
-                def test_writes_the_project(file):
+                def test_writes_to_a_fifo(file):
                     store.load(file)
-                    open("notes.txt", "a").write("once")
+                    os.close(os.open("fifo", os.O_RDWR))
                 def test_elsewhere():
                     store.ask("notes.txt")
                 """);
-    Files.setPosixFilePermissions(
-        place.resolve("notes.txt"), PosixFilePermissions.fromString("rw-rw-rw-"));
+    User.run(place, Map.of(), "mkfifo", "-m", "666", "fifo");
     User.Result result = pytest().expect(3);
     assertThat(result.out())
         .contains(
             "Nothing was raced",
             "Set aside: test_store.py::test_flaky. It is flaky",
-            "test_writes_the_project. It changes notes.txt",
+            "test_writes_to_a_fifo. It changes " + place + "/fifo",
             "Not raced: store.py:9 stat. It works on notes.txt");
-    assertThat(place.resolve("notes.txt")).hasContent("once");
   }
 
   @Test
@@ -173,7 +173,7 @@ class ExistingTestsIT {
                     os.mkdir(os.environ["ELSEWHERE"] + "/quarantine")
             """)
         .file("test_store.py", TESTS + "def test_asks(file):\n    store.ask(file)\n");
-    assertThat(pytest().expect(0).out()).contains("refused that would have changed notes.txt");
+    assertThat(pytest().expect(0).out()).contains("tried to change " + place + "/notes.txt");
     assertThat(place.resolve("notes.txt")).exists();
     assertThat(elsewhere).isEmptyDirectory();
   }
@@ -444,17 +444,15 @@ class ExistingTestsIT {
             """
             import os, time
             def ask(path):
-                open(os.environ["WAITING"], "a").close()
                 if os.path.islink(path):
-                    with open(os.environ["WAITING"], "w") as out:
+                    with open(os.environ["TMPDIR"] + "/waiting", "w") as out:
                         out.write(f"{os.getpid()} {os.path.realpath(path)}")
                     time.sleep(300)
             """)
         .file("test_store.py", TESTS + "def test_asks(file):\n    store.ask(file)\n")
         .file("out.txt", "")
         .file("err.txt", "");
-    Path waiting = sandboxes.resolve("waiting");
-    user.environment.put("WAITING", waiting.toString());
+
     Set<String> before = Trees.survey(place.toString(), 100).keySet();
     String[] options = {
       "--sandbox-dir",
@@ -467,7 +465,17 @@ class ExistingTestsIT {
       "5m"
     };
     Process killed = startPytest(options);
-    Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> waiting.toFile().length() > 0);
+    Path waiting =
+        Awaitility.await()
+            .atMost(Duration.ofMinutes(1))
+            .until(
+                () ->
+                    Fs.names(sandboxes.toString()).stream()
+                        .map(name -> sandboxes.resolve(name + "/0/tmp/waiting"))
+                        .filter(file -> file.toFile().length() > 0)
+                        .findFirst(),
+                Optional::isPresent)
+            .orElseThrow();
     killed.destroyForcibly().waitFor();
     String[] seen = Files.readString(waiting).split(" ");
     assertThat(seen[1]).startsWith(sandboxes + "/");
@@ -479,6 +487,6 @@ class ExistingTestsIT {
     options[options.length - 1] = "1ms";
     assertThat(pytest(options).expect(3).out()).contains("The budget ended");
     assertThat(Trees.survey(place.toString(), 100).keySet()).isEqualTo(before);
-    assertThat(sandboxes.toFile().list()).containsExactlyInAnyOrder("waiting", "out");
+    assertThat(sandboxes.toFile().list()).containsExactly("out");
   }
 }

@@ -80,7 +80,8 @@ public final class RacedTest {
                           own.include(),
                           own.exclude(),
                           "",
-                          false),
+                          false,
+                          own.unconfined()),
                       origin,
                       replayed,
                       progress));
@@ -96,7 +97,7 @@ public final class RacedTest {
     List<String> valid =
         Stream.concat(
                 Stream.of(Option.values()).filter(RacedTest::applies).map(Option::key),
-                Stream.of("include", "exclude"))
+                Stream.of("include", "exclude", "unconfined"))
             .toList();
     Map<String, List<String>> given = new LinkedHashMap<>();
     for (String pair : pairs) {

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
 import dev.swaprace.internal.run.harm.HarmKind;
@@ -90,6 +91,11 @@ public final class Run {
 
   public boolean isClean() {
     return plan.purpose() == Plan.Purpose.CLEAN;
+  }
+
+  /** Say whether it has moves, or entries that the fixture lacks. */
+  public boolean isAttack() {
+    return !plan.schedule().equals(Schedule.CLEAN);
   }
 
   public boolean hasRaced() {
@@ -230,6 +236,7 @@ public final class Run {
   public RunResult finish(@Nullable Throwable thrown) {
     Ending whole = conclude(thrown);
     CallRecorder.Recording recording = recorder.end();
+    gaps.addAll(lane.boundary().failures());
     return new RunResult(
         plan.schedule(),
         territories,
@@ -240,7 +247,8 @@ public final class Run {
             ? List.of()
             : blame.harms().stream().filter(done -> counts.test(done.site())).toList(),
         Stream.concat(recording.gaps().stream(), gaps.stream().map(lane.layout()::scrub)).toList(),
-        recording.notes(),
+        Stream.concat(recording.notes().stream(), lane.boundary().notes(isAttack()).stream())
+            .toList(),
         names.seen(),
         recorder.elsewhere.places(),
         recorder.elsewhere.changes(),

@@ -5,9 +5,10 @@ import dev.swaprace.internal.model.call.Signature;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Memory;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Build the seccomp program that stops a process at each path call. */
@@ -55,8 +56,10 @@ final class Filter {
 
   /** Take the calls to stop at besides those with a path. */
   Filter(List<Integer> further) {
-    List<Integer> stopped = new ArrayList<>(BLINDING.keySet());
+    Set<Integer> stopped = new TreeSet<>(BLINDING.keySet());
     stopped.add(SETSID);
+    stopped.add(ConfinedCalls.GETCWD);
+    stopped.addAll(ConfinedCalls.BY_DESCRIPTOR.keySet());
     stopped.addAll(further);
     for (PathCalls.Row row : PathCalls.ROWS) {
       int number = Arch.CURRENT.pick(row.x86(), row.arm());
@@ -65,7 +68,8 @@ final class Filter {
         stopped.add(number);
       }
     }
-    int notify = stopped.size() + Signals.WATCHED.size() + 12;
+    int notify =
+        stopped.size() + ConfinedCalls.CHANGING_IOCTLS.size() + Signals.WATCHED.size() + 15;
     emit(LOAD, 4, 0, 0);
     emit(IF_EQUAL, Arch.CURRENT.audit, 0, notify);
     emit(LOAD, 0, 0, 0);
@@ -75,6 +79,12 @@ final class Filter {
     for (int number : stopped) {
       emit(IF_EQUAL, number, notify, 0);
     }
+    emit(IF_EQUAL, ConfinedCalls.IOCTL, 0, length + ConfinedCalls.CHANGING_IOCTLS.size() + 3);
+    emit(LOAD, 24, 0, 0);
+    for (int request : ConfinedCalls.CHANGING_IOCTLS) {
+      emit(IF_EQUAL, request, notify, 0);
+    }
+    emit(RETURN, ALLOW, 0, 0);
     emit(IF_EQUAL, SIGACTION, 0, notify - 1);
     // With a null second argument, sigaction only asks.
     emit(LOAD, 24, 0, 0);

@@ -1,12 +1,16 @@
 package dev.swaprace.internal.intercept.process;
 
+import dev.swaprace.internal.system.linux.Landlock;
 import dev.swaprace.internal.system.linux.Native;
 import dev.swaprace.internal.system.linux.Syscall;
+import dev.swaprace.internal.system.linux.SystemException;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Install the filter on a thread of its own, start the program from there, and end. Anything more
- * on that thread, even loading a class, could make a path call that stops the whole JVM.
+ * Take on the Landlock rules and the filter on a thread of its own, start the program from there,
+ * and end. Anything more on that thread, even loading a class, could make a path call that stops
+ * the whole JVM.
  */
 final class FilteredStart extends Thread {
   private static final int PENDING = Integer.MIN_VALUE;
@@ -17,35 +21,53 @@ final class FilteredStart extends Thread {
 
   private final Spawn spawn;
   private final long filter;
-  private final long rehearsal;
+  private final int rules;
+  private final long unfiltered;
   private final Thread supervisor = Thread.currentThread();
   private volatile int listener = PENDING;
   private volatile int thread;
   private volatile int process = PENDING;
+  private volatile long restricted;
 
-  FilteredStart(Spawn spawn, long filter) {
-    this(spawn, filter, 0);
+  FilteredStart(Spawn spawn, long filter, @Nullable Landlock rules) {
+    this(spawn, filter, rules, 0);
   }
 
-  private FilteredStart(Spawn spawn, long filter, long rehearsal) {
+  /** Take the function to call in the place of {@code posix_spawn} if there is no filter, or 0. */
+  private FilteredStart(Spawn spawn, long filter, @Nullable Landlock rules, long unfiltered) {
     super(null, null, "swaprace-spawn", 256 * 1024, false);
     this.spawn = spawn;
     this.filter = filter;
-    this.rehearsal = rehearsal;
+    this.rules = rules == null ? -1 : rules.descriptor();
+    this.unfiltered = unfiltered;
     setDaemon(true);
   }
 
   /** Run every line once with no filter and no program, so that nothing is left to load or link. */
   static void rehearse(Spawn spawn) {
-    FilteredStart start = new FilteredStart(spawn, 0, Native.function("getpid"));
-    start.listener();
-    start.process();
+    new FilteredStart(spawn, 0, null, Native.function("getpid")).toItsEnd();
+  }
+
+  /** Start a program under Landlock rules alone, and return its id or the negated errno. */
+  static int withoutFilter(Spawn spawn, @Nullable Landlock rules) {
+    return new FilteredStart(spawn, 0, rules, Spawn.SPAWN).toItsEnd();
+  }
+
+  private int toItsEnd() {
+    listener();
+    return process();
   }
 
   @Override
   public void run() {
     thread = (int) Syscall.GETTID.call(0);
     Syscall.PRCTL.call(NO_NEW_PRIVILEGES, 1, 0);
+    restricted = rules < 0 ? 0 : Syscall.LANDLOCK_RESTRICT.call(rules, 0, 0);
+    if (restricted < 0) {
+      listener = (int) restricted;
+      LockSupport.unpark(supervisor);
+      return;
+    }
     long result = Syscall.SECCOMP.call(1, NEW_LISTENER | WAIT_KILLABLE, filter);
     if (result == -22) {
       // Before Linux 5.19 a signal can repeat a notification, which the supervisor allows for.
@@ -58,8 +80,8 @@ final class FilteredStart extends Thread {
     }
     listener = (int) result;
     LockSupport.unpark(supervisor);
-    if (result >= 0 || rehearsal != 0) {
-      process = spawn.start(rehearsal == 0 ? Spawn.SPAWN : rehearsal);
+    if (result >= 0 || unfiltered != 0) {
+      process = spawn.start(unfiltered == 0 ? Spawn.SPAWN : unfiltered);
     }
   }
 
@@ -69,6 +91,7 @@ final class FilteredStart extends Thread {
     while (listener == PENDING) {
       LockSupport.park(this);
     }
+    SystemException.check(restricted, "put Landlock rules on", "the target");
     return listener;
   }
 

@@ -14,13 +14,23 @@ import java.util.Map;
  *
  * @param program the path of the executable
  * @param shareTerminal whether it gets this process's standard streams; else its output is captured
+ * @param confinement what holds it to its sandbox
  */
 public record Launch(
     String program,
     List<String> arguments,
     Map<String, String> environment,
     String directory,
-    boolean shareTerminal) {
+    boolean shareTerminal,
+    Confinement confinement) {
+  public Launch(
+      String program,
+      List<String> arguments,
+      Map<String, String> environment,
+      String directory,
+      boolean shareTerminal) {
+    this(program, arguments, environment, directory, shareTerminal, Confinement.NONE);
+  }
 
   /** Give this process's environment, as it was before the launcher chose a UTF-8 locale. */
   public static Map<String, String> inheritedEnvironment() {
@@ -39,7 +49,7 @@ public record Launch(
   }
 
   public Launch with(Map<String, String> other) {
-    return new Launch(program, arguments, other, directory, shareTerminal);
+    return new Launch(program, arguments, other, directory, shareTerminal, confinement);
   }
 
   /** Find a program as a shell would, or refuse it. */

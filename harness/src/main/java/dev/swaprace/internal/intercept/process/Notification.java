@@ -21,6 +21,8 @@ final class Notification implements Arguments {
   private static final long RECEIVE = 0xC0502100L;
   private static final long SEND = 0xC0182101L;
   private static final long ID_VALID = 0x40082102L;
+  private static final long ADD_DESCRIPTOR = 0x40182103L;
+  private static final int WITH_THIS_NUMBER = 1;
   private static final long SET_FLAGS = 0x40082104L;
 
   private static final int RESPONSE = 128;
@@ -31,6 +33,7 @@ final class Notification implements Arguments {
   private final Memory memory = new Memory(DATA + Fs.PATH_MAX);
   private final int listener;
   private boolean denied;
+  private long result;
 
   Notification(int listener) {
     this.listener = listener;
@@ -44,6 +47,7 @@ final class Notification implements Arguments {
       memory.bytes.putLong(at, 0);
     }
     denied = false;
+    result = 0;
     return Syscall.IOCTL.call(listener, RECEIVE, memory.address) == 0;
   }
 
@@ -55,10 +59,28 @@ final class Notification implements Arguments {
     memory
         .bytes
         .putLong(RESPONSE, memory.bytes.getLong(0))
-        .putLong(RESPONSE + 8, 0)
+        .putLong(RESPONSE + 8, result)
         .putInt(RESPONSE + 16, errno == DONE ? 0 : -errno)
         .putInt(RESPONSE + 20, errno == 0 ? 1 : 0);
     return Syscall.IOCTL.call(listener, SEND, memory.address + RESPONSE) == 0;
+  }
+
+  /** Give the answer that makes the call return a number without being made. */
+  int returning(long number) {
+    result = number;
+    return DONE;
+  }
+
+  /** Make one of the thread's descriptors a copy of one of ours. */
+  long replaceDescriptor(int theirs, int ours, int flags) {
+    memory
+        .bytes
+        .putLong(RESPONSE, id())
+        .putInt(RESPONSE + 8, WITH_THIS_NUMBER)
+        .putInt(RESPONSE + 12, ours)
+        .putInt(RESPONSE + 16, theirs)
+        .putInt(RESPONSE + 20, flags);
+    return Syscall.IOCTL.call(listener, ADD_DESCRIPTOR, memory.address + RESPONSE);
   }
 
   long id() {
@@ -66,7 +88,7 @@ final class Notification implements Arguments {
   }
 
   /** Say whether the thread still waits in this call. If not, its id may be another process's. */
-  private boolean stillWaits() {
+  boolean stillWaits() {
     return Syscall.IOCTL.call(listener, ID_VALID, memory.address) == 0;
   }
 

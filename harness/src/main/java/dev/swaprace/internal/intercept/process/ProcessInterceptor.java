@@ -8,12 +8,14 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Landlock;
 import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,20 @@ public final class ProcessInterceptor {
     }
   }
 
+  /**
+   * Start a program where the interceptor does not work, held by its Landlock rules alone. Return
+   * its id or the negated errno.
+   */
+  public static int startUnobserved(Launch launch, int... descriptors) {
+    Confinement confinement = launch.confinement();
+    try (Spawn spawn = new Spawn(launch, descriptors);
+        Landlock rules = confinement.enter()) {
+      return FilteredStart.withoutFilter(spawn, rules);
+    } finally {
+      confinement.leave();
+    }
+  }
+
   /** Start a program under the filter, and have it served to its end. */
   static Exit supervise(
       Launch launch,
@@ -105,14 +121,28 @@ public final class ProcessInterceptor {
             : handler.hasOtherUser() || handler.watchesDescriptors() || handler instanceof Relay
                 ? WITH_OWNERS
                 : FILTER;
-    FilteredStart start = new FilteredStart(spawn, filter.address());
+    Confinement confinement = launch.confinement();
+    try (Landlock rules = confinement.enter()) {
+      FilteredStart start = new FilteredStart(spawn, filter.address(), rules);
+      return served(
+          launch,
+          start,
+          listener ->
+              serve.apply(
+                  new Supervision(
+                      filter, start, listener, sessions, handler, output, stacks, confinement)));
+    } finally {
+      confinement.leave();
+    }
+  }
+
+  private static Exit served(Launch launch, FilteredStart start, IntFunction<Exit> serve) {
     int listener = start.listener();
     if (listener < 0) {
       throw refused(listener);
     }
     try {
-      Exit exit =
-          serve.apply(new Supervision(filter, start, listener, sessions, handler, output, stacks));
+      Exit exit = serve.apply(listener);
       return exit.code() >= 0
           ? exit
           : new Exit(
@@ -131,6 +161,16 @@ public final class ProcessInterceptor {
       Fs.close(listener);
       // The spawn's memory must outlive the call that reads it.
       start.process();
+    }
+  }
+
+  /** Say whether it works on this system. */
+  public static boolean works(Sessions sessions) {
+    try {
+      selfTest(sessions);
+      return true;
+    } catch (UnsupportedSystemException e) {
+      return false;
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.CallHandler;
-import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Poll;
 import dev.swaprace.internal.system.linux.Syscall;
@@ -18,8 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +24,7 @@ import java.util.stream.Stream;
  * and output.
  */
 public final class Resident implements AutoCloseable {
-  private static final Duration FOR_EVER = Duration.ofDays(3650);
+
   private static final int SET_FLAGS = 4;
   private static final int SIGALRM = 14;
 
@@ -42,10 +39,8 @@ public final class Resident implements AutoCloseable {
   private final int[] up = Fs.pipe();
   private final Poll poll = new Poll(up[0]);
   private final ByteArrayOutputStream unread = new ByteArrayOutputStream();
-  private final CompletableFuture<Supervision> supervision = new CompletableFuture<>();
-  private final CompletableFuture<ProcessInterceptor.Exit> exit;
+  private final Supervised program;
   private final Set<String> standing = new HashSet<>();
-  private boolean lastWordsTaken;
 
   /**
    * Start it.
@@ -57,49 +52,30 @@ public final class Resident implements AutoCloseable {
       Launch launch, boolean replies, CallHandler first, Stacks stacks, Sessions sessions) {
     relay = new Relay(first);
     Syscall.FCNTL.call(down[1], SET_FLAGS, Fs.NONBLOCK);
-    exit =
-        CompletableFuture.supplyAsync(
-            () -> {
-              try (Subreaper unused = new Subreaper();
-                  Spawn spawn =
-                      new Spawn(
-                          launch,
-                          down[0],
-                          replies ? up[1] : output.writingEnd(),
-                          output.writingEnd())) {
-                return ProcessInterceptor.supervise(
-                    launch,
-                    spawn,
-                    output,
-                    relay,
-                    stacks,
-                    sessions,
-                    started -> {
-                      supervision.complete(started);
-                      return started.serve(FOR_EVER);
-                    });
-              }
-            },
-            task -> Daemons.start("swaprace-server", task));
     try {
-      CompletableFuture.anyOf(supervision, exit).join();
-    } catch (CompletionException e) {
-      close();
-      throw unwrapped(e);
+      program =
+          new Supervised(
+              launch,
+              output,
+              relay,
+              stacks,
+              sessions,
+              down[0],
+              replies ? up[1] : output.writingEnd(),
+              output.writingEnd());
+    } catch (RuntimeException e) {
+      closePipes();
+      throw e;
     }
-  }
-
-  private static RuntimeException unwrapped(CompletionException e) {
-    return e.getCause() instanceof RuntimeException cause ? cause : e;
   }
 
   /** Give its calls to another handler from now on. */
   public void turnTo(CallHandler handler) {
-    supervision.join().betweenRuns(() -> relay.handler = handler);
+    program.turnTo(handler);
   }
 
   public boolean isAlive() {
-    return !exit.isDone() && !relay.stopping;
+    return program.isAlive();
   }
 
   /** Say whether it was ended from outside, and not by itself. */
@@ -109,21 +85,12 @@ public final class Resident implements AutoCloseable {
 
   /** Wait until it has gone, and give its exit code. */
   public int exitCode() {
-    try {
-      return exit.join().code();
-    } catch (CompletionException e) {
-      throw unwrapped(e);
-    }
+    return program.exitCode();
   }
 
   /** Hand over what it has printed since the last time. */
   public String output() {
-    String text = output.take();
-    if (!isAlive() && !lastWordsTaken) {
-      lastWordsTaken = true;
-      text += exit.handle((ended, failure) -> ended == null ? "" : ended.output()).join();
-    }
-    return text;
+    return program.output();
   }
 
   /** Write to its standard input, and say whether it took all by a {@link System#nanoTime}. */
@@ -222,15 +189,16 @@ public final class Resident implements AutoCloseable {
 
   /** Have all its processes killed, without waiting for that. */
   public void stop() {
-    if (!exit.isDone()) {
-      relay.stopping = true;
-    }
+    program.stop();
   }
 
   @Override
   public void close() {
-    stop();
-    exit.handle((ended, failure) -> true).join();
+    program.end();
+    closePipes();
+  }
+
+  private void closePipes() {
     List.of(down[0], down[1], up[0], up[1]).forEach(Fs::close);
     output.close();
   }

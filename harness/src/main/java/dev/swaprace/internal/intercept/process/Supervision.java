@@ -38,7 +38,9 @@ final class Supervision {
   private final CallHandler handler;
   private final Output output;
   private final Stacks stacks;
-  private final Pause pause = new Pause();
+  private final Tracer tracer = new Tracer();
+  private final Detours detours = new Detours(tracer);
+  private final ConfinedCalls confined;
   private final Notification notification;
   private final Poll poll;
   private final Signals signals;
@@ -56,7 +58,8 @@ final class Supervision {
       Sessions sessions,
       CallHandler handler,
       Output output,
-      Stacks stacks) {
+      Stacks stacks,
+      Confinement confinement) {
     this.stacks = stacks;
     this.filter = filter;
     this.start = start;
@@ -64,6 +67,7 @@ final class Supervision {
     this.handler = handler;
     this.output = output;
     notification = new Notification(listener);
+    confined = new ConfinedCalls(confinement, notification, detours);
     signals = new Signals(handler);
     owners = new OtherOwner(handler, notification);
     poll = new Poll(listener, output.readingEnd(), -1);
@@ -80,7 +84,8 @@ final class Supervision {
           sessions.reapOrphans();
           nextReaping = System.nanoTime() + REAP_NANOS;
         }
-        if (!poll.await(Math.min(REAP_NANOS, deadline - System.nanoTime()))) {
+        long wait = Math.min(REAP_NANOS, detours.advance());
+        if (!poll.await(Math.min(wait, deadline - System.nanoTime()))) {
           continue;
         }
         if (poll.readable(LISTENER)) {
@@ -103,6 +108,7 @@ final class Supervision {
       if (!finished) {
         sessions.kill(leaders);
       }
+      detours.finish();
       betweenRuns(() -> {});
       int code = reap();
       return new ProcessInterceptor.Exit(
@@ -113,10 +119,16 @@ final class Supervision {
       if (!finished) {
         sessions.kill(leaders);
       }
+      detours.finish();
       sessions.forget(leaders);
       sessions.reapOrphans();
       Fs.close(exitWatch);
     }
+  }
+
+  /** Wait until the program has started, on another thread than the one that serves it. */
+  int process() {
+    return start.process();
   }
 
   private int reap() {
@@ -145,7 +157,16 @@ final class Supervision {
       exitWatch = (int) Syscall.PIDFD_OPEN.call(thread, 0, 0);
       poll.set(EXIT, exitWatch);
     }
+    if (detours.holds(thread)) {
+      if (!detours.hasChanged(thread)) {
+        reply(Tracer.RESTART);
+      } else if (reply(0)) {
+        unanswered.remove(thread);
+      }
+      return;
+    }
     int number = notification.call();
+    int answer = 0;
     if (!notification.isNative() || number < 0 || number > Filter.LAST_KNOWN) {
       handler.gap(
           notification.isNative() && number < 0x40000000
@@ -154,11 +175,14 @@ final class Supervision {
                   + ", which is newer than this Swaprace. Upgrade Swaprace."
               : "The target uses a 32-bit system-call interface, which is not intercepted. Use a"
                   + " 64-bit build of it.");
+      answer = confined.onUnknown();
     } else if (number == Filter.SETSID) {
       lead(Fs.processOf(thread));
     } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
-      reply(onDescriptor(thread));
-      return;
+      answer = onDescriptor(thread);
+      answer = answer == 0 ? confined.onOther() : answer;
+    } else if (ConfinedCalls.takes(number)) {
+      answer = confined.onOther();
     } else if (number == Mappings.MMAP) {
       Mappings.show(notification, handler);
     } else if (number == Filter.SIGACTION) {
@@ -177,7 +201,7 @@ final class Supervision {
               + ", after which its paths cannot be followed. Test the part of it that runs"
               + " without.");
     }
-    reply(0);
+    reply(answer);
   }
 
   private void answerPathCall(Signature signature, int thread) {
@@ -190,7 +214,8 @@ final class Supervision {
               + " system forbids ptrace access to it. Run \"swaprace doctor\".");
     }
     if (request == null) {
-      reply(executing && concernsOwner(signature) ? onDescriptor(thread) : 0);
+      int answer = executing && concernsOwner(signature) ? onDescriptor(thread) : 0;
+      reply(answer == 0 && executing ? confined.withoutPath(signature) : answer);
       return;
     }
     if (request.checks() && request.paths().get(0).path().startsWith(NodeStack.MARK)) {
@@ -217,7 +242,10 @@ final class Supervision {
             : call.injected() == 0 && handler.hasOtherUser()
                 ? owners.onPath(call)
                 : call.injected();
-    if (!reply(answer)) {
+    if (answer == 0) {
+      answer = confined.onPath(signature, request, thread == leaders.get(0));
+    }
+    if (!reply(answer) || answer == Tracer.RESTART) {
       unanswered.put(thread, new Unanswered(request, call));
     }
   }
@@ -237,7 +265,7 @@ final class Supervision {
 
           @Override
           public long framePointer() {
-            return pause.framePointer(thread, Supervision.this::reply, thread == leaders.get(0));
+            return tracer.framePointer(thread, Supervision.this::reply, thread == leaders.get(0));
           }
         };
     Call call = handler.before(request, thread, stacks.of(stopped));

@@ -33,7 +33,7 @@ public record PathArgument(int directory, String path) {
   }
 
   /** Say whether the last component is ".", which makes the one before it a directory to enter. */
-  boolean endsInDot() {
+  public boolean endsInDot() {
     int end = path.length();
     while (end > 0 && path.charAt(end - 1) == '/') {
       end--;

@@ -98,6 +98,14 @@ public record Request(
     };
   }
 
+  /** Say whether an operation changes a file's mode, owner, times or extended attributes. */
+  public static boolean setsAttributes(Operation operation) {
+    return switch (operation) {
+      case CHMOD, CHOWN, UTIMES, SETXATTR -> true;
+      default -> false;
+    };
+  }
+
   /** Say whether the call gets at a file's content. */
   public boolean opens() {
     return (operation == Operation.OPEN && !flags.contains(Flag.PATH))

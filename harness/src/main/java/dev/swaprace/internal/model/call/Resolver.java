@@ -38,6 +38,21 @@ public final class Resolver {
     }
   }
 
+  /** Say where the files lie that a target sees under other paths. */
+  public interface View {
+    View PLAIN = new View() {};
+
+    /** Give the real path of what the target sees at a path in which no directory is a link. */
+    default String stored(String path) {
+      return path;
+    }
+
+    /** Give the path under which the target sees a real one. */
+    default String shown(String path) {
+      return path;
+    }
+  }
+
   private static final int PROCESS = (int) ProcessHandle.current().pid();
   private static final int MAX_LINKS = 40;
   private static final int MAX_REMEMBERED = 4096;
@@ -46,11 +61,31 @@ public final class Resolver {
       Pattern.compile("/proc/\\d+(/task/\\d+)?/(fd/\\d+|cwd|root)");
 
   private final String interest;
+  private final View view;
+  private final boolean everywhere;
   private final Map<String, String> linksElsewhere = new ConcurrentHashMap<>();
 
   /** Take the real path of the directory below which every hop is recorded. */
   public Resolver(String interest) {
+    this(interest, View.PLAIN, false);
+  }
+
+  /**
+   * Follow paths through a view. Every hop is recorded, but in {@code /proc}, and no link is
+   * remembered.
+   */
+  public Resolver(String interest, View view) {
+    this(interest, view, true);
+  }
+
+  private Resolver(String interest, View view, boolean everywhere) {
     this.interest = interest;
+    this.view = view;
+    this.everywhere = everywhere;
+  }
+
+  private boolean records(String path) {
+    return everywhere ? !Paths.within(path, "/proc") : Paths.within(path, interest);
   }
 
   /** Walk every path of a request. Return null if a descriptor of the thread cannot be read. */
@@ -71,6 +106,7 @@ public final class Resolver {
       if (start == null || !start.startsWith("/")) {
         return null;
       }
+      start = view.shown(start);
       boolean follow =
           request.follows(i)
               || argument.endsInDot()
@@ -109,21 +145,22 @@ public final class Resolver {
     while (!rest.isEmpty()) {
       String name = rest.removeFirst();
       if (name.equals("..")) {
-        if (Paths.within(current, interest)) {
-          hops.add(new Hop(current, Role.CLIMBED, Fs.lstat(current)));
+        if (records(current)) {
+          hops.add(new Hop(current, Role.CLIMBED, Fs.lstat(view.stored(current))));
         }
         current = current.equals(top) ? top : Paths.parent(current);
         continue;
       }
       boolean last = rest.isEmpty();
-      current = Paths.join(current, name);
+      current = view.shown(Paths.join(current, name));
       boolean through = !last || follow;
       String link = null;
-      if (Paths.within(current, interest)) {
-        Stat stat = Fs.lstat(current);
+      if (records(current)) {
+        String stored = view.stored(current);
+        Stat stat = Fs.lstat(stored);
         hops.add(new Hop(current, last ? Role.LEAF : Role.PARENT, stat));
         kind = stat.kind();
-        link = kind == Kind.LINK && through ? Fs.readLink(current) : null;
+        link = kind == Kind.LINK && through ? Fs.readLink(stored) : null;
         if (link == null && !last && kind != Kind.DIRECTORY) {
           return deadEnd(hops, named, current, rest);
         }
@@ -132,8 +169,8 @@ public final class Resolver {
       }
       if (link != null && current.startsWith("/proc/") && MAGIC_LINK.matcher(current).matches()) {
         // The kernel jumps straight to the open file, and looks up none of the names in its path.
-        current = link.startsWith("/") ? link : current;
-        kind = last && Paths.within(current, interest) ? Fs.lstat(current).kind() : Kind.DIRECTORY;
+        current = link.startsWith("/") ? view.shown(link) : current;
+        kind = last && records(current) ? Fs.lstat(view.stored(current)).kind() : Kind.DIRECTORY;
         continue;
       }
       named = last && named == null ? current : named;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +42,8 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
       bits = 31 * bits + (FLAG_LETTERS.indexOf(letter) < 0 ? 0 : (int) arguments.number(i));
       switch (letter) {
         case 'p', 's' -> {
-          String path = letter == 'p' ? arguments.path(i) : socketPath(arguments, i);
-          if (path != null && !path.isEmpty()) {
+          String path = path(arguments, i);
+          if (!path.isEmpty()) {
             paths.add(new PathArgument(directory, path));
           }
         }
@@ -69,6 +70,24 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
       }
     }
     return paths.isEmpty() ? null : new Request(decoded, flags, paths, mode, bits);
+  }
+
+  /** List which arguments hold the paths of the request that {@link #decode} gives. */
+  public List<Integer> pathArguments(Arguments arguments) {
+    return IntStream.range(0, layout.length())
+        .filter(i -> !path(arguments, i).isEmpty())
+        .boxed()
+        .toList();
+  }
+
+  private String path(Arguments arguments, int index) {
+    String path =
+        switch (layout.charAt(index)) {
+          case 'p' -> arguments.path(index);
+          case 's' -> socketPath(arguments, index);
+          default -> null;
+        };
+    return path == null ? "" : path;
   }
 
   private static @Nullable String socketPath(Arguments arguments, int index) {

@@ -32,6 +32,7 @@ public final class Lane {
   private final Inotify inotify = new Inotify();
   private final OpenDescriptors descriptors = new OpenDescriptors();
   private final ReentrantLock inUse = new ReentrantLock();
+  private final Boundary boundary;
   private final Copy root;
   private final Copy home;
   private final Set<Long> opened = new HashSet<>();
@@ -43,9 +44,10 @@ public final class Lane {
   private long cutOff;
   private volatile Runnable onCancel = () -> {};
 
-  Lane(Workspace workspace, Layout layout) {
+  Lane(Workspace workspace, Layout layout, CleanChanges clean) {
     this.workspace = workspace;
     this.layout = layout;
+    boundary = new Boundary(layout, clean);
     root = new Copy(workspace.fixture(), layout.root(), layout.spare());
     home = new Copy(workspace.home(), layout.home(), layout.spare());
   }
@@ -56,6 +58,10 @@ public final class Lane {
 
   public Layout layout() {
     return layout;
+  }
+
+  public Boundary boundary() {
+    return boundary;
   }
 
   public OpenDescriptors descriptors() {
@@ -146,7 +152,8 @@ public final class Lane {
     Inotify.Events unused = inotify.take();
     surroundingsReady = false;
     outsideReady = false;
-    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd", "run");
+    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd", "run", "copy");
+    boundary.nextRun();
     Trees.clear(layout.parent(), 0755, "root");
     root.restore(workspace.options().reach() == Reach.STICKY ? 01777 : 0755, opened);
     opened.clear();

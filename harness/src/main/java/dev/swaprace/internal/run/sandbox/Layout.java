@@ -49,6 +49,11 @@ public record Layout(String base) {
     return base + "/kept";
   }
 
+  /** Give the place of the {@link PrivateCopy}. */
+  String copy() {
+    return base + "/copy";
+  }
+
   public String granted() {
     return base + "/granted";
   }

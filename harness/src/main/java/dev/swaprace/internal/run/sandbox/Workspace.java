@@ -30,6 +30,7 @@ public final class Workspace implements AutoCloseable {
   private final Tree home;
   private final Options options;
   private final List<Lane> lanes = new CopyOnWriteArrayList<>();
+  private final CleanChanges clean = new CleanChanges();
   private final Sessions sessions = new Sessions();
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, Daemons.named("swaprace-watchdog"));
@@ -90,7 +91,7 @@ public final class Workspace implements AutoCloseable {
   public synchronized Lane lane(int index) {
     requireOpen();
     while (lanes.size() <= index) {
-      lanes.add(new Lane(this, new Layout(base + "/" + lanes.size())));
+      lanes.add(new Lane(this, new Layout(base + "/" + lanes.size()), clean));
     }
     return lanes.get(index);
   }

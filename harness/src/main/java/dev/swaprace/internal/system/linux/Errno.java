@@ -9,6 +9,7 @@ public enum Errno {
   ESRCH(3, "No such process"),
   EINTR(4, "Interrupted system call"),
   EIO(5, "Input/output error"),
+  EBADF(9, "Bad file descriptor"),
   EAGAIN(11, "Resource temporarily unavailable"),
   EACCES(13, "Permission denied"),
   EFAULT(14, "Bad address"),
@@ -21,11 +22,13 @@ public enum Errno {
   EMFILE(24, "Too many open files"),
   ENOSPC(28, "No space left on device"),
   EROFS(30, "Read-only file system"),
+  ERANGE(34, "Numerical result out of range"),
   ENAMETOOLONG(36, "File name too long"),
   ENOSYS(38, "Function not implemented"),
   ENOTEMPTY(39, "Directory not empty"),
   ELOOP(40, "Too many levels of symbolic links"),
   EOPNOTSUPP(95, "Operation not supported"),
+  EADDRINUSE(98, "Address already in use"),
   EDQUOT(122, "Disk quota exceeded");
 
   public final int number;

@@ -29,6 +29,7 @@ public final class Fs {
   public static final int PATH_MAX = 4096;
 
   private static final int NO_ATIME = 01000000;
+  private static final int BIRTH = 0x800;
   static final int SECOND = PATH_MAX + 8;
   static final int DATA = 2 * SECOND;
   private static final int DATA_SIZE = 32 * 1024;
@@ -99,6 +100,20 @@ public final class Fs {
         : ByteBuffer.wrap(memory.copy(DATA, kind.size)).order(ByteOrder.nativeOrder());
   }
 
+  /** Give the time at which a file was made, in nanoseconds, or 0 if that is not known. */
+  public static long born(String path) {
+    Memory memory = SCRATCH.get();
+    long result = Syscall.STATX.call(CWD, at(0, path), 0x100, BIRTH, memory.address + DATA);
+    return result < 0 || (memory.bytes.getInt(DATA) & BIRTH) == 0
+        ? 0
+        : Stat.time(memory.bytes, DATA + 80);
+  }
+
+  /** Ask whether this process has rights on a path, given as the three bits of a mode. */
+  public static long access(String path, int rights) {
+    return Syscall.FACCESSAT.call(CWD, at(0, path), rights);
+  }
+
   /** Say whether this process is root, whom no mode or owner stops. */
   public static boolean isPrivileged() {
     return Syscall.GETEUID.call(0) == 0;
@@ -156,8 +171,12 @@ public final class Fs {
 
   /** Do as {@link #content} does, and leave its access time alone if it is ours. */
   public static byte @Nullable [] contentUnnoticed(String path) {
-    int descriptor = open(CWD, path, NOFOLLOW | NONBLOCK | NO_ATIME, 0);
-    return Errno.EPERM.is(descriptor) ? content(path) : readAll(descriptor);
+    return readAll(openUnnoticed(path, NONBLOCK));
+  }
+
+  static int openUnnoticed(String path, int flags) {
+    int descriptor = open(CWD, path, flags | NOFOLLOW | NO_ATIME, 0);
+    return Errno.EPERM.is(descriptor) ? open(CWD, path, flags | NOFOLLOW, 0) : descriptor;
   }
 
   private static byte @Nullable [] readAll(int descriptor) {
@@ -236,9 +255,7 @@ public final class Fs {
    * it is ours.
    */
   public static List<String> names(String path) {
-    int unnoticed = open(CWD, path, DIRECTORY | NOFOLLOW | NO_ATIME, 0);
-    int directory =
-        Errno.EPERM.is(unnoticed) ? open(CWD, path, DIRECTORY | NOFOLLOW, 0) : unnoticed;
+    int directory = openUnnoticed(path, DIRECTORY);
     List<String> names = new ArrayList<>();
     if (directory >= 0) {
       for (Child child : list(directory)) {

@@ -68,6 +68,10 @@ public final class Pinned {
     return mknod(path, 010666);
   }
 
+  public static long mkfile(String path) {
+    return mknod(path, 0100600);
+  }
+
   /** Make a socket that nobody listens on. */
   public static long mksocket(String path) {
     return mknod(path, 0140777);
@@ -116,6 +120,28 @@ public final class Pinned {
     long result = held < 0 ? held : Fs.chmod(held, mode);
     Fs.close(held);
     return result;
+  }
+
+  public static long chown(String path, int owner, int group) {
+    return inParent(
+        path,
+        (directory, name) -> Syscall.FCHOWNAT.call(directory, Fs.at(0, name), owner, group, 0x100));
+  }
+
+  /** Make a file with the content of another, of any size. One that cannot be read gives none. */
+  public static long copy(String from, String to) {
+    int copy = open(to, Fs.WRITE | Fs.CREATE | Fs.EXCLUSIVE, 0600);
+    if (copy < 0) {
+      return copy;
+    }
+    int source = Fs.openUnnoticed(from, Fs.NONBLOCK);
+    long sent = source < 0 ? 0 : 1;
+    while (sent > 0) {
+      sent = Syscall.SENDFILE.call(copy, source, 0, 1 << 30, 0);
+    }
+    Fs.close(source);
+    Fs.close(copy);
+    return sent;
   }
 
   /** Set the times, in nanoseconds. */

@@ -42,7 +42,7 @@ public record Stat(
         time(in, at + 96));
   }
 
-  private static long time(ByteBuffer in, int at) {
+  static long time(ByteBuffer in, int at) {
     return in.getLong(at) * 1_000_000_000 + in.getInt(at + 8);
   }
 

@@ -7,6 +7,8 @@ public enum Syscall {
   CLOSE(3, 57),
   LSEEK(8, 62),
   IOCTL(16, 29),
+  SCHED_YIELD(24, 124),
+  SENDFILE(40, 71),
   WAIT4(61, 260),
   KILL(62, 129),
   FCNTL(72, 25),
@@ -24,12 +26,14 @@ public enum Syscall {
   OPENAT(257, 56),
   MKDIRAT(258, 34),
   MKNODAT(259, 33),
+  FCHOWNAT(260, 54),
   FSTATAT(262, 79),
   UNLINKAT(263, 35),
   LINKAT(265, 37),
   SYMLINKAT(266, 36),
   READLINKAT(267, 78),
   FCHMODAT(268, 53),
+  FACCESSAT(269, 48),
   PPOLL(271, 73),
   UTIMENSAT(280, 88),
   PIPE(293, 59),
@@ -40,7 +44,10 @@ public enum Syscall {
   STATX(332, 291),
   PIDFD_OPEN(434, 434),
   CLOSE_RANGE(436, 436),
-  OPENAT2(437, 437);
+  OPENAT2(437, 437),
+  LANDLOCK_CREATE(444, 444),
+  LANDLOCK_ADD(445, 445),
+  LANDLOCK_RESTRICT(446, 446);
 
   private final int number;
 

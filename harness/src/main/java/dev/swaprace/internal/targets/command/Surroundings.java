@@ -83,7 +83,7 @@ public final class Surroundings {
     if (name.contains("/")) {
       arguments.set(0, program);
     }
-    return new Launch(program, arguments, environment, directory, false);
+    return new Launch(program, arguments, environment, directory, false, lane.boundary());
   }
 
   /**

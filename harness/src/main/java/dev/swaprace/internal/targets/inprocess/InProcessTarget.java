@@ -12,6 +12,7 @@ import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Target;
+import dev.swaprace.internal.run.sandbox.Boundary;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.linux.Native;
 import dev.swaprace.internal.system.linux.Syscall;
@@ -44,6 +45,9 @@ public final class InProcessTarget implements Target {
   private static final ThreadLocal<Integer> THREAD_ID =
       ThreadLocal.withInitial(() -> (int) Syscall.GETTID.call(0));
   private static final long PROCESS = ProcessHandle.current().pid();
+
+  /** The run that a thread works for. Any other thread may be another test's, and is left alone. */
+  private static final ThreadLocal<Listener> RUN = new InheritableThreadLocal<>();
 
   private final Code code;
   private final ThisJvm jvm;
@@ -79,7 +83,7 @@ public final class InProcessTarget implements Target {
     }
     long timeout = lane.atMost(options.timeout()).toNanos();
     Stragglers stragglers = jvm.stragglers();
-    Listener listener = new Listener(handler, stragglers);
+    Listener listener = new Listener(handler, stragglers, lane.boundary());
     lane.whenCancelled(
         () -> {
           stragglers.cancel();
@@ -99,8 +103,10 @@ public final class InProcessTarget implements Target {
     try (JvmInterceptor.Subscription unused = interceptor.listen(listener)) {
       try {
         try {
+          RUN.set(listener);
           code.run();
         } finally {
+          RUN.remove();
           listener.leave();
         }
       } catch (Throwable e) {
@@ -133,6 +139,7 @@ public final class InProcessTarget implements Target {
   private static final class Listener implements JvmListener {
     private final CallHandler handler;
     private final Stragglers stragglers;
+    private final Boundary boundary;
     private final Thread runner = Thread.currentThread();
     private final Map<Thread, Call> pending = new ConcurrentHashMap<>();
     private boolean inTarget = true;
@@ -140,7 +147,8 @@ public final class InProcessTarget implements Target {
     volatile boolean timedOut;
     volatile @Nullable Integer exit;
 
-    Listener(CallHandler handler, Stragglers stragglers) {
+    Listener(CallHandler handler, Stragglers stragglers, Boundary boundary) {
+      this.boundary = boundary;
       this.stragglers = stragglers;
       this.handler = handler;
     }
@@ -178,16 +186,19 @@ public final class InProcessTarget implements Target {
               request,
               THREAD_ID.get(),
               () -> Site.of(request, Callers.frames(InProcessTarget.class)));
+      int answer = call == null ? 0 : call.injected();
+      if (answer == 0 && equals(RUN.get())) {
+        answer = boundary.admit(request, THREAD_ID.get());
+      }
       Native.errno(errno);
       if ((timedOut || handler.exhausted()) && thread.equals(runner) && inTarget) {
         throw new Stop("Swaprace ended this run.");
       }
-      if (call == null) {
-        return 0;
+      if (call != null) {
+        stragglers.called();
+        pending.put(thread, call);
       }
-      stragglers.called();
-      pending.put(thread, call);
-      return call.injected();
+      return answer;
     }
 
     @Override

@@ -14,7 +14,6 @@ import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Territories;
-import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
@@ -42,7 +41,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Episode wanted;
   private final int pauses;
   private final ProjectCode code;
-  private final Fence fence;
+
   private final TestRunner runner;
   private final Duration timeout;
   private final String tmp;
@@ -55,7 +54,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final List<Call> calls = new ArrayList<>();
   private volatile boolean open;
   private boolean over;
-  private String refused = "";
+
   private @Nullable RuntimeException trouble;
 
   public EpisodeRun(
@@ -64,7 +63,6 @@ public final class EpisodeRun extends Forwarding implements Target {
       Episode wanted,
       int pauses,
       ProjectCode code,
-      Fence fence,
       TestRunner runner,
       Duration timeout) {
     this.run = run;
@@ -72,7 +70,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     this.wanted = wanted;
     this.pauses = pauses;
     this.code = code;
-    this.fence = fence;
+
     this.runner = runner;
     this.timeout = timeout;
     tmp = run.lane().layout().tmp();
@@ -101,10 +99,10 @@ public final class EpisodeRun extends Forwarding implements Target {
   /** Run the test to its end, and return how it ended. */
   @Override
   public Ending execute(Lane lane, CallHandler handler) {
-    lane.prepareSurroundings();
+
     Ending end;
     try {
-      end = runner.run(test, lane, handler, timeout);
+      end = runner.runConfined(test, lane, handler, timeout);
     } finally {
       close();
     }
@@ -133,11 +131,6 @@ public final class EpisodeRun extends Forwarding implements Target {
     return Ending.exited(refused ? 1 : 0, 0, "");
   }
 
-  /** Give the last path that the {@link Fence} kept it from changing; or nothing. */
-  public synchronized String refused() {
-    return refused;
-  }
-
   /** List the episode's calls of production code; none if the test never came to it. */
   public synchronized List<Call> calls() {
     return List.copyOf(calls);
@@ -145,21 +138,9 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
-    List<Resolver.Walk> walks =
-        over && !request.destructive() ? null : resolver.walk(request, thread);
-    if (walks == null) {
-      return null;
-    }
-    boolean attacked = !run.isClean() && run.hasRaced();
-    String barred = fence.refuses(request, walks, run.lane().layout().base(), attacked);
-    if (barred != null) {
-      if (attacked && open) {
-        note(Fence.NOTE + " that would have changed " + barred + ".");
-      }
-      refused = barred;
-      return new Call(request, List.of(), Site.of(request, List.of()), Errno.EROFS.number);
-    }
-    if (over || walks.stream().noneMatch(this::isTemporary)) {
+    List<Resolver.Walk> walks = over ? null : resolver.walk(request, thread);
+
+    if (walks == null || walks.stream().noneMatch(this::isTemporary)) {
       return null;
     }
     Maker maker = episodes.attribute(code.makerOf(source.read(), test.file()));

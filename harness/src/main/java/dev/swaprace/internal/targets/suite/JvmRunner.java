@@ -39,7 +39,13 @@ final class JvmRunner implements TestRunner {
       environment.put("TMPDIR", lane.layout().tmp());
       worker =
           new Worker(
-              new Launch(command.get(0), command, environment, process.directory(), false),
+              new Launch(
+                  command.get(0),
+                  command,
+                  environment,
+                  process.directory(),
+                  false,
+                  lane.boundary()),
               Wire.TESTS,
               List.of(lane.layout().base()),
               new byte[0],

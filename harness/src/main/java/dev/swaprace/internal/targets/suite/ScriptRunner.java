@@ -124,7 +124,12 @@ final class ScriptRunner implements TestRunner {
             variable,
             value));
     return new Launch(
-        process.command().get(0), process.command(), environment, process.directory(), false);
+        process.command().get(0),
+        process.command(),
+        environment,
+        process.directory(),
+        false,
+        lane.boundary());
   }
 
   @Override

@@ -20,6 +20,16 @@ public interface TestRunner extends AutoCloseable {
    */
   Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout);
 
+  /**
+   * Do the same inside the sandbox's boundary, with no change of an earlier run left in the copy.
+   */
+  default Ending runConfined(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
+    lane.prepareSurroundings();
+    lane.boundary().enforce();
+    lane.boundary().discardChanges();
+    return run(test, lane, handler, timeout);
+  }
+
   /** Say whether the next run starts a new process. */
   boolean isFresh();
 

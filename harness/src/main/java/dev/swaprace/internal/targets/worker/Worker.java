@@ -4,8 +4,10 @@ import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.intercept.process.Input;
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.intercept.process.Output;
+import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.intercept.process.Sessions;
 import dev.swaprace.internal.intercept.process.Spawn;
+import dev.swaprace.internal.intercept.process.Supervised;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Frame;
@@ -35,6 +37,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Hold one worker JVM, and the pipes to it. */
 public final class Worker implements AutoCloseable {
@@ -49,6 +52,10 @@ public final class Worker implements AutoCloseable {
   private final int toWorker;
   private final int fromWorker;
   private final int process;
+
+  /** Null on a system that lacks the interceptor for commands. */
+  private final @Nullable Supervised supervised;
+
   private final DataInputStream in;
   private long deadline;
   private boolean ready;
@@ -67,24 +74,31 @@ public final class Worker implements AutoCloseable {
     int[] down = Fs.pipe();
     int[] up = Fs.pipe();
 
-    try (Spawn spawn =
-        new Spawn(
-            launch,
-            input.descriptor(),
-            output.writingEnd(),
-            output.writingEnd(),
-            down[0],
-            up[1],
-            input.descriptor())) {
-      process = spawn.start();
-    }
+    int[] descriptors = {
+      input.descriptor(),
+      output.writingEnd(),
+      output.writingEnd(),
+      down[0],
+      up[1],
+      input.descriptor()
+    };
+    supervised =
+        ProcessInterceptor.works(sessions)
+            ? new Supervised(launch, output, sessions, descriptors)
+            : null;
+    process =
+        supervised == null
+            ? ProcessInterceptor.startUnobserved(launch, descriptors)
+            : supervised.process();
     List.of(down[0], up[1]).forEach(Fs::close);
     toWorker = down[1];
     fromWorker = up[0];
     in = new DataInputStream(new Incoming());
     dead = process < 0;
     if (!dead) {
-      sessions.add(process);
+      if (supervised == null) {
+        sessions.add(process);
+      }
       send(
           out -> {
             Wire.writeText(out, spec);
@@ -135,25 +149,25 @@ public final class Worker implements AutoCloseable {
                   || (expectedExit == Options.ANY_EXIT
                       && !thrown.startsWith("NoClassDefFoundError"));
           return thrown.isEmpty()
-              ? Ending.exited(0, expectedExit, output.take())
-              : Ending.threw(null, thrown, expected, output.take());
+              ? Ending.exited(0, expectedExit, printed())
+              : Ending.threw(null, thrown, expected, printed());
         }
-        serve(kind, handler, pending);
+        serve(kind, handler, lane, pending);
       }
-      return Ending.exited(end(true), 0, output.take());
+      return Ending.exited(end(true), 0, printed());
     } catch (InterruptedIOException e) {
       end(true);
-      return Ending.timedOut("ran past the time-out", output.take());
+      return Ending.timedOut("ran past the time-out", printed());
     } catch (IOException exited) {
       int code = end(false);
       if (!ready) {
         throw new UsageException(
             "The worker JVM did not start ("
-                + String.join(" ", output.take().strip().lines().limit(2).toList())
+                + String.join(" ", printed().strip().lines().limit(2).toList())
                 + "). Check each --jvm-arg.",
             exited);
       }
-      return Ending.exited(code, expectedExit, output.take());
+      return Ending.exited(code, expectedExit, printed());
     }
   }
 
@@ -168,7 +182,8 @@ public final class Worker implements AutoCloseable {
     ready = true;
   }
 
-  private void serve(int kind, CallHandler handler, Map<String, Call> pending) throws IOException {
+  private void serve(int kind, CallHandler handler, Lane lane, Map<String, Call> pending)
+      throws IOException {
     if (kind == Wire.CALL) {
       int thread = in.readInt();
       Request request = Wire.readRequest(in);
@@ -177,7 +192,8 @@ public final class Worker implements AutoCloseable {
       if (call != null) {
         pending.put(Integer.toString(thread), call);
       }
-      send(out -> out.writeInt(call == null ? -1 : call.injected()));
+      int refusal = supervised == null ? lane.boundary().admit(request, thread) : 0;
+      send(out -> out.writeInt(refusal != 0 ? refusal : call == null ? -1 : call.injected()));
     } else if (kind == Wire.OWNER) {
       boolean others = handler.isOtherUsers(in.readLong(), in.readLong());
       send(out -> out.writeBoolean(others));
@@ -190,6 +206,10 @@ public final class Worker implements AutoCloseable {
     } else {
       JvmEvents.report(JvmListener.Event.valueOf(Wire.readText(in)), Wire.readText(in), handler);
     }
+  }
+
+  private String printed() {
+    return supervised == null ? output.take() : supervised.output();
   }
 
   private interface Message {
@@ -208,6 +228,12 @@ public final class Worker implements AutoCloseable {
 
   private int end(boolean force) {
     dead = true;
+    if (supervised != null) {
+      // With its pipe closed it is already ending, and its exit code stands.
+      sessions.kill(List.of(process));
+      supervised.stop();
+      return supervised.exitCode();
+    }
     if (force) {
       Syscall.KILL.call(process, 9, 0);
     }
@@ -219,7 +245,7 @@ public final class Worker implements AutoCloseable {
 
   @Override
   public void close() {
-    if (!dead) {
+    if (!dead || supervised != null) {
       end(true);
     }
     Fs.close(toWorker);

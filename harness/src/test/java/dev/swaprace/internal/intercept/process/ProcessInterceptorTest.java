@@ -294,7 +294,7 @@ class ProcessInterceptorTest {
     Filter filter = new Filter(List.of());
     try (Spawn spawn =
         new Spawn(new Launch("/bin/sleep", List.of("sleep", "60"), Map.of(), "/", false))) {
-      FilteredStart start = new FilteredStart(spawn, filter.address());
+      FilteredStart start = new FilteredStart(spawn, filter.address(), null);
       int listener = start.listener();
       Notification call = new Notification(listener);
       try {
