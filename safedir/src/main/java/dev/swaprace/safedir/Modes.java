@@ -3,7 +3,6 @@ package dev.swaprace.safedir;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Work out the mode of a new file or directory. */
 final class Modes {
@@ -44,8 +43,6 @@ final class Modes {
         i++) {
       digits = Character.isDigit(path.charAt(i)) ? digits + 1 : 0;
     }
-    return digits == LEAST_RANDOM_DIGITS
-        && Stream.of(new Throwable().getStackTrace())
-            .anyMatch(frame -> frame.getClassName().equals("java.nio.file.TempFileHelper"));
+    return digits == LEAST_RANDOM_DIGITS && Caller.TEMP_FILES.isCalling();
   }
 }

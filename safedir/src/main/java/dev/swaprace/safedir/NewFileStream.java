@@ -41,7 +41,11 @@ final class NewFileStream extends OutputStream {
 
   private final Hold hold;
 
-  private NewFileStream(Descriptor file) {
+  /** Take over the descriptor. */
+  NewFileStream(Descriptor file) {
+    for (Reference<?> lost; (lost = LOST.poll()) != null; ) {
+      ((Hold) lost).release();
+    }
     hold = new Hold(this, file);
     OPEN.add(hold);
   }
@@ -55,9 +59,6 @@ final class NewFileStream extends OutputStream {
       } else if (option != WRITE && option != TRUNCATE_EXISTING) {
         return null;
       }
-    }
-    for (Reference<?> lost; (lost = LOST.poll()) != null; ) {
-      ((Hold) lost).release();
     }
     try {
       return creates ? new NewFileStream(place.open(Kernel.NEW_FILE, 0666, false)) : null;

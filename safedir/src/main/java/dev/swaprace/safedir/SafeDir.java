@@ -94,8 +94,9 @@ public final class SafeDir implements Closeable {
    * Give this directory as a path for {@link java.nio.file.Files} and for any library, in a file
    * system that is confined to it. A path that leads out of it throws {@link
    * java.nio.file.AccessDeniedException}. One that would follow a link, or open a FIFO or a device,
-   * throws {@link java.nio.file.FileSystemException}. {@link Path#toFile} is refused. The file
-   * system closes with this SafeDir, but channels that are open stay so.
+   * throws {@link java.nio.file.FileSystemException}. {@link Path#toFile} is refused, and so is a
+   * copy or move to an ordinary path: pin that side too. The file system closes with this SafeDir,
+   * but channels that are open stay so.
    */
   public Path asPath() {
     return directory.asPath();

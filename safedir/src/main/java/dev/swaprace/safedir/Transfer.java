@@ -43,9 +43,11 @@ final class Transfer {
     try (Descriptor from = source.pin(!options.contains(NOFOLLOW_LINKS))) {
       Status status = from.status();
       try (Descriptor content = readable(from, status)) {
-        try (Entry to = target.entry()) {
-          if (makeRoom(status, to, false)) {
+        try (Entry to = target.entry();
+            Replacement replacement = new Replacement(target, to)) {
+          if (makeRoom(status, to, replacement, false)) {
             duplicate(content, status, to, options.contains(COPY_ATTRIBUTES));
+            replacement.succeed();
           }
         } catch (Errno e) {
           throw target.failure(e);
@@ -85,9 +87,10 @@ final class Transfer {
   }
 
   private void move(Entry from, Status status) throws IOException {
-    try (Entry to = target.entry()) {
+    try (Entry to = target.entry();
+        Replacement replacement = new Replacement(target, to)) {
       boolean overwrites = options.contains(REPLACE_EXISTING) && !status.isDirectory();
-      if (!makeRoom(status, to, overwrites)) {
+      if (!makeRoom(status, to, replacement, overwrites)) {
         return;
       }
       try {
@@ -100,14 +103,16 @@ final class Transfer {
         if (e.number != Errno.EXDEV) {
           throw e;
         }
-        moveAcrossMounts(from, to);
+        moveAcrossMounts(from, to, replacement);
       }
+      replacement.succeed();
     } catch (Errno e) {
       throw e.inView(source.path, target.path);
     }
   }
 
-  private void moveAcrossMounts(Entry from, Entry to) throws IOException, Errno {
+  private void moveAcrossMounts(Entry from, Entry to, Replacement replacement)
+      throws IOException, Errno {
     try (Descriptor file = from.open(Kernel.O_PATH, 0)) {
       Status status = file.status();
       try (Descriptor content =
@@ -115,7 +120,7 @@ final class Transfer {
         if (status.isDirectory() && !Listing.readRest(content).isEmpty()) {
           throw new DirectoryNotEmptyException(source.path.toString());
         }
-        if (makeRoom(status, to, false)) {
+        if (makeRoom(status, to, replacement, false)) {
           duplicate(content, status, to, true);
           removeOrUndo(from, to);
         }
@@ -137,7 +142,8 @@ final class Transfer {
    *
    * @param overwrites whether a file may stay there, for a rename to replace in one step
    */
-  private boolean makeRoom(Status from, Entry to, boolean overwrites) throws IOException {
+  private boolean makeRoom(Status from, Entry to, Replacement replacement, boolean overwrites)
+      throws IOException {
     Status there = to.statusIfAny();
     if (there == null) {
       return true;
@@ -148,14 +154,8 @@ final class Transfer {
     if (!options.contains(REPLACE_EXISTING)) {
       throw new FileAlreadyExistsException(target.path.toString());
     }
-    try {
-      if (there.isDirectory() || !overwrites) {
-        to.remove();
-      }
-    } catch (Errno e) {
-      if (e.number != Errno.ENOENT) {
-        throw target.failureToRemove(e);
-      }
+    if (there.isDirectory() || !overwrites) {
+      replacement.clear(there);
     }
     return true;
   }

@@ -1,5 +1,6 @@
 package dev.swaprace.safedir;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.spi.FileSystemProvider;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -70,6 +72,9 @@ final class ViewProvider extends FileSystemProvider {
 
   @Override
   public OutputStream newOutputStream(Path path, OpenOption... options) throws IOException {
+    if (Arrays.asList(options).contains(CREATE_NEW) && Crossing.isUnderWay()) {
+      return Crossing.createFile(place(path));
+    }
     OutputStream fresh = NewFileStream.tryCreate(place(path), options);
     return fresh != null ? fresh : super.newOutputStream(path, options);
   }
@@ -100,6 +105,10 @@ final class ViewProvider extends FileSystemProvider {
   @Override
   public void createDirectory(Path path, FileAttribute<?>... attributes) throws IOException {
     Place place = place(path);
+    if (Crossing.isUnderWay()) {
+      Crossing.createDirectory(place);
+      return;
+    }
     int mode = Modes.initial(place.path, 0777, attributes);
     try (Entry entry = place.entry()) {
       entry.makeDirectory(mode);
@@ -155,6 +164,15 @@ final class ViewProvider extends FileSystemProvider {
   }
 
   @Override
+  public boolean deleteIfExists(Path path) throws IOException {
+    if (Crossing.isUnderWay()) {
+      Crossing.replaceLater(path);
+      return false;
+    }
+    return super.deleteIfExists(path);
+  }
+
+  @Override
   public void copy(Path source, Path target, CopyOption... options) throws IOException {
     new Transfer(place(source), place(target), options).copy();
   }
@@ -186,6 +204,8 @@ final class ViewProvider extends FileSystemProvider {
 
   @Override
   public void checkAccess(Path path, AccessMode... modes) throws IOException {
+    // A copy from another file system asks this if it is not to replace its target.
+    Crossing.replaceNothing();
     place(path)
         .inspect(
             true,
@@ -206,7 +226,11 @@ final class ViewProvider extends FileSystemProvider {
   @Override
   public <A extends BasicFileAttributes> A readAttributes(
       Path path, Class<A> type, LinkOption... options) throws IOException {
-    return Attributes.read(place(path), type, options);
+    A attributes = Attributes.read(place(path), type, options);
+    if (Crossing.isUnderWay()) {
+      throw Crossing.refusalToLeave(path);
+    }
+    return attributes;
   }
 
   @Override

@@ -128,35 +128,43 @@ class InAnotherJvmTest {
     assertThat(temp.resolve("file")).hasContent("text");
   }
 
+  /** Compile some of these tests for Java 8, and give the class path that runs them. */
+  private String forJava8(String... names) {
+    List<String> arguments =
+        new ArrayList<>(List.of("--release", "8", "-cp", CLASSES, "-d", temp + "/classes"));
+    for (String name : names) {
+      arguments.add("src/test/java/dev/swaprace/safedir/" + name + ".java");
+    }
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, arguments.toArray(String[]::new)))
+        .isZero();
+    return temp + "/classes:" + CLASSES;
+  }
+
   @Test
   @Tag("slow")
   void itDoesAsThePlainFilesOfJava8Do() throws Exception {
-    String sources = "src/test/java/dev/swaprace/safedir/";
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(
-                    null,
-                    null,
-                    null,
-                    "--release",
-                    "8",
-                    "-cp",
-                    CLASSES,
-                    "-d",
-                    temp + "/classes",
-                    sources + "Twins.java",
-                    sources + "RandomSteps.java"))
-        .isZero();
+    String classes = forJava8("Twins", "RandomSteps");
     String java = System.getenv("SWAPRACE_TOOLS") + "/jdk-8/bin/java";
     assertThat(run(java, "-version")).contains("\"1.8.");
+    assertThat(run(java, "-cp", classes, Twins.class.getName(), temp.toString(), "20"))
+        .contains("NoSuchFileException", "done");
+  }
+
+  /** Java 8 has no StackWalker, and Java 21 takes other steps between two file systems. */
+  @ParameterizedTest
+  @Tag("slow")
+  @ValueSource(strings = {"jdk-8", "jdk-21"})
+  void noCopyOrMoveLosesAFileOnAnotherJdk(String jdk) throws Exception {
+    String java = System.getenv("SWAPRACE_TOOLS") + "/" + jdk + "/bin/java";
     assertThat(
             run(
                 java,
                 "-cp",
-                temp + "/classes:" + CLASSES,
-                Twins.class.getName(),
-                temp.toString(),
-                "20"))
-        .contains("NoSuchFileException", "done");
+                forJava8("EveryTransfer"),
+                EveryTransfer.class.getName(),
+                temp.toString()))
+        .contains("IN move key new []", "IN move key other [REPLACE_EXISTING]");
   }
 }

@@ -162,8 +162,17 @@ final class RandomSteps {
             .toArray(new CopyOption[0]);
     return root ->
         special == ATOMIC_MOVE
-            ? Files.move(root.resolve(path), root.resolve(target), options)
+            ? move(root.resolve(path), root.resolve(target), options)
             : Files.copy(root.resolve(path), root.resolve(target), options);
+  }
+
+  /** Leave out a directory's move into itself, which the JDK refuses after deleting the target. */
+  private static Path move(Path source, Path target, CopyOption... options) throws IOException {
+    boolean intoItself =
+        Files.isDirectory(source, NOFOLLOW_LINKS)
+            && Files.exists(target, NOFOLLOW_LINKS)
+            && target.getParent().toRealPath().startsWith(source.toRealPath());
+    return intoItself ? source : Files.move(source, target, options);
   }
 
   private Step look(String path, LinkOption[] follow) {

@@ -198,7 +198,6 @@ class ViewTest {
             Files::readAllBytes,
             path -> Files.writeString(path, "x"),
             path -> Files.copy(path, root.resolve("copy")),
-            path -> Files.copy(path, temp.resolve("copy")),
             path -> Files.readAttributes(path, "user:*"),
             path -> Files.readAttributes(path, DosFileAttributes.class)),
         fifo,
@@ -211,12 +210,14 @@ class ViewTest {
   }
 
   @Test
-  void filesGoToAndFromOrdinaryPaths() throws IOException {
+  void filesComeFromOrdinaryPathsAndGoToAnotherView() throws IOException {
     Path plain = Files.setLastModifiedTime(Files.writeString(temp.resolve("plain"), "text"), TIME);
     Files.copy(plain, root.resolve("copied"));
     Files.move(plain, root.resolve("moved"));
-    Files.copy(root.resolve("copied"), temp.resolve("copied"));
-    Files.move(root.resolve("moved"), temp.resolve("moved"));
+    try (SafeDir other = SafeDir.open(temp)) {
+      Files.copy(root.resolve("copied"), other.asPath().resolve("copied"));
+      Files.move(root.resolve("moved"), other.asPath().resolve("moved"));
+    }
     assertThat(List.of(temp.resolve("copied"), temp.resolve("moved")))
         .allSatisfy(file -> assertThat(file).hasContent("text"));
     assertThat(Files.getLastModifiedTime(temp.resolve("moved"))).isEqualTo(TIME);
