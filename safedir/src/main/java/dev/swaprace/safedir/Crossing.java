@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.lang.ref.WeakReference;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileSystemException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
 /**
@@ -28,8 +29,17 @@ final class Crossing {
   }
 
   /** The view is not asked again before the target is deleted, and never sees it or its mode. */
-  static FileSystemException refusalToLeave(Path source) {
-    return new FileSystemException(
+  static void refuseToLeave(Path source, LinkOption[] options) throws FileSystemException {
+    // A walk passes one array for all its entries, and a copy one of its own. So a walk pays once.
+    ViewFileSystem view = ViewPath.of(source).getFileSystem();
+    if (options == view.optionsOfNoCopy) {
+      return;
+    }
+    if (!isUnderWay()) {
+      view.optionsOfNoCopy = options;
+      return;
+    }
+    throw new FileSystemException(
         source.toString(),
         null,
         "Not copied or moved out of its SafeDir, since the JDK would drop its mode, and delete it"

@@ -5,6 +5,7 @@ import java.nio.file.ClosedFileSystemException;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.Paths;
@@ -25,6 +26,10 @@ final class ViewFileSystem extends FileSystem {
 
   final Resolver resolver;
   final Semaphore streamPermits = new Semaphore(ViewStream.MOST_HELD);
+
+  /** The latest array with which attributes were read for anything but a {@link Crossing}. */
+  volatile LinkOption[] optionsOfNoCopy = {};
+
   private final Pin pin;
   private final ViewPath top;
 

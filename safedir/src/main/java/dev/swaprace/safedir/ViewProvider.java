@@ -227,9 +227,7 @@ final class ViewProvider extends FileSystemProvider {
   public <A extends BasicFileAttributes> A readAttributes(
       Path path, Class<A> type, LinkOption... options) throws IOException {
     A attributes = Attributes.read(place(path), type, options);
-    if (Crossing.isUnderWay()) {
-      throw Crossing.refusalToLeave(path);
-    }
+    Crossing.refuseToLeave(path, options);
     return attributes;
   }
 

@@ -1,5 +1,6 @@
 package dev.swaprace.safedir;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,6 +83,17 @@ class CrossingTest {
     for (String name : new String[] {"copied", "moved"}) {
       assertThat(temp.resolve(name)).hasContent("ours");
       assertThat(mode(temp.resolve(name))).isEqualTo("r-x------");
+    }
+  }
+
+  @Test
+  void aCopyOutIsRefusedInTheMiddleOfAWalkToo() throws IOException {
+    try (Stream<Path> all = Files.walk(root)) {
+      assertThatThrownBy(
+              () ->
+                  Files.copy(
+                      all.skip(1).findFirst().orElseThrow(), temp.resolve("out"), NOFOLLOW_LINKS))
+          .hasMessageContaining("out of its SafeDir");
     }
   }
 
