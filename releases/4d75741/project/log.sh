@@ -1,0 +1,1 @@
+[ -L "$1/tree/a" ] || echo new > "$1/tree/a"
