@@ -8,7 +8,7 @@
   </parent>
   <artifactId>swaprace-releases</artifactId>
   <packaging>pom</packaging>
-  <description>Holds the public API against that of each release.</description>
+  <description>Holds the documented API against that of each release.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.swaprace</groupId>
-      <artifactId>swaprace-targets</artifactId>
+      <artifactId>swaprace-safedir</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -44,10 +44,22 @@
             <dependency><groupId>dev.swaprace</groupId><artifactId>swaprace-attacks</artifactId><version>${project.version}</version></dependency>
             <dependency><groupId>dev.swaprace</groupId><artifactId>swaprace-engine</artifactId><version>${project.version}</version></dependency>
             <dependency><groupId>dev.swaprace</groupId><artifactId>swaprace-safedir</artifactId><version>${project.version}</version></dependency>
-            <dependency><groupId>dev.swaprace</groupId><artifactId>swaprace-targets</artifactId><version>${project.version}</version></dependency>
           </newVersions>
           <parameter>
-            <excludes><exclude>dev.swaprace.internal</exclude></excludes>
+            <!-- The packages that docs/reference.md names, less what is public in them only for Swaprace's own use. -->
+            <includes>
+              <include>dev.swaprace</include>
+              <include>dev.swaprace.junit</include>
+              <include>dev.swaprace.model</include>
+              <include>dev.swaprace.spi</include>
+              <include>dev.swaprace.safedir</include>
+            </includes>
+            <includeExclusively>true</includeExclusively>
+            <excludes>
+              <exclude>dev.swaprace.Scenario#subject()</exclude>
+              <exclude>dev.swaprace.safedir.LibC</exclude>
+              <exclude>dev.swaprace.safedir.Kernel$Calls</exclude>
+            </excludes>
             <skipPomModules>false</skipPomModules>
             <onlyModified>true</onlyModified>
             <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
@@ -65,6 +77,18 @@
             <configuration>
               <oldVersion>
                 <file><path>${project.basedir}/3eff070/api.jar</path></file>
+              </oldVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>4d75741</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+            <configuration>
+              <oldVersion>
+                <file><path>${project.basedir}/4d75741/api.jar</path></file>
               </oldVersion>
             </configuration>
           </execution>

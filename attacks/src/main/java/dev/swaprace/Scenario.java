@@ -2,7 +2,6 @@ package dev.swaprace;
 
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.search.ScenarioDefinition;
-import dev.swaprace.internal.search.Subject;
 import dev.swaprace.model.Harm;
 import java.util.List;
 
@@ -22,6 +21,7 @@ public final class Scenario {
     List<Scenario> scenarios();
   }
 
+  /** {@link ScenarioDefinition#of(Scenario)} reads this by its name. */
   private final ScenarioDefinition definition;
 
   private Scenario(ScenarioDefinition definition) {
@@ -52,16 +52,5 @@ public final class Scenario {
    */
   public Scenario expectRed(Harm harm) {
     return new Scenario(definition.expecting(harm));
-  }
-
-  /**
-   * For Swaprace's own runners.
-   *
-   * @deprecated Its type is internal, and may change. Run a scenario with {@code @RaceScenarios} or
-   *     {@code swaprace run}.
-   */
-  @Deprecated
-  public Subject subject() {
-    return new Subject(definition);
   }
 }

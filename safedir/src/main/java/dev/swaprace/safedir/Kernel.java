@@ -9,8 +9,30 @@ import jnr.ffi.annotations.Out;
 
 /** Load the C library, and name the constants of Linux on x86_64 and aarch64. */
 final class Kernel {
-  /** Declare what {@link LibC} lacks. It is public only because JNR must implement it. */
-  public interface Calls extends LibC {
+  /**
+   * Declare the C functions that the JDK lacks. It is public only because JNR must implement it.
+   */
+  public interface Calls {
+    int openat(int directory, @In byte[] name, int flags, int mode);
+
+    int mkdirat(int directory, @In byte[] name, int mode);
+
+    int unlinkat(int directory, @In byte[] name, int flags);
+
+    int renameat(int from, @In byte[] name, int to, @In byte[] newName);
+
+    int statx(int directory, @In byte[] name, int flags, int mask, @Out byte[] result);
+
+    long read(int descriptor, @Out byte[] buffer, long length);
+
+    long write(int descriptor, @In byte[] buffer, long length);
+
+    int fsync(int descriptor);
+
+    int close(int descriptor);
+
+    String strerror(int errno);
+
     int linkat(int from, @In byte[] name, int to, @In byte[] newName, int flags);
 
     int symlinkat(@In byte[] target, int directory, @In byte[] name);

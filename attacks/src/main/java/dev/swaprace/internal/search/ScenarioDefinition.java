@@ -16,6 +16,7 @@ import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +51,16 @@ public record ScenarioDefinition(
         name, "", Options.none(), origin, null, HarmKinds.ALL, FollowUps.ALL, player);
   }
 
-  @SuppressWarnings("deprecation") // This is the one way into a scenario.
+  /** Read a scenario's private field, since a method for this would be part of the public API. */
   public static ScenarioDefinition of(Scenario scenario) {
-    return scenario.subject().definition();
+    try {
+      return (ScenarioDefinition)
+          MethodHandles.privateLookupIn(Scenario.class, MethodHandles.lookup())
+              .findVarHandle(Scenario.class, "definition", ScenarioDefinition.class)
+              .get(scenario);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Scenario is of another release than the search", e);
+    }
   }
 
   public ScenarioDefinition on(String version) {

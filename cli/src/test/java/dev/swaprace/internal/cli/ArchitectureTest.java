@@ -1,6 +1,7 @@
 package dev.swaprace.internal.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -110,7 +111,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void thePublicApiShowsNoFurtherInternalType() {
+  void thePublicApiShowsNoInternalType() {
     List<String> leaks = new ArrayList<>();
     for (JavaClass type : CLASSES) {
       if (!isInternal(type) && type.getModifiers().contains(JavaModifier.PUBLIC)) {
@@ -128,14 +129,16 @@ class ArchitectureTest {
             .filter(
                 member ->
                     member.getAllInvolvedRawTypes().stream().anyMatch(ArchitectureTest::isInternal))
-            .forEach(
-                member ->
-                    leaks.add(
-                        (member.isAnnotatedWith(Deprecated.class) ? "deprecated " : "")
-                            + member.getFullName()));
+            .forEach(member -> leaks.add(member.getFullName()));
       }
     }
-    assertThat(leaks).containsExactly("deprecated dev.swaprace.Scenario.subject()");
+    assertThat(leaks).isEmpty();
+  }
+
+  @Test
+  void nothingIsKeptOnlyForOldPrograms() {
+    noClasses().should().beAnnotatedWith(Deprecated.class).check(CLASSES);
+    noMembers().should().beAnnotatedWith(Deprecated.class).check(CLASSES);
   }
 
   private static boolean isInternal(JavaClass type) {
