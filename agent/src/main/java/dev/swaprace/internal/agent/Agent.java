@@ -6,6 +6,8 @@ import dev.swaprace.internal.journal.Journal;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.journal.ProcessId;
 import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
@@ -28,7 +30,9 @@ public final class Agent {
       if (optionText.startsWith(TestAgent.SURVEY)) {
         TestAgent.survey(optionText.substring(TestAgent.SURVEY.length()), instrumentation);
       } else if (AgentOptions.asksToRace(optionText)) {
-        Accepted unusedButChecked = Accepted.of(AgentOptions.ofRace(optionText).search());
+        Options search = AgentOptions.ofRace(optionText).search();
+        Accepted unusedButChecked = Accepted.of(search);
+        AgentRace.requireOwn(BuildTool.out(search));
         TestAgent.race(optionText, build(""), instrumentation);
       } else {
         AgentOptions options = AgentOptions.parse(optionText);
@@ -74,6 +78,7 @@ public final class Agent {
   }
 
   private static Journal join(AgentOptions options) {
+    Journals.requireOwn(options.out());
     try (Journals journals = new Journals(options.out())) {
       return journals.join(build(options.run()));
     } catch (IOException e) {

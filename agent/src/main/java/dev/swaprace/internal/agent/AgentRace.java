@@ -11,6 +11,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
+import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.run.sandbox.Trees;
@@ -74,6 +75,12 @@ public final class AgentRace {
     System.exit(INCONCLUSIVE);
   }
 
+  /** Refuse a directory in which the results would take the place of a user's file. */
+  static void requireOwn(Path out) {
+    Journals.requireOwn(out);
+    OwnFile.SUITE_PART.requireIn(out.resolve("tests"), "part-\\p{XDigit}+\\.json");
+  }
+
   private static Verdict race(String[] arguments) throws IOException {
     SuiteOptions suite = AgentOptions.ofRace(arguments[0]);
     Origin origin =
@@ -95,6 +102,7 @@ public final class AgentRace {
                 .race(Duration.ofNanos(Long.parseLong(arguments[3])), Progress.NONE)
                 .report(problems, true));
     try (Journals unusedLock = new Journals(out)) {
+      requireOwn(out);
       Report report =
           accepted.apply(
               Report.of(

@@ -226,4 +226,21 @@ class AgentIT {
     assertThat(host.err()).containsOnlyOnce("swaprace-agent: ");
     assertThat(audit().reasons()).anyMatch(reason -> reason.contains("self-test"));
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "out=docs, report.md",
+    "out=docs, jvms/lock",
+    "out=docs, jvms/a-1-2-b.json-seq",
+    "'race,out=docs', report.md",
+    "'race,out=docs', tests/part-1.json"
+  })
+  void aUsersFileInTheOutputDirectoryStopsTheHostFromStarting(String options, String name)
+      throws Exception {
+    Path own = scratch.resolve("docs/" + name);
+    Files.createDirectories(own.getParent());
+    Files.writeString(own, "mine");
+    assertThat(host(options, "none").exitsWith(2).err()).contains("Will not replace " + own);
+    assertThat(own).hasContent("mine");
+  }
 }

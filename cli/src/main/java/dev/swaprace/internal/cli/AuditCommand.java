@@ -141,6 +141,9 @@ final class AuditCommand implements Callable<Integer> {
     Provenance provenance = Provenance.of(terminal.command);
     try (OutputDirectory out = new OutputDirectory(options, terminal);
         Interruption interruption = new Interruption(() -> stop.run())) {
+      if (jvm) {
+        Journals.requireOwn(out.path());
+      }
       out.clear();
       Observations seen =
           jvm

@@ -95,6 +95,7 @@ final class OutputDirectory implements AutoCloseable {
 
   /** Put them back, for a run that bad input stopped before it had any result. */
   void restore() {
+    ReportFiles.requireOwn(path);
     try {
       for (Map.Entry<Path, byte[]> file : earlier.entrySet()) {
         AtomicFile.write(file.getKey(), new String(file.getValue(), UTF_8));

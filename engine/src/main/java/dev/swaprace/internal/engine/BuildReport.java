@@ -11,6 +11,7 @@ import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.project.Provenance;
+import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.search.ScenarioDefinition;
@@ -52,6 +53,7 @@ final class BuildReport {
   /** Change the report in a directory, while no other JVM does. */
   static synchronized void update(Path out, Consumer<BuildReport> change) {
     ReportFiles.prepare(out);
+    OwnFile.BUILD.require(out.resolve(".build"));
     try (FileChannel marker =
         FileChannel.open(
             out.resolve(".build"),

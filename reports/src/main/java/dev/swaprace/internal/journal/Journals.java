@@ -3,6 +3,7 @@ package dev.swaprace.internal.journal;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.swaprace.internal.audit.Observations;
+import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.system.text.Text;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.regex.Pattern;
 public final class Journals implements AutoCloseable {
   public static final String DIRECTORY = "jvms";
 
+  private static final String LOCK = "lock";
   private static final Pattern NAME =
       Pattern.compile("([0-9a-f]+)-(\\d+)-(\\d+)-[0-9a-f]+\\.json-seq");
 
@@ -45,9 +47,10 @@ public final class Journals implements AutoCloseable {
     if (Files.isSymbolicLink(directory)) {
       throw new FileSystemException(directory.toString(), null, "its entry jvms is a link");
     }
+    OwnFile.JOURNAL_LOCK.require(directory.resolve(LOCK));
     lock =
         FileChannel.open(
-            directory.resolve("lock"),
+            directory.resolve(LOCK),
             StandardOpenOption.CREATE,
             StandardOpenOption.WRITE,
             NOFOLLOW_LINKS);
@@ -57,6 +60,13 @@ public final class Journals implements AutoCloseable {
       lock.close();
       throw e;
     }
+  }
+
+  /** Refuse a directory in which journals or reports would take the place of a user's file. */
+  public static void requireOwn(Path out) {
+    ReportFiles.requireOwn(out);
+    OwnFile.JOURNAL_LOCK.requireIn(out.resolve(DIRECTORY), LOCK);
+    OwnFile.JOURNAL.requireIn(out.resolve(DIRECTORY), NAME.pattern());
   }
 
   /** Start this JVM's journal. Those of another build go, unless a JVM of it still runs. */
@@ -78,10 +88,11 @@ public final class Journals implements AutoCloseable {
 
   /** Remove the journals, and the reports too: an old green must not stand for a run that dies. */
   public void clear() throws IOException {
+    requireOwn(out);
+    ReportFiles.remove(out);
     for (Kept kept : list()) {
       Files.deleteIfExists(kept.file());
     }
-    ReportFiles.remove(out);
   }
 
   /** Add up the journals. One that has not ended makes the sum inconclusive. */

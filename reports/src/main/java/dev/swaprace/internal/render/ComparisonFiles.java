@@ -19,10 +19,11 @@ public final class ComparisonFiles {
 
   /** Write {@code comparison.html} and {@code comparison.md}, and return the page's path. */
   public static Path write(Comparison comparison, Path out) {
-    ReportFiles.prepare(out);
     Path page = out.resolve("comparison.html");
+    Path text = out.resolve("comparison.md");
+    ReportFiles.prepare(out, List.of(page, text));
     ReportFiles.save(page, Html.render(comparison));
-    ReportFiles.save(out.resolve("comparison.md"), markdown(comparison));
+    ReportFiles.save(text, markdown(comparison));
     return page;
   }
 

@@ -19,9 +19,14 @@ public final class ReportFiles {
   /**
    * Create the output directory and try it, so that no search runs for nothing.
    *
-   * @throws UsageException if it cannot be written to
+   * @throws UsageException if it cannot be written to, or a report would replace a user's file
    */
   public static void prepare(Path out) {
+    prepare(out, in(out));
+  }
+
+  static void prepare(Path out, List<Path> files) {
+    requireOwn(out, files);
     try {
       if (!Files.isDirectory(out)) {
         Files.createDirectories(out);
@@ -29,6 +34,21 @@ public final class ReportFiles {
       Files.delete(AtomicFile.draft(out.resolve("report.json"), ""));
     } catch (IOException e) {
       throw unwritable(out, e);
+    }
+  }
+
+  /**
+   * Refuse a directory in which a report would replace a user's file, and change nothing.
+   *
+   * @throws UsageException if it would
+   */
+  public static void requireOwn(Path out) {
+    requireOwn(out, in(out));
+  }
+
+  private static void requireOwn(Path out, List<Path> files) {
+    if (Files.isDirectory(out)) {
+      OwnFile.requireAll(files);
     }
   }
 
@@ -46,8 +66,9 @@ public final class ReportFiles {
     return json;
   }
 
-  /** Remove the reports of an earlier run. */
+  /** Remove the reports of an earlier run, or nothing if one of the files is the user's. */
   public static void remove(Path out) throws IOException {
+    requireOwn(out);
     for (Path file : in(out)) {
       Files.deleteIfExists(file);
     }
