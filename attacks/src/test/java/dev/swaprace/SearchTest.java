@@ -10,7 +10,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.FormerIds;
+import dev.swaprace.internal.model.report.LineNames;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Harm;
@@ -277,10 +277,10 @@ class SearchTest {
         line ->
             new Site(
                 "A.java:" + line, List.of(new Frame("A", "lambda$run$" + line, "A.java", line)));
-    FormerIds before = new FormerIds("s", List.of(at.apply(10), at.apply(12)));
+    LineNames before = new LineNames("s", List.of(at.apply(10), at.apply(12)));
     assertThat(before.of("delete", at.apply(12)))
         .isEqualTo(
-            new FormerIds("s", List.of(at.apply(40), at.apply(47))).of("delete", at.apply(47)))
+            new LineNames("s", List.of(at.apply(40), at.apply(47))).of("delete", at.apply(47)))
         .isNotEqualTo(before.of("delete", at.apply(10)));
   }
 

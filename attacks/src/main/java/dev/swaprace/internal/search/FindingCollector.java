@@ -188,7 +188,9 @@ public final class FindingCollector {
     return found.stream()
         .filter(
             other ->
-                other.formerId().equals(wanted.formerId())
+                other.harm() == wanted.harm()
+                    && other.severity() == wanted.severity()
+                    && other.site().key().equals(wanted.site().key())
                     && other.timing() == wanted.timing()
                     && !groups.containsKey(other.id()))
         .findFirst()

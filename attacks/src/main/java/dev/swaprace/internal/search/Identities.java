@@ -1,20 +1,15 @@
 package dev.swaprace.internal.search;
 
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.partitioningBy;
-import static java.util.stream.Collectors.toList;
-
+import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.FormerIds;
 import dev.swaprace.internal.model.report.StackNames;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
-import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Timing;
@@ -24,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +29,9 @@ final class Identities {
 
   private final String scenario;
   private final StackNames names;
-  private final FormerIds former;
+
+  /** What each finding records for those who load it beside the files of another release. */
+  private final BiFunction<String, Site, String> recorded;
 
   /** The call that opened each directory whose listing the clean run read. */
   private final Map<EntryName, Site> listings = new HashMap<>();
@@ -53,14 +51,7 @@ final class Identities {
         definition.isExistingTest()
             ? StackNames.forAnyTest()
             : new StackNames(clean.trace().stream().map(Call::site).toList());
-    Map<Boolean, List<Site>> inTmpAlone =
-        clean.trace().stream()
-            .collect(partitioningBy(Identities::isInTmpAlone, mapping(Call::site, toList())));
-    former =
-        new FormerIds(
-            scenario,
-            inTmpAlone.getOrDefault(false, List.of()),
-            inTmpAlone.getOrDefault(true, List.of()));
+    recorded = FormerIds.recorder(scenario, clean.trace());
     for (Call call : clean.trace()) {
       Lookup opened = call.subject();
       if (call.request().opens()
@@ -106,15 +97,6 @@ final class Identities {
         .orElse("");
   }
 
-  private static boolean isInTmpAlone(Call call) {
-    return call.lookups().stream()
-            .allMatch(
-                lookup ->
-                    Territories.TMP_TOP.holds(lookup.name())
-                        || lookup.name().equals(EntryName.ELSEWHERE))
-        && call.steps().stream().noneMatch(step -> step.entry().top().isRoot());
-  }
-
   /**
    * Give a finding's {@code cause}.
    *
@@ -155,7 +137,7 @@ final class Identities {
   Finding.Identity of(String kind, Site site, @Nullable Call call, List<String> ties) {
     String entries = entries(site, call);
     return new Finding.Identity(
-        former.of(kind, site),
+        recorded.apply(kind, site),
         bug(kind, site, call),
         Stream.concat(Stream.of(Cause.tie(site)), ties.stream()).distinct().toList(),
         entries.isEmpty() ? "" : "every such call (" + site.operation() + ") on " + entries);

@@ -2,6 +2,7 @@ package dev.swaprace.internal.search;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
@@ -116,7 +117,7 @@ final class SavedFindings {
           && saved.stream()
               .noneMatch(
                   one ->
-                      one.id().equals(finding.formerId())
+                      FormerIds.hasId(finding, one.id())
                           && one.schedule().equals(finding.example().schedule()))
           && !Files.exists(file, NOFOLLOW_LINKS)) {
         try {

@@ -39,7 +39,7 @@ public final class Search {
   private final Map<String, Move> allMoves = Moves.all();
   private final List<Move> moves;
   private final @Nullable Sampler sampler;
-  private final @Nullable Finding replayed;
+  private final @Nullable ReplayedFinding replayed;
   private final @Nullable SavedFindings saved;
   private final Remarks remarks = new Remarks();
   private final CallMap map = new CallMap();
@@ -60,7 +60,7 @@ public final class Search {
       ScenarioDefinition definition, @Nullable Sampler sampler, @Nullable Finding replayed) {
     this.definition = definition;
     this.sampler = sampler;
-    this.replayed = replayed;
+    this.replayed = replayed == null ? null : new ReplayedFinding(replayed);
     options = definition.options();
     budget = replayed == null ? Budget.startingNow(options) : Budget.unlimited();
     moves = Moves.chosen(allMoves, options, sampler != null);
@@ -211,7 +211,7 @@ public final class Search {
     }
     Optional.ofNullable(runner.failure()).ifPresent(remarks::reason);
     if (replayed != null) {
-      keepReplayed(findings, replayed);
+      replayed.keepIn(findings, remarks);
     }
     findings.sort(Finding.WORST_FIRST);
     if (saved != null && options.save()) {
@@ -285,43 +285,21 @@ public final class Search {
     return collector;
   }
 
-  private void repeat(SearchContext context, Finding finding) {
+  private void repeat(SearchContext context, ReplayedFinding finding) {
     int harmful = 0;
     for (int time = 0; time < times; time++) {
       harmful +=
           follow(
                       context,
-                      finding.example().schedule(),
+                      finding.stored().example().schedule(),
                       "The target has changed: run the search again.")
                   .stream()
-                  .anyMatch(harm -> isSame(harm, finding))
+                  .anyMatch(finding::is)
               ? 1
               : 0;
     }
     if (times > 1 && map.planned > 0) {
       remarks.note("The harm came back in " + harmful + " of " + times + " replays.");
-    }
-  }
-
-  private static boolean isSame(Finding found, Finding stored) {
-    return found.cause().equals(stored.cause()) || found.formerCause().equals(stored.cause());
-  }
-
-  private void keepReplayed(List<Finding> findings, Finding wanted) {
-    // After an edit the same harm may come from another site, and must not pass for a fix.
-    Optional<Finding> again =
-        findings.stream().filter(finding -> isSame(finding, wanted)).min(Finding.BEST_EXAMPLE);
-    boolean same = again.isPresent();
-    findings.removeIf(finding -> same || finding.harm() == Harm.AUDIT);
-    again.ifPresent(finding -> findings.add(finding.knownAs(wanted)));
-    if (!same && !remarks.hasReasons()) {
-      remarks.note(
-          "The finding "
-              + wanted.id()
-              + (findings.stream().anyMatch(finding -> finding.harm() == wanted.harm())
-                  ? " now has another line, timing or id, but its schedule still does that harm."
-                  : " did not come back. Only its one schedule ran: run the search again to cover"
-                      + " the rest."));
     }
   }
 

@@ -3,7 +3,7 @@ package dev.swaprace.internal.cli;
 import dev.swaprace.internal.compare.Comparison;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.render.ComparisonFiles;
-import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.UsageException;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,9 +35,7 @@ final class CompareCommand implements Callable<Integer> {
     if (words.size() != 2) {
       throw new UsageException("Name two reports: " + SYNOPSIS);
     }
-    Comparison comparison =
-        Comparison.of(
-            ReportJson.read(Path.of(words.get(0))), ReportJson.read(Path.of(words.get(1))));
+    Comparison comparison = StoredReports.compare(Path.of(words.get(0)), Path.of(words.get(1)));
     Path page = ComparisonFiles.write(comparison, Syntax.options(spec).out("swaprace-report"));
     terminal.out.print(ComparisonFiles.console(comparison, OutputDirectory.shown(page)));
     return Exit.of(comparison.verdict());

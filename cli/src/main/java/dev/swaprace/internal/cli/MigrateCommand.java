@@ -2,9 +2,10 @@ package dev.swaprace.internal.cli;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.swaprace.internal.merge.Migration;
+import dev.swaprace.internal.merge.Accepted;
+import dev.swaprace.internal.migration.AcceptedIds;
 import dev.swaprace.internal.render.AtomicFile;
-import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
@@ -38,8 +39,8 @@ final class MigrateCommand implements Callable<Integer> {
     if (files.size() < 2) {
       throw new UsageException("Name the file and a report: " + SYNOPSIS);
     }
-    Migration.Result result =
-        Migration.of(files.get(0), files.stream().skip(1).map(ReportJson::read).toList());
+    AcceptedIds.Rewritten result =
+        Accepted.migrate(files.get(0), files.stream().skip(1).map(StoredReports::load).toList());
     if (result.replaced().isEmpty()) {
       terminal.out.println(
           "No id in the file is an older one of these reports' findings, so it is unchanged.");

@@ -9,9 +9,9 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.render.Replay;
-import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
@@ -68,17 +68,14 @@ final class ReplayCommand implements Callable<Integer> {
     }
     Path json = Path.of(words.get(0));
     List<Supplier<ScenarioReport>> replays = new ArrayList<>();
-    Report stored = ReportJson.read(json);
+    Report stored = StoredReports.load(json);
     for (ScenarioReport original : stored.scenarios()) {
       List<Finding> chosen =
-          original.findings().stream()
-              .filter(
-                  finding ->
-                      words.size() == 2
-                          ? (finding.id().equals(words.get(1))
-                              || finding.formerId().equals(words.get(1)))
-                          : finding.fails(original.coverage().failOn()))
-              .toList();
+          words.size() == 2
+              ? StoredReports.named(original, words.get(1))
+              : original.findings().stream()
+                  .filter(finding -> finding.fails(original.coverage().failOn()))
+                  .toList();
       if (chosen.isEmpty()) {
         continue;
       }

@@ -12,7 +12,7 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
-import dev.swaprace.internal.render.ReportJson;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
@@ -58,7 +58,7 @@ final class ReportCommand implements Callable<Integer> {
   private Report read(Path path) {
     Path absolute = path.toAbsolutePath().normalize();
     if (!absolute.endsWith(Journals.DIRECTORY) || !Files.isDirectory(absolute)) {
-      return ReportJson.read(path);
+      return StoredReports.load(path);
     }
     try (Journals journals = new Journals(requireNonNull(absolute.getParent()))) {
       return Provenance.of(terminal.command)

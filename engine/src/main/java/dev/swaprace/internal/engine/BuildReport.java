@@ -13,8 +13,8 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
-import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
@@ -99,7 +99,7 @@ final class BuildReport {
     if (kept.isEmpty() || !Files.exists(json)) {
       return null;
     }
-    Report report = ReportJson.read(json);
+    Report report = StoredReports.load(json);
     for (ScenarioReport scenario : report.scenarios()) {
       ProcessId owner = kept.get(Text.digest(16, scenario.label()));
       if (owner != null) {

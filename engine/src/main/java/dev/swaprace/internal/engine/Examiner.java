@@ -10,11 +10,11 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
-import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import dev.swaprace.internal.system.text.UsageException;
@@ -144,12 +144,8 @@ public final class Examiner {
     Origin here = definition.origin();
     boolean known = false;
     boolean onTheWay = false;
-    for (ScenarioReport scenario : ReportJson.read(json).scenarios()) {
-      Finding finding =
-          scenario.findings().stream()
-              .filter(each -> each.id().equals(id) || each.formerId().equals(id))
-              .findFirst()
-              .orElse(null);
+    for (ScenarioReport scenario : StoredReports.load(json).scenarios()) {
+      Finding finding = StoredReports.named(scenario, id).stream().findFirst().orElse(null);
       Origin.Check check = scenario.origin().check();
       if (finding != null
           && scenario.name().equals(definition.name())

@@ -8,7 +8,7 @@ import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.FormerIds;
+import dev.swaprace.internal.model.report.LineNames;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -101,20 +101,20 @@ public record AuditDefinition(
           sites.add(flag.site());
         }
       }
-      FormerIds ids = new FormerIds(name, sites);
+      LineNames lines = new LineNames(name, sites);
       StackNames names = new StackNames(sites.stream().map(AuditDefinition::lineAlone).toList());
       for (FlaggedSite flag : flagged) {
         Site site = flag.site();
-        String former = ids.of(Words.of(rule), site);
+
         String cause =
             site.command() == null
-                ? former
+                ? lines.of(Words.of(rule), site)
                 : names.digest(lineAlone(site), name, Words.of(rule), site.key());
         Finding.Identity identity =
             site.command() == null
                 ? null
                 : new Finding.Identity(
-                    former,
+                    null,
                     cause,
                     List.of(Cause.tie(site)),
                     site.hasLine() ? "" : "every such call (" + site.operation() + ")");

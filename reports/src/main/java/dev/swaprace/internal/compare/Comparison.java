@@ -16,7 +16,9 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,11 +75,15 @@ public record Comparison(
   }
 
   public static Comparison of(Report before, Report after) {
+    return of(before, after, Lineage.NONE);
+  }
+
+  public static Comparison of(Report before, Report after, Lineage lineage) {
     List<ScenarioReport> unmatched = new ArrayList<>(after.scenarios());
     List<Pair> pairs = new ArrayList<>();
     for (ScenarioReport earlier : before.scenarios()) {
-      ScenarioReport later = takeMatch(earlier, unmatched);
-      pairs.add(pair(earlier, later, after.reasons().isEmpty()));
+      ScenarioReport later = takeMatch(earlier, unmatched, lineage);
+      pairs.add(pair(earlier, later, after.reasons().isEmpty(), lineage));
     }
     for (ScenarioReport later : unmatched) {
       pairs.add(
@@ -87,29 +93,33 @@ public record Comparison(
               later,
               Doubts.of(later, later),
               List.of(),
-              changes(null, later, true)));
+              changes(null, later, true, lineage)));
     }
     return new Comparison(judge(pairs, after), pairs, after.reasons(), before, after);
   }
 
-  private static Pair pair(ScenarioReport earlier, @Nullable ScenarioReport later, boolean whole) {
+  private static Pair pair(
+      ScenarioReport earlier, @Nullable ScenarioReport later, boolean whole, Lineage lineage) {
     List<String> doubts = new ArrayList<>(Doubts.of(earlier, later));
-    List<String> notes = List.of();
+    List<String> notes = new ArrayList<>();
     if (later != null) {
       // A red finding that has become a warning passes as well as one that is gone.
-      SameTest test =
-          new SameTest(
-              earlier,
-              later,
-              earlier.findings().stream()
-                  .filter(
-                      finding ->
-                          finding.harm() != Harm.AUDIT
-                              && later.findings().stream()
-                                  .noneMatch(other -> Sameness.isStillThere(finding, other)))
-                  .toList());
+      BiPredicate<Finding, Finding> stillThere =
+          (was, is) -> Sameness.isStillThere(was, is, lineage.hasCause(later, is, was.cause()));
+      List<Finding> gone =
+          earlier.findings().stream()
+              .filter(
+                  finding ->
+                      finding.harm() != Harm.AUDIT
+                          && later.findings().stream()
+                              .noneMatch(other -> stillThere.test(finding, other)))
+              .toList();
+      doubts.addAll(lineage.doubts(earlier, later, !gone.isEmpty()));
+      notes.addAll(lineage.notes(earlier, later, !gone.isEmpty()));
+      SameTest test = new SameTest(earlier, later, gone);
       doubts.addAll(test.doubts);
-      notes = test.notes;
+      doubts.addAll(LostChecks.doubts(earlier, later, gone, stillThere));
+      notes.addAll(test.notes);
     }
     return new Pair(
         earlier.label(),
@@ -117,21 +127,18 @@ public record Comparison(
         later,
         doubts,
         notes,
-        changes(earlier, later, doubts.isEmpty() && whole));
+        changes(earlier, later, doubts.isEmpty() && whole, lineage));
   }
 
-  /** A report that does not tell the checks of one name apart has one scenario for them all. */
   private static @Nullable ScenarioReport takeMatch(
-      ScenarioReport earlier, List<ScenarioReport> unmatched) {
+      ScenarioReport earlier, List<ScenarioReport> unmatched, Lineage lineage) {
     ScenarioReport match = null;
     for (Iterator<ScenarioReport> all = unmatched.iterator(); all.hasNext(); ) {
       ScenarioReport other = all.next();
-      boolean oneOfAll =
-          earlier.origin().check() == null
-              && other.origin().check() != null
-              && other.name().equals(earlier.name());
+
       if (other.target().equals(earlier.target())
-          && (oneOfAll || (match == null && other.title().equals(earlier.title())))) {
+          && (lineage.gathers(earlier, other)
+              || (match == null && other.title().equals(earlier.title())))) {
         match = match == null ? other : Union.of(match, other);
         all.remove();
       }
@@ -140,7 +147,10 @@ public record Comparison(
   }
 
   private static List<Change> changes(
-      @Nullable ScenarioReport before, @Nullable ScenarioReport after, boolean retested) {
+      @Nullable ScenarioReport before,
+      @Nullable ScenarioReport after,
+      boolean retested,
+      Lineage lineage) {
     List<Finding> earlier = before == null ? List.of() : before.findings();
     List<Finding> later = after == null ? List.of() : after.findings();
     Set<String> stillThere = later.stream().map(Finding::cause).collect(toSet());
@@ -149,7 +159,16 @@ public record Comparison(
     Set<Finding> gone = new LinkedHashSet<>(earlier);
     List<Change> changes = new ArrayList<>();
     for (Finding finding : later) {
-      Finding was = byCause.getOrDefault(finding.cause(), byCause.get(finding.formerCause()));
+      Finding was =
+          Optional.ofNullable(byCause.get(finding.cause()))
+              .or(
+                  () ->
+                      earlier.stream()
+                          .filter(
+                              other ->
+                                  lineage.hasCause(requireNonNull(after), finding, other.cause()))
+                          .findFirst())
+              .orElse(null);
       was =
           was != null
               ? was

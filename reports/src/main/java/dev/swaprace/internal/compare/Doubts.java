@@ -6,7 +6,6 @@ import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
-import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
@@ -88,16 +87,15 @@ final class Doubts {
             .anyMatch(input -> !earlierOptions.all(input).equals(laterOptions.all(input)))) {
       doubts.add("ran with another input, or none");
     }
-    if (was.mode() == Coverage.Mode.SCRIPTED && now.mode() == was.mode()) {
-      if (was.clean() != null && now.clean() != null) {
-        extra(
-            doubts,
-            "ran another script, so search both versions or keep this one: ",
-            was.clean().script(),
-            now.clean().script());
-      } else {
-        extra(doubts, "no longer swapped: ", swapped(was), swapped(now));
-      }
+    if (was.mode() == Coverage.Mode.SCRIPTED
+        && now.mode() == was.mode()
+        && was.clean() != null
+        && now.clean() != null) {
+      extra(
+          doubts,
+          "ran another script, so search both versions or keep this one: ",
+          was.clean().script(),
+          now.clean().script());
     }
     if (earlierOptions.strictRoot() && !laterOptions.strictRoot()) {
       doubts.add("ran without --strict-root");
@@ -163,15 +161,6 @@ final class Doubts {
       doubts.add("more sites were not raced: the later report lists each, with its reason");
     }
     return doubts;
-  }
-
-  private static List<String> swapped(Coverage coverage) {
-    return coverage.map().stream()
-        .flatMap(row -> row.cells().stream())
-        .filter(cell -> cell.planned() > 0 && !Names.varies(cell.entry()))
-        .map(cell -> cell.entry().heading())
-        .distinct()
-        .toList();
   }
 
   private static List<String> option(ScenarioReport scenario, String name) {

@@ -8,6 +8,7 @@ import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -15,13 +16,17 @@ import java.util.stream.Stream;
 final class LostChecks {
   private LostChecks() {}
 
-  static List<String> doubts(ScenarioReport before, ScenarioReport after, List<Finding> gone) {
+  static List<String> doubts(
+      ScenarioReport before,
+      ScenarioReport after,
+      List<Finding> gone,
+      BiPredicate<Finding, Finding> stillThere) {
     List<Finding> newlyPlanted =
         errors(after.findings(), Timing.PLANTED)
             .filter(
                 is ->
                     errors(before.findings(), Timing.PLANTED)
-                        .noneMatch(was -> Sameness.isStillThere(was, is)))
+                        .noneMatch(was -> stillThere.test(was, is)))
             .toList();
     Set<EntryName> earlier = followed(before);
     Set<EntryName> later = followed(after);

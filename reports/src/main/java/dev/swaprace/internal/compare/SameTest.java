@@ -48,11 +48,8 @@ final class SameTest {
       gone.forEach(finding -> ofExistingTest(finding, earlier, later));
     } else if (was != null && now != null) {
       ofCleanRuns(was, now);
-    } else if (!gone.isEmpty() && after.reasons().isEmpty()) {
-      doubts.addAll(OlderReport.doubts(before, after));
-      notes.add(OlderReport.NOTE);
     }
-    doubts.addAll(LostChecks.doubts(before, after, gone));
+
     List<String> settings =
         Stream.of(Option.ENV, Option.JVM_ARG, Option.CWD, Option.FAIL_ON)
             .map(Option::key)
@@ -128,7 +125,7 @@ final class SameTest {
     for (EntryName entry : now.trustsPathOf()) {
       Reach needed = entry.isAncestor() ? Reach.ANCESTORS : Reach.ROOT;
       if (before.coverage().reach().compareTo(needed) >= 0 && !was.trustsPathOf().contains(entry)) {
-        more.add(OlderReport.newTrust(entry));
+        more.add(CleanRun.newTrust(entry));
       } else if (was.guards().contains(entry) && !now.guards().contains(entry)) {
         more.add(
             "trusts its root more: the target no longer checks what "

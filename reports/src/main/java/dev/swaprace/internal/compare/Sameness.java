@@ -10,11 +10,8 @@ import java.util.Objects;
 final class Sameness {
   private Sameness() {}
 
-  static boolean isStillThere(Finding was, Finding is) {
-    return is.severity().compareTo(was.severity()) <= 0
-        && (was.cause().equals(is.cause())
-            || was.cause().equals(is.formerCause())
-            || isRenamed(was, is));
+  static boolean isStillThere(Finding was, Finding is, boolean sameCause) {
+    return is.severity().compareTo(was.severity()) <= 0 && (sameCause || isRenamed(was, is));
   }
 
   /**
@@ -45,7 +42,7 @@ final class Sameness {
       return false;
     }
     if (was.site().hasLine() != is.site().hasLine()) {
-      return was.formerCause().equals(is.formerCause());
+      return was.site().key().equals(is.site().key());
     }
     return was.site().hasLine() && methods(was).equals(methods(is)) && calls(was).equals(calls(is));
   }

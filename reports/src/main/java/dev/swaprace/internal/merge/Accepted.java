@@ -1,24 +1,19 @@
 package dev.swaprace.internal.merge;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
+import dev.swaprace.internal.migration.AcceptedIds;
+import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.FileErrors;
-import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.TextFile;
 import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.internal.system.text.Words;
-import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -94,7 +89,7 @@ public final class Accepted {
     return new Accepted(file, reasons, out.resolve("report.json").toString());
   }
 
-  static List<String> lines(Path file) {
+  private static List<String> lines(Path file) {
     try {
       return TextFile.decodeLeniently(file, Files.readAllBytes(file)).lines().toList();
     } catch (IOException e) {
@@ -108,38 +103,22 @@ public final class Accepted {
     }
   }
 
+  /** Give a file's text with today's ids in the place of each older one that the reports know. */
+  public static AcceptedIds.Rewritten migrate(Path file, List<Report> reports) {
+    Accepted unusedButChecked = read(file);
+    return AcceptedIds.rewrite(lines(file), reports);
+  }
+
   /** Say whether a finding is listed, by today's id or an older one. */
   public boolean lists(Finding finding) {
     return reasons.containsKey(finding.id())
-        || reasons.containsKey(finding.formerId())
-        || reasons.containsKey(Finding.id(finding.formerCause(), Severity.ERROR));
+        || FormerIds.mayAccept(finding).anyMatch(reasons::containsKey);
   }
 
   /** Mark the accepted findings, and judge again. */
   public ScenarioReport apply(ScenarioReport scenario) {
-    Map<String, String> accepted = new HashMap<>(reasons);
-    List<String> notes = new ArrayList<>();
-    formerIds(scenario)
-        .forEach(
-            (id, covered) -> {
-              if (reasons.containsKey(id)) {
-                covered.forEach(finding -> accepted.putIfAbsent(finding.id(), reasons.get(id)));
-                notes.add(
-                    "The accepted id "
-                        + id
-                        + " is an older release's, and now covers "
-                        + covered.stream().map(Accepted::describe).collect(joining("; "))
-                        + ".");
-              }
-            });
-    if (!notes.isEmpty()) {
-      notes.add(
-          "An older id also accepts any new bug that looks the same to that release. Give the file"
-              + " today's ids with: swaprace migrate "
-              + Text.shell(file)
-              + " "
-              + Text.shell(report));
-    }
+    AcceptedIds.Upgraded today = AcceptedIds.upgrade(reasons, scenario, file, report);
+    Map<String, String> accepted = today.reasons();
     List<Finding> findings =
         scenario.findings().stream()
             .map(
@@ -151,51 +130,7 @@ public final class Accepted {
     return (findings.equals(scenario.findings())
             ? scenario
             : scenario.with(findings, scenario.reasons()))
-        .noting(notes);
-  }
-
-  private static String describe(Finding finding) {
-    return finding.id()
-        + " ("
-        + (finding.rule() != null
-            ? finding.rule()
-            : Words.of(finding.harm()) + ", " + Words.of(finding.timing()))
-        + ") at "
-        + finding.site().own().stream()
-            .filter(frame -> frame.line() > 0)
-            .skip(1)
-            .limit(2)
-            .map(frame -> " from " + frame.label())
-            .collect(joining("", finding.site().label(), ""))
-        + (finding.covers().isEmpty() ? "" : ", which is " + finding.covers());
-  }
-
-  /**
-   * List what each id of release 3eff070 stands for. There, an error took in the warnings of its
-   * site.
-   */
-  static Map<String, List<Finding>> formerIds(ScenarioReport scenario) {
-    Set<String> errors =
-        scenario.findings().stream()
-            .filter(finding -> finding.severity() == Severity.ERROR)
-            .map(Finding::formerCause)
-            .collect(toSet());
-    Map<String, List<Finding>> covered = new LinkedHashMap<>();
-    for (Finding finding : scenario.findings()) {
-      if (!finding.formerCause().equals(finding.cause())) {
-        Stream.of(
-                finding.severity(),
-                errors.contains(finding.formerCause()) ? Severity.ERROR : finding.severity())
-            .distinct()
-            .forEach(
-                severity ->
-                    covered
-                        .computeIfAbsent(
-                            Finding.id(finding.formerCause(), severity), id -> new ArrayList<>())
-                        .add(finding));
-      }
-    }
-    return covered;
+        .noting(today.notes());
   }
 
   /** Mark the accepted findings, judge again, and note each id that matches nothing. */
@@ -207,8 +142,7 @@ public final class Accepted {
     Set<String> stale = new LinkedHashSet<>(reasons.keySet());
     for (ScenarioReport scenario : report.scenarios()) {
       scenarios.add(apply(scenario));
-      scenario.findings().forEach(finding -> stale.remove(finding.id()));
-      stale.removeAll(formerIds(scenario).keySet());
+      ids(scenario).forEach(stale::remove);
     }
     Set<String> notes = new LinkedHashSet<>(report.notes());
     for (String id : stale) {
@@ -219,6 +153,13 @@ public final class Accepted {
               + ".");
     }
     return report.with(scenarios, List.copyOf(notes));
+  }
+
+  /** List the ids that accept some finding of a scenario. */
+  static Stream<String> ids(ScenarioReport scenario) {
+    return Stream.concat(
+        scenario.findings().stream().map(Finding::id),
+        FormerIds.covered(scenario).keySet().stream());
   }
 
   /** Start the note on a stale id. A merge drops that note if another shard has the finding. */

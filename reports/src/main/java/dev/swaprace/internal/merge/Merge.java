@@ -1,6 +1,5 @@
 package dev.swaprace.internal.merge;
 
-import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Report;
@@ -80,12 +79,9 @@ public final class Merge {
       ScenarioReport merged =
           Audits.areAudits(group) ? Audits.merge(group) : new Shards(group).merge();
       scenarios.add(merged);
-      for (Finding finding : merged.findings()) {
-        notes.removeIf(
-            note ->
-                note.startsWith(Accepted.stalePrefix(finding.id()))
-                    || note.startsWith(Accepted.stalePrefix(finding.formerId())));
-      }
+      Accepted.ids(merged)
+          .map(Accepted::stalePrefix)
+          .forEach(stale -> notes.removeIf(note -> note.startsWith(stale)));
     }
     List<Invocation> invocations =
         reports.stream().flatMap(report -> report.madeBy().stream()).distinct().toList();

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lay out calls against entries, so that a race window shows as a run of harmful cells. */
@@ -159,21 +158,12 @@ final class RaceMap {
     return windows;
   }
 
-  /** A report of release 3eff070 has no ids in its cells, so there an example's move must do. */
   private List<Finding> findings(List<Coverage.Cell> cells) {
-    if (cells.stream().allMatch(cell -> cell.harmful() + cell.warned() == 0)) {
-      return List.of();
-    }
+
     Set<String> ids = cells.stream().flatMap(cell -> cell.ids().stream()).collect(toSet());
-    Predicate<Finding> found =
-        ids.isEmpty()
-            ? finding ->
-                finding.example().schedule().actions().stream()
-                    .limit(1)
-                    .anyMatch(move -> move.entry().equals(cells.get(0).entry()))
-            : finding -> ids.contains(finding.id());
+
     return scenario.findings().stream()
-        .filter(found)
+        .filter(finding -> ids.contains(finding.id()))
         .sorted(Comparator.comparing(finding -> !finding.fails(scenario.coverage().failOn())))
         .toList();
   }

@@ -10,14 +10,19 @@ import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ComparisonFiles;
+import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.render.Samples;
+import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -208,7 +213,7 @@ class ComparisonTest {
   }
 
   @Test
-  void checksOfOneNameAreComparedEachWithItsOwn() {
+  void checksOfOneNameAreComparedEachWithItsOwn(@TempDir Path out) throws IOException {
     ScenarioReport red = Samples.scenario("s", Samples.error("c"));
     ScenarioReport first =
         Samples.scenario("s").from(red.origin().with(new Origin.Check("", false)));
@@ -217,7 +222,11 @@ class ComparisonTest {
             Comparison.of(Samples.report(first, second), Samples.report(first))
                 .count(Comparison.Status.NOT_RETESTED))
         .isOne();
-    Comparison withOlder = Comparison.of(Samples.report(red), Samples.report(first, second));
+    Comparison withOlder =
+        StoredReports.compare(
+            Files.writeString(out.resolve("before.json"), ReportJson.write(Samples.report(red))),
+            Files.writeString(
+                out.resolve("after.json"), ReportJson.write(Samples.report(first, second))));
     assertThat(withOlder.scenarios())
         .singleElement()
         .satisfies(

@@ -17,6 +17,7 @@ import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
@@ -29,6 +30,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Build reports for tests. */
 public final class Samples {
@@ -144,8 +146,17 @@ public final class Samples {
   }
 
   public static ScenarioReport scenario(String name, Finding... findings) {
-    return scenario(
-        name, coverage(Coverage.Mode.SEARCH, Reach.ROOT, 1, 1, "old"), List.of(), findings);
+    List<String> ids = Stream.of(findings).map(Finding::id).toList();
+    Coverage coverage =
+        Records.replace(
+            coverage(Coverage.Mode.SEARCH, Reach.ROOT, 1, 1, "old"),
+            Coverage.Cell.class,
+            cell ->
+                cell.harmful() == 0
+                    ? cell
+                    : new Coverage.Cell(
+                        cell.entry(), cell.planned(), cell.ran(), cell.harmful(), 0, 0, ids));
+    return scenario(name, coverage, List.of(), findings);
   }
 
   public static ScenarioReport from(

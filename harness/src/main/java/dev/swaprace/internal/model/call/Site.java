@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param command what else is known of a call that a command made
  */
 public record Site(String label, List<Frame> frames, @Nullable Command command) {
+  /** These change nothing in how a path is looked up, so they tell no sites apart. */
+  private static final Set<Flag> UNNAMED = Set.of(Flag.NOREPLACE, Flag.EXCHANGE, Flag.NOATIME);
+
   /**
    * Describe a command's call.
    *
@@ -60,8 +64,7 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
   public static String call(Request request) {
     StringJoiner flags = new StringJoiner("|", "(", ")").setEmptyValue("");
     for (Flag flag : request.flags()) {
-      // This text is part of the ids of release 3eff070, which lack the later flags.
-      if (flag.compareTo(Flag.NOREPLACE) < 0) {
+      if (!UNNAMED.contains(flag)) {
         flags.add(Words.of(flag));
       }
     }

@@ -55,6 +55,14 @@ public record CleanRun(
         .collect(groupingBy(Item::name, TreeMap::new, mapping(Item::state, toList())));
   }
 
+  /** Word that a later run has a further entry among those that it {@link #trustsPathOf}. */
+  public static String newTrust(EntryName entry) {
+    return "trusts its root more: the target now works through a link at "
+        + entry.inFull()
+        + ", which it refused before, so swaps there no longer count. Restore that check, or give"
+        + " both runs --strict-root";
+  }
+
   /** Add another round. */
   public CleanRun and(CleanRun other) {
     return new CleanRun(

@@ -50,9 +50,10 @@ public record Finding(
     @Nullable String accepted,
     @Nullable Identity identity) {
   /**
-   * Relate a finding to others. A report of release 3eff070 has none.
+   * Relate a finding to others. One that has none, such as a flag of a JVM's audit, goes by its own
+   * line and cause.
    *
-   * @param former the {@code cause} that this finding had in that release, if it was another
+   * @param former what the migration package has recorded of it, and alone can read
    * @param bug the same for an error and for a warning that is only a lesser form of it
    * @param ties digests of its lines; findings that share one have one cause
    * @param covers all that the id stands for, where no stack tells calls apart; or empty
@@ -73,15 +74,6 @@ public record Finding(
 
   public static String id(String cause, Severity severity) {
     return Text.digest(8, cause, severity.name());
-  }
-
-  /** Give the {@code cause} by which the files of release 3eff070 know it. */
-  public String formerCause() {
-    return identity == null || identity.former() == null ? cause : identity.former();
-  }
-
-  public String formerId() {
-    return id(formerCause(), severity);
   }
 
   /**

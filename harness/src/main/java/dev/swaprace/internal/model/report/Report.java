@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Hold all that one invocation found. Strings in it are raw: whoever shows one escapes it.
  *
  * @param reasons why the whole is inconclusive, beyond what its scenarios say
- * @param invocations one, or after a merge one for each part. Release 3eff070 has none
+ * @param invocations one, or after a merge one for each part; null until the report is signed
  */
 public record Report(
     int formatVersion,

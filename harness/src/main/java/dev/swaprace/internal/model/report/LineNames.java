@@ -10,17 +10,14 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/**
- * Name sites as release 3eff070 did: by the innermost frame in Java, and by the operation alone in
- * a command. Audits of a JVM still do.
- */
-public final class FormerIds {
+/** Name a site by its innermost line alone, whoever called it, as the audit of a JVM does. */
+public final class LineNames {
   private final Map<String, SortedSet<Integer>> lines = new HashMap<>();
   private final Map<String, SortedSet<Integer>> furtherLines = new HashMap<>();
   private final String scenario;
 
   /** Take the scenario's label, and the sites of its clean run. */
-  public FormerIds(String scenario, Collection<Site> known) {
+  public LineNames(String scenario, Collection<Site> known) {
     this(scenario, known, List.of());
   }
 
@@ -28,7 +25,7 @@ public final class FormerIds {
    * Also take sites that touch only other territories. They are numbered apart, so that they shift
    * no id in the root.
    */
-  public FormerIds(String scenario, Collection<Site> known, Collection<Site> further) {
+  public LineNames(String scenario, Collection<Site> known, Collection<Site> further) {
     this.scenario = scenario;
     index(known, lines);
     index(further, furtherLines);
@@ -48,7 +45,7 @@ public final class FormerIds {
    * its method.
    */
   public String of(String harm, Site site) {
-    if (site.command() != null || site.frames().isEmpty()) {
+    if (site.frames().isEmpty()) {
       return Text.digest(12, scenario, harm, site.key());
     }
     Frame frame = site.frames().get(0);
