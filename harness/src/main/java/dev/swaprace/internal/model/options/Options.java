@@ -31,7 +31,18 @@ public final class Options {
   public record Allowance(Harm harm, Glob glob) {}
 
   /** Hold a variable of the target's environment. */
-  public record Variable(String name, String value) {}
+  public record Variable(String name, String value) {
+    /** Read {@code NAME=VALUE}. */
+    public static Variable parse(String pair) {
+      int equals = pair.indexOf('=');
+      if (equals <= 0) {
+        // What was given may be a secret whose name was forgotten, so it is not repeated.
+        throw new UsageException(
+            "A value of the option env has no name. Give it the form NAME=VALUE.");
+      }
+      return new Variable(pair.substring(0, equals), pair.substring(equals + 1));
+    }
+  }
 
   private record Given(String text, Object value) {}
 

@@ -44,7 +44,7 @@ final class Values {
       case SEED -> number(option, value, Long.MIN_VALUE, Long.MAX_VALUE);
       case BUDGET, TIMEOUT -> time(option, value);
       case SHARD -> shard(value);
-      case ENV -> variable(value);
+      case ENV -> Options.Variable.parse(value);
       default -> value;
     };
   }
@@ -72,12 +72,6 @@ final class Values {
         value,
         "a whole number from 0 to 255, or any");
     return Long.parseLong(value.strip());
-  }
-
-  private static Options.Variable variable(String value) {
-    int equals = value.indexOf('=');
-    require(equals > 0, Option.ENV, value, "the form NAME=VALUE");
-    return new Options.Variable(value.substring(0, equals), value.substring(equals + 1));
   }
 
   private static void require(boolean holds, Option option, String value, String form) {

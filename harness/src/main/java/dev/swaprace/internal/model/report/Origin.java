@@ -49,6 +49,14 @@ public record Origin(
     return new Origin(from, source, line, here, arguments, which);
   }
 
+  /**
+   * Say whether its arguments and options are all that there is to run it from, with no file or
+   * code.
+   */
+  public boolean runsItsArguments() {
+    return from == From.CHECK || from == From.TEST || from == From.AUDIT;
+  }
+
   public String checkLabel() {
     return check == null ? "" : check.label();
   }
