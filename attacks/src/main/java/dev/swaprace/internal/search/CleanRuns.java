@@ -1,22 +1,21 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Work;
+import dev.swaprace.internal.model.secret.Outline;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.sandbox.Fixture;
 import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.internal.run.watch.EntryStates;
 import dev.swaprace.internal.run.watch.TerritoryWatch;
-import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Paths;
-import dev.swaprace.model.Kind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -73,12 +72,11 @@ final class CleanRuns {
         .supplied()
         .forEach((name, content) -> given.put("decoys/" + name.path(), Tree.Item.file(content)));
     String input = options.path(Option.STDIN);
-    if (input != null && Fs.stat(input).kind() == Kind.FILE) {
-      given.put(
-          CleanRun.STDIN.leaf(),
-          Tree.Item.file(
-              Objects.requireNonNullElse(Fs.content(Resolver.realPath(input)), new byte[0])));
-    }
+    Optional.ofNullable(input)
+        .flatMap(RunSecrets::inputIn)
+        .ifPresent(
+            text ->
+                given.put(CleanRun.STDIN.leaf(), Tree.Item.file(Bytes.encode(Outline.of(text)))));
     return given;
   }
 }

@@ -2,12 +2,29 @@ package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.model.secret.Mask;
+import dev.swaprace.internal.model.secret.Needs;
 import dev.swaprace.model.Harm;
 import java.util.List;
 import java.util.Optional;
 
 /** Hold a finding that was loaded from a report, to be shown again. */
 record ReplayedFinding(Finding stored) {
+  /** Give its schedule, with any name that the report withholds. */
+  Schedule schedule(RunSecrets secrets) {
+    Schedule schedule = secrets.fill(stored.example().schedule());
+    List<String> lacks =
+        Mask.labels(schedule.label()).stream()
+            .distinct()
+            .map(label -> Needs.lack(label, schedule.label()))
+            .toList();
+    if (!lacks.isEmpty()) {
+      throw Needs.refusal(lacks);
+    }
+    return schedule;
+  }
+
   /** Say whether today's search has found it again. */
   boolean is(Finding found) {
     return FormerIds.hasCause(found, stored.cause());

@@ -7,6 +7,9 @@ import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.model.secret.Mask;
+import dev.swaprace.internal.model.secret.Secrets;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.system.json.Json;
@@ -25,7 +28,8 @@ import java.util.Map;
 
 /** Keep findings as files beside the tests, and replay them as regression tests. */
 final class SavedFindings {
-  private static final int FORMAT_VERSION = 1;
+  /** Version 2 may hold masks. A file with none stays at version 1, which every release reads. */
+  private static final int FORMAT_VERSION = 2;
 
   /** Hold the content of one file. */
   public record Saved(
@@ -33,17 +37,19 @@ final class SavedFindings {
 
   private final Path directory;
   private final String scenario;
+  private final RunSecrets secrets;
 
   private final List<Saved> saved = new ArrayList<>();
   private int others;
 
-  SavedFindings(String directory, String scenario) {
+  SavedFindings(String directory, String scenario, RunSecrets secrets) {
+    this.secrets = secrets;
     this.directory = Path.of(directory);
     this.scenario = scenario;
     for (String name : Fs.names(directory + "/.")) {
       if (name.endsWith(".json")) {
         Saved one = read(this.directory.resolve(name));
-        if (one.scenario().equals(scenario)) {
+        if (Mask.fits(one.scenario(), scenario)) {
           saved.add(one);
         } else {
           others++;
@@ -88,7 +94,7 @@ final class SavedFindings {
     }
     boolean current = true;
     for (Saved one : saved) {
-      RunResult run = context.runner().fire(one.schedule(), Plan.Purpose.ATTACK);
+      RunResult run = context.runner().fire(secrets.fill(one.schedule()), Plan.Purpose.ATTACK);
       boolean harmful = !context.collector().enter(run).isEmpty();
       current &= run.allFired();
       context
@@ -109,6 +115,18 @@ final class SavedFindings {
     return current;
   }
 
+  private Saved toSave(Finding finding) {
+    Secrets known = secrets.known();
+    String name = known.inTitle(scenario);
+    Schedule schedule = Withholding.from(finding.example().schedule(), known);
+    return new Saved(
+        Mask.isIn(name + schedule.label()) ? FORMAT_VERSION : 1,
+        name,
+        finding.id(),
+        finding.title(),
+        schedule);
+  }
+
   void save(List<Finding> findings, FailOn failOn, Remarks remarks) {
     for (Finding finding : findings) {
       Path file = directory.resolve(finding.id() + ".json");
@@ -122,15 +140,8 @@ final class SavedFindings {
           && !Files.exists(file, NOFOLLOW_LINKS)) {
         try {
           Files.createDirectories(directory);
-          String text =
-              Json.writeVerbatim(
-                  new Saved(
-                      FORMAT_VERSION,
-                      scenario,
-                      finding.id(),
-                      finding.title(),
-                      finding.example().schedule()));
-          Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
+          Files.writeString(
+              file, Json.writeVerbatim(toSave(finding)), StandardOpenOption.CREATE_NEW);
           remarks.note("Saved the finding " + finding.id() + " as " + file + ".");
         } catch (IOException e) {
           remarks.note(

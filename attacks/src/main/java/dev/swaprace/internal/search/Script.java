@@ -3,6 +3,7 @@ package dev.swaprace.internal.search;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.system.text.Paths;
@@ -16,9 +17,13 @@ import java.util.Set;
 
 /** Collect what a scenario's own code asks of the search, as it plays one run. */
 public final class Script {
+  /** Hold what a program was given. */
+  record Started(List<String> arguments, Options options) {}
+
   private final Map<EntryName, byte[]> supplied = new LinkedHashMap<>();
   private final Set<RuleName> forbidden = EnumSet.noneOf(RuleName.class);
   private final List<String> assertions = new ArrayList<>();
+  private final List<Started> started = new ArrayList<>();
   private List<Schedule.Action> actions = List.of();
   private boolean everyCall;
 
@@ -34,6 +39,15 @@ public final class Script {
         command.stream()
             .map(word -> word.startsWith("/") ? Paths.leaf(word) : word)
             .collect(joining(" ")));
+  }
+
+  /** Learn what a program is given, so that its secrets stay out of the report. */
+  public void starts(List<String> arguments, Options options) {
+    started.add(new Started(arguments, options));
+  }
+
+  List<Started> started() {
+    return List.copyOf(started);
   }
 
   public void forbid(RuleName rule) {

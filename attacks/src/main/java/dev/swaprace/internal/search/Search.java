@@ -12,6 +12,7 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Plan;
@@ -41,6 +42,7 @@ public final class Search {
   private final @Nullable Sampler sampler;
   private final @Nullable ReplayedFinding replayed;
   private final @Nullable SavedFindings saved;
+  private final RunSecrets secrets;
   private final Remarks remarks = new Remarks();
   private final CallMap map = new CallMap();
   private Coverage.Mode mode;
@@ -62,6 +64,7 @@ public final class Search {
     this.sampler = sampler;
     this.replayed = replayed == null ? null : new ReplayedFinding(replayed);
     options = definition.options();
+    secrets = new RunSecrets(definition);
     budget = replayed == null ? Budget.startingNow(options) : Budget.unlimited();
     moves = Moves.chosen(allMoves, options, sampler != null);
     mode =
@@ -78,7 +81,7 @@ public final class Search {
               + directory
               + " of saved findings. Check the path, or add --save to create it.");
     }
-    saved = directory == null ? null : new SavedFindings(directory, definition.label());
+    saved = directory == null ? null : new SavedFindings(directory, definition.label(), secrets);
   }
 
   /** Search exhaustively, or follow the scenario's script. */
@@ -104,7 +107,7 @@ public final class Search {
   }
 
   private ScenarioReport report(Progress progress) {
-    try (Runner runner = new Runner(definition, allMoves, budget)) {
+    try (Runner runner = new Runner(secrets.watched, allMoves, budget)) {
       if (restarting) {
         runner.stage.restartEachRun();
         noteRestarts();
@@ -125,7 +128,11 @@ public final class Search {
         }
       }
       if (!startOver) {
-        return report(findings(runner));
+        ScenarioReport result = report(findings(runner));
+        // The search of an existing test is only a part of a result, and gives its target nothing.
+        return definition.isExistingTest()
+            ? result
+            : Withholding.fromResult(result, secrets.known());
       }
     }
     Search again = new Search(definition, sampler, null);
@@ -141,6 +148,7 @@ public final class Search {
    */
   private boolean search(Runner runner, Progress progress) {
     Baseline baseline = Baseline.take(runner, definition, remarks);
+    secrets.learn(baseline);
     trace = baseline.clean().trace();
     host = baseline.clean().host();
 
@@ -286,14 +294,11 @@ public final class Search {
   }
 
   private void repeat(SearchContext context, ReplayedFinding finding) {
+    Schedule schedule = finding.schedule(secrets);
     int harmful = 0;
     for (int time = 0; time < times; time++) {
       harmful +=
-          follow(
-                      context,
-                      finding.stored().example().schedule(),
-                      "The target has changed: run the search again.")
-                  .stream()
+          follow(context, schedule, "The target has changed: run the search again.").stream()
                   .anyMatch(finding::is)
               ? 1
               : 0;

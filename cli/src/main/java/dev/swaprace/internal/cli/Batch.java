@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
@@ -37,6 +38,10 @@ final class Batch {
   final Map<String, String> surprises = new LinkedHashMap<>();
 
   private final Map<String, Accepted> accepted = new HashMap<>();
+
+  /** The surprises by the scenarios' own labels, which may hold secrets. */
+  private final Map<String, String> missed = new HashMap<>();
+
   private boolean stopped;
 
   Batch(List<ScenarioDefinition> definitions, Options given, Terminal terminal, boolean fuzz) {
@@ -88,7 +93,14 @@ final class Batch {
         }
         terminal.clearProgress();
         // Only a file that covers every scenario can tell which of its ids are stale.
-        report = out.noting(provenance.sign(acceptedBy(given).apply(Report.of(reports))));
+        report =
+            Withholding.from(
+                out.noting(provenance.sign(acceptedBy(given).apply(Report.of(reports)))));
+        for (int i = 0; i < all.size(); i++) {
+          if (missed.containsKey(all.get(i).label())) {
+            surprises.put(report.scenarios().get(i).label(), missed.get(all.get(i).label()));
+          }
+        }
         json = out.write(report);
         terminal.stopIfInterrupted(interruption, report, json);
         if (mistake != null) {
@@ -117,11 +129,11 @@ final class Batch {
                             "The target ran past the time-out and cannot be stopped inside this"
                                 + " JVM. Make it end, or run it as a command.")));
     Optional.ofNullable(definition.surprise(result))
-        .ifPresent(surprise -> surprises.put(definition.label(), surprise));
+        .ifPresent(surprise -> missed.put(definition.label(), surprise));
     stopped =
         definition.options().failFast()
             && result.verdict() == Verdict.RED
-            && surprises.containsKey(definition.label());
+            && missed.containsKey(definition.label());
     return result;
   }
 }

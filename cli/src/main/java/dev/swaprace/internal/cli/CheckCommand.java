@@ -69,17 +69,25 @@ final class CheckCommand implements Callable<Integer> {
     return Exit.of(batch.report.verdict());
   }
 
-  /**
-   * The default name leaves directories out, so that ids do not depend on where things are
-   * installed.
-   */
   static ScenarioDefinition definition(List<String> words, Options options) {
     String[] arguments = words.toArray(new String[0]);
     Command target =
         options.has(Option.JAVA)
             ? Command.java(options.text(Option.JAVA, ""), arguments)
             : Command.of(arguments);
-    String name =
+
+    return ScenarioDefinition.of(Scenario.of(name(words, options), box -> box.race(target)))
+        .with(options)
+        .from(new Origin(Origin.From.CHECK, "", 0, options.here(), words));
+  }
+
+  /**
+   * The default name leaves directories out, so that ids do not depend on where things are
+   * installed.
+   */
+  static String name(List<String> words, Options options) {
+    return options.text(
+        Option.NAME,
         Stream.concat(
                 options.all(Option.JAVA).stream(),
                 words.stream()
@@ -88,10 +96,6 @@ final class CheckCommand implements Callable<Integer> {
                             word.startsWith("/") || word.startsWith("{here}/")
                                 ? Paths.leaf(word)
                                 : word))
-            .collect(joining(" "));
-    return ScenarioDefinition.of(
-            Scenario.of(options.text(Option.NAME, name), box -> box.race(target)))
-        .with(options)
-        .from(new Origin(Origin.From.CHECK, "", 0, options.here(), words));
+            .collect(joining(" ")));
   }
 }

@@ -2,16 +2,21 @@ package dev.swaprace.internal.cli;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Given;
+import dev.swaprace.internal.model.secret.Mask;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.render.Replay;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.stored.StoredReports;
+import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
@@ -19,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -38,7 +44,14 @@ final class ReplayCommand implements Callable<Integer> {
         Syntax.of(
             this,
             "Run a finding's schedule again. This runs the command that the report names.",
-            Set.of(Option.SANDBOX_DIR, Option.TIMEOUT)::contains,
+            Set.of(Option.SANDBOX_DIR, Option.TIMEOUT, Option.ENV, Option.STDIN, Option.STDIN_TEXT)
+                ::contains,
+            Map.of(
+                Option.ENV,
+                "Give a value that the report withholds. Default: the variable of this"
+                    + " environment.",
+                Option.STDIN,
+                "Give the input that the report withholds. Default: Swaprace's own."),
             "swaprace replay REPORT.json [FINDING-ID]");
     spec.addOption(
         OptionSpec.builder("--times")
@@ -69,6 +82,7 @@ final class ReplayCommand implements Callable<Integer> {
     Path json = Path.of(words.get(0));
     List<Supplier<ScenarioReport>> replays = new ArrayList<>();
     Report stored = StoredReports.load(json);
+    WithheldValues withheld = new WithheldValues(Syntax.options(spec), terminal);
     for (ScenarioReport original : stored.scenarios()) {
       List<Finding> chosen =
           words.size() == 2
@@ -82,13 +96,20 @@ final class ReplayCommand implements Callable<Integer> {
       requireReplayable(original.origin(), chosen.get(0), json);
       ScenarioReport scenario = located(stored, original);
       if (scenario.origin().from() == Origin.From.TEST) {
-        TestCommand.replay(scenario, chosen, Syntax.options(spec), times)
-            .forEach(result -> replays.add(() -> result));
+        ofTests(scenario, chosen, withheld, times).forEach(result -> replays.add(() -> result));
         continue;
       }
+      ScenarioDefinition definition = definition(scenario, original.origin(), withheld);
       for (Finding finding : chosen) {
-        ScenarioDefinition definition = definition(scenario, finding);
-        replays.add(() -> Search.replay(definition, finding, times));
+        Options options = definition.options();
+        replays.add(
+            () ->
+                Search.replay(
+                    definition.with(
+                        options.with(
+                            Option.FAIL_ON, finding.failingReplay(options.failOn()).text())),
+                    finding,
+                    times));
       }
     }
     if (replays.isEmpty()) {
@@ -98,7 +119,10 @@ final class ReplayCommand implements Callable<Integer> {
                   ? " has no finding " + words.get(1) + ". Copy an id from the report."
                   : " has no finding that fails it. To replay a warning, name its id."));
     }
-    Report report = Report.of(replays.stream().map(Supplier::get).toList());
+    Report report =
+        Withholding.from(
+            Report.of(replays.stream().map(Supplier::get).toList()).madeBy(stored.madeBy()),
+            new Given().typed(terminal.command));
     report.scenarios().forEach(scenario -> terminal.out.println(Console.render(scenario, json)));
     if (replays.size() > 1) {
       terminal.out.println(
@@ -145,34 +169,77 @@ final class ReplayCommand implements Callable<Integer> {
     return scenario;
   }
 
-  private ScenarioDefinition definition(ScenarioReport scenario, Finding finding) {
+  /** Give the options of this command but for the input, which is read once for all. */
+  private Options overriding() {
+    return Syntax.options(spec).without(Option.STDIN, Option.STDIN_TEXT);
+  }
+
+  private List<ScenarioReport> ofTests(
+      ScenarioReport scenario, List<Finding> findings, WithheldValues withheld, int times)
+      throws InterruptedException {
+    Map<String, List<String>> options = withheld.options(scenario, Options.none());
+    List<String> command = withheld.words(scenario.origin().arguments(), options);
+    List<Finding> whole =
+        findings.stream()
+            .map(
+                finding ->
+                    Records.change(
+                        finding,
+                        (owner, key, value) ->
+                            owner == Example.Test.class && key.equals("id")
+                                ? withheld.words(List.of((String) value), options).get(0)
+                                : null))
+            .toList();
+    withheld.requireAll();
+    ScenarioReport restored =
+        Records.change(
+            scenario,
+            (owner, key, value) ->
+                key.equals("options") ? options : key.equals("arguments") ? command : null);
+    return TestCommand.replay(restored, whole, overriding().without(Option.ENV), times);
+  }
+
+  /** Take the scenario as it runs here, and its origin as it was. */
+  private ScenarioDefinition definition(
+      ScenarioReport scenario, Origin made, WithheldValues withheld) {
     Origin origin = scenario.origin();
-    Options options =
-        Options.of(scenario.options(), origin.here()).overriddenBy(Syntax.options(spec));
-    options = options.with(Option.FAIL_ON, finding.failingReplay(options.failOn()).text());
+    ScenarioDefinition known = origin.from() == Origin.From.CHECK ? null : find(scenario);
+    Map<String, List<String>> whole =
+        withheld.options(scenario, known == null ? Options.none() : known.options());
+    List<String> words = known == null ? withheld.words(origin.arguments(), whole) : List.of();
+    withheld.requireAll();
+    Options options = Options.of(whole, origin.here()).overriddenBy(overriding());
+    Plugins.load(options);
+    if (known != null) {
+      return known.with(options);
+    }
+    // The ids come from the name as it was typed.
+    String name =
+        Mask.isIn(scenario.name())
+            ? CheckCommand.name(withheld.words(made.arguments(), whole), options)
+            : scenario.name();
+    return CheckCommand.definition(words, options.with(Option.NAME, name)).with(options);
+  }
+
+  private ScenarioDefinition find(ScenarioReport scenario) {
+    Origin origin = scenario.origin();
+    Options options = Options.of(scenario.options(), origin.here());
     Plugins.load(options);
     List<ScenarioDefinition> candidates =
-        switch (origin.from()) {
-          case CHECK ->
-              List.of(
-                  CheckCommand.definition(
-                      origin.arguments(), options.with(Option.NAME, scenario.name())));
-          case FILE -> ScenarioFiles.read(List.of(Path.of(origin.source())), options);
-          default ->
-              Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
-        };
+        origin.from() == Origin.From.FILE
+            ? ScenarioFiles.read(List.of(Path.of(origin.source())), options)
+            : Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
     return candidates.stream()
         .filter(
             definition ->
-                definition.name().equals(scenario.name())
-                    && definition.target().equals(scenario.target()))
+                Mask.fits(scenario.name(), definition.name())
+                    && Mask.fits(scenario.target(), definition.target()))
         .findFirst()
         .orElseThrow(
             () ->
                 new UsageException(
                     "The scenario \""
                         + scenario.label()
-                        + "\" no longer exists. Run the search again."))
-        .with(options);
+                        + "\" no longer exists. Run the search again."));
   }
 }

@@ -48,7 +48,10 @@ final class ReportCommand implements Callable<Integer> {
       throw new UsageException(
           "There is no report to read. Name one or more: swaprace report REPORT.json...");
     }
-    Report merged = Merge.of(Syntax.words(spec).stream().map(word -> read(Path.of(word))).toList());
+    Report merged =
+        Merge.of(
+            StoredReports.withheldAlike(
+                Syntax.words(spec).stream().map(word -> read(Path.of(word))).toList()));
     Report judged = accepted(options).apply(merged);
     try (OutputDirectory out = new OutputDirectory(options, terminal)) {
       return publish(judged, out.write(judged), options, terminal);

@@ -18,7 +18,7 @@ import java.util.Set;
 
 /**
  * Turn an input that can be read only once, such as a pipe, into text. Every run then gets the
- * same, and so does a replay from the report.
+ * same.
  */
 final class StreamedInput {
   private static final int MAX_BYTES = 8 << 20;
@@ -84,6 +84,6 @@ final class StreamedInput {
         what
             + " holds more than "
             + (MAX_BYTES >> 20)
-            + " MiB, too much to keep in a report. Save it to a file, and give that to --stdin.");
+            + " MiB, too much to keep in memory. Save it to a file, and give that to --stdin.");
   }
 }

@@ -6,6 +6,8 @@ import dev.swaprace.internal.intercept.process.OwnInput;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.secret.Given;
+import dev.swaprace.internal.model.secret.Secrets;
 import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
@@ -62,7 +64,7 @@ final class Terminal {
 
   /** Follow one scenario: in one line on a terminal, and in a log with a line now and then. */
   Progress progress(String label, Accepted accepted) {
-    String printable = Text.printable(label);
+    String printable = Text.printable(secrets().inTitle(label));
     String name = printable.length() > 36 ? printable.substring(0, 33) + "..." : printable;
     return new Progress() {
       @Override
@@ -124,6 +126,10 @@ final class Terminal {
 
   void error(String message) {
     clearProgress();
-    err.println("swaprace: " + Text.printable(message));
+    err.println("swaprace: " + Text.printable(secrets().inRemark(message)));
+  }
+
+  private Secrets secrets() {
+    return new Secrets(new Given().typed(command));
   }
 }

@@ -42,10 +42,10 @@ class StandardInputIT {
   }
 
   @Test
-  void ourInputIsPassedOnAndKeptForAReplay() throws Exception {
+  void ourInputIsPassedOnAndSoIsThatOfAReplay() throws Exception {
     assertThat(shell.expect(1, "echo log | swaprace check --stdin - -- " + SCRIPT))
         .contains("<outside>/log");
-    assertThat(shell.expect(1, "swaprace replay swaprace-report/report.json < /dev/null"))
+    assertThat(shell.expect(1, "echo log | swaprace replay swaprace-report/report.json"))
         .contains("<outside>/log");
   }
 

@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
@@ -188,7 +189,9 @@ final class BuildReport {
   }
 
   /** Two tests may give one name. The later is then told apart by where it comes from. */
-  private ScenarioReport distinct(ScenarioReport scenario) {
+  private ScenarioReport distinct(ScenarioReport given) {
+    // The scenarios that were loaded go by their masked names.
+    ScenarioReport scenario = Withholding.from(given);
     Origin origin = scenario.origin();
     ScenarioReport apart = scenario.from(origin.with(new Origin.Check(labelApart(origin), false)));
     ScenarioReport other = scenarios.get(scenario.label());

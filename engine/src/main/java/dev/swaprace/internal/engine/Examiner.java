@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Mask;
 import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
@@ -148,10 +149,10 @@ public final class Examiner {
       Finding finding = StoredReports.named(scenario, id).stream().findFirst().orElse(null);
       Origin.Check check = scenario.origin().check();
       if (finding != null
-          && scenario.name().equals(definition.name())
-          && scenario.target().equals(definition.target())
+          && Mask.fits(scenario.name(), definition.name())
+          && Mask.fits(scenario.target(), definition.target())
           && (check == null
-              || check.label().equals(here.checkLabel())
+              || Mask.fits(check.label(), here.checkLabel())
               || check.label().equals(BuildReport.labelApart(here)))) {
         answer();
         return check != null && check.repeated() ? null : finding;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Given;
+import dev.swaprace.internal.model.secret.Secrets;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
@@ -82,7 +84,7 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
       work.run();
       return TestExecutionResult.successful();
     } catch (UsageException e) {
-      return TestExecutionResult.failed(plain(Text.printable(String.valueOf(e.getMessage()))));
+      return TestExecutionResult.failed(refusal(e));
     } catch (Throwable e) {
       return Assumptions.isFailure(e)
           ? TestExecutionResult.aborted(e)
@@ -135,6 +137,11 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
     if (definition.expected() == null) {
       System.out.print(text);
     }
+  }
+
+  static AssertionError refusal(UsageException mistake) {
+    return plain(
+        Text.printable(new Secrets(new Given()).inRemark(String.valueOf(mistake.getMessage()))));
   }
 
   /**

@@ -10,7 +10,6 @@ import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.suite.SingleTest;
 import dev.swaprace.internal.suite.SuiteOptions;
-import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.targets.suite.JvmProcess;
@@ -87,7 +86,7 @@ public final class RacedTest {
                       progress));
       Execution.conclude(definition, report, examiner.describe(report));
     } catch (UsageException e) {
-      throw Execution.plain(Text.printable(String.valueOf(e.getMessage())));
+      throw Execution.refusal(e);
     } finally {
       examiner.publish();
     }

@@ -1,10 +1,13 @@
 package dev.swaprace.internal.migration;
 
+import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.json.Records;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -13,7 +16,10 @@ public final class ReportUpgrades {
   /** Hold a change that the scenarios of every format up to one need. */
   private record Step(int lastFormat, UnaryOperator<ScenarioReport> change) {}
 
-  private static final List<Step> STEPS = List.of(new Step(1, ReportUpgrades::withIdsInCells));
+  private static final List<Step> STEPS =
+      List.of(
+          new Step(1, ReportUpgrades::withIdsInCells),
+          new Step(1, ReportUpgrades::withNoChecksumOfInput));
 
   private ReportUpgrades() {}
 
@@ -32,6 +38,17 @@ public final class ReportUpgrades {
         stored.notes(),
         stored.reasons(),
         stored.invocations());
+  }
+
+  /** Format 1 had a checksum of the whole input, where there is now one of its outline. */
+  private static ScenarioReport withNoChecksumOfInput(ScenarioReport scenario) {
+    return Records.replace(
+        scenario,
+        CleanRun.Item.class,
+        item ->
+            item.name().equals(CleanRun.STDIN)
+                ? new CleanRun.Item(item.name(), Words.of(Kind.FILE))
+                : item);
   }
 
   /** Release 3eff070 named no finding in a cell, so the first move of each example must do. */

@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.model.secret.Mask;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
@@ -84,7 +85,10 @@ final class Doubts {
     if (earlierOptions.hasInput()
         && !(knowsInput(was) && knowsInput(now))
         && Stream.of(Option.STDIN, Option.STDIN_TEXT)
-            .anyMatch(input -> !earlierOptions.all(input).equals(laterOptions.all(input)))) {
+            .anyMatch(
+                input ->
+                    !Mask.plain(earlierOptions.all(input))
+                        .equals(Mask.plain(laterOptions.all(input))))) {
       doubts.add("ran with another input, or none");
     }
     if (was.mode() == Coverage.Mode.SCRIPTED
@@ -142,7 +146,7 @@ final class Doubts {
 
   /** Give a command without its directories, which differ from checkout to checkout. */
   private static List<String> leaves(ScenarioReport scenario) {
-    return scenario.origin().arguments().stream().map(Paths::leaf).toList();
+    return scenario.origin().arguments().stream().map(Mask::plain).map(Paths::leaf).toList();
   }
 
   /** A finding vanishes just as well with the test that reached it. */

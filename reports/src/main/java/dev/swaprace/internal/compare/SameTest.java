@@ -2,10 +2,12 @@ package dev.swaprace.internal.compare;
 
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.model.secret.Mask;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
@@ -14,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -53,7 +54,7 @@ final class SameTest {
     List<String> settings =
         Stream.of(Option.ENV, Option.JVM_ARG, Option.CWD, Option.FAIL_ON)
             .map(Option::key)
-            .filter(key -> !Objects.equals(before.options().get(key), after.options().get(key)))
+            .filter(key -> !option(before, key).equals(option(after, key)))
             .map(key -> "--" + key)
             .toList();
     if (!settings.isEmpty()) {
@@ -61,6 +62,16 @@ final class SameTest {
           "The runs differ in "
               + String.join(", ", settings)
               + ". Check that the change of verdict comes from the code.");
+    }
+    if (!gone.isEmpty() && option(before, Option.ENV.key()).stream().anyMatch(Mask::isIn)) {
+      notes.add(
+          "The values of --env are withheld, so only their names were compared. Check that both"
+              + " runs had the same.");
+    }
+    if (!gone.isEmpty() && Options.knownIn(before.options()).hasInput()) {
+      notes.add(
+          "The input is withheld, so at most its outline was compared. Check that both runs had the"
+              + " same.");
     }
     if (gone.stream().map(Finding::harm).anyMatch(Set.of(Harm.TAMPER, Harm.PUBLISH)::contains)) {
       notes.add(
@@ -72,6 +83,10 @@ final class SameTest {
           "A finding that is gone was a failed assertion. Check in the code that the assertion is"
               + " as strict as it was.");
     }
+  }
+
+  private static List<String> option(ScenarioReport scenario, String key) {
+    return Mask.plain(scenario.options().getOrDefault(key, List.of()));
   }
 
   private void ofCleanRuns(CleanRun was, CleanRun now) {
@@ -94,9 +109,9 @@ final class SameTest {
   private boolean mayDoLess(CleanRun was, CleanRun now) {
     boolean byInput = gone.stream().anyMatch(SameTest::needsNoMove);
     return byInput
-        && before.origin().arguments().stream()
+        && Mask.plain(before.origin().arguments()).stream()
             .filter(word -> word.contains("{outside}"))
-            .allMatch(after.origin().arguments()::contains)
+            .allMatch(Mask.plain(after.origin().arguments())::contains)
         && gone.stream()
             .filter(finding -> finding.severity() == Severity.ERROR)
             .allMatch(SameTest::needsNoMove)

@@ -44,7 +44,13 @@ final class Sameness {
     if (was.site().hasLine() != is.site().hasLine()) {
       return was.site().key().equals(is.site().key());
     }
-    return was.site().hasLine() && methods(was).equals(methods(is)) && calls(was).equals(calls(is));
+    if (!was.site().hasLine()) {
+      // A secret in the scenario's name is part of the ids, and may have been replaced since.
+      return !was.covers().isEmpty()
+          && was.covers().equals(is.covers())
+          && was.site().stack().equals(is.site().stack());
+    }
+    return methods(was).equals(methods(is)) && calls(was).equals(calls(is));
   }
 
   private static List<String> methods(Finding finding) {

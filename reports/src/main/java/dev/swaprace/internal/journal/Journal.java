@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.swaprace.internal.audit.FlaggedSite;
 import dev.swaprace.internal.audit.Observations;
+import dev.swaprace.internal.model.secret.Given;
+import dev.swaprace.internal.model.secret.Secrets;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.json.RecordBinder;
 import java.io.ByteArrayInputStream;
@@ -37,6 +40,7 @@ public final class Journal {
   }
 
   private final Path file;
+  private final Secrets secrets = new Secrets(new Given());
   private OutputStream out;
 
   Journal(Path file) throws IOException {
@@ -50,7 +54,8 @@ public final class Journal {
   }
 
   public synchronized void append(State state, Observations seen) throws IOException {
-    out.write((SEPARATOR + Json.write(new Page(state, seen))).getBytes(UTF_8));
+    out.write(
+        (SEPARATOR + Json.write(new Page(state, Withholding.from(seen, secrets)))).getBytes(UTF_8));
   }
 
   /** Start the file again if the build cleaned it away, and say whether that was so. */

@@ -7,6 +7,9 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.model.secret.Given;
+import dev.swaprace.internal.model.secret.Secrets;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.text.Text;
@@ -31,7 +34,13 @@ public final class SuiteParts {
    * Store a part in the place of other builds' and of any with its tests, and give the sum. The
    * caller holds the directory's lock.
    */
-  public static ScenarioReport add(Path out, Part part) throws IOException {
+  public static ScenarioReport add(Path out, Part found) throws IOException {
+    Secrets secrets = new Secrets(new Given());
+    Part part =
+        new Part(
+            found.build(),
+            found.tests().stream().map(secrets::inTitle).toList(),
+            Withholding.from(found.result()));
     Path directory = Files.createDirectories(out.resolve("tests"));
     ScenarioReport sum = part.result();
     try (Stream<Path> files = Files.list(directory)) {

@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Path;
@@ -32,7 +33,8 @@ public final class Console {
   }
 
   /** Do the same, perhaps with every list in full, whatever the scenarios' options say. */
-  public static String render(Report report, Path reportJson, boolean verbose) {
+  public static String render(Report found, Path reportJson, boolean verbose) {
+    Report report = Withholding.from(found);
     StringBuilder out = new StringBuilder();
     for (ScenarioReport scenario : report.scenarios()) {
       out.append(render(scenario, reportJson, verbose)).append('\n');
@@ -61,10 +63,10 @@ public final class Console {
 
   /** Show one scenario: each cause that fails it in full, and the other findings on a line each. */
   public static String render(ScenarioReport scenario, Path reportJson) {
-    return render(scenario, reportJson, false);
+    return render(Withholding.from(scenario), reportJson, false);
   }
 
-  private static String render(ScenarioReport scenario, Path reportJson, boolean asked) {
+  static String render(ScenarioReport scenario, Path reportJson, boolean asked) {
     boolean verbose =
         asked
             || scenario.options().getOrDefault(Option.VERBOSE.key(), List.of()).stream()

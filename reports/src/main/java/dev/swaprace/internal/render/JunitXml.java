@@ -29,7 +29,10 @@ final class JunitXml implements Format {
               : String.join(" ", scenario.reasons());
       cases.append(
           testCase(
-              scenario.label(), scenario.verdict(), message, Console.render(scenario, reportJson)));
+              scenario.label(),
+              scenario.verdict(),
+              message,
+              Console.render(scenario, reportJson, false)));
       verdicts.add(scenario.verdict());
     }
     if (report.scenarios().isEmpty() || !report.reasons().isEmpty()) {

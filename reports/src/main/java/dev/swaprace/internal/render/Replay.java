@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Needs;
 import dev.swaprace.internal.system.text.Text;
 import java.nio.file.Path;
 
@@ -42,8 +43,19 @@ public final class Replay {
                       : ""));
       case AUDIT -> confirmation(scenario.origin(), finding);
       case CHECK, FILE, PROVIDED, TEST ->
-          "swaprace replay " + Text.shell(reportJson.toString()) + " " + Text.shell(finding.id());
+          "swaprace replay "
+              + Text.shell(reportJson.toString())
+              + " "
+              + Text.shell(finding.id())
+              + needs(scenario, finding);
     };
+  }
+
+  private static String needs(ScenarioReport scenario, Finding finding) {
+    // Whoever reads the result of a replay has just given it all that.
+    String needs =
+        scenario.coverage().mode() == Coverage.Mode.REPLAY ? "" : Needs.of(scenario, finding);
+    return needs.isEmpty() ? "" : "  # " + Text.printable(needs);
   }
 
   /**

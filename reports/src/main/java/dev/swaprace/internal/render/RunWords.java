@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.report.Invocation;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Mask;
 import dev.swaprace.internal.system.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,7 +48,7 @@ final class RunWords {
     Origin origin = scenario.origin();
     List<String> words =
         new ArrayList<>(scenario.options().getOrDefault(Option.JAVA.key(), List.of()));
-    words.addAll(origin.arguments());
+    words.addAll(Mask.plain(origin.arguments()));
     return origin.from() == Origin.From.JUNIT || words.isEmpty() ? origin.source() : command(words);
   }
 

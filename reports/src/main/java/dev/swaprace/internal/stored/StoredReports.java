@@ -8,6 +8,9 @@ import dev.swaprace.internal.migration.ReportUpgrades;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.secret.Given;
+import dev.swaprace.internal.model.secret.Mask;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.render.ReportJson;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,12 +41,40 @@ public final class StoredReports {
 
   private StoredReports() {}
 
+  /** Load one as it is. A report of format 1 then holds its secrets, which its replay needs. */
   public static Report load(Path file) {
     return ReportUpgrades.upgrade(ReportJson.read(file));
   }
 
   public static Comparison compare(Path before, Path after) {
-    return Comparison.of(load(before), load(after), new AcrossReleases());
+    List<Report> both = withheldAlike(List.of(load(before), load(after)));
+    return Comparison.of(both.get(0), both.get(1), new AcrossReleases());
+  }
+
+  /**
+   * Withhold the secrets of reports that are to be compared or merged. An argument that one of them
+   * masks is masked in all, even if only the environment of its run showed it to be a secret.
+   */
+  public static List<Report> withheldAlike(List<Report> reports) {
+    List<List<String>> commands =
+        reports.stream()
+            .flatMap(report -> report.scenarios().stream())
+            .map(scenario -> scenario.origin().arguments())
+            .distinct()
+            .toList();
+    Given shown = new Given();
+    for (List<String> masked : commands) {
+      if (masked.stream().anyMatch(Mask::isIn)) {
+        commands.stream()
+            .filter(full -> full.size() == masked.size())
+            .flatMap(
+                full -> Mask.valuesIn(String.join("\0", masked), String.join("\0", full)).stream())
+            .flatMap(List::stream)
+            .filter(value -> !Mask.isIn(value))
+            .forEach(shown::credential);
+      }
+    }
+    return reports.stream().map(report -> Withholding.from(report, shown)).toList();
   }
 
   /** List the findings that an id of any release names. */

@@ -3,6 +3,7 @@ package dev.swaprace.internal.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
@@ -234,6 +235,41 @@ class ComparisonTest {
                 assertThat(pair.changes())
                     .extracting(Comparison.Change::status)
                     .containsExactly(Comparison.Status.STILL_OPEN));
+  }
+
+  private static Report withNoLine(String cause) {
+    Site site =
+        Site.of(List.of(), new Site.Command("rm", "unlink, absolute", null, "It is stripped."));
+    Finding.Identity identity =
+        new Finding.Identity(null, cause, List.of("tie"), "every such call on <root>/old");
+    Finding like = Samples.error(cause);
+    return Samples.report(
+        Samples.scenario(
+            "rm --password=<withheld>",
+            new Finding(
+                like.id(),
+                cause,
+                like.harm(),
+                like.severity(),
+                like.timing(),
+                null,
+                like.title(),
+                like.cwe(),
+                1,
+                site,
+                like.needs(),
+                like.fix(),
+                List.of(),
+                like.example(),
+                null,
+                identity)));
+  }
+
+  @Test
+  void aFindingWithNoLineIsNotFixedByAnotherSecretInItsId() {
+    assertThat(Comparison.of(withNoLine("a"), withNoLine("b")).changes())
+        .extracting(Comparison.Change::status)
+        .containsExactly(Comparison.Status.STILL_OPEN);
   }
 
   @Test

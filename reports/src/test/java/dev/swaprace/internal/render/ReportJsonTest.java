@@ -33,7 +33,7 @@ class ReportJsonTest {
     Finding leak = Samples.finding("c", Harm.DESCRIPTOR_LEAK, Severity.WARNING, "a");
     assertThat(ReportJson.write(Samples.report(Samples.scenario("s", leak))))
         .contains(
-            "\"formatVersion\": 1", "\"verdict\": \"green\"", "\"harm\": \"descriptor-leak\"");
+            "\"formatVersion\": 2", "\"verdict\": \"green\"", "\"harm\": \"descriptor-leak\"");
   }
 
   @Test
@@ -64,7 +64,7 @@ class ReportJsonTest {
         "{} {}|it is not JSON",
         "[1]|it has no formatVersion",
         "null|it has no formatVersion",
-        "{\"formatVersion\": 2}|Upgrade Swaprace",
+        "{\"formatVersion\": 3}|Upgrade Swaprace",
         "{\"formatVersion\": 1}|$.verdict is missing",
         "{\"formatVersion\": 1, \"verdict\": 0}|$.verdict is not a string",
         "{\"formatVersion\": 1, \"verdict\": \"blue\"}|unknown value \"blue\""

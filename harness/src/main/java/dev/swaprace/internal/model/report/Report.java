@@ -18,7 +18,7 @@ public record Report(
     List<String> notes,
     List<String> reasons,
     @Nullable List<Invocation> invocations) {
-  public static final int FORMAT_VERSION = 1;
+  public static final int FORMAT_VERSION = 2;
 
   public static Report of(List<ScenarioReport> scenarios) {
     return of(Machine.current(), scenarios, List.of(), List.of());
