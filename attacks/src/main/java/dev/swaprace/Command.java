@@ -3,9 +3,11 @@ package dev.swaprace;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Target;
+import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.targets.Targets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,21 +25,30 @@ public final class Command {
   private final Options options;
   private final @Nullable Served served;
 
-  private Command(List<String> arguments, Options options, @Nullable Served served) {
+  /** Tells of what its server is given. */
+  private final Consumer<Script> server;
+
+  private Command(List<String> arguments, Options options) {
+    this(arguments, options, null, script -> {});
+  }
+
+  private Command(
+      List<String> arguments, Options options, @Nullable Served served, Consumer<Script> server) {
     this.served = served;
+    this.server = server;
     this.arguments = arguments;
     this.options = options;
   }
 
   public static Command of(String... programAndArguments) {
-    return new Command(List.of(programAndArguments), Options.none(), null);
+    return new Command(List.of(programAndArguments), Options.none());
   }
 
   /**
    * Run {@code Class} or {@code Class#method} in a worker JVM, with the {@code class-path} option.
    */
   public static Command java(String method, String... arguments) {
-    return new Command(List.of(arguments), Options.none().with(Option.JAVA, method), null);
+    return new Command(List.of(arguments), Options.none().with(Option.JAVA, method));
   }
 
   public Command env(String name, String value) {
@@ -63,7 +74,7 @@ public final class Command {
   }
 
   private Command with(Option option, String value) {
-    return new Command(arguments, options.with(option, value), served);
+    return new Command(arguments, options.with(option, value), served, server);
   }
 
   List<String> arguments() {
@@ -74,8 +85,14 @@ public final class Command {
     return served == null && !options.has(Option.JAVA);
   }
 
-  Command servedBy(Served server) {
-    return new Command(arguments, options, server);
+  Command servedBy(Served how, Consumer<Script> given) {
+    return new Command(arguments, options, how, given);
+  }
+
+  /** Tell the search what this command, and any server of it, is given. */
+  void tell(Script script) {
+    script.starts(arguments, options);
+    server.accept(script);
   }
 
   Target target(Targets targets, Options scenario) {

@@ -133,6 +133,7 @@ public final class Sandbox {
 
   public Outcome race(Command target) {
     raced = target;
+    target.tell(script);
     return race(target.target(targets, run.lane().workspace().options()));
   }
 
@@ -160,6 +161,7 @@ public final class Sandbox {
    */
   public Outcome run(Command command) {
     Options options = run.lane().workspace().options();
+    command.tell(script);
     if (run.hasRaced() && !command.equals(raced)) {
       script.ranAfter(command.arguments());
     }

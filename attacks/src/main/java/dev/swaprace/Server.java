@@ -2,6 +2,7 @@ package dev.swaprace;
 
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.server.Client;
 import dev.swaprace.internal.targets.server.ServerSpec;
@@ -55,7 +56,8 @@ public final class Server {
     }
     return client.servedBy(
         (targets, scenario, all) ->
-            targets.server(spec(scenario, false), targets.client(client.arguments(), all)));
+            targets.server(spec(scenario, false), targets.client(client.arguments(), all)),
+        this::tell);
   }
 
   /** Run code as its client. */
@@ -63,7 +65,8 @@ public final class Server {
     return Command.of()
         .servedBy(
             (targets, scenario, all) ->
-                targets.server(spec(scenario, false), Client.code(client::ask, all)));
+                targets.server(spec(scenario, false), Client.code(client::ask, all)),
+            this::tell);
   }
 
   /**
@@ -74,7 +77,15 @@ public final class Server {
     return Command.of()
         .servedBy(
             (targets, scenario, all) ->
-                targets.server(spec(scenario, true), Client.request(text, all)));
+                targets.server(spec(scenario, true), Client.request(text, all)),
+            script -> {
+              tell(script);
+              script.starts(List.of(), Options.none().with(Option.STDIN_TEXT, text));
+            });
+  }
+
+  private void tell(Script script) {
+    script.starts(command, options.with(Option.STDIN_TEXT, greeting));
   }
 
   private ServerSpec spec(Options scenario, boolean asked) {

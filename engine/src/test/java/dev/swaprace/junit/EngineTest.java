@@ -9,9 +9,11 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectUniqu
 
 import dev.swaprace.Sandbox;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.junit.conditional.Cases;
 import dev.swaprace.junit.samples.Samples;
+import dev.swaprace.junit.secretive.Login;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -86,6 +88,19 @@ class EngineTest {
             "Fix",
             "-Dswaprace.replay=");
     assertThat(ReportJson.read(out.resolve("report.json")).scenarios()).hasSize(3);
+  }
+
+  @Test
+  void neitherAFailureNorAReportHoldsASecret() {
+    assertThat(
+            results(
+                    engine(selectClass(Login.class))
+                        .configurationParameter("swaprace.env", "OTHER=made-up"))
+                .get("refused"))
+        .contains("refused <withheld:$WORD>")
+        .doesNotContain("made-up");
+    assertThat(ReportFiles.in(out))
+        .allSatisfy(file -> assertThat(file).content().doesNotContain("made-up"));
   }
 
   @Test
