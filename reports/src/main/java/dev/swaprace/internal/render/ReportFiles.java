@@ -1,6 +1,7 @@
 package dev.swaprace.internal.render;
 
 import dev.swaprace.internal.model.report.Report;
+import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.IOException;
@@ -53,7 +54,8 @@ public final class ReportFiles {
   }
 
   /** Write all formats, and return the path of {@code report.json}. */
-  public static Path write(Report report, Path out) {
+  public static Path write(Report found, Path out) {
+    Report report = Withholding.from(found);
     prepare(out);
     Path json = out.resolve("report.json");
     save(json, ReportJson.write(report));
