@@ -60,6 +60,7 @@ final class ReplayCommand implements Callable<Integer> {
             .paramLabel("N")
             .description("Run it so many times, and count how often the harm comes back.")
             .build());
+    spec.addOption(TestCommand.unconfined());
     Syntax.words(
         spec,
         "0..*",
@@ -82,7 +83,7 @@ final class ReplayCommand implements Callable<Integer> {
     Path json = Path.of(words.get(0));
     List<Supplier<ScenarioReport>> replays = new ArrayList<>();
     Report stored = StoredReports.load(json);
-    WithheldValues withheld = new WithheldValues(Syntax.options(spec), terminal);
+    WithheldValues withheld = new WithheldValues(Syntax.options(spec, "unconfined"), terminal);
     for (ScenarioReport original : stored.scenarios()) {
       List<Finding> chosen =
           words.size() == 2
@@ -171,7 +172,7 @@ final class ReplayCommand implements Callable<Integer> {
 
   /** Give the options of this command but for the input, which is read once for all. */
   private Options overriding() {
-    return Syntax.options(spec).without(Option.STDIN, Option.STDIN_TEXT);
+    return Syntax.options(spec, "unconfined").without(Option.STDIN, Option.STDIN_TEXT);
   }
 
   private List<ScenarioReport> ofTests(
@@ -196,7 +197,12 @@ final class ReplayCommand implements Callable<Integer> {
             scenario,
             (owner, key, value) ->
                 key.equals("options") ? options : key.equals("arguments") ? command : null);
-    return TestCommand.replay(restored, whole, overriding().without(Option.ENV), times);
+    return TestCommand.replay(
+        restored,
+        whole,
+        overriding().without(Option.ENV),
+        Boolean.TRUE.equals(spec.findOption("--unconfined").getValue()),
+        times);
   }
 
   /** Take the scenario as it runs here, and its origin as it was. */

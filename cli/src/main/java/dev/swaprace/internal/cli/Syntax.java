@@ -87,13 +87,16 @@ final class Syntax {
     return List.copyOf(spec.positionalParameters().get(0).originalStringValues());
   }
 
-  static Options options(CommandSpec spec) {
+  /** Read the options that were given, but for those that the command reads itself. */
+  static Options options(CommandSpec spec, String... own) {
     if (Stream.of(Option.STDIN, Option.STDIN_TEXT)
         .allMatch(
             input -> spec.commandLine().getParseResult().hasMatchedOption("--" + input.key()))) {
       throw new UsageException("A target has one input. Give either --stdin or --stdin-text.");
     }
-    return Options.of(given(spec), Options.none().here());
+    Map<String, List<String>> given = given(spec);
+    given.keySet().removeAll(List.of(own));
+    return Options.of(given, Options.none().here());
   }
 
   /** Map each option that was given to its values. A number is for the command itself to read. */

@@ -134,13 +134,13 @@ final class TestCommand implements Callable<Integer> {
    * schedule.
    */
   static List<ScenarioReport> replay(
-      ScenarioReport scenario, List<Finding> findings, Options given, int times)
+      ScenarioReport scenario, List<Finding> findings, Options given, boolean unconfined, int times)
       throws InterruptedException {
     Map<String, List<String>> stored = new LinkedHashMap<>(scenario.options());
-    stored
-        .keySet()
-        .removeAll(List.of("shard", "since", "allow-unchanged", "unconfined", "accepted"));
+    stored.keySet().removeAll(List.of("shard", "since", "allow-unchanged", "accepted"));
     stored.putAll(given.toMap());
+    // The report may come from a machine that had nothing to lose.
+    stored.put("unconfined", List.of(Boolean.toString(unconfined)));
     String here = scenario.origin().here();
     List<Example.Test> tests = findings.stream().map(finding -> finding.example().test()).toList();
     if (tests.stream().anyMatch(Objects::isNull) || scenario.origin().arguments().isEmpty()) {

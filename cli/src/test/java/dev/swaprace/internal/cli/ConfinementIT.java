@@ -398,5 +398,6 @@ class ConfinementIT {
     assertThat(place.resolve("log")).hasContent("ran");
     assertThat(user.swaprace("replay", "swaprace-report/report.json").expect(2).err())
         .contains("--unconfined");
+    user.swaprace("replay", "--unconfined", "swaprace-report/report.json").expect(1);
   }
 }
