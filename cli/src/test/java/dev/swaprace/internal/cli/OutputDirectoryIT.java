@@ -33,8 +33,8 @@ class OutputDirectoryIT {
     "--",
     "sh",
     "-c",
-    "if [ -p \"$0/g\" ]; then echo > \"$1/waiting\"; until [ -e \"$1/go\" ]; do sleep 0.1; done;"
-        + " exit; fi; echo > \"$0/f\"; echo > \"$0/g\"",
+    ": >> \"$1/waiting\"; if [ -p \"$0/g\" ]; then echo >> \"$1/waiting\"; until [ -e \"$1/go\" ];"
+        + " do sleep 0.1; done; exit; fi; echo > \"$0/f\"; echo > \"$0/g\"",
     "{root}",
     "{here}"
   };
@@ -54,7 +54,7 @@ class OutputDirectoryIT {
     Process process = user.start(arguments);
     Awaitility.await()
         .atMost(Duration.ofMinutes(1))
-        .until(() -> Files.exists(user.home.resolve("waiting")));
+        .until(() -> user.home.resolve("waiting").toFile().length() > 0);
     return process;
   }
 

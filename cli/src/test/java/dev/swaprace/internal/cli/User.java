@@ -63,6 +63,17 @@ final class User {
   }
 
   static final boolean ROOT = Syscall.GETEUID.call(0) == 0;
+
+  /**
+   * Archives the classes of a small search, as the checkout's launcher does, to shorten each start.
+   */
+  private static final String SHARE_CLASSES =
+      """
+      mkdir -p first/fixture/tree && cd first && : >fixture/tree/file
+      SWAPRACE_OPTS=-XX:DumpLoadedClassList=classes ../swaprace/bin/swaprace check --fixture fixture -- rm -rf '{root}/tree' </dev/null
+      "$JAVA_HOME/bin/java" -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile=../classes.jsa -cp "${PWD%/*}"/swaprace/lib/swaprace-cli-*.jar
+      """;
+
   private static final Path INSTALLED = install();
 
   final Path home;
@@ -90,6 +101,12 @@ final class User {
           absolute("target/libraries"),
           absolute("../examples"),
           ".");
+      run(
+          place,
+          Map.of("JAVA_HOME", System.getProperty("java.home"), "LC_ALL", "C.UTF-8"),
+          "sh",
+          "-ec",
+          SHARE_CLASSES);
       run(place, Map.of(), "chmod", "-R", "a+rX", ".");
       return place;
     } catch (IOException | InterruptedException e) {
@@ -181,6 +198,8 @@ final class User {
                 System.getProperty("java.home"),
                 "PATH",
                 "/usr/bin:/bin:/usr/sbin:" + System.getenv("PATH"),
+                "SWAPRACE_ARCHIVE",
+                installed("classes.jsa"),
                 "HOME",
                 home.toString(),
                 "XDG_CACHE_HOME",

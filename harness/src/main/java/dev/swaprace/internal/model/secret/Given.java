@@ -23,7 +23,7 @@ public final class Given {
   /** The names of the fixture's entries, which are no secret even if the input lists them. */
   final Set<String> entries = new HashSet<>();
 
-  /** Take the options, as {@link Options#toMap} gives them. */
+  /** Take the options, as {@code Options.toMap} gives them. */
   public synchronized Given options(Map<String, List<String>> options) {
     new TreeMap<>(options).forEach((key, values) -> values.forEach(value -> option(key, value)));
     return this;
