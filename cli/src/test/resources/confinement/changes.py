@@ -20,7 +20,7 @@ NAMES = ["a", "b", "c"]
 LONG_AGO = 1_000_000_000
 LIBC = ctypes.CDLL(None, use_errno=True)
 GET_FLAGS, SET_FLAGS, NO_DUMP = 0x80086601, 0x40086602, 0x40
-OPENAT2, BENEATH, EXCHANGE = 437, 8, 2
+OPENAT2, BENEATH, EXCHANGE, DELETED = 437, 8, 2, 0x200
 
 
 def make(draw, directory, top):
@@ -108,6 +108,17 @@ def through_fifo(path):
     return text
 
 
+def watched(directory):
+    events = native("inotify_init1", os.O_NONBLOCK)
+    try:
+        native("inotify_add_watch", events, directory, DELETED)
+        os.mkdir(f"{directory}/brief")
+        os.rmdir(f"{directory}/brief")
+        return b"brief" in os.read(events, 4096)
+    finally:
+        os.close(events)
+
+
 def child(script, *arguments, **options):
     done = subprocess.run(["sh", "-c", script, *arguments], capture_output=True, **options)
     return done.returncode, done.stdout.decode()
@@ -126,6 +137,7 @@ def steps(p, q, name, top):
         "append": lambda: write(p, "a", "appended"),
         "create": lambda: write(p, "x", "created"),
         "truncate": lambda: os.truncate(p, 2),
+        "ftruncate": lambda: held(p, lambda it: os.ftruncate(it, 1), os.O_WRONLY),
         "read-only truncate": lambda: held(p, lambda _: None, os.O_TRUNC),
         "unlink": lambda: os.unlink(p),
         "mkdir": lambda: os.mkdir(p),
@@ -159,6 +171,7 @@ def steps(p, q, name, top):
         "native tmpfile": lambda: unnamed(top, p),
         "socket": lambda: bind(f"{top}/socket"),
         "fifo": lambda: through_fifo(p),
+        "watch": lambda: watched(p),
         "script": lambda: run_new_script(p),
         "child rm": lambda: child('rm -r "$0"', p),
         "child mv": lambda: child('mv -T "$0" "$1"', p, q),

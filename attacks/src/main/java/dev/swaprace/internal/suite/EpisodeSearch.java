@@ -257,13 +257,25 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
               + refused
               + ", for which no private copy can stand. Give it a file in the temp directory.");
     }
+    String failure =
+        lane.layout()
+            .scrub(end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""));
+    if (passes == 0 && !lane.boundary().attempted().isEmpty()) {
+      return new Unusable(
+          End.SET_ASIDE,
+          "It passed in the suite and failed alone ("
+              + failure
+              + "). It changes "
+              + lane.boundary().attempted()
+              + ", which it then does in a private copy of what the suite left there. If that is"
+              + " the cause, give it a path in the temp directory.");
+    }
     return new Unusable(
         End.SET_ASIDE,
         (passes > 0
                 ? "It is flaky: it passed and then failed, with no attack ("
                 : "It is flaky, or needs other tests: it passed in the suite and failed alone (")
-            + lane.layout()
-                .scrub(end.detail().lines().findFirst().orElse("").replaceFirst("^threw ", ""))
+            + failure
             + ").");
   }
 

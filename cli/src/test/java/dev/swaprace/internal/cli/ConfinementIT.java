@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No rerun, and no run under attack, changes anything outside its sandbox. */
 class ConfinementIT {
@@ -40,7 +41,7 @@ class ConfinementIT {
   private static final String JOB =
       """
       echo ran >>"$2/log"
-      if [ -L "$1/job" ]; then chmod 0 "$2/kept/file"; rm -rf "$2/kept"; : >"$2/log"; touch "$2/new"; fi
+      if [ -L "$1/job" ]; then chmod 0 "$2/kept/file"; rm -rf "$2/kept"; truncate -s 0 "$2/log"; : >"$2/log"; touch "$2/new"; fi
       """;
 
   @TempDir Path place;
@@ -325,21 +326,25 @@ class ConfinementIT {
     staysGreenAndOnlyLogs(this::javaMethod);
   }
 
-  @Test
-  void aRunThatIsKilledLosesNothingThatItWouldHavePutBack() throws Exception {
+  /** Each job runs in "kept", with a file of the root as $0. A link there ends it half-way. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mv file file.bak; echo test >file; test ! -L $0; mv file.bak file",
+        "cp file file.bak; echo test >file; test ! -L $0; cp file.bak file; rm file.bak",
+        "new=$(mktemp -p .); cp file $new; rm file; test ! -L $0; mv $new file",
+        "mkdir lock; test ! -L $0; rmdir lock",
+        "new=$(mktemp -p ../parts); echo $new >>../parts/index; test ! -L $0"
+      })
+  void anAttackLeavesTheRealFilesAsACleanRunDoes(String job) throws Exception {
+    user.file("parts/index", "");
     handOver();
-    check(
-            "--reach",
-            "contents",
-            "--",
-            "sh",
-            "-c",
-            "mv $1 $1.bak; echo test >$1; [ -L $0 ] && kill -9 $$; mv $1.bak $1",
-            "{root}/job",
-            "{here}/kept/file")
+    check("--reach", "contents", "--cwd", "{here}/kept", "--", "sh", "-ec", job, "{root}/job")
         .expect(0);
     assertThat(place.resolve("kept").toFile().list()).containsExactly("file");
     assertThat(place.resolve("kept/file")).hasContent("only copy");
+    assertThat(Files.readAllLines(place.resolve("parts/index")))
+        .allMatch(name -> Files.exists(place.resolve("kept").resolve(name)));
   }
 
   @Test

@@ -30,13 +30,22 @@ final class ConfinedCalls {
 
   static final int GETCWD = Arch.CURRENT.pick(79, 17);
 
-  /** The calls that change a file through a descriptor that need not be open for writing. */
+  /**
+   * The calls that change a file through a descriptor that need not be open for writing, or only
+   * for appending.
+   */
   static final Map<Integer, Operation> BY_DESCRIPTOR =
       Map.of(
-          Arch.CURRENT.pick(91, 52), Operation.CHMOD,
-          Arch.CURRENT.pick(93, 55), Operation.CHOWN,
-          Arch.CURRENT.pick(190, 7), Operation.SETXATTR,
-          Arch.CURRENT.pick(199, 16), Operation.SETXATTR);
+          Arch.CURRENT.pick(91, 52),
+          Operation.CHMOD,
+          Arch.CURRENT.pick(93, 55),
+          Operation.CHOWN,
+          Arch.CURRENT.pick(77, 46),
+          Operation.TRUNCATE,
+          Arch.CURRENT.pick(190, 7),
+          Operation.SETXATTR,
+          Arch.CURRENT.pick(199, 16),
+          Operation.SETXATTR);
 
   private static final int SOCKET_ADDRESS = 110;
   private static final short UNIX = 1;

@@ -45,7 +45,7 @@ public interface Confinement {
     return Route.AS_IT_IS;
   }
 
-  /** Decide for a call that changes the attributes of an open file. */
+  /** Decide for a call that changes the attributes or the size of an open file. */
   default Route route(Operation operation, int thread, int descriptor) {
     return Route.AS_IT_IS;
   }

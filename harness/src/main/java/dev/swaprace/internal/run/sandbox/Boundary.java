@@ -46,6 +46,7 @@ public final class Boundary implements Confinement {
 
   private final Set<String> failures = new LinkedHashSet<>();
   private String refused = "";
+  private String attempted = "";
   private volatile boolean inForce;
   private boolean lacksLandlock;
   private int programs;
@@ -80,7 +81,9 @@ public final class Boundary implements Confinement {
     places.clear();
     failures.clear();
     refused = "";
+    attempted = "";
     stale = true;
+    clean.nextRun();
   }
 
   /** Forget what earlier runs changed, even if their program lives on. */
@@ -121,7 +124,7 @@ public final class Boundary implements Confinement {
 
   @Override
   public synchronized Route route(Request request, int thread) {
-    if (!request.destructive() && copy.isEmpty()) {
+    if (!request.destructive() && request.operation() != Operation.WATCH && copy.isEmpty()) {
       return Route.AS_IT_IS;
     }
     List<Resolver.Walk> walks = routes.walk(request, thread);
@@ -159,6 +162,9 @@ public final class Boundary implements Confinement {
   /** Copy what a call must not change, and only then ask for its route. */
   private Route guarded(Request request, List<Resolver.Walk> walks, Supplier<Route> route) {
     try {
+      if (inForce && request.operation() == Operation.WATCH) {
+        routes.prepareWatch(walks.get(0));
+      }
       int errno = request.destructive() ? divert(request, walks) : 0;
       return errno == 0 ? route.get() : new Fail(errno);
     } catch (SystemException e) {
@@ -169,10 +175,11 @@ public final class Boundary implements Confinement {
 
   private int divert(Request request, List<Resolver.Walk> walks) {
     Change change = Change.of(request, walks, sandbox);
-    if (isFree(change)
+    if (isFree(change, request, walks)
         || (clean.mayRepeat(change) && change.paths().stream().noneMatch(copy::holds))) {
       return 0;
     }
+    attempted = change.paths().get(0);
     int errno = routes.obstacle(request, walks);
     if (errno != 0) {
       return errno;
@@ -195,8 +202,8 @@ public final class Boundary implements Confinement {
   }
 
   /** Say whether a change stays in the sandbox or is a clean run's, which is then learnt. */
-  private boolean isFree(Change change) {
-    if (!inForce && !change.paths().isEmpty()) {
+  private boolean isFree(Change change, Request request, List<Resolver.Walk> walks) {
+    if (!inForce && !change.paths().isEmpty() && routes.obstacle(request, walks) == 0) {
       clean.add(change);
     }
     return !inForce || change.paths().isEmpty();
@@ -217,7 +224,7 @@ public final class Boundary implements Confinement {
         return 0;
       }
       Change change = Change.of(request, walks, sandbox);
-      return isFree(change)
+      return isFree(change, request, walks)
               || routes.obstacle(request, walks) != 0
               || clean.mayMakeInPlace(change, TMP)
           ? 0
@@ -253,6 +260,11 @@ public final class Boundary implements Confinement {
   /** Give the last path that this run could not change even in a copy; or nothing. */
   public synchronized String refused() {
     return refused;
+  }
+
+  /** Give the last path outside the sandbox that this run tried to change; or nothing. */
+  public synchronized String attempted() {
+    return attempted;
   }
 
   /** List what is worth saying of the run that has ended. */

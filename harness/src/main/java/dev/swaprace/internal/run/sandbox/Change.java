@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run.sandbox;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
@@ -7,15 +9,17 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Operation;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Name what one call would do outside its sandbox.
  *
+ * @param writing whether it opens a file to append to it, or to truncate it
  * @param paths those of its paths that lie there, with every link followed
  */
-record Change(Operation operation, boolean truncates, List<String> paths) {
+record Change(Operation operation, Set<Flag> writing, List<String> paths) {
   /** What can be written to with no file the worse for it. */
   static final List<String> HARMLESS_DEVICES =
       Stream.of("null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts")
@@ -28,7 +32,7 @@ record Change(Operation operation, boolean truncates, List<String> paths) {
   static Change of(Request request, List<Resolver.Walk> walks, String sandbox) {
     return new Change(
         request.operation(),
-        request.flags().contains(Flag.TRUNCATE),
+        Stream.of(Flag.APPEND, Flag.TRUNCATE).filter(request.flags()::contains).collect(toSet()),
         walks.stream()
             .map(Resolver.Walk::reached)
             .filter(path -> counts(request.operation(), path, sandbox))

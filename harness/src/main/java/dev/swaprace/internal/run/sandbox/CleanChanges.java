@@ -3,6 +3,8 @@ package dev.swaprace.internal.run.sandbox;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Landlock;
 import dev.swaprace.internal.system.linux.Stat;
@@ -12,7 +14,6 @@ import dev.swaprace.model.Operation;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -22,31 +23,32 @@ import org.jspecify.annotations.Nullable;
 final class CleanChanges {
   private static final int MAX_NOTES = 3;
 
-  /** What Landlock must allow in a directory for a change in it. It does not see the others. */
-  private static final Map<Operation, Long> RIGHTS =
-      Map.of(
-          Operation.OPEN, Landlock.WRITE | Landlock.MAKE_FILE,
-          Operation.TRUNCATE, Landlock.WRITE,
-          Operation.MKDIR, Landlock.MAKE_DIRECTORY,
-          Operation.UNLINK, Landlock.REMOVE_FILE,
-          Operation.RMDIR, Landlock.REMOVE_DIRECTORY,
-          Operation.RENAME, Landlock.ALL,
-          Operation.LINK, Landlock.ALL,
-          Operation.SYMLINK, Landlock.ALL,
-          Operation.MKNOD, Landlock.ALL,
-          Operation.BIND, Landlock.ALL);
-
   private final long start = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
   private final Set<Change> made = new HashSet<>();
   private final Map<String, Stat> before = new HashMap<>();
   private final Set<String> createdIn = new HashSet<>();
   private final Set<String> usual = new HashSet<>();
   private final Set<String> noted = new HashSet<>();
+
+  /** What came after the first run, which may also fill caches and make directories. */
+  private final Set<Change> later = new HashSet<>();
+
+  private final Set<String> inFirstRun = new HashSet<>();
+  private int runs;
   private @Nullable Set<Change> repeatable;
+
+  synchronized void nextRun() {
+    runs++;
+  }
 
   /** Learn of a change that a clean run is about to make for real. */
   synchronized void add(Change change) {
     made.add(change);
+    if (runs > 1) {
+      later.add(change);
+    } else {
+      inFirstRun.addAll(change.paths());
+    }
     for (String path : change.paths()) {
       usual.add(path);
       if (!before.computeIfAbsent(path, Fs::lstat).exists()) {
@@ -62,58 +64,69 @@ final class CleanChanges {
 
   /** Say whether an attacked process may make a change for real. */
   synchronized boolean mayRepeat(Change change) {
-    return repeatable().contains(change);
+    // A file that the runs made is theirs to set up in any way, as long as it keeps its name.
+    return repeatable().contains(change)
+        || (adjusts(change)
+            && repeatable().stream().anyMatch(write -> write.paths().equals(change.paths())));
   }
 
   /**
-   * A file that the clean runs moved away and put back is not one that they changed, and a run that
-   * is killed would not put it back.
+   * An attacked run may stop anywhere, and what it does in the copy is lost. So it repeats only
+   * writes that can lose nothing, and none at all if they may belong with other changes, as a
+   * repository's log does with its objects.
    */
   private Set<Change> repeatable() {
     if (repeatable == null) {
+      boolean standAlone =
+          later.stream()
+              .filter(this::lasts)
+              .allMatch(change -> losesNothing(change) || adjusts(change));
       repeatable =
           made.stream()
-              .filter(change -> change.paths().stream().noneMatch(this::isAsItWas))
+              .filter(change -> standAlone && lasts(change) && losesNothing(change))
               .collect(toSet());
     }
     return repeatable;
   }
 
-  private boolean isAsItWas(String path) {
+  private boolean adjusts(Change change) {
+    Stat was = before.get(change.paths().get(0));
+    return was != null
+        && !was.exists()
+        && (change.operation() == Operation.TRUNCATE || Request.setsAttributes(change.operation()));
+  }
+
+  private boolean losesNothing(Change change) {
+    String path = change.paths().get(0);
     Stat was = requireNonNull(before.get(path));
-    Stat is = Fs.lstat(path);
-    return was.exists()
-        && was.kind() != Kind.FIFO
-        && was.kind() != Kind.OTHER
-        && was.inode() == is.inode()
-        && was.mode() == is.mode()
-        && was.owner() == is.owner()
-        && was.size() == is.size()
-        && was.modified() == is.modified();
+    return change.operation() == Operation.OPEN
+        && inFirstRun.contains(path)
+        && (was.kind() != Kind.FILE || change.writing().equals(Set.of(Flag.APPEND)));
   }
 
-  /**
-   * Have the kernel allow them. Its rules go by directories that exist, so they are wider than
-   * {@link #mayRepeat}.
-   */
+  /** Say whether it has left a mark, unlike a temp file, or a file that was put back. */
+  private boolean lasts(Change change) {
+    return change.paths().stream()
+        .anyMatch(
+            path -> {
+              Stat was = requireNonNull(before.get(path));
+              Stat is = Fs.lstat(path);
+              return was.inode() != is.inode()
+                  || was.mode() != is.mode()
+                  || was.size() != is.size()
+                  || was.modified() != is.modified()
+                  || (change.operation() == Operation.OPEN
+                      && (is.kind() == Kind.FIFO || is.kind() == Kind.OTHER));
+            });
+  }
+
+  /** Have the kernel allow them. A file that the runs make can be allowed only by its directory. */
   synchronized void allowIn(Landlock rules) {
-    Map<String, Long> directories = new HashMap<>();
-    for (Change change : repeatable()) {
-      Long rights = RIGHTS.get(change.operation());
-      for (String path : rights == null ? List.<String>of() : change.paths()) {
-        String directory = Paths.parent(path);
-        while (!directory.equals("/") && !isLasting(directory)) {
-          directory = Paths.parent(directory);
-        }
-        directories.merge(directory, rights, (a, b) -> a | b);
-      }
-    }
-    directories.forEach(rules::allow);
-  }
-
-  private boolean isLasting(String directory) {
-    Stat now = Fs.lstat(directory);
-    return now.isDirectory() && (!before.containsKey(directory) || isAsItWas(directory));
+    repeatable().stream()
+        .map(change -> change.paths().get(0))
+        .map(path -> requireNonNull(before.get(path)).exists() ? path : Paths.parent(path))
+        .distinct()
+        .forEach(path -> rules.allow(path, Landlock.WRITE | Landlock.MAKE_FILE));
   }
 
   /**

@@ -115,6 +115,15 @@ final class Routes {
     }
   }
 
+  /** Copy what is about to be watched, since its changes will be made in the copy. */
+  void prepareWatch(Resolver.Walk walk) {
+    if (walk.stat().exists()
+        && !Paths.within(walk.reached(), sandbox)
+        && canCopy(Operation.OPEN, walk.reached())) {
+      copy.take(walk.reached());
+    }
+  }
+
   /** Give the route on which the kernel ends where the walks do. */
   Confinement.Route of(Request request, List<Resolver.Walk> walks, int thread) {
     List<Resolver.Walk> real = copy.isEmpty() ? null : asItIs.walk(request, thread);

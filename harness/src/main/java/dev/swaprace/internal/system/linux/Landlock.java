@@ -9,9 +9,6 @@ public final class Landlock implements AutoCloseable {
   /** The right to write to a file that exists, and to truncate it. */
   public static final long WRITE = 1L << 1 | 1L << 14;
 
-  public static final long REMOVE_DIRECTORY = 1L << 4;
-  public static final long REMOVE_FILE = 1L << 5;
-  public static final long MAKE_DIRECTORY = 1L << 7;
   public static final long MAKE_FILE = 1L << 8;
 
   /** Every right to change something. */
