@@ -44,6 +44,11 @@ final class Credentials {
           new Shape("earer ", "\\b[Bb]earer ((?=[\\w.~+/-]*\\d)[\\w.~+/=-]{8,})"),
           new Shape("ookie: ", "\\b[Cc]ookie: ([\\w.-]+=[^\"'\\r\\n]+)"),
           new Shape("curl", "\\bcurl\\b.{0,500}? (?:-u ?|--user[ =])[\"']?[^\\s:]*:([^\\s\"']+)"),
+          // Elsewhere, what follows the colon may be a group, which is a plain word or a number.
+          new Shape(
+              "-u",
+              "(?:^| )(?:-u |--user["
+                  + " =])[\"']?[^\\s:]+:(?![a-z_-]+(?:[\\s\"']|$)|\\d+(?:[\\s\"']|$))([^\\s\"']+)"),
           new Shape("sshpass", "\\bsshpass -p ?[\"']?([^\\s\"']+)"),
           new Shape("mysql", "\\bmysql\\w* (?:.{0,500}? )?-p([^\\s\"']+)"),
           new Shape(" login ", "\\b(?:docker|podman) login (?:.{0,500}? )?-p [\"']?([^\\s\"']+)"),

@@ -34,6 +34,7 @@ class SecretsTest {
         "tool~{\"user\": \"me\", \"password\": \"[madeup]\"}",
         "tool~[ghp_madeUp0madeUp0madeUp0madeUp0]",
         "mysql~-u~me~-p[madeup]",
+        "upload~-u~me:[MadeUp7]~--user=www-data:www-data",
         "mkdir~-p~{root}/secret",
         "tool~--password-file=pw.txt~--no-token~x~--token-ttl=60",
         "sort~--key=2~--token~{root}/token",
