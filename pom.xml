@@ -30,7 +30,8 @@
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF ${errorprone.module}</errorprone.flags>
     <errorprone.module/>
-    <excludedGroups>slow</excludedGroups>
+    <excludedGroups>slow | bulk</excludedGroups>
+    <forkCount>2</forkCount>
     <!-- The JDK that runs the tests. -->
     <test.jdk>${java.home}</test.jdk>
     <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.flags>
@@ -165,6 +166,18 @@
       <id>slow</id>
       <properties>
         <groups>slow</groups>
+        <excludedGroups>bulk</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <!-- With -Dbulk every test runs, at its full size. "benchmarks/run tests" does this. -->
+      <id>bulk</id>
+      <activation>
+        <property>
+          <name>bulk</name>
+        </property>
+      </activation>
+      <properties>
         <excludedGroups>none()</excludedGroups>
       </properties>
     </profile>

@@ -132,9 +132,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <forkCount>2</forkCount>
-        </configuration>
       </plugin>
     </plugins>
   </build>

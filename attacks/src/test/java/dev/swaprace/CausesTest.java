@@ -62,7 +62,7 @@ class CausesTest {
   @Test
   void aRecursiveDeleteByPathIsOneCauseWithTheSameIdsAtAnySize() {
     List<List<String>> ids = new ArrayList<>();
-    for (int files : List.of(4, 400)) {
+    for (int files : List.of(4, Bulk.or(40, 400))) {
       ScenarioDefinition definition =
           Races.definition(
               box -> {

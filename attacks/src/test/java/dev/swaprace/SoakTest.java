@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDirFactory;
 
 @Tag("slow")
 class SoakTest {
-  private static final int RUNS = 40_000;
+  private static final int RUNS = Bulk.or(10_000, 40_000);
 
   private record Held(long heap, int descriptors, int threads, int entries) {
     static Held now(Path sandboxes) {
@@ -55,8 +55,7 @@ class SoakTest {
   }
 
   @Test
-  void fortyThousandSchedulesLeaveEverythingFlat(
-      @TempDir(factory = InMemory.class) Path sandboxes) {
+  void thousandsOfSchedulesLeaveEverythingFlat(@TempDir(factory = InMemory.class) Path sandboxes) {
     List<Held> held = new ArrayList<>();
     ScenarioReport report =
         Fuzzer.run(
@@ -75,7 +74,7 @@ class SoakTest {
     assertThat(report.schedules()).isEqualTo(RUNS);
     Held early = held.get(0);
     Held late = held.get(1);
-    // A leak of 64 bytes in each run would break this bound. benchmarks/run goes on for longer.
+    // A leak of 256 bytes in each run would break this bound, and of 64 at the full size.
     assertThat(late.heap() - early.heap()).isLessThan(2_000_000);
     assertThat(late.descriptors()).isLessThanOrEqualTo(early.descriptors());
     // A pool may add a thread when its idle one is a moment late.

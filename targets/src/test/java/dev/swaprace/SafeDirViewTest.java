@@ -73,7 +73,7 @@ class SafeDirViewTest {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("bulk")
   void theSameHoldsWithoutOpenat2() {
     System.setProperty(OPENAT2, "false");
     onlyAHardLinkHarmsAndOnlyWhatIsUsedInPlace();

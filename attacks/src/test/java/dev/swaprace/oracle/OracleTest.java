@@ -2,6 +2,7 @@ package dev.swaprace.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.Bulk;
 import dev.swaprace.internal.attacker.FollowUp;
 import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Compare the search with a brute-force attacker, on programs that nobody chose. benchmarks/run
@@ -24,8 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag("slow")
 class OracleTest {
-  private static final int PROGRAMS = 200;
-  private static final int LOOPS = 5;
+  private static final int PROGRAMS = Bulk.or(60, 200);
+  private static final int LOOPS = Bulk.or(2, 5);
   private static final Map<Long, List<Program>> DRAWN = new HashMap<>();
   private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();
 
@@ -50,6 +51,7 @@ class OracleTest {
   }
 
   /** Each of these was once judged wrongly, for a reason of its own. */
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({
     "1, 8026", "4, 498", "4, 1201", "5, 539", "5, 2098", "5, 4195", "5, 5985", "5, 6463", "5, 7499",
@@ -91,20 +93,24 @@ class OracleTest {
    * Each is needed by some program. OtherWaysInTest has programs for the follow-ups that are not
    * here.
    */
+  static List<String> followUps() {
+    return Bulk.or(
+        List.of("Restores"),
+        List.of(
+            "OtherDecoys",
+            "FittedDecoy",
+            "LinkForms",
+            "Restores",
+            "SwapAgain",
+            "InsideSquat",
+            "Tampering",
+            "CrossDevice",
+            "OtherBranch",
+            "Fallbacks"));
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "OtherDecoys",
-        "FittedDecoy",
-        "LinkForms",
-        "Restores",
-        "SwapAgain",
-        "InsideSquat",
-        "Tampering",
-        "CrossDevice",
-        "OtherBranch",
-        "Fallbacks"
-      })
+  @MethodSource("followUps")
   void theComparisonFailsWithout(String row) {
     List<FollowUp> rest =
         FollowUps.ALL.stream()

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,7 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("slow")
   void theDemoGetsEveryVerdictAndItsFindingsReplay() throws Exception {
     User.Result demo = user.swaprace("demo").expect(0);
     assertThat(demo.out())
@@ -354,7 +356,7 @@ class CommandLineIT {
         """
         import os, sys
         os.chdir(sys.argv[1])
-        for _ in range(5000): os.mkdir('d'); os.chdir('d')
+        for _ in range(5000): os.mkdir('d' * 40); os.chdir('d' * 40)
         os.chmod('.', 0)
         """;
     assertThat(

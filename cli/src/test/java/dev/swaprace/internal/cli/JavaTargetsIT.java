@@ -110,6 +110,7 @@ class JavaTargetsIT {
     assertThat(springBoot("2.2.11").expect(0).scenario().calls()).isPositive();
   }
 
+  @Tag("bulk")
   @Test
   void junit412DeletesThroughALink() throws Exception {
     user.compile(

@@ -60,6 +60,7 @@ class ProgramsIT {
             .toArray(String[]::new));
   }
 
+  @Tag("bulk")
   @Test
   void goRemoveAllIsRedIn1223AndGreenIn1225() throws Exception {
     for (String version : List.of("1.22.3", "1.22.5")) {
@@ -165,7 +166,7 @@ class ProgramsIT {
   }
 
   @Test
-  void nodesThreadPoolGivesTheSameIdsTwentyTimes() throws Exception {
+  void nodesThreadPoolGivesTheSameIdsEachTime() throws Exception {
     user.file(
         "racy.cjs",
         """
@@ -179,8 +180,8 @@ class ProgramsIT {
       user.file("four/" + name, "old");
     }
     Set<List<String>> ids = new HashSet<>();
-    for (int run = 0; run < 20; run++) {
-      // Only one of the four files is attacked, to keep twenty searches short. All four are in
+    for (int run = 0; run < (Boolean.getBoolean("bulk") ? 20 : 4); run++) {
+      // Only one of the four files is attacked, to keep the searches short. All four are in
       // flight.
       user.file(
           "node.yaml",
@@ -295,9 +296,10 @@ class ProgramsIT {
 
     assertThat(result.harms()).contains("error create planted");
     assertThat(result.scenario().notes()).noneMatch(note -> note.contains("a new server"));
-    user.swaprace("replay", "swaprace-report/report.json").expect(1);
+    user.swaprace("replay", "--env", "PATH=" + path, "swaprace-report/report.json").expect(1);
   }
 
+  @Tag("bulk")
   @Test
   void removingAThousandFilesTakesAsFewSchedulesAsThirty() throws Exception {
     List<Integer> schedules = new ArrayList<>();

@@ -99,6 +99,7 @@ class PublishedBugsIT {
         .isEqualTo(exit == 1);
   }
 
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({"before,1", "after,0"})
   void requestsTakesAnotherUsersFileForItsOwn(String version, int exit) throws Exception {
@@ -164,6 +165,7 @@ class PublishedBugsIT {
         .isEqualTo(exit == 1 ? Set.of("warning exposed planted") : Set.of());
   }
 
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({"4.7.1,1", "4.8.0,0"})
   void plexusArchiverWritesThroughADanglingLink(String version, int exit) throws Exception {
@@ -204,6 +206,7 @@ class PublishedBugsIT {
     assertThat(result.expect(exit).harms().contains("error create planted")).isEqualTo(exit == 1);
   }
 
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({"5.22,1", "5.30,0"})
   void perlsRemoveTreeChangesAModeByPath(String version, int exit) throws Exception {

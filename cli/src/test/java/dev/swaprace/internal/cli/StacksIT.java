@@ -117,29 +117,14 @@ class StacksIT {
       textBlock =
           """
           PYTHON        |                                                | @python-3.9/bin/python {here}/src/app.py
-          PYTHON        |                                                | /usr/bin/python3 -IS {here}/src/app.py
-          PYTHON        |                                                | @python-after/bin/python {here}/src/app.py
           PYTHON        |                                                | env -i timeout 60 @python-newest/bin/python {here}/src/app.py
           NODE          |                                                | node {here}/src/app.cjs
-          NODE          |                                                | @node-newest/bin/node {here}/src/app.cjs
-          NODE_PROMISES |                                                | node {here}/src/app.mjs
           NODE_PROMISES |                                                | @node-newest/bin/node {here}/src/app.mjs
-          NODE_STREAMS  |                                                | node {here}/src/app.cjs
-          NODE_STREAMS  |                                                | @node-newest/bin/node {here}/src/app.cjs
           BASH          |                                                | bash {here}/src/app.sh
-          BASH_CHILD    |                                                | bash {here}/src/app.sh
           GO            | @go/bin/go build -o app src/app.go             | ./app
-          GO            | @go-1.22.3/bin/go build -trimpath -ldflags=-s -o app src/app.go | ./app
           C             | gcc -g -o app src/app.c                        | ./app
-          C             | gcc -g -O2 -static -o app src/app.c            | ./app
-          CPP           | g++ -std=c++17 -g -O2 -o app src/app.cpp       | ./app
           RUST          | rustc -g -o app src/app.rs                     | ./app
-          RUST          | rustc -g -O -o app src/app.rs                  | ./app
-          JAVA          | javac -d classes src/App.java                  | java -cp {here}/classes App
-          JAVA          | javac -d classes src/App.java                  | @jdk-21/lib/jvm/bin/java -cp {here}/classes App
           JAVA          | javac -d classes src/App.java                  | JDK25/bin/java -cp {here}/classes App
-          JAVA          | javac -d classes src/App.java                  | --class-path classes --java App --
-          KOTLIN        | @kotlin/libexec/kotlin/bin/kotlinc -d classes src/App.kt | --class-path classes:@kotlin/libexec/kotlin/lib/kotlin-stdlib.jar --java AppKt --
           """)
   void eachCallerOfARacyHelperIsAFindingAtItsLine(TwoCallers program, String build, String command)
       throws Exception {
@@ -181,6 +166,33 @@ class StacksIT {
             finding -> assertThat(finding.site().label()).isEqualTo(program.at("USE", moved)));
   }
 
+  @Tag("bulk")
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          PYTHON        |                                                | /usr/bin/python3 -IS {here}/src/app.py
+          PYTHON        |                                                | @python-after/bin/python {here}/src/app.py
+          NODE          |                                                | @node-newest/bin/node {here}/src/app.cjs
+          NODE_PROMISES |                                                | node {here}/src/app.mjs
+          NODE_STREAMS  |                                                | node {here}/src/app.cjs
+          NODE_STREAMS  |                                                | @node-newest/bin/node {here}/src/app.cjs
+          BASH_CHILD    |                                                | bash {here}/src/app.sh
+          GO            | @go-1.22.3/bin/go build -trimpath -ldflags=-s -o app src/app.go | ./app
+          C             | gcc -g -O2 -static -o app src/app.c            | ./app
+          CPP           | g++ -std=c++17 -g -O2 -o app src/app.cpp       | ./app
+          RUST          | rustc -g -O -o app src/app.rs                  | ./app
+          JAVA          | javac -d classes src/App.java                  | java -cp {here}/classes App
+          JAVA          | javac -d classes src/App.java                  | @jdk-21/lib/jvm/bin/java -cp {here}/classes App
+          JAVA          | javac -d classes src/App.java                  | --class-path classes --java App --
+          KOTLIN        | @kotlin/libexec/kotlin/bin/kotlinc -d classes src/App.kt | --class-path classes:@kotlin/libexec/kotlin/lib/kotlin-stdlib.jar --java AppKt --
+          """)
+  void soItIsWithOtherRuntimesAndBuilds(TwoCallers program, String build, String command)
+      throws Exception {
+    eachCallerOfARacyHelperIsAFindingAtItsLine(program, build, command);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"java", "@jdk-21/lib/jvm/bin/java", "JDK25/bin/java"})
   void aJvmsCompiledFramesGiveTheSameLines(String java) throws Exception {
@@ -208,12 +220,8 @@ class StacksIT {
       delimiter = '|',
       textBlock =
           """
-          PYTHON        |                                    | /usr/bin/python3 {here}/src/app.py
           NODE_PROMISES |                                    | node {here}/src/app.mjs
-          BASH_CHILD    |                                    | bash {here}/src/app.sh
-          GO            | @go/bin/go build -o app src/app.go | ./app
           C             | gcc -g -o app src/app.c            | ./app
-          JAVA          | javac -d classes src/App.java      | java -cp {here}/classes App
           """)
   void readingStacksChangesNoCall(TwoCallers program, String build, String command)
       throws Exception {
@@ -238,15 +246,28 @@ class StacksIT {
         .isEqualTo(seen.get(0));
   }
 
+  @Tag("bulk")
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          PYTHON        |                                    | /usr/bin/python3 {here}/src/app.py
+          BASH_CHILD    |                                    | bash {here}/src/app.sh
+          GO            | @go/bin/go build -o app src/app.go | ./app
+          JAVA          | javac -d classes src/App.java      | java -cp {here}/classes App
+          """)
+  void norDoesItInTheOtherLanguages(TwoCallers program, String build, String command)
+      throws Exception {
+    readingStacksChangesNoCall(program, build, command);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
           C    | gcc -s -o app src/app.c    | ./app                 |                                | app \\+0x\\p{XDigit}+ | build it with -g
-          C    | gcc -o app src/app.c       | ./app                 |                                | app save              | build it with -g
-          RUST | rustc -o app src/app.rs    | ./app                 |                                | app app::save         | rustc -g
-          C    | gcc -g -o app src/app.c    | ./app                 | -Dswaprace.libdw=libnone.so    | app                   | has no libdw
           BASH |                            | dash {here}/src/app.sh |                               | dash                  | run the script with bash
           """)
   void withNoLineAFindingNamesItsProgramAndEntry(
@@ -271,6 +292,22 @@ class StacksIT {
         .containsPattern("this id covers every such call .* on <root>/[ab]\\.");
     assertThat(user.swaprace("doctor").expect(0).out())
         .contains(flags == null ? "name their lines" : "It would add the lines");
+  }
+
+  @Tag("bulk")
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          C    | gcc -o app src/app.c       | ./app                 |                                | app save              | build it with -g
+          RUST | rustc -o app src/app.rs    | ./app                 |                                | app app::save         | rustc -g
+          C    | gcc -g -o app src/app.c    | ./app                 | -Dswaprace.libdw=libnone.so    | app                   | has no libdw
+          """)
+  void soItDoesForOtherBuilds(
+      TwoCallers program, String build, String command, String flags, String label, String remedy)
+      throws Exception {
+    withNoLineAFindingNamesItsProgramAndEntry(program, build, command, flags, label, remedy);
   }
 
   @Test
