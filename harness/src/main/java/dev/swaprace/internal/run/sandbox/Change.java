@@ -43,7 +43,7 @@ record Change(Operation operation, Set<Flag> writing, List<String> paths) {
     return !Paths.within(path, sandbox)
         && !isNameless(path)
         && !OF_A_PROCESS.matcher(path).matches()
-        && !(operation == Operation.OPEN
+        && !((operation == Operation.OPEN || operation == Operation.TRUNCATE)
             && HARMLESS_DEVICES.stream().anyMatch(device -> Paths.within(path, device)));
   }
 
