@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("slow")
 class OracleTest {
-  private static final int PROGRAMS = Bulk.or(60, 200);
+  private static final int PROGRAMS = Bulk.or(100, 200);
   private static final int LOOPS = Bulk.or(2, 5);
   private static final Map<Long, List<Program>> DRAWN = new HashMap<>();
   private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();

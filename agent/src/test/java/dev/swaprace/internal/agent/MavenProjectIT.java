@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Run the built jar in real Maven builds of the project in {@code src/it}. */
 @ParameterizedClass
-@MethodSource("dev.swaprace.internal.agent.Launched#jdks")
+@MethodSource("jdks")
 class MavenProjectIT {
   private static final Path SAMPLES = Path.of("src/it");
   private static final List<String> IN_CACHE =
@@ -37,6 +37,12 @@ class MavenProjectIT {
 
   MavenProjectIT(Path jdk) {
     this.jdk = jdk;
+  }
+
+  /** AgentIT runs on each JDK, and these builds do so only in bulk. */
+  static List<Path> jdks() throws IOException {
+    List<Path> all = List.copyOf(Launched.jdks());
+    return Boolean.getBoolean("bulk") ? all : all.subList(all.size() - 1, all.size());
   }
 
   @BeforeEach

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Run tests under JUnit's own launcher, in JVMs of their own. .ci/maven and .ci/gradle have real
  * builds.
  */
+@Tag("slow")
 class LauncherIT {
   private static final String IMPORTS =
       """

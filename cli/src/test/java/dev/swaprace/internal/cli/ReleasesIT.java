@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What each release offered and wrote, as releases/pin recorded it, still works. */
+@Tag("slow")
 class ReleasesIT {
   private static final String WRITTEN_IN = "/tmp/swaprace-release";
   private static final List<String> RELEASES = List.of("3eff070", "4d75741");

@@ -10,8 +10,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Run the built distribution in a directory, as a reviewer of reports would. */
 record ReviewerShell(Path directory) {
-  private static final Path LAUNCHER =
-      Path.of("target/dist/swaprace/bin/swaprace").toAbsolutePath();
+  private static final Path LAUNCHER = Path.of(User.installed("swaprace/bin/swaprace"));
 
   /**
    * Run a shell line in which {@code swaprace} is the command, check its exit code, and return all
@@ -25,6 +24,7 @@ record ReviewerShell(Path directory) {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().put("SWAPRACE_ARCHIVE", User.installed("classes.jsa"));
     builder
         .environment()
         .merge(
