@@ -80,7 +80,7 @@ class CommandLineIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("bulk")
   void theDemoGetsEveryVerdictAndItsFindingsReplay() throws Exception {
     User.Result demo = user.swaprace("demo").expect(0);
     assertThat(demo.out())

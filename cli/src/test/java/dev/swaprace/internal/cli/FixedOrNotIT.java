@@ -52,6 +52,7 @@ class FixedOrNotIT {
     assertThat(compare("[ -L $1/a ] || echo new > $1/a", "true", after, exit)).contains(words);
   }
 
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({
     "rm fixture/mode,it lacks mode",
@@ -163,6 +164,7 @@ class FixedOrNotIT {
     assertThat(shell.expect(3, COMPARE)).contains("another script").doesNotContain("FIXED");
   }
 
+  @Tag("bulk")
   @Test
   void aFixCountsThoughItUncoversAHardLink() throws Exception {
     String check =

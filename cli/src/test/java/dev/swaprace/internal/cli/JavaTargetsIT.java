@@ -93,6 +93,7 @@ class JavaTargetsIT {
     assertReplays(red, User.program("taskset"), "-c", "0");
   }
 
+  @Tag("bulk")
   @Test
   void springBoot2210HasItsRaceAtTheMkdir() throws Exception {
     User.Result result = springBoot("2.2.10").expect(1);
@@ -105,6 +106,7 @@ class JavaTargetsIT {
     assertReplaysOnAnyCores(result);
   }
 
+  @Tag("bulk")
   @Test
   void springBoot2211IsGreen() throws Exception {
     assertThat(springBoot("2.2.11").expect(0).scenario().calls()).isPositive();
@@ -146,6 +148,7 @@ class JavaTargetsIT {
     assertReplaysOnAnyCores(result);
   }
 
+  @Tag("bulk")
   @Test
   void aSecondCheckFallsOnlyAtDepthTwo() throws Exception {
     user.compile(

@@ -53,6 +53,7 @@ class LauncherIT {
     return ReportJson.read(user.home.resolve("swaprace-report/report.json"));
   }
 
+  @Tag("bulk")
   @Test
   void everyCheckKeepsItsFindingsAndEachReplays() throws Exception {
     compile(

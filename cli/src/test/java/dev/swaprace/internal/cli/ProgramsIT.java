@@ -109,6 +109,7 @@ class ProgramsIT {
         .isEqualTo(exit == 1);
   }
 
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({"3.20.0,1", "3.20.1,0"})
   void filelockOverwritesThroughAPlantedLinkUntilItsFix(String version, int exit) throws Exception {
@@ -131,6 +132,7 @@ class ProgramsIT {
         .contains("trusts its root path");
   }
 
+  @Tag("bulk")
   @Test
   void rmtreeIsGreenAndHangsOnAFifoOnlyBefore313() throws Exception {
     String debian =
@@ -218,14 +220,16 @@ class ProgramsIT {
     assertThat(counts.get(1)).isEqualTo(counts.get(0));
   }
 
+  @Tag("bulk")
   @ParameterizedTest
-  @CsvSource({
-    "python-reconciler,python3",
-    "node-reconciler,node",
-    "go-workspace,",
-    "python-server,curl",
-    "hostile-archives,tar"
-  })
+  @CsvSource({"python-reconciler,python3", "node-reconciler,node", "python-server,curl"})
+  void eachLongerExampleGetsTheVerdictsThatItsFileStates(String example, String interpreter)
+      throws Exception {
+    eachExampleGetsTheVerdictsThatItsFileStates(example, interpreter);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"go-workspace,", "hostile-archives,tar"})
   void eachExampleGetsTheVerdictsThatItsFileStates(String example, String interpreter)
       throws Exception {
     Path directory = Path.of(User.installed("examples/" + example));
@@ -277,6 +281,7 @@ class ProgramsIT {
         .toList();
   }
 
+  @Tag("bulk")
   @Test
   void theMcpExampleShowsItsPublishedBugOnOneLivingServer() throws Exception {
     String path =

@@ -123,6 +123,7 @@ class PublishedBugsIT {
   }
 
   /** Both versions read through a link, so only this finding is compared. */
+  @Tag("bulk")
   @ParameterizedTest
   @CsvSource({"before,true", "after,false"})
   void dotenvCopiesThroughALinkAfterExdev(String version, boolean found) throws Exception {

@@ -62,6 +62,7 @@ class ReportAndCompareIT {
         .hasLineCount(1);
   }
 
+  @Tag("bulk")
   @Test
   void aFixCountsOnlyAgainstAnAttackerAsStrong() throws Exception {
     shell.expect(1, CHECK + "--out before" + RACY);
