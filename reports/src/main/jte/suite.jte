@@ -5,9 +5,8 @@
   !{List<Suite.Reached> sites = SuiteWords.raced(suite, raced);}
   @if(!sites.isEmpty())
     <details class="sites" open="${!raced && sites.size() <= 20}">
-      <summary>Sites that were ${raced ? "raced" : "seen but not raced"}: ${sites.size()}</summary>
-      <dl>@for(Suite.Reached site : sites)<dt><code>${site.label()}</code></dt><dd>@for(String caller : site.callers())from <code>${caller}</code> @endfor
-        @if(!site.test().isEmpty())by <code>${site.test()}</code>@endif<div>${site.reason()}</div></dd>@endfor</dl>
+      <summary>Lines that were ${raced ? "raced" : "reached but not raced"}: ${sites.size()}</summary>
+      <dl>@for(Suite.Reached site : sites)<dt><code>${site.line()}</code></dt><dd>@if(!site.test().isEmpty())by <code>${site.test()}</code>@endif<div>${site.reason()}</div></dd>@endfor</dl>
     </details>
   @endif
 @endfor

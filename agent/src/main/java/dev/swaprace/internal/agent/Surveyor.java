@@ -6,6 +6,7 @@ import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.PathArgument;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.reflect.Foreign;
@@ -16,6 +17,7 @@ import dev.swaprace.internal.targets.suite.JvmSurvey;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.worker.JvmTests;
+import dev.swaprace.model.Operation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
@@ -23,6 +25,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -82,16 +86,26 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
 
   @Override
   public int before(Request request) {
+    see(request, call -> write(journal -> journal.saw(current(), call)));
+    return 0;
+  }
+
+  private void see(Request request, Consumer<Sighting> taker) {
     try {
-      List<Frame> frames = hooks.seen() && !over ? stack.read() : null;
-      if (frames != null) {
-        Sighting call = paths.of(request, Site.of(request, frames));
-        write(journal -> journal.saw(current(), call));
+      List<Frame> frames = over || JvmTests.readsJdk(request) ? null : stack.read();
+      if (frames != null && (hooks.seen() || isUnderTest(frames))) {
+        taker.accept(paths.of(request, Site.of(request, frames)));
       }
     } catch (RuntimeException | LinkageError e) {
       fail(e);
     }
-    return 0;
+  }
+
+  /** With no framework that is known, this tells a JVM of tests from one of the build. */
+  private static boolean isUnderTest(List<Frame> frames) {
+    return frames.stream()
+        .dropWhile(frame -> frame.owner() != null)
+        .anyMatch(frame -> frame.owner() == Frame.Owner.TEST);
   }
 
   /** A call on another thread is taken for the latest test's. */
@@ -114,6 +128,13 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   public void event(Event event, String detail) {
     if (event == Event.EXITS) {
       onExit.accept(Integer.parseInt(detail));
+    } else if (event == Event.DELETES_ON_EXIT) {
+      see(
+          new Request(
+              Operation.UNLINK, Set.of(), List.of(new PathArgument(PathArgument.CWD, detail))),
+          call -> write(journal -> journal.sawAtExit(call)));
+    } else if (event == Event.STARTS_PROCESS && hooks.seen()) {
+      write(journal -> journal.startsProcess(current()));
     }
   }
 

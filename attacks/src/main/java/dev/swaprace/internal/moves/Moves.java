@@ -35,6 +35,9 @@ public final class Moves {
   /** The variant of {@code symlink} that puts the entry's latest link back. */
   public static final String AGAIN = "again";
 
+  /** The variant of {@code symlink} that leads to the entry itself, under another path. */
+  public static final String ITSELF = "itself";
+
   /** The variant of {@code squat} that replaces a directory which the target made. */
   public static final String TAKE_OVER = "take-over";
 

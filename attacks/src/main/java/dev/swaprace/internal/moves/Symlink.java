@@ -52,6 +52,9 @@ final class Symlink implements Move {
     if (variant.equals(Moves.AGAIN)) {
       return Moves.full(entry).linkAgain();
     }
+    if (variant.equals(Moves.ITSELF)) {
+      return Moves.full(entry).linkToItself();
+    }
     if (!variant.isEmpty()) {
       return Moves.full(entry).linkTo(Recipe.parse(variant));
     }

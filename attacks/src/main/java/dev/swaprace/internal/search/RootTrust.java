@@ -41,8 +41,10 @@ public final class RootTrust {
 
   /**
    * Plant a link at the root, and at its parent if that is in reach, and see what the target does.
+   *
+   * @param underWay whether the target has already worked there, as in an existing test
    */
-  void probe(Runner runner, Baseline baseline, Remarks remarks) {
+  void probe(Runner runner, Baseline baseline, boolean underWay, Remarks remarks) {
     Set<EntryName> unknown = new HashSet<>();
     Territories territories = baseline.clean().territories();
     for (EntryName entry :
@@ -62,7 +64,8 @@ public final class RootTrust {
               "The run that tells whether the target trusts its root path could not be made. Deal"
                   + " with the other reasons, or use --strict-root.");
           unknown.add(entry);
-        } else if (isUnmoved(run, baseline.clean(), entry)) {
+        } else if (isUnmoved(run, baseline.clean(), entry)
+            || (underWay && worksThroughLinkToItself(runner, baseline.clean(), entry))) {
           trusted.add(entry);
           findGuard(runner, baseline.clean(), entry);
         }
@@ -102,6 +105,23 @@ public final class RootTrust {
             && clean.seen().read().stream().noneMatch(read -> read.top().equals(entry.top()));
     return attempts(run).containsAll(attempts(clean))
         && (idle || run.trace().stream().noneMatch(call -> resolves(call, entry)));
+  }
+
+  /**
+   * A target that knows its files from an earlier call may refuse a copy of them. Had the link been
+   * there from its first call on, it would have led to those very files.
+   */
+  private static boolean worksThroughLinkToItself(Runner runner, RunResult clean, EntryName entry) {
+    RunResult run =
+        runner.fire(
+            Schedule.of(List.of(new Schedule.Action(Moves.SYMLINK, Moves.ITSELF, entry, null))),
+            Plan.Purpose.ATTACK);
+    return run.allFired()
+        && run.gaps().isEmpty()
+        && run.ending().succeeded()
+        && clean.trace().stream()
+            .anyMatch(call -> !call.request().checks() && call.step(entry) != null)
+        && attempts(run).containsAll(attempts(clean));
   }
 
   private static Set<List<Object>> attempts(RunResult run) {

@@ -235,7 +235,7 @@ public final class Search {
     if (!script.actions().isEmpty()) {
       runner.followScript();
     } else if (!options.strictRoot()) {
-      trust.probe(runner, baseline, remarks);
+      trust.probe(runner, baseline, definition.isExistingTest(), remarks);
     }
     cleanRun = CleanRuns.of(baseline, trust, options);
     Openings openings = new Openings(baseline.clean(), script.supplied().keySet());

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.targets.suite.Episode;
+import dev.swaprace.internal.targets.suite.EpisodeRun;
+import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestLog;
 import java.util.Comparator;
@@ -22,17 +24,23 @@ final class Candidate {
   final TestCase test;
   final Episode episode;
   final TestLog.Visit visit;
+  final Remains remains;
   final long millis;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
     this.test = test;
     this.episode = episode;
     visit = requireNonNull(log.visits.get(episode));
+    remains = log.remains;
     millis = log.millis;
   }
 
   long slowness() {
     return 1 + millis / QUICK_MILLIS;
+  }
+
+  EpisodeRun.Wanted wanted() {
+    return new EpisodeRun.Wanted(test, episode, visit, remains);
   }
 
   Example.Test shown() {

@@ -1,10 +1,7 @@
 package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.model.call.Call;
-import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
@@ -22,21 +19,23 @@ import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
 import dev.swaprace.internal.targets.suite.ProjectCode;
+import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Sightings;
-import dev.swaprace.internal.targets.suite.Survey;
+import dev.swaprace.internal.targets.suite.SiteReach;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestProcess;
 import dev.swaprace.internal.targets.suite.TestRunner;
+import dev.swaprace.internal.targets.suite.Visited;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,11 +60,18 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   /**
    * Hold what came of one.
    *
-   * @param seen the sites of its clean run
-   * @param raced those of them that a whole search covered
+   * @param sites those of its clean run
    */
-  record Result(
-      End end, String reason, ScenarioReport report, Set<String> seen, Set<String> raced) {}
+  record Result(End end, String reason, ScenarioReport report, Map<String, SiteReach> sites) {
+    Set<String> seen() {
+      return sites.keySet();
+    }
+  }
+
+  /** Leave a search whose first run has shown further places to attack. */
+  private static final class FurtherPlaces extends CancellationException {
+    private static final long serialVersionUID = 1;
+  }
 
   /** Leave a search whose clean run does not serve. */
   private static final class Unusable extends CancellationException {
@@ -85,7 +91,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private @Nullable Candidate candidate;
   private @Nullable TestRunner runner;
   private String runs = "";
-  private List<Call> clean = List.of();
+  private Map<String, SiteReach> clean = Map.of();
+  private Visited visited = new Visited();
   private Duration usual = Duration.ZERO;
   private Duration coldest = Duration.ZERO;
   private int passes;
@@ -104,14 +111,14 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   /** Run a test with no attack, and hand over its calls in the sandbox. */
-  Ending observe(TestCase test, Consumer<Sighting> calls) {
+  Ending observe(TestCase test, Remains remains, long usualMillis, Consumer<Sighting> calls) {
     Lane lane = workspace.lane(0);
-    Duration timeout = START_UP.plus(options.timeout());
+    Duration timeout = START_UP.plus(options.timeout()).plusMillis(SLACK * usualMillis);
     return lane.use(
         System.nanoTime() + timeout.toNanos(),
         () ->
             runnerFor(test)
-                .runConfined(test, lane, new Sightings(lane.layout().tmp(), calls), timeout));
+                .runConfined(test, remains, lane, new Sightings(code, lane).to(calls), timeout));
   }
 
   /** Go by another view of what production code is. */
@@ -171,39 +178,38 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   private Result attempt(
       ScenarioDefinition definition, Function<ScenarioDefinition, ScenarioReport> search) {
-    clean = List.of();
+    clean = Map.of();
+    visited = new Visited();
     passes = 0;
     usual = Duration.ofMillis(requireNonNull(candidate).millis);
     wasFresh = requireNonNull(runner).isFresh();
     long start = System.nanoTime();
     try {
-      ScenarioReport report = search.apply(definition);
-      Set<String> seen = sites(call -> true);
+      ScenarioReport report = inAllPlaces(definition, search);
       if (report.reasons().isEmpty()) {
-        return new Result(
-            End.WHOLE,
-            "",
-            report,
-            seen,
-            sites(call -> call.steps().stream().anyMatch(Step::inReach)));
+        return new Result(End.WHOLE, "", report, clean);
       }
       return System.nanoTime() - start >= definition.options().budget().toNanos()
           ? new Result(
-              End.OUT_OF_TIME, "The budget ended during its search.", report, seen, Set.of())
-          : new Result(End.UNPROVED, report.reasons().get(0), report, seen, Set.of());
+              End.OUT_OF_TIME, "The budget ended during its search. Raise --budget.", report, clean)
+          : new Result(End.UNPROVED, report.reasons().get(0), report, clean);
     } catch (Unusable | UsageException e) {
       String reason = String.valueOf(e.getMessage());
       return new Result(
           e instanceof Unusable unusable ? unusable.end : End.UNPROVED,
           reason,
           definition.unproved(reason),
-          Set.of(),
-          Set.of());
+          Map.of());
     }
   }
 
-  private Set<String> sites(Predicate<Call> counted) {
-    return clean.stream().filter(counted).map(call -> Survey.key(call.site())).collect(toSet());
+  private static ScenarioReport inAllPlaces(
+      ScenarioDefinition definition, Function<ScenarioDefinition, ScenarioReport> search) {
+    try {
+      return search.apply(definition);
+    } catch (FurtherPlaces learnt) {
+      return search.apply(definition);
+    }
   }
 
   @Override
@@ -221,8 +227,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
             !starts
                 ? Duration.ZERO
                 : run.isClean() ? START_UP : LEAST.plus(coldest.multipliedBy(SLACK)));
-    EpisodeRun episode =
-        new EpisodeRun(run, chosen.test, chosen.episode, chosen.visit.pauses, code, host, timeout);
+    EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
     if (!run.isClean()
@@ -231,8 +236,16 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       return;
     }
     if (end.succeeded() && run.hasRaced()) {
+      if (passes == 0 && visited.isEmpty() && !episode.visited().isEmpty()) {
+        visited = episode.visited();
+        // What the episode does only in a fresh runner must be seen again.
+        if (fresh) {
+          host.close();
+        }
+        throw new FurtherPlaces();
+      }
       passes++;
-      clean = episode.calls();
+      clean = episode.reaches();
       Duration took = Duration.ofNanos(System.nanoTime() - start);
       usual = fresh && starts ? usual : took;
       coldest = Collections.max(List.of(coldest, took));
@@ -244,7 +257,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   private Unusable whyUnusable(Ending end, Lane lane) {
     if (end.succeeded()) {
-      return new Unusable(End.UNPROVED, "Its test does not reach it each time that it runs alone.");
+      return new Unusable(End.UNPROVED, Unraced.notReached(requireNonNull(candidate)));
     }
     if (!lane.boundary().failures().isEmpty()) {
       return new Unusable(End.SET_ASIDE, lane.boundary().failures().get(0));
@@ -276,7 +289,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
                 ? "It is flaky: it passed and then failed, with no attack ("
                 : "It is flaky, or needs other tests: it passed in the suite and failed alone (")
             + failure
-            + ").");
+            + "). Make it pass alone, each time.");
   }
 
   @Override

@@ -26,9 +26,9 @@ final class Jobs implements AutoCloseable {
     this.start = start;
   }
 
-  /** Hand out the episodes in order, and wait for them all. */
-  void each(List<Candidate> candidates, BiConsumer<EpisodeSearch, Candidate> work) {
-    Queue<Candidate> waiting = new ConcurrentLinkedQueue<>(candidates);
+  /** Hand out the episodes or tests in order, and wait for them all. */
+  <T> void each(List<T> candidates, BiConsumer<EpisodeSearch, T> work) {
+    Queue<T> waiting = new ConcurrentLinkedQueue<>(candidates);
     try {
       CompletableFuture.allOf(
               IntStream.range(0, Math.min(count, candidates.size()))
@@ -36,7 +36,7 @@ final class Jobs implements AutoCloseable {
                       job ->
                           CompletableFuture.runAsync(
                               () -> {
-                                for (Candidate next; (next = waiting.poll()) != null; ) {
+                                for (T next; (next = waiting.poll()) != null; ) {
                                   work.accept(
                                       searches.computeIfAbsent(job, unused -> start.get()), next);
                                 }

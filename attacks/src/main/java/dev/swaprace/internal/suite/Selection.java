@@ -3,6 +3,7 @@ package dev.swaprace.internal.suite;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.targets.suite.SiteReach;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestLog;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,44 +26,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Choose the cheapest few episodes that reach each site in different ways, and others in the place
- * of those that do not serve.
+ * Choose the cheapest few episodes that reach each line, and each of its sites in different ways,
+ * and others in the place of those that do not serve.
  */
 final class Selection {
   private static final int WAYS = 3;
   private static final int TRIES = 3;
-  private static final String OUT_OF_REACH =
-      "It works only on entries that the attacker cannot change, such as a file directly in the"
-          + " temp directory. Give it a directory that the test makes.";
+  private static final String EXCLUDED = "The option exclude names it.";
 
-  /** Every site comes before any second way. */
+  /** Every line comes before a second site of any, and every site before a second way. */
   enum Aim {
+    LINES,
     SITES,
     WAYS
   }
 
-  /** Hold a site that is to be raced, in one way or in any. */
+  /** Hold some sites of which one is to be raced. */
   private static final class Need {
-    final String site;
-    final List<Candidate> candidates = new ArrayList<>();
+    final Set<String> sites = new LinkedHashSet<>();
+    final Set<Candidate> candidates = new LinkedHashSet<>();
     int tries;
     boolean met;
-
-    Need(String site) {
-      this.site = site;
-    }
   }
 
+  private final Map<String, Need> lines = new LinkedHashMap<>();
   private final Map<String, Need> sites = new LinkedHashMap<>();
   private final List<Need> ways = new ArrayList<>();
-  private final Map<Candidate, List<Need>> serves = new HashMap<>();
+  private final Map<Candidate, Set<Need>> serves = new HashMap<>();
   private final Set<Candidate> tried = new HashSet<>();
   private final Set<Candidate> unfinished = new HashSet<>();
-  private final Map<String, String> racedBy = new HashMap<>();
-  private final Map<String, String> reasons = new HashMap<>();
+  private final Set<String> exposed = new HashSet<>();
+  private final Map<String, SiteOutcomes.Outcome> outcomes = new HashMap<>();
+  private final boolean attacksTmp;
   private final Map<String, String> setAside = new TreeMap<>();
 
-  Selection(Survey survey, Predicate<String> wanted) {
+  Selection(Survey survey, Predicate<String> wanted, boolean attacksTmp) {
+    this.attacksTmp = attacksTmp;
     List<Candidate> all = new ArrayList<>();
     for (TestCase test : survey.tests()) {
       TestLog log = survey.log(test);
@@ -73,6 +73,7 @@ final class Selection {
       log.visits.keySet().forEach(episode -> all.add(new Candidate(test, episode, log)));
     }
     all.sort(Candidate.CHEAPEST);
+    all.forEach(candidate -> exposed.addAll(candidate.visit.exposed));
     Map<String, Map<String, Need>> byWay = new HashMap<>();
     for (Candidate candidate : all) {
       candidate.visit.ways.forEach(
@@ -80,15 +81,21 @@ final class Selection {
             if (!wanted.test(site)) {
               return;
             }
-            offer(candidate, sites.computeIfAbsent(site, Need::new));
+            if (canMeet(candidate, site)) {
+              offer(candidate, site, sites.computeIfAbsent(site, unused -> new Need()));
+              if (survey.needsRacing(site)) {
+                String line = survey.lineOf(requireNonNull(survey.sites().get(site)));
+                offer(candidate, site, lines.computeIfAbsent(line, unused -> new Need()));
+              }
+            }
             Map<String, Need> known = byWay.computeIfAbsent(site, unused -> new HashMap<>());
             for (String way :
                 setAside.containsKey(candidate.test.name()) ? Set.<String>of() : its) {
               if (known.size() < WAYS && !known.containsKey(way)) {
-                known.put(way, new Need(site));
+                known.put(way, new Need());
                 ways.add(known.get(way));
               }
-              Optional.ofNullable(known.get(way)).ifPresent(need -> offer(candidate, need));
+              Optional.ofNullable(known.get(way)).ifPresent(need -> offer(candidate, site, need));
             }
           });
     }
@@ -97,21 +104,31 @@ final class Selection {
   private static @Nullable String whyUnfit(Survey survey, TestCase test, TestLog log) {
     if (!log.outcomes.contains(TestCase.Outcome.PASSED)) {
       return log.outcomes.equals(Set.of(TestCase.Outcome.SKIPPED))
-          ? "It is skipped."
-          : "It fails by itself.";
+          ? "It is skipped. Let it run."
+          : "It fails by itself. Make it pass.";
     }
     if (log.outcomes.contains(TestCase.Outcome.FAILED)) {
-      return "It is flaky: it both failed and passed in the suite's own run.";
+      return "It is flaky: it both failed and passed in the suite's own run. Make it pass each"
+          + " time.";
     }
-    return survey.code().excludes(test) ? "The option exclude names it." : null;
+    return survey.code().excludes(test) ? EXCLUDED : null;
   }
 
-  private void offer(Candidate candidate, Need need) {
+  /** Where a site also works on a user's files, its work on temp files of its own proves little. */
+  private boolean canMeet(Candidate candidate, String site) {
+    return candidate.visit.exposed.contains(site) || !exposed.contains(site);
+  }
+
+  private void offer(Candidate candidate, String site, Need need) {
+    need.sites.add(site);
     need.candidates.add(candidate);
-    serves.computeIfAbsent(candidate, unused -> new ArrayList<>()).add(need);
+    serves.computeIfAbsent(candidate, unused -> new LinkedHashSet<>()).add(need);
   }
 
-  /** Give the next episodes for the sites, or for their further ways; none at the end. */
+  /**
+   * Give the next episodes for the lines, their sites or those sites' further ways; none at the
+   * end.
+   */
   synchronized List<Candidate> next(Aim aim) {
     // Where the cheapest episode was too long, the others would be too.
     return cover(
@@ -133,7 +150,11 @@ final class Selection {
   }
 
   private Collection<Need> needs(Aim aim) {
-    return aim == Aim.SITES ? sites.values() : ways;
+    return switch (aim) {
+      case LINES -> lines.values();
+      case SITES -> sites.values();
+      case WAYS -> ways;
+    };
   }
 
   private List<Candidate> cover(Collection<Need> needs, BiPredicate<Need, Candidate> open) {
@@ -172,63 +193,87 @@ final class Selection {
   /** Learn what came of an episode's search. */
   synchronized void enter(Candidate candidate, EpisodeSearch.Result result) {
     tried.add(candidate);
-    boolean again = unfinished.remove(candidate);
+    unfinished.remove(candidate);
     if (result.end() == EpisodeSearch.End.OUT_OF_TIME) {
       unfinished.add(candidate);
     }
     if (result.end() == EpisodeSearch.End.SET_ASIDE) {
       setAside.put(candidate.test.name(), result.reason());
     }
-    for (Need need : requireNonNull(serves.get(candidate))) {
-      if (result.raced().contains(need.site)) {
-        need.met = true;
-        racedBy.putIfAbsent(need.site, candidate.test.name());
-      } else {
-        need.tries++;
-        if (again) {
-          reasons.remove(need.site);
-        }
-        reasons.putIfAbsent(
-            need.site,
-            result.end() == EpisodeSearch.End.SET_ASIDE
-                ? whySetAside(candidate)
-                : result.end() != EpisodeSearch.End.WHOLE
-                    ? result.reason()
-                    : result.seen().contains(need.site)
-                        ? OUT_OF_REACH
-                        : "Its test does not reach it when it runs alone.");
+    Set<String> reached = new HashSet<>(candidate.visit.ways.keySet());
+    reached.addAll(result.seen());
+    Set<String> covered = new HashSet<>();
+    for (String site : reached) {
+      SiteOutcomes.Outcome outcome = outcome(candidate, result, site);
+      if (outcome.state() != Suite.State.NOT_RACED) {
+        covered.add(site);
+      }
+      boolean counts =
+          candidate.visit.ways.containsKey(site)
+              ? canMeet(candidate, site)
+              : outcome.state() == Suite.State.RACED && !exposed.contains(site);
+      if (counts) {
+        outcomes.merge(
+            site, outcome, (earlier, later) -> supersedes(later, earlier) ? later : earlier);
       }
     }
-  }
-
-  private String whySetAside(Candidate candidate) {
-    return "Its test is set aside. " + setAside.get(candidate.test.name());
-  }
-
-  /** Say what became of a site that was wanted, unless no test reaches it in a temp directory. */
-  synchronized Optional<Suite.Reached> outcome(Suite.Reached site) {
-    Need need = sites.get(site.id());
-    if (need == null) {
-      return Optional.empty();
+    for (Need need : requireNonNull(serves.get(candidate))) {
+      need.met |= need.sites.stream().anyMatch(covered::contains);
+      need.tries++;
     }
-    String raced = racedBy.get(site.id());
-    Candidate first =
-        need.candidates.stream().filter(tried::contains).findFirst().orElse(need.candidates.get(0));
-    return Optional.of(
-        raced != null
-            ? new Suite.Reached(
-                site.id(), site.label(), site.callers(), Suite.State.RACED, raced, "")
-            : new Suite.Reached(
-                site.id(),
-                site.label(),
-                site.callers(),
-                Suite.State.NOT_RACED,
-                first.test.name(),
-                reasons.getOrDefault(
-                    site.id(),
-                    need.candidates.stream().allMatch(this::isSetAside)
-                        ? whySetAside(first)
-                        : "The run ended before its turn.")));
+  }
+
+  private static boolean supersedes(SiteOutcomes.Outcome later, SiteOutcomes.Outcome earlier) {
+    return earlier.state() != Suite.State.RACED
+        && (later.state() == Suite.State.RACED
+            || (earlier.state() == Suite.State.NOT_RACED
+                && (later.state() != Suite.State.NOT_RACED
+                    || later.test().equals(earlier.test()))));
+  }
+
+  private SiteOutcomes.Outcome outcome(
+      Candidate candidate, EpisodeSearch.Result result, String site) {
+    SiteReach reach = result.end() == EpisodeSearch.End.WHOLE ? result.sites().get(site) : null;
+    String test = candidate.test.name();
+    if (reach == SiteReach.IN_REACH) {
+      return new SiteOutcomes.Outcome(Suite.State.RACED, test, "");
+    }
+    if (reach == SiteReach.PROTECTED) {
+      return new SiteOutcomes.Outcome(
+          Suite.State.PRIVATE, test, "It works only on entries that the attacker cannot change.");
+    }
+    return reach != null && !attacksTmp && !candidate.visit.exposed.contains(site)
+        ? new SiteOutcomes.Outcome(Suite.State.LEFT_OUT, test, "The option no-tmp leaves it out.")
+        : new SiteOutcomes.Outcome(
+            Suite.State.NOT_RACED, test, Unraced.after(candidate, result, site));
+  }
+
+  /** Say what became of a site that was wanted, unless it is in no episode. */
+  synchronized Optional<SiteOutcomes.Outcome> outcome(String site) {
+    return Optional.ofNullable(outcomes.get(site))
+        .or(() -> Optional.ofNullable(sites.get(site)).map(this::untried));
+  }
+
+  private SiteOutcomes.Outcome untried(Need need) {
+    List<String> tests = need.candidates.stream().map(each -> each.test.name()).toList();
+    if (!setAside.keySet().containsAll(tests)) {
+      return new SiteOutcomes.Outcome(Suite.State.NOT_RACED, tests.get(0), Unraced.NO_TURN);
+    }
+    return tests.stream()
+        .filter(test -> !EXCLUDED.equals(setAside.get(test)))
+        .findFirst()
+        .map(
+            test ->
+                new SiteOutcomes.Outcome(
+                    Suite.State.NOT_RACED,
+                    test,
+                    Unraced.setAside(requireNonNull(setAside.get(test)))))
+        .orElseGet(
+            () ->
+                new SiteOutcomes.Outcome(
+                    Suite.State.LEFT_OUT,
+                    tests.get(0),
+                    "The option exclude leaves out its tests."));
   }
 
   synchronized List<Suite.SetAside> setAside() {

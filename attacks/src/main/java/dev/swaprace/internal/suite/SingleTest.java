@@ -1,17 +1,14 @@
 package dev.swaprace.internal.suite;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.suite.ProjectCode;
+import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestCase;
@@ -26,8 +23,7 @@ public final class SingleTest {
   private SingleTest() {}
 
   /**
-   * Search it, or replay one of its findings. Unlike a suite, it is green only if all its sites
-   * were raced.
+   * Search it, or replay one of its findings.
    *
    * @param own the names of the test's own classes
    */
@@ -40,7 +36,7 @@ public final class SingleTest {
       Progress progress) {
     try (EpisodeSearch search = new EpisodeSearch(given, given.code())) {
       List<Sighting> calls = new ArrayList<>();
-      Ending end = search.observe(test, calls::add);
+      Ending end = search.observe(test, new Remains(), 0, calls::add);
       List<String> problems =
           end.succeeded()
               ? List.of()
@@ -73,18 +69,10 @@ public final class SingleTest {
       if (replayed != null) {
         return suite.replay(replayed, 1, problems);
       }
-      ScenarioReport report =
-          (problems.isEmpty() ? suite.race(Duration.ZERO, progress, () -> search.of(code)) : suite)
-              .report(problems, false);
-      long missed = requireNonNull(report.coverage().suite()).count(Suite.State.NOT_RACED);
-      return missed == 0 || !report.reasons().isEmpty()
-          ? report
-          : report.with(
-              report.findings(),
-              List.of(
-                  Text.count(missed, "site")
-                      + " could not be raced. See the reason beside each, or leave it out with the"
-                      + " option exclude."));
+      return (problems.isEmpty()
+              ? suite.race(Duration.ZERO, progress, () -> search.of(code))
+              : suite)
+          .report(problems, false);
     }
   }
 

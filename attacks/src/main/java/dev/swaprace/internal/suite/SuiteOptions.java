@@ -74,7 +74,7 @@ public record SuiteOptions(
     Options search = Options.of(shared, here);
     if (search.reach() != Reach.ROOT && search.reach() != Reach.CONTENTS) {
       throw new UsageException(
-          "Moves stay in the directories that a test makes, so the reach cannot be "
+          "Moves stay in the directories where a test works, so the reach cannot be "
               + Words.of(search.reach())
               + ". Give it root or contents.");
     }

@@ -2,8 +2,6 @@ package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
@@ -14,7 +12,6 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.ProjectCode;
@@ -23,13 +20,11 @@ import dev.swaprace.internal.targets.suite.TestCase;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -59,56 +54,33 @@ public final class SuiteSearch {
   private final Survey survey;
   private final SuiteOptions suite;
   private final Options options;
-  private final ChangedFiles changed;
+  private final Scope scope;
   private final Origin origin;
   private final Tally tally;
-  private final Selection selection;
+  private Selection selection;
 
   public SuiteSearch(Survey survey, SuiteOptions suite, ChangedFiles changed, Origin origin) {
     this.survey = survey;
     this.suite = suite;
-    this.changed = changed;
     this.origin = origin;
     options = suite.search();
-    tally =
-        new Tally(
-            finding ->
-                survey.code().wants(finding.site())
-                    && (changed.touch(finding.site())
-                        || finding.example().timeline().stream()
-                            .map(Example.Event::site)
-                            .filter(Objects::nonNull)
-                            .anyMatch(changed::touch)));
-    selection =
-        new Selection(
-            survey,
-            key -> {
-              Site site = requireNonNull(survey.sites().get(key));
-              return isWanted(site) && isInShard(site);
-            });
+    scope = new Scope(survey.code(), suite, changed);
+    tally = new Tally(scope::wants);
+    selection = select(survey, scope, options);
   }
 
-  private boolean isWanted(Site site) {
-    return survey.code().wants(site) && changed.touch(site);
-  }
-
-  /**
-   * The sites below one method of production code go together, since the same episodes reach them.
-   */
-  private boolean isInShard(Site site) {
-    return Integer.parseInt(Text.digest(6, entryMethod(site)), 16) % options.shard().count()
-        == options.shard().index() - 1;
-  }
-
-  private static String entryMethod(Site site) {
-    return site.frames().get(site.frames().size() - 1).stableMethod();
+  private static Selection select(Survey survey, Scope scope, Options options) {
+    return new Selection(
+        survey,
+        key -> scope.whyNot(requireNonNull(survey.sites().get(key))).isEmpty(),
+        options.attacksTmp());
   }
 
   private List<String> entryMethods(Candidate candidate) {
     return candidate.visit.ways.keySet().stream()
         .map(survey.sites()::get)
         .filter(Objects::nonNull)
-        .map(SuiteSearch::entryMethod)
+        .map(Scope::entryMethod)
         .distinct()
         .sorted()
         .toList();
@@ -142,6 +114,16 @@ public final class SuiteSearch {
                 && !tally.reasons.contains(Interruption.REASON)
                 && !failed.getAsBoolean();
     try (Jobs jobs = new Jobs(options.jobs(), start)) {
+      ChildCalls children = new ChildCalls(survey);
+      jobs.each(
+          children.tests(),
+          (search, test) -> {
+            if (goOn.getAsBoolean()) {
+              children.learn(search, test);
+            }
+          });
+      tally.reasons.addAll(children.reasons());
+      selection = select(survey, scope, options);
       BiConsumer<List<Candidate>, Duration> round =
           (candidates, most) ->
               jobs.each(
@@ -208,6 +190,14 @@ public final class SuiteSearch {
   public ScenarioReport replay(Finding finding, int times, List<String> problems) {
     Example.Test stored = requireNonNull(finding.example().test());
     Episode episode = new Episode(stored.line(), stored.occurrence());
+    ChildCalls children = new ChildCalls(survey);
+    for (TestCase test : children.tests()) {
+      if (test.id().equals(stored.id())) {
+        try (EpisodeSearch search = new EpisodeSearch(suite, survey.code())) {
+          children.learn(search, test);
+        }
+      }
+    }
     Optional<Candidate> candidate =
         survey.tests().stream()
             .filter(
@@ -257,10 +247,11 @@ public final class SuiteSearch {
               + Text.count(failing.size(), "test")
               + " such as "
               + failing.get(0)
-              + ". Make it pass.");
+              + ". The tests that pass were raced, but one that fails may stop short of some lines."
+              + " Make it pass.");
     }
     UnreachedCalls unreached =
-        whole ? new UnreachedCalls(survey, this::isWanted, !suite.include().isEmpty()) : null;
+        whole ? new UnreachedCalls(survey, scope::wants, !suite.include().isEmpty()) : null;
     List<String> notes = new ArrayList<>();
     if (!survey.withStrayCalls().isEmpty()) {
       notes.add(
@@ -288,14 +279,7 @@ public final class SuiteSearch {
     Suite result =
         new Suite(
             survey.tests().size(),
-            survey.sites().entrySet().stream()
-                .map(site -> outcome(site.getKey(), site.getValue()))
-                .sorted(
-                    Comparator.comparing(Suite.Reached::state)
-                        .thenComparing(site -> site.label().replaceFirst(":\\d+$", ""))
-                        .thenComparing(site -> site.label().length())
-                        .thenComparing(Suite.Reached::label))
-                .toList(),
+            new SiteOutcomes(survey, scope, selection).all(),
             selection.setAside(),
             unreached == null ? List.of() : unreached.found(),
             tally.episodes());
@@ -310,6 +294,7 @@ public final class SuiteSearch {
               + suite.since()
               + ", so none was raced.");
     } else if (tally.reasons.isEmpty()
+        && result.whyNotWhole().isEmpty()
         && result.count(Suite.State.RACED) + result.count(Suite.State.OTHER_SHARD) == 0) {
       tally.reasons.add(
           Suite.NOTHING_RACED
@@ -320,6 +305,7 @@ public final class SuiteSearch {
                       + ". Add --allow-unchanged to let that pass."
                   : whyNothing(result)));
     }
+    result.whyNotWhole().ifPresent(tally.reasons::add);
     return report(tally, Coverage.Mode.SEARCH, result, notes);
   }
 
@@ -337,42 +323,8 @@ public final class SuiteSearch {
     return result.sites().isEmpty()
         ? "no test made production code use a file. If that code lies in a jar, among installed"
             + " packages or beside the tests, name it with the option include."
-        : "see the reason beside each site. Moves are made only in directories that a test makes in"
-            + " the temp directory.";
-  }
-
-  private Suite.Reached outcome(String key, Site site) {
-    List<String> lines =
-        site.frames().stream().filter(frame -> frame.owner() == null).map(Frame::label).toList();
-    String label = lines.get(0) + (site.command() == null ? "" : " " + site.operation());
-    BiFunction<Suite.State, String, Suite.Reached> as =
-        (state, reason) ->
-            new Suite.Reached(key, label, lines.subList(1, lines.size()), state, "", reason);
-    if (!isWanted(site)) {
-      return as.apply(
-          Suite.State.LEFT_OUT,
-          survey.code().wants(site)
-              ? "No file of its stack has changed since " + suite.since() + "."
-              : "The option include or exclude leaves it out.");
-    }
-    return !isInShard(site)
-        ? as.apply(Suite.State.OTHER_SHARD, "It is another shard's.")
-        : selection
-            .outcome(as.apply(Suite.State.NOT_RACED, ""))
-            .orElseGet(
-                () ->
-                    as.apply(
-                        Suite.State.ELSEWHERE,
-                        "It works on "
-                            + survey
-                                .elsewhere(key)
-                                .map(
-                                    path ->
-                                        Paths.within(path, options.here())
-                                            ? Paths.below(path, options.here())
-                                            : path)
-                                .orElse("a path")
-                            + ", which is in no temp directory of a test's own."));
+        : "the options leave out every line that opens or changes a file, or the tests reach none."
+            + " Add a test that reaches one.";
   }
 
   private ScenarioReport report(

@@ -39,7 +39,7 @@ final class TestCommand implements Callable<Integer> {
           Option.MOVES,
               "The moves to make. Default: as for check, but hardlink and fifo only if warnings"
                   + " fail the run.",
-          Option.VERBOSE, "List every finding and every site on the console.");
+          Option.VERBOSE, "List every finding and every line on the console.");
 
   final CommandSpec spec;
   private final Terminal terminal;
@@ -63,7 +63,7 @@ final class TestCommand implements Callable<Integer> {
         Syntax.repeatable(
             "--exclude",
             "WHAT",
-            "Leave out this package, class or glob of source files: its sites, or its tests."));
+            "Leave out this package, class, glob of source files or FILE:LINE, or its tests."));
     spec.addOption(
         Syntax.repeatable(
             "--since",
@@ -113,10 +113,8 @@ final class TestCommand implements Callable<Integer> {
               suite,
               changed,
               new Origin(Origin.From.TEST, "", 0, options.here(), command));
-      if (run.passed()) {
-        search.race(run.time(), terminal.progress("Racing the tests", accepted));
-        terminal.clearProgress();
-      }
+      search.race(run.time(), terminal.progress("Racing the tests", accepted));
+      terminal.clearProgress();
       Report report =
           out.noting(
               accepted

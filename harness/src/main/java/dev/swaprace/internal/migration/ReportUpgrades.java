@@ -5,6 +5,7 @@ import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Kind;
@@ -19,7 +20,8 @@ public final class ReportUpgrades {
   private static final List<Step> STEPS =
       List.of(
           new Step(1, ReportUpgrades::withIdsInCells),
-          new Step(1, ReportUpgrades::withNoChecksumOfInput));
+          new Step(1, ReportUpgrades::withNoChecksumOfInput),
+          new Step(2, ReportUpgrades::withLinesOfSites));
 
   private ReportUpgrades() {}
 
@@ -38,6 +40,25 @@ public final class ReportUpgrades {
         stored.notes(),
         stored.reasons(),
         stored.invocations());
+  }
+
+  /** A site that does not name its line goes by its label, less the operation. */
+  private static ScenarioReport withLinesOfSites(ScenarioReport scenario) {
+    return Records.replace(
+        scenario,
+        Suite.Reached.class,
+        site ->
+            !site.line().isEmpty()
+                ? site
+                : new Suite.Reached(
+                    site.id(),
+                    site.label(),
+                    site.label().replaceFirst("(:\\d+) .*", "$1"),
+                    false,
+                    site.callers(),
+                    site.state(),
+                    site.test(),
+                    site.reason()));
   }
 
   /** Format 1 had a checksum of the whole input, where there is now one of its outline. */

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.run.sandbox.GroundWalks;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
@@ -53,7 +54,7 @@ final class CallRecorder implements CallHandler {
   private final Plan plan;
   private final KnownSites sites;
   private final Territories territories;
-  private final Resolver resolver;
+  private final GroundWalks resolver;
   private final Lookups lookups;
   private final Ownership ownership;
   private final Runnable guardOutside;
@@ -82,7 +83,7 @@ final class CallRecorder implements CallHandler {
   CallRecorder(
       Plan plan,
       Territories territories,
-      Resolver resolver,
+      GroundWalks resolver,
       Names names,
       Ownership ownership,
       ScheduleFollower follower,

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.run.sandbox.Layout;
@@ -126,6 +128,17 @@ final class EntryChanger {
     relinks.put(
         name, again -> replace(name, again, nearby, () -> Pinned.symlink(destination, again)));
     return linkAgain(name, path);
+  }
+
+  boolean linkToItself(EntryName name, String path) {
+    return replace(name, path, () -> Pinned.symlink(requireNonNull(made.element().original), path));
+  }
+
+  /**
+   * Spell a path as the target does, for a link whose text is meant to look like one of its own.
+   */
+  String asSeen(String path) {
+    return layout.asSeen(path);
   }
 
   boolean hadLink(EntryName name) {

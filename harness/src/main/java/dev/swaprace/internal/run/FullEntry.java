@@ -16,6 +16,9 @@ public interface FullEntry extends Entry {
    */
   boolean linkAgain();
 
+  /** Set it aside and link to it there, so that only its path has changed. */
+  boolean linkToItself();
+
   boolean squat(Kind kind, int mode);
 
   /** Take a free name with a copy of the file that the clean run left there. */

@@ -91,10 +91,13 @@ final class HeldEntry implements FullEntry {
     String directory = Paths.parent(path);
     String destination =
         switch (name.isAncestor() ? Recipe.Form.PLAIN : recipe.form()) {
-          case PLAIN, PREFIXED -> decoy;
+          case PLAIN -> decoy;
+          case PREFIXED -> changer.asSeen(decoy);
           case RELATIVE -> Paths.relative(directory, decoy);
           case CLIMBING ->
-              changer.directoryOf(name) + "/" + Paths.relative(changer.directoryOf(name), decoy);
+              changer.asSeen(changer.directoryOf(name))
+                  + "/"
+                  + Paths.relative(changer.directoryOf(name), decoy);
           case CHAINED -> {
             EntryName hop =
                 name.isTop()
@@ -114,6 +117,11 @@ final class HeldEntry implements FullEntry {
     return changer.hadLink(name)
         ? changer.linkAgain(name, path)
         : like != null && changer.link(name, path, like, false);
+  }
+
+  @Override
+  public boolean linkToItself() {
+    return kind() != Kind.MISSING && changer.linkToItself(name, path);
   }
 
   @Override

@@ -10,8 +10,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Give the random names of one run labels that are the same in every run. */
@@ -19,6 +22,10 @@ public final class Names {
   private static final Set<String> ATTACKERS = Set.of(Recipe.HOP, Recipe.WAY, Recipe.EXTRA);
   private static final String LABEL = "<random";
   private static final Pattern NUMBERED = Pattern.compile(LABEL + "\\d+>");
+
+  /** A shorter one could lie in another name by chance. */
+  private static final int LEAST_STEM = 8;
+
   private static final Pattern STAMP = Pattern.compile("\\d{2,}");
 
   /**
@@ -61,6 +68,9 @@ public final class Names {
   private final Map<String, String> given = new HashMap<>();
   private final Map<String, String> givenByLabel = new HashMap<>();
 
+  /** Maps the random text in each given name to its label, for the names that are built from it. */
+  private final Map<String, String> stems = new LinkedHashMap<>();
+
   /** A name that the schedule spells out is known too, which makes a schedule whole in itself. */
   Names(Known known, Schedule schedule) {
     this.known = known;
@@ -86,27 +96,54 @@ public final class Names {
         given.put(name, label);
         givenByLabel.put(label, name);
         labels.put(name, label);
+        stem(name)
+            .ifPresent(
+                stem -> stems.put(stem, stem.equals(name) ? label : label.replace("name", "stem")));
       }
     }
   }
 
+  /** Give the part of a name by which the names that are built from it can be known. */
+  public static Optional<String> stem(String name) {
+    return Optional.of(name.replaceFirst("\\.\\p{Alpha}{1,4}$", ""))
+        .filter(stem -> stem.length() >= LEAST_STEM);
+  }
+
   /** Put those labels into a name. */
   EntryName asGiven(EntryName name) {
-    return replaced(name, given);
+    return replaced(name, part -> given.getOrDefault(part, withStemsLabelled(part)));
   }
 
   /** Take them out of it again. */
   EntryName asMade(EntryName name) {
-    return replaced(name, givenByLabel);
+    return replaced(name, this::asMade);
   }
 
-  private static EntryName replaced(EntryName name, Map<String, String> parts) {
-    return parts.isEmpty()
+  private String asMade(String part) {
+    String made = givenByLabel.getOrDefault(part, part);
+    for (Map.Entry<String, String> stem : stems.entrySet()) {
+      made = made.replace(stem.getValue(), stem.getKey());
+    }
+    return made;
+  }
+
+  /** Whoever can see {@code NAME} can guess {@code NAME.lock}. */
+  private String withStemsLabelled(String part) {
+    if (stems.isEmpty() || known.names().contains(part)) {
+      return part;
+    }
+    String labelled = part;
+    for (Map.Entry<String, String> stem : stems.entrySet()) {
+      labelled = labelled.replace(stem.getKey(), stem.getValue());
+    }
+    return labelled;
+  }
+
+  private EntryName replaced(EntryName name, UnaryOperator<String> change) {
+    return given.isEmpty()
         ? name
         : new EntryName(
-            Arrays.stream(name.text().split("/", -1))
-                .map(part -> parts.getOrDefault(part, part))
-                .collect(joining("/")));
+            Arrays.stream(name.text().split("/", -1)).map(change).collect(joining("/")));
   }
 
   private static String shape(String name) {
@@ -128,7 +165,8 @@ public final class Names {
       return name;
     }
     EntryName result = name.top();
-    for (String part : name.path().split("/")) {
+    for (String spelled : name.path().split("/")) {
+      String part = given.containsKey(spelled) ? spelled : withStemsLabelled(spelled);
       String label = labels.get(part);
       if (label == null) {
         boolean plain =
@@ -151,8 +189,9 @@ public final class Names {
         withoutStamps.put(part, template);
       }
       result = result.resolve(label);
-      if (!label.equals(part)) {
-        spellings.put(result, part);
+      if (!label.equals(spelled)) {
+        labels.putIfAbsent(spelled, label);
+        spellings.put(result, spelled);
       }
     }
     return result;
@@ -167,8 +206,7 @@ public final class Names {
     EntryName at = entry;
     for (String part : Paths.split(relative)) {
       at = at.isAncestor() && part.equals("root") ? EntryName.ROOT : at.resolve(part);
-      spelled =
-          Paths.join(spelled, spellings.getOrDefault(at, givenByLabel.getOrDefault(part, part)));
+      spelled = Paths.join(spelled, spellings.getOrDefault(at, asMade(part)));
     }
     return spelled;
   }

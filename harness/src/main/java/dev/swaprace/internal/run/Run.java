@@ -12,6 +12,7 @@ import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
 import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.sandbox.GroundWalks;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -68,7 +69,7 @@ public final class Run {
         new CallRecorder(
             plan,
             territories,
-            resolver,
+            new GroundWalks(territories, lane.boundary(), resolver),
             names,
             ownership,
             follower,
@@ -153,9 +154,13 @@ public final class Run {
    * Start to race a target that is under way. What the territories hold now is the fixture.
    *
    * @param made the names that it has made so far, in order
+   * @param thread one of its threads
    */
-  public void start(Target raced, Collection<String> made) {
+  public void start(Target raced, Collection<String> made, int thread) {
     names.given(made);
+    if (isClean()) {
+      watch.learnOpenFiles(thread);
+    }
     target = raced;
     territories.all().forEach(this::enter);
   }

@@ -160,8 +160,8 @@ final class Doubts {
         "newly set aside: ",
         now.setAside().stream().map(Suite.SetAside::test).toList(),
         was.setAside().stream().map(Suite.SetAside::test).toList());
-    if (now.count(Suite.State.NOT_RACED) + now.count(Suite.State.ELSEWHERE)
-        > was.count(Suite.State.NOT_RACED) + was.count(Suite.State.ELSEWHERE)) {
+    if (now.sites().stream().filter(Suite.Reached::isMissed).count()
+        > was.sites().stream().filter(Suite.Reached::isMissed).count()) {
       doubts.add("more sites were not raced: the later report lists each, with its reason");
     }
     return doubts;

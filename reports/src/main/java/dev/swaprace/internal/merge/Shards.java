@@ -73,6 +73,9 @@ final class Shards {
               + total
               + " reports.");
     }
+    if (suite != null) {
+      reasons = new LinkedHashSet<>(suite.reasonsOfSum(reasons));
+    }
     if (suite != null && present.size() == total) {
       if (suite.count(Suite.State.OTHER_SHARD) > 0) {
         reasons.add(
@@ -82,7 +85,7 @@ final class Shards {
           && suite.count(Suite.State.RACED) == 0
           && !(first.options().containsKey("allow-unchanged")
               && suite.count(Suite.State.LEFT_OUT) == suite.sites().size())) {
-        reasons.add(Suite.NOTHING_RACED + " in any shard: see the reason beside each site.");
+        reasons.add(Suite.NOTHING_RACED + " in any shard: see the reason beside each line.");
       }
     }
     List<Finding> findings = findings();

@@ -80,12 +80,8 @@ public final class SuiteParts {
         Finding.merged(
             Stream.concat(first.findings().stream(), second.findings().stream()).toList());
     List<String> reasons =
-        Stream.concat(first.reasons().stream(), second.reasons().stream())
-            .distinct()
-            .filter(
-                reason ->
-                    suite.count(Suite.State.RACED) == 0 || !reason.startsWith(Suite.NOTHING_RACED))
-            .toList();
+        suite.reasonsOfSum(
+            Stream.concat(first.reasons().stream(), second.reasons().stream()).toList());
     return new ScenarioReport(
         first.name(),
         first.target(),

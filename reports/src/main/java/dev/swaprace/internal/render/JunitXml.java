@@ -26,7 +26,7 @@ final class JunitXml implements Format {
       String message =
           scenario.verdict() == Verdict.RED
               ? Phrases.tally(List.of(scenario))
-              : String.join(" ", scenario.reasons());
+              : String.join(" ", SuiteWords.reasons(scenario));
       cases.append(
           testCase(
               scenario.label(),

@@ -133,7 +133,7 @@ final class NotCovered {
 
   private void code() {
     if (coverage.suite() != null) {
-      add("Code", "The sites that are listed as not raced, and code that no test reaches.");
+      add("Code", "The lines that are listed as not raced, and code that no test reaches.");
       add("Fixture", "Code that runs only on other files than those which the raced tests set up.");
       add(
           "Split calls",

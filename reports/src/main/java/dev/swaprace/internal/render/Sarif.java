@@ -90,7 +90,7 @@ final class Sarif implements Format {
       notifications.add(Map.of("level", "error", "message", message(reason)));
     }
     for (ScenarioReport scenario : report.scenarios()) {
-      for (String reason : scenario.reasons()) {
+      for (String reason : SuiteWords.reasons(scenario)) {
         notifications.add(
             Map.of("level", "error", "message", message(scenario.label() + ": " + reason)));
       }

@@ -1,8 +1,7 @@
 package dev.swaprace.internal.render;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.text.Text;
 import java.util.ArrayList;
@@ -12,32 +11,42 @@ import java.util.stream.Stream;
 /** Word what was raced of a suite of existing tests. The text is raw. */
 final class SuiteWords {
   private static final int MAX_LINES = 10;
-  private static final int MAX_CALLERS = 3;
 
   private SuiteWords() {}
 
   static String summary(Suite suite) {
-    long elsewhere = suite.count(Suite.State.OTHER_SHARD) + suite.count(Suite.State.LEFT_OUT);
+    List<Suite.Reached> lines = suite.lines();
+    long leftOut = lines.stream().filter(line -> !line.isCovered() && !line.isMissed()).count();
     return "Raced "
-        + suite.count(Suite.State.RACED)
+        + raced(suite, true).size()
         + " of the "
-        + Text.count(suite.sites().size(), "site")
-        + " that "
+        + Text.count(lines.size(), "line")
+        + " with file calls that "
         + Text.count(suite.tests(), "test")
         + " reached"
-        + (elsewhere == 0 ? "" : "; the options leave out " + elsewhere)
+        + (leftOut == 0 ? "" : "; the options leave out " + leftOut)
         + (suite.unreached().isEmpty()
             ? "."
             : ". No test reached " + Text.count(suite.unreached().size(), "file call") + ".");
   }
 
-  static String site(Suite.Reached site) {
-    return site.label()
-        + site.callers().stream()
-            .limit(MAX_CALLERS)
-            .map(caller -> " from " + caller)
-            .collect(joining())
-        + (site.callers().size() > MAX_CALLERS ? " ..." : "");
+  /** List why a scenario is not proved, and then each line that was missed, with its remedy. */
+  static List<String> reasons(ScenarioReport scenario) {
+    return Stream.concat(
+            scenario.reasons().stream(),
+            Stream.ofNullable(scenario.coverage().suite())
+                .filter(suite -> !scenario.reasons().isEmpty())
+                .flatMap(suite -> suite.lines().stream())
+                .filter(Suite.Reached::isMissed)
+                .map(line -> "Not raced: " + whyNot(line)))
+        .toList();
+  }
+
+  private static String whyNot(Suite.Reached line) {
+    return line.line()
+        + (line.test().isEmpty() ? "" : ", reached by " + line.test())
+        + ". "
+        + line.reason();
   }
 
   static String test(Example.Test test) {
@@ -45,9 +54,7 @@ final class SuiteWords {
   }
 
   static List<Suite.Reached> raced(Suite suite, boolean raced) {
-    return suite.sites().stream()
-        .filter(site -> raced == (site.state() == Suite.State.RACED))
-        .toList();
+    return suite.lines().stream().filter(line -> raced == line.isCovered()).toList();
   }
 
   /** List what was not raced, and with {@code verbose} all of it and the rest too. */
@@ -57,24 +64,18 @@ final class SuiteWords {
         lines,
         "Raced",
         raced(suite, true).stream()
-            .filter(site -> verbose)
-            .map(site -> site(site) + ", by " + site.test()),
+            .filter(line -> verbose)
+            .map(
+                line ->
+                    line.line()
+                        + (line.reason().isEmpty() ? ", by " + line.test() : ". " + line.reason())),
         verbose);
     add(
         lines,
         "Not raced",
         raced(suite, false).stream()
-            .filter(
-                site ->
-                    verbose
-                        || site.state() == Suite.State.NOT_RACED
-                        || site.state() == Suite.State.ELSEWHERE)
-            .map(
-                site ->
-                    site(site)
-                        + (site.test().isEmpty() ? "" : ", reached by " + site.test())
-                        + ". "
-                        + site.reason()),
+            .filter(line -> verbose || line.isMissed())
+            .map(SuiteWords::whyNot),
         verbose);
     add(
         lines,

@@ -135,6 +135,11 @@ public record Request(
     };
   }
 
+  /** Say whether the call opens or changes a file. */
+  public boolean uses() {
+    return opens() || destructive();
+  }
+
   public boolean creates() {
     return switch (operation) {
       case OPEN -> flags.contains(Flag.CREATE) || flags.contains(Flag.TMPFILE);

@@ -1,10 +1,13 @@
 package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.system.text.Text;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
@@ -25,13 +28,18 @@ public record Suite(
   /** The start of the reason for a suite in which nothing was raced. */
   public static final String NOTHING_RACED = "Nothing was raced";
 
+  /** The start of the reason for a suite in which some line was not. */
+  public static final String NOT_WHOLE = "Not every line was raced";
+
   /** Say what became of a site. Where parts of a run differ, the earliest of these holds. */
   public enum State {
     RACED,
-    /** A test reaches it in a temp directory of its own, but no search of it could be completed. */
+    /** A test reaches it, but no search of it could be completed. */
     NOT_RACED,
-    /** No test reaches it in a temp directory of its own. */
+    /** It is reached only where no search is made, such as outside any test. */
     ELSEWHERE,
+    /** It works only on entries that no attacker can change, so it counts as covered. */
+    PRIVATE,
     /** An option leaves it out. */
     LEFT_OUT,
     OTHER_SHARD
@@ -41,12 +49,48 @@ public record Suite(
    * Hold a site that a test reached.
    *
    * @param label its line of production code
+   * @param line the same with the file's path, so that no other line has that name
+   * @param onlyLooks whether it neither opens nor changes a file, nor guards a call that does
    * @param callers the production lines that lead to it, innermost first
    * @param test the one that raced it, or else one that reaches it; or empty
    * @param reason why it was not raced
    */
   public record Reached(
-      String id, String label, List<String> callers, State state, String test, String reason) {}
+      String id,
+      String label,
+      String line,
+      boolean onlyLooks,
+      List<String> callers,
+      State state,
+      String test,
+      String reason) {
+    public boolean isCovered() {
+      return state == State.RACED || state == State.PRIVATE;
+    }
+
+    /** Say whether it should have been raced by this run, and was not. */
+    public boolean isMissed() {
+      return !onlyLooks && (state == State.NOT_RACED || state == State.ELSEWHERE);
+    }
+
+    /** Another shard may yet race a line that this one has missed. */
+    private int weight() {
+      return state == State.OTHER_SHARD ? 1 : 2 * state.ordinal();
+    }
+
+    private Reached and(Reached other) {
+      Reached best = other.state.compareTo(state) < 0 ? other : this;
+      return new Reached(
+          id,
+          label,
+          line,
+          onlyLooks && other.onlyLooks,
+          callers,
+          best.state,
+          best.test,
+          best.reason);
+    }
+  }
 
   /**
    * Hold an episode that was raced.
@@ -74,6 +118,45 @@ public record Suite(
     return sites.stream().filter(site -> site.state() == state).count();
   }
 
+  /** List the lines that need racing, each by the site that says most about it. */
+  public List<Reached> lines() {
+    Map<String, Reached> lines = new LinkedHashMap<>();
+    sites.stream()
+        .filter(site -> !site.onlyLooks())
+        .forEach(
+            site ->
+                lines.merge(
+                    site.line(),
+                    site,
+                    BinaryOperator.minBy(Comparator.comparingInt(Reached::weight))));
+    return List.copyOf(lines.values());
+  }
+
+  /** Give the reason why the run cannot be green, if a line was reached and not raced. */
+  public Optional<String> whyNotWhole() {
+    List<String> missed = lines().stream().filter(Reached::isMissed).map(Reached::line).toList();
+    return missed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            NOT_WHOLE
+                + ": the tests also reach "
+                + Text.few(missed)
+                + ". Follow the step that is given for each, or leave it out, as with --exclude "
+                + missed.get(0)
+                + ".");
+  }
+
+  /** Put two parts' reasons right for this sum of them, in which one may make up for another. */
+  public List<String> reasonsOfSum(Collection<String> reasons) {
+    return Stream.concat(
+            reasons.stream()
+                .filter(reason -> !reason.startsWith(NOT_WHOLE))
+                .filter(reason -> count(State.RACED) == 0 || !reason.startsWith(NOTHING_RACED)),
+            whyNotWhole().stream())
+        .distinct()
+        .toList();
+  }
+
   /**
    * Put two parts of a run together.
    *
@@ -82,10 +165,7 @@ public record Suite(
   public Suite and(Suite other, boolean sameTests) {
     Map<String, Reached> all = new LinkedHashMap<>();
     Stream.concat(sites.stream(), other.sites.stream())
-        .forEach(
-            site ->
-                all.merge(
-                    site.id(), site, BinaryOperator.minBy(Comparator.comparing(Reached::state))));
+        .forEach(site -> all.merge(site.id(), site, Reached::and));
     return new Suite(
         sameTests ? Math.max(tests, other.tests) : tests + other.tests,
         List.copyOf(all.values()),

@@ -15,6 +15,7 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Operation;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -240,6 +241,41 @@ public final class Boundary implements Confinement {
 
   private void keptFrom(String path) {
     places.add(Fs.lstat(path).exists() ? path : Paths.parent(path));
+  }
+
+  /** Follow a call's paths as its program sees them, or return null if that cannot be done. */
+  public synchronized @Nullable List<Resolver.Walk> walk(Request request, int thread) {
+    return routes.walk(request, thread);
+  }
+
+  /** Give the real path of what a program sees at a path in which no directory is a link. */
+  public synchronized String stored(String path) {
+    return copy.stored(path);
+  }
+
+  /** Have the programs of this run see nothing at some paths. The real entries stay. */
+  public synchronized void hide(Collection<String> paths) {
+    paths.stream()
+        .map(path -> Paths.join(Resolver.realPath(Paths.parent(path)), Paths.leaf(path)))
+        .filter(
+            path ->
+                Fs.lstat(path).exists()
+                    && !Paths.within(path, sandbox)
+                    && !Paths.within(sandbox, path))
+        .forEach(copy::hide);
+  }
+
+  /**
+   * Bring a directory into the sandbox, where moves can be made, and give its real path there.
+   *
+   * @param entries the paths in it that come along, each with all that it holds
+   */
+  public synchronized String expose(String directory, Collection<String> entries) {
+    if (!Paths.within(directory, sandbox)) {
+      copy.takeToAttack(directory);
+      entries.forEach(copy::takeTree);
+    }
+    return copy.stored(directory);
   }
 
   @Override

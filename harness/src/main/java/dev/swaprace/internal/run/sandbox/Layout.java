@@ -1,5 +1,6 @@
 package dev.swaprace.internal.run.sandbox;
 
+import dev.swaprace.internal.system.text.Paths;
 import java.util.regex.Pattern;
 
 /**
@@ -54,6 +55,11 @@ public record Layout(String base) {
     return base + "/copy";
   }
 
+  /** Give the path under which a program sees one of the sandbox, which may lie in that copy. */
+  public String asSeen(String path) {
+    return Paths.within(path, copy()) ? Paths.join("/", Paths.below(path, copy())) : path;
+  }
+
   public String granted() {
     return base + "/granted";
   }
@@ -71,6 +77,7 @@ public record Layout(String base) {
     return text.replaceAll(Pattern.quote(base) + "/(parent/root-)?outside\\d+/root", "<outside>")
         .replace(outside(), "<outside>")
         .replace(root(), "<root>")
+        .replace(copy() + "/", "/")
         .replace(base, "<sandbox>");
   }
 

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Pinned;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * a project or of HOME costs nothing. The copy of {@code /a/b} is {@code top/a/b}.
  */
 final class PrivateCopy implements Resolver.View {
+  private final Layout layout;
   private final String sandbox;
   private final String top;
 
@@ -32,9 +35,13 @@ final class PrivateCopy implements Resolver.View {
    */
   private final NavigableMap<String, Set<String>> partial = new TreeMap<>();
 
+  /** Those of them in which the attacker makes entries, of which this is not told. */
+  private final Set<String> attacked = new HashSet<>();
+
   private boolean used;
 
   PrivateCopy(Layout layout) {
+    this.layout = layout;
     sandbox = layout.base();
     top = layout.copy();
   }
@@ -47,6 +54,7 @@ final class PrivateCopy implements Resolver.View {
   void discard() {
     if (used) {
       partial.clear();
+      attacked.clear();
       Trees.remove(top);
       used = false;
     }
@@ -59,7 +67,7 @@ final class PrivateCopy implements Resolver.View {
 
   @Override
   public String shown(String path) {
-    return Paths.within(path, top) ? Paths.join("/", Paths.below(path, top)) : path;
+    return layout.asSeen(path);
   }
 
   private String inCopy(String path) {
@@ -76,10 +84,21 @@ final class PrivateCopy implements Resolver.View {
     for (String at = path; !at.equals("/"); at = Paths.parent(at)) {
       Set<String> own = partial.get(Paths.parent(at));
       if (own != null) {
-        return own.contains(Paths.leaf(at));
+        return speaksFor(at, own);
       }
     }
     return false;
+  }
+
+  private boolean speaksFor(String path, Set<String> own) {
+    return own.contains(Paths.leaf(path))
+        || (attacked.contains(Paths.parent(path)) && !Fs.lstat(path).exists());
+  }
+
+  /** Make a directory private, and show whatever the attacker will add to it or put beside it. */
+  void takeToAttack(String directory) {
+    take(directory);
+    attacked.addAll(List.of(directory, Paths.parent(directory)));
   }
 
   /** Say whether a path is a real directory in which something has changed. */
@@ -111,7 +130,7 @@ final class PrivateCopy implements Resolver.View {
       takeDirectory(parent);
     }
     Set<String> own = partial.get(parent);
-    if (own == null || own.contains(Paths.leaf(path))) {
+    if (own == null || speaksFor(path, own)) {
       return;
     }
     Stat original = Fs.lstat(path);
@@ -121,6 +140,14 @@ final class PrivateCopy implements Resolver.View {
       unnoticed(parent, () -> copyFile(path, original), path);
     }
     own.add(Paths.leaf(path));
+  }
+
+  /** Leave an entry out of the copy, unless that already speaks for it. */
+  void hide(String path) {
+    if (!holds(path)) {
+      takeDirectory(Paths.parent(path));
+      requireNonNull(partial.get(Paths.parent(path))).add(Paths.leaf(path));
+    }
   }
 
   /** Make an entry private with all below it, so that it can be given another name. */

@@ -39,20 +39,22 @@ public final class Territories {
   private final Options options;
   private final List<Glob> trusted;
   private final List<Territory> bound = new CopyOnWriteArrayList<>();
+  private volatile boolean reachIntoCopy;
 
   public Territories(Layout layout, Options options) {
     this.layout = layout;
     this.options = options;
     trusted = options.trusted();
-    bound.add(
-        new Territory(
-            EntryName.ROOT, layout.root(), options.reach(), options.attacker(options.reach())));
+    bound.add(territory(EntryName.ROOT, new Ground(layout.root(), options.reach(), null)));
+  }
+
+  private Territory territory(EntryName top, Ground ground) {
+    return new Territory(top, ground, options.attacker(ground.reach()));
   }
 
   /** Add a real directory of the sandbox, whose entries then go by {@code <name>/...}. */
   public synchronized Territory bind(String name, String directory, Reach reach) {
-    Territory territory =
-        new Territory(EntryName.topOf(name), directory, reach, options.attacker(reach));
+    Territory territory = territory(EntryName.topOf(name), new Ground(directory, reach, null));
     boolean taken =
         zone(directory) != Zone.NONE
             || bound.stream()
@@ -75,27 +77,32 @@ public final class Territories {
   }
 
   /**
-   * Take the directories that a test has made in TMPDIR for the root and further territories, and
-   * the rest of TMPDIR for a shared one.
+   * Take the places where a test works for the root and further territories, and the rest of TMPDIR
+   * for a shared one.
    */
-  public synchronized void bindTests(List<String> directories) {
-    Reach reach = options.reach();
-    for (int i = 0; i < directories.size(); i++) {
-      if (i == 0) {
-        bound.set(
-            0, new Territory(EntryName.ROOT, directories.get(0), reach, options.attacker(reach)));
+  public synchronized void bindTests(List<Ground> grounds) {
+    for (Ground ground : grounds) {
+      // Whether the root's attacker is another user is settled before the test starts.
+      if (bound.get(0).directory().equals(layout.root()) && ground.reach() != Reach.STICKY) {
+        bound.set(0, territory(EntryName.ROOT, ground));
       } else {
-        bind("root" + (i + 1), directories.get(i), reach);
+        bound.add(territory(EntryName.topOf("root" + (bound.size() + 1)), ground));
       }
+      reachIntoCopy |= Paths.within(ground.directory(), layout.copy());
     }
     if (options.attacksTmp()) {
-      bound.add(new Territory(TMP_TOP, layout.tmp(), Reach.STICKY, options.attacker(Reach.STICKY)));
+      bound.add(territory(TMP_TOP, new Ground(layout.tmp(), Reach.STICKY, null)));
     }
+  }
+
+  boolean reachIntoCopy() {
+    return reachIntoCopy;
   }
 
   /** Say whether a name below a territory is its own, and not that of one which lies in it. */
   public boolean holds(Territory territory, String name) {
-    return !territory.top().equals(TMP_TOP)
+    return name.equals(".")
+        || (!territory.isPartial() && !territory.top().equals(TMP_TOP))
         || territory.equals(around(Paths.join(territory.directory(), name)));
   }
 
@@ -179,12 +186,14 @@ public final class Territories {
 
   /** Find the territory that a real path lies in. */
   public @Nullable Territory around(String path) {
+    Territory innermost = null;
     for (Territory territory : bound) {
-      if (Paths.within(path, territory.directory())) {
-        return territory;
+      if ((innermost == null || territory.directory().length() > innermost.directory().length())
+          && territory.ground().contains(path)) {
+        innermost = territory;
       }
     }
-    return null;
+    return innermost == null || areaBeside(path) > 0 ? null : innermost;
   }
 
   public Zone zone(String path) {
@@ -237,10 +246,10 @@ public final class Territories {
       case REAL, ASIDE -> name(path).inFull();
       case OUTSIDE -> showDecoy(name(path));
       case NONE ->
-          path.startsWith(layout.base() + "/")
+          path.startsWith(layout.base() + "/") && !Paths.within(path, layout.copy())
               ? Paths.below(path, layout.base())
                   .replaceFirst("^(home|tmp|cwd|granted)(?=/|$)", "<$1>")
-              : path;
+              : layout.asSeen(path);
     };
   }
 

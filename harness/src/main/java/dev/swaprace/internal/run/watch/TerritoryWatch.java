@@ -15,6 +15,7 @@ import dev.swaprace.internal.run.sandbox.Unlocked;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Stat;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.HashMap;
@@ -86,6 +87,7 @@ public final class TerritoryWatch {
   private final Leftovers leftovers;
   private final Map<EntryName, Stat> before = new HashMap<>();
   private final Map<EntryName, String> states = new HashMap<>();
+  private final Set<Long> alreadyOpen = new HashSet<>();
 
   public TerritoryWatch(Territories territories, Inotify inotify) {
     this.territories = territories;
@@ -93,9 +95,24 @@ public final class TerritoryWatch {
     leftovers = new Leftovers(territories);
   }
 
+  /** Learn which files a target that is under way holds open. It changes them with no path call. */
+  public void learnOpenFiles(int thread) {
+    String descriptors = "/proc/" + thread + "/fd";
+    long device = Fs.lstat(territories.layout().base()).device();
+    Fs.names(descriptors).stream()
+        .map(name -> Fs.stat(Paths.join(descriptors, name)))
+        .filter(stat -> stat.device() == device)
+        .forEach(stat -> alreadyOpen.add(stat.inode()));
+  }
+
   public void add(Territory territory) {
-    Map<EntryName, Stat> found = survey(territory);
-    // Files are read before any is watched.
+    Map<EntryName, Stat> found = new LinkedHashMap<>();
+// Another territory may have the same directory, which is then watched already.
+inotify.unwatched(() -> {
+found.putAll(survey(territory));
+return true;
+});
+// Files are read before any is watched.
     found.forEach(
         (name, stat) -> {
           if (name.isInside()) {
@@ -235,13 +252,15 @@ public final class TerritoryWatch {
         }
       }
     }
-    Set<Long> inodes = new HashSet<>();
+    Set<Long> inodes = new HashSet<>(alreadyOpen);
     for (EntryName name : altered) {
       inodes.add(after.getOrDefault(name, before.getOrDefault(name, Stat.MISSING)).inode());
     }
     Set<EntryName> names = new TreeSet<>(before.keySet());
     names.addAll(after.keySet());
     events.masks().keySet().forEach(path -> names.add(territories.name(path)));
+    // A directory that is attacked only in part is also opened for its other entries.
+    names.removeIf(name -> name.isTop() && territories.of(name).isPartial());
     for (EntryName name : names) {
       Stat was = before.getOrDefault(name, Stat.MISSING);
       Stat is = after.getOrDefault(name, Stat.MISSING);

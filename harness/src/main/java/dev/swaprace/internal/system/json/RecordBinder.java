@@ -43,8 +43,9 @@ public final class RecordBinder {
   /** The counts that a file leaves out where they are 0. */
   static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
 
-  /** The lists that are empty where a file lacks them. */
-  private static final Set<String> LISTS = Set.of("Suite.episodes");
+  /** What stands for other components where a file lacks them. */
+  private static final Map<String, Object> DEFAULTS =
+      Map.of("Suite.episodes", List.of(), "Reached.line", "", "Reached.onlyLooks", false);
 
   private RecordBinder() {}
 
@@ -113,8 +114,9 @@ public final class RecordBinder {
       types[i] = parts[i].getType();
       if (!fields.containsKey(key) && COUNTS.contains(type.getSimpleName() + "." + key)) {
         values[i] = 0;
-      } else if (!fields.containsKey(key) && LISTS.contains(type.getSimpleName() + "." + key)) {
-        values[i] = List.of();
+      } else if (!fields.containsKey(key)
+          && DEFAULTS.containsKey(type.getSimpleName() + "." + key)) {
+        values[i] = DEFAULTS.get(type.getSimpleName() + "." + key);
       } else if (fields.containsKey(key) || !OPTIONAL.contains(type.getSimpleName() + "." + key)) {
         values[i] = value(parts[i].getGenericType(), fields.get(key), where + "." + key);
       }

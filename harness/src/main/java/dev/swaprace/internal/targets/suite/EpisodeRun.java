@@ -1,10 +1,11 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Forwarding;
 import dev.swaprace.internal.model.call.Request;
-import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.model.fix.Language;
@@ -14,18 +15,13 @@ import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Territories;
-import dev.swaprace.internal.system.linux.Fs;
-import dev.swaprace.internal.system.text.Paths;
-import dev.swaprace.model.Kind;
-import dev.swaprace.model.Operation;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,48 +29,51 @@ import org.jspecify.annotations.Nullable;
  * Follow one run of a test, and race one episode of it. Before and after that, nothing is moved.
  */
 public final class EpisodeRun extends Forwarding implements Target {
-  /** What pytest makes to hold the directories that it gives to tests. */
-  private static final Pattern HOLDER = Pattern.compile("pytest-of-[^/]*(/pytest-\\d+)?");
+  /**
+   * Name the episode to race.
+   *
+   * @param visit what it did in the suite's own run
+   */
+  public record Wanted(TestCase test, Episode episode, TestLog.Visit visit, Remains remains) {}
 
   private final Run run;
   private final TestCase test;
-  private final Episode wanted;
-  private final int pauses;
+  private final Wanted wanted;
+  private final Visited known;
   private final ProjectCode code;
-
   private final TestRunner runner;
   private final Duration timeout;
-  private final String tmp;
-  private final Resolver resolver;
+  private final Sightings sightings;
+  private final UserFiles files;
+  private final SetUp setUp;
   private final Episodes episodes = new Episodes();
-  private final Set<String> directories = new LinkedHashSet<>();
-  private final Set<String> made = new LinkedHashSet<>();
+  private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
-  private final List<Call> calls = new ArrayList<>();
+  private final Map<String, SiteReach> reaches = new HashMap<>();
+  private @Nullable Grounds grounds;
   private volatile boolean open;
   private boolean over;
-
   private @Nullable RuntimeException trouble;
 
+  /** Take what an earlier run of the episode has {@link #visited}. */
   public EpisodeRun(
       Run run,
-      TestCase test,
-      Episode wanted,
-      int pauses,
+      Wanted wanted,
+      Visited known,
       ProjectCode code,
       TestRunner runner,
       Duration timeout) {
     this.run = run;
-    this.test = test;
+    test = wanted.test();
     this.wanted = wanted;
-    this.pauses = pauses;
+    this.known = known;
     this.code = code;
-
     this.runner = runner;
     this.timeout = timeout;
-    tmp = run.lane().layout().tmp();
-    resolver = new Resolver(run.lane().layout().base());
+    sightings = new Sightings(code, run.lane());
+    files = new UserFiles(code);
+    setUp = new SetUp(run.lane().layout().tmp());
   }
 
   @Override
@@ -102,7 +101,7 @@ public final class EpisodeRun extends Forwarding implements Target {
 
     Ending end;
     try {
-      end = runner.runConfined(test, lane, handler, timeout);
+      end = runner.runConfined(test, wanted.remains(), lane, handler, timeout);
     } finally {
       close();
     }
@@ -131,91 +130,94 @@ public final class EpisodeRun extends Forwarding implements Target {
     return Ending.exited(refused ? 1 : 0, 0, "");
   }
 
-  /** List the episode's calls of production code; none if the test never came to it. */
-  public synchronized List<Call> calls() {
-    return List.copyOf(calls);
+  /**
+   * Map the sites of production code that a clean run of the episode reached, by {@link
+   * Survey#key}.
+   */
+  public synchronized Map<String, SiteReach> reaches() {
+    return Map.copyOf(reaches);
+  }
+
+  /** Say where a clean run of the episode worked, outside what its test had made. */
+  public synchronized Visited visited() {
+    return visited;
   }
 
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
-    List<Resolver.Walk> walks = over ? null : resolver.walk(request, thread);
-
-    if (walks == null || walks.stream().noneMatch(this::isTemporary)) {
-      return null;
+    Sighting seen = over ? null : sightings.of(request, thread, source);
+    Maker byStack = seen == null ? null : code.makerOf(seen.site(), test.file());
+    UserFiles.Place place =
+        seen == null || byStack == null ? UserFiles.Place.NONE : files.placeOf(seen, byStack);
+    if (seen == null || byStack == null || (place == UserFiles.Place.NONE && !isMovedTo(seen))) {
+      return open && !over ? besideEpisode(request, thread, source) : null;
     }
-    Maker maker = episodes.attribute(code.makerOf(source.read(), test.file()));
-    if (!wanted.equals(episodes.next(request, maker)) || episodes.pauses() > pauses) {
+    Maker maker = episodes.attribute(byStack);
+    if (!wanted.episode().equals(episodes.next(request, maker))
+        || episodes.pauses() > wanted.visit().pauses) {
       if (open) {
         close();
       } else {
-        noteMade(request, walks.get(walks.size() - 1), maker);
+        setUp.saw(seen, maker);
       }
       return null;
     }
     if (!open) {
-      begin(walks);
+      begin(seen, thread);
     }
     lines.add(episodes.line());
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());
-    } else if (call != null) {
-      calls.add(call);
+    } else if (run.isClean() && !over) {
+      learn(seen, place, Survey.key(maker.site()), call);
     }
     return call;
   }
 
-  private boolean isTemporary(Resolver.Walk walk) {
-    Predicate<String> counts =
-        path ->
-            (Paths.within(path, tmp) && !path.equals(tmp))
-                || (open
-                    && run.territories().zone(path) != Territories.Zone.NONE
-                    && !path.equals(tmp));
-    return counts.test(walk.reached())
-        || walk.hops().stream().map(Resolver.Hop::path).anyMatch(counts);
+  /** Say whether a call is made where a move has led it. */
+  private boolean isMovedTo(Sighting call) {
+    return open
+        && call.paths().stream()
+            .map(path -> run.territories().zone(run.lane().boundary().stored(path)))
+            .anyMatch(zone -> zone == Territories.Zone.OUTSIDE || zone == Territories.Zone.ASIDE);
   }
 
-  /** A directory that production code made is its own, and may be private. */
-  private void noteMade(Request request, Resolver.Walk walk, Maker maker) {
-    String path = walk.named();
-    if (!request.creates() || walk.kind() != Kind.MISSING || !Paths.within(path, tmp)) {
-      return;
-    }
-    made.add(Paths.leaf(path));
-    String parent = Paths.parent(path);
-    if (request.operation() == Operation.MKDIR
-        && maker.party() != Maker.Party.PRODUCTION
-        && !isHolder(path)
-        && (parent.equals(tmp) || isHolder(parent))) {
-      directories.add(path);
-    }
+  /** Code may be loaded from a directory that is attacked. That is recorded, but is no harm. */
+  private @Nullable Call besideEpisode(Request request, int thread, SiteSource source) {
+    return super.before(
+        request,
+        thread,
+        () -> {
+          Site site = source.read();
+          bystanders.add(site);
+          return site;
+        });
   }
 
-  private boolean isHolder(String path) {
-    return HOLDER.matcher(Paths.below(path, tmp)).matches();
+  private void learn(Sighting seen, UserFiles.Place place, String site, @Nullable Call call) {
+    reaches.merge(site, SiteReach.of(call), BinaryOperator.minBy(Comparator.naturalOrder()));
+    // What a fresh runner does only once, such as opening a log, is some other episode's work.
+    boolean uses =
+        seen.request().uses()
+            && place != UserFiles.Place.ON_THE_WAY
+            && wanted.visit().ways.containsKey(site);
+    for (int index = 0; index < seen.paths().size(); index++) {
+      String path = seen.paths().get(index);
+      if (!ProgramFiles.isNoFile(path) && !requireNonNull(grounds).knows(path)) {
+        visited.add(seen, index, uses);
+      }
+    }
   }
 
   /** The root is the directory in which the episode starts. */
-  private void begin(List<Resolver.Walk> first) {
+  private void begin(Sighting first, int thread) {
     open = true;
     guarded(
         () -> {
-          run.territories()
-              .bindTests(
-                  directories.stream()
-                      .filter(
-                          path ->
-                              resolver.walk(path, true).reached().equals(path)
-                                  && Fs.lstat(path).isDirectory())
-                      .sorted(
-                          Comparator.comparing(
-                              path ->
-                                  first.stream()
-                                      .noneMatch(walk -> Paths.within(walk.named(), path))))
-                      .toList());
-          directories.forEach(path -> made.remove(Paths.leaf(path)));
-          run.start(this, made);
+          grounds = new Grounds(run.lane(), test, setUp, known);
+          run.territories().bindTests(grounds.expose(first.paths()));
+          run.start(this, setUp.names(), thread);
         });
   }
 

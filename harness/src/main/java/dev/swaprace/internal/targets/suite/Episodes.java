@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Cut the calls that one run of a test makes in its temp directory into episodes. */
+/** Cut the calls that one run of a test makes on a user's files into episodes. */
 final class Episodes {
   private static final Pattern CONSTRUCTOR = Pattern.compile("<init>|(.*\\.)?__(post_)?init__");
 
@@ -119,8 +119,7 @@ final class Episodes {
         now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
     }
-    boolean looksForLink =
-        request.checks() && (!request.follows(0) || request.operation() == Operation.REALPATH);
+    boolean looksForLink = looksForLink(request);
     if (looksForLink) {
       now.lookedAtForLinks.add(path(request));
       checks.put(path(request), site);
@@ -131,6 +130,10 @@ final class Episodes {
     now.latest = site;
     now.paused = false;
     return now;
+  }
+
+  static boolean looksForLink(Request request) {
+    return request.checks() && (!request.follows(0) || request.operation() == Operation.REALPATH);
   }
 
   private static Frame entry(Site site) {

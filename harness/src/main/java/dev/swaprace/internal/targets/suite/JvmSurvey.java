@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Keep on disk what the agent sees of a JVM's tests, and feed a survey with it. */
@@ -37,6 +38,8 @@ public final class JvmSurvey {
   private static final int END = 'E';
   private static final int STACK = 'S';
   private static final int CALL = 'C';
+  private static final int AT_EXIT = 'X';
+  private static final int CHILD = 'F';
   private static final int PROBLEM = '!';
 
   /** The tests' heap may be small. */
@@ -68,6 +71,21 @@ public final class JvmSurvey {
 
   /** Write a call, with the id of its test or nothing. */
   public void saw(String id, Sighting call) throws IOException {
+    write(CALL, id, call);
+  }
+
+  /** Write a deletion that is put off until the JVM ends. */
+  public void sawAtExit(Sighting call) throws IOException {
+    write(AT_EXIT, "", call);
+  }
+
+  /** Write that a test starts a process. */
+  public void startsProcess(String id) throws IOException {
+    out.write(CHILD);
+    Wire.writeText(out, id);
+  }
+
+  private void write(int kind, String id, Sighting call) throws IOException {
     Integer stack = stacks.get(call.site().frames());
     if (stack == null) {
       stack = written++;
@@ -75,7 +93,7 @@ public final class JvmSurvey {
       out.write(STACK);
       Wire.writeFrames(out, call.site().frames());
     }
-    out.write(CALL);
+    out.write(kind);
     Wire.writeText(out, id);
     Wire.writeRequest(out, call.request());
     Wire.writeTexts(out, call.paths());
@@ -103,7 +121,7 @@ public final class JvmSurvey {
       try (DataInputStream in =
           new DataInputStream(
               new BufferedInputStream(new FileInputStream(Paths.join(directory, name))))) {
-        read(in, reader, problems);
+        read(in, survey, reader, problems);
       } catch (EOFException killed) {
         // A test that did not end has no outcome, and so counts as failed.
       } catch (IOException e) {
@@ -115,7 +133,8 @@ public final class JvmSurvey {
     return List.copyOf(problems);
   }
 
-  private static void read(DataInputStream in, Survey.Reader reader, Set<String> problems)
+  private static void read(
+      DataInputStream in, Survey survey, Survey.Reader reader, Set<String> problems)
       throws IOException {
     List<List<Frame>> stacks = new ArrayList<>();
     Map<String, TestCase> tests = new HashMap<>();
@@ -140,17 +159,24 @@ public final class JvmSurvey {
               Long.parseLong(end.get(2)));
         }
         case STACK -> stacks.add(Wire.readFrames(in));
-        case CALL -> {
+        case CHILD ->
+            Optional.ofNullable(tests.get(Wire.readText(in)))
+                .ifPresent(test -> survey.log(test).startsProcess = true);
+        case CALL, AT_EXIT -> {
           TestCase test = tests.get(Wire.readText(in));
           Request request = Wire.readRequest(in);
-          reader.saw(
-              test,
+          Sighting call =
               new Sighting(
                   request,
                   Wire.readTexts(in),
                   Wire.readTexts(in).stream().map(Kind::valueOf).toList(),
                   in.readInt(),
-                  Site.of(request, stacks.get(in.readInt()))));
+                  Site.of(request, stacks.get(in.readInt())));
+          if (kind == CALL) {
+            reader.saw(test, call);
+          } else {
+            reader.sawAtExit(call);
+          }
         }
         default -> problems.add(Wire.readText(in));
       }

@@ -26,7 +26,7 @@ public final class ProjectCode {
   /** How swaprace_pytest.py marks the line that gave work to another thread. */
   private static final String HANDED_OVER = " (on a thread)";
 
-  /** Match a package or a class in Java, and elsewhere a source file. */
+  /** Match a package or a class in Java, a source file, or one line of it. */
   private record Pick(String prefix, Glob glob) {
     Pick(String text) {
       this(text.replaceFirst("[.*]*$", ".").replace('$', '.'), new Glob(text));
@@ -139,18 +139,22 @@ public final class ProjectCode {
     if (picks.isEmpty()) {
       return false;
     }
-    String inPackage =
-        frame.className().substring(0, frame.className().lastIndexOf('.') + 1).replace('.', '/');
-    String file =
-        frame.language() == null
-            ? inPackage + frame.file()
-            : relative(path(frame))
-                .replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
+    String file = sourceOf(frame);
     return picks.stream()
         .anyMatch(
             pick ->
                 (frame.language() == null && pick.matchesClass(frame.className()))
-                    || pick.matchesFile(file));
+                    || pick.matchesFile(file)
+                    || pick.matchesFile(file + ":" + frame.line()));
+  }
+
+  /** Give the path of a frame's source file in its project, or in Java below the top package. */
+  String sourceOf(Frame frame) {
+    String inPackage =
+        frame.className().substring(0, frame.className().lastIndexOf('.') + 1).replace('.', '/');
+    return frame.language() == null
+        ? inPackage + frame.file()
+        : relative(path(frame)).replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
   }
 
   /** Say whether the options ask for a site of production code. */

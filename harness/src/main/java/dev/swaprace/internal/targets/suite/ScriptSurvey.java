@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,27 +23,29 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptSurvey implements CallHandler {
   private static final int MAX_ANCESTORS = 64;
 
-  /** Hold what is known of a process that has started a test. */
+  /** Hold what is known of a process. */
   private final class Running {
     final Survey.Reader reader = survey.new Reader();
     final Map<String, TestCase> tests = new HashMap<>();
     final Map<String, Long> starts = new HashMap<>();
     @Nullable TestProcess process;
     @Nullable TestCase current;
-    final Sightings calls = new Sightings(tmp, call -> reader.saw(current, call));
   }
 
   private final Survey survey;
-  private final String tmp;
-
+  private final Sightings sightings;
   private final Map<Integer, Running> processes = new HashMap<>();
+
+  /** Those that have started no test: they still load, or have a runner that is not known. */
+  private final Map<Integer, Running> strangers = new Recent<>();
+
   private final Map<Integer, Optional<Running>> threads = new Recent<>();
   private int leader;
 
   /** Take the real path of the command's own TMPDIR. */
   public ScriptSurvey(Survey survey, String tmp) {
     this.survey = survey;
-    this.tmp = tmp;
+    sightings = new Sightings(survey.code(), tmp);
   }
 
   @Override
@@ -50,7 +56,9 @@ public final class ScriptSurvey implements CallHandler {
     if (said == null || above(Fs.parentOf(id)).filter(outer -> outer.current != null).isPresent()) {
       return;
     }
-    Running running = processes.computeIfAbsent(id, unused -> new Running());
+    Running running =
+        processes.computeIfAbsent(
+            id, unused -> Objects.requireNonNullElseGet(strangers.remove(id), Running::new));
     threads.clear();
     said.process().forEach(process -> running.process = process);
     if (said.event() == RunnerPlugins.Event.START
@@ -85,11 +93,33 @@ public final class ScriptSurvey implements CallHandler {
   @Override
   public @Nullable Call before(Request request, int thread, SiteSource source) {
     leader = leader == 0 ? thread : leader;
+    Sighting call = sightings.of(request, thread, source);
+    if (call == null) {
+      return null;
+    }
     Running running =
-        processes.isEmpty()
-            ? null
-            : threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
-    return running == null ? null : running.calls.before(request, thread, source);
+        threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
+    if (running != null) {
+      running.reader.saw(running.current, call);
+    } else if (isTheProjects(call.site())) {
+      strangers
+          .computeIfAbsent(Fs.processOf(thread), unused -> new Running())
+          .reader
+          .saw(null, call);
+    }
+    return null;
+  }
+
+  /** Outside a test, a shell script is what starts the tests, and code elsewhere is a tool. */
+  private boolean isTheProjects(Site site) {
+    return site.users()
+        .filter(
+            frame ->
+                frame.language() != Language.SHELL
+                    || site.frames().stream().anyMatch(each -> each.file().endsWith(".bats")))
+        .map(Frame::path)
+        .filter(path -> Paths.within(path, survey.code().here()))
+        .isPresent();
   }
 
   /** Nothing is attacked here. What cannot be seen shows when its test is run again. */

@@ -5,47 +5,81 @@ import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Turn the calls of another process into sightings, given the real path of its own TMPDIR. */
-public final class Sightings implements CallHandler {
+/**
+ * Turn the calls of another process into sightings, but for those that only read what is installed.
+ */
+public final class Sightings {
   private final String tmp;
-  private final Resolver resolver;
-  private final Consumer<Sighting> taker;
+  private final ProgramFiles program;
+  private final BiFunction<Request, Integer, @Nullable List<Resolver.Walk>> walker;
+  private final UnaryOperator<String> stored;
 
-  public Sightings(String tmp, Consumer<Sighting> taker) {
+  /** Follow a process that works on the real files, given the real path of its own TMPDIR. */
+  Sightings(ProjectCode code, String tmp) {
+    this(code, tmp, new Resolver(tmp)::walk, UnaryOperator.identity());
+  }
+
+  /** Follow a process that runs in a sandbox. */
+  public Sightings(ProjectCode code, Lane lane) {
+    this(code, lane.layout().tmp(), lane.boundary()::walk, lane.boundary()::stored);
+  }
+
+  private Sightings(
+      ProjectCode code,
+      String tmp,
+      BiFunction<Request, Integer, @Nullable List<Resolver.Walk>> walker,
+      UnaryOperator<String> stored) {
     this.tmp = tmp;
-    this.taker = taker;
-    resolver = new Resolver(tmp);
+    this.walker = walker;
+    this.stored = stored;
+    program = new ProgramFiles(code.here());
   }
 
-  @Override
-  public @Nullable Call before(Request request, int thread, SiteSource source) {
-    List<Resolver.Walk> walks = resolver.walk(request, thread);
-    if (walks != null) {
-      List<String> paths = walks.stream().map(Resolver.Walk::named).toList();
-      int temporary =
-          IntStream.range(0, paths.size())
-              .filter(i -> Paths.within(paths.get(i), tmp) && !paths.get(i).equals(tmp))
-              .max()
-              .orElse(-1);
-      taker.accept(
-          new Sighting(
-              request,
-              paths,
-              paths.stream().map(path -> Fs.lstat(path).kind()).toList(),
-              temporary,
-              source.read()));
+  /** Describe a call, or give null if it is of no interest. */
+  @Nullable Sighting of(Request request, int thread, SiteSource source) {
+    String given = request.paths().get(0).path();
+    if (!request.destructive()
+        && given.startsWith("/")
+        && !given.contains("..")
+        && isInstalled(given)) {
+      return null;
     }
-    return null;
+    List<Resolver.Walk> walks = walker.apply(request, thread);
+    if (walks == null || (!request.destructive() && isInstalled(walks.get(0).named()))) {
+      return null;
+    }
+    List<Kind> kinds =
+        walks.stream().map(walk -> Fs.lstat(stored.apply(walk.named())).kind()).toList();
+    return Sighting.of(request, walks, kinds, tmp, source.read());
   }
 
-  /** Nothing is attacked here. What cannot be seen shows when its test is raced. */
-  @Override
-  public void gap(String reason) {}
+  private boolean isInstalled(String path) {
+    return !Paths.within(path, tmp) && program.isInstalled(path);
+  }
+
+  /** Give a handler that passes on each sighting, and attacks nothing. */
+  public CallHandler to(Consumer<Sighting> taker) {
+    return new CallHandler() {
+      @Override
+      public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
+        Optional.ofNullable(of(request, thread, source)).ifPresent(taker);
+        return null;
+      }
+
+      /** What cannot be seen shows when its test is raced. */
+      @Override
+      public void gap(String reason) {}
+    };
+  }
 }

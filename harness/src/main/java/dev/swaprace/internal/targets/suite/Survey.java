@@ -2,33 +2,41 @@ package dev.swaprace.internal.targets.suite;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Text;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Learn which test reaches which site of production code, from one run of a suite as it is. */
 public final class Survey {
-  private static final Pattern LOADED =
-      Pattern.compile(
-          "/(proc|sys|usr|lib|lib64)/.*|/dev/(?!shm/).*|.*/(site-packages|node_modules|__pycache__|glibc-hwcaps)(/.*)?|.*\\.(pyc?|so[.\\d]*|[cm]?[jt]s|class|jar)|.*/(package\\.json|pyvenv\\.cfg|python\\d+\\.zip)|/etc/ld\\.so\\..*");
+  /** Say why a site is in no episode. */
+  public enum Apart {
+    /** No test that can be run again was under way. */
+    NO_TEST,
+    /** It asks the JVM to delete a file as it ends. */
+    AT_EXIT,
+    /** It does so for a temp file of its own, whose path nobody else can redirect. */
+    AT_EXIT_PROTECTED
+  }
 
   private final ProjectCode code;
   private final Map<String, TestProcess> processes = new HashMap<>();
   private final Map<String, TestCase> tests = new LinkedHashMap<>();
   private final Map<String, TestLog> logs = new HashMap<>();
   private final Map<String, Site> sites = new TreeMap<>();
-  private final Map<String, String> elsewhere = new HashMap<>();
+  private final Map<String, Apart> apart = new HashMap<>();
+  private final Set<String> needRacing = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
   private final Set<String> withStrayCalls = new TreeSet<>();
 
@@ -48,6 +56,7 @@ public final class Survey {
 
   /** Follow one process that runs tests. */
   public final class Reader {
+    private final UserFiles files = new UserFiles(code);
     private TestLog between = new TestLog();
     private @Nullable TestLog latest;
 
@@ -70,14 +79,35 @@ public final class Survey {
     }
 
     public void saw(@Nullable TestCase test, Sighting call) {
-      Maker maker = code.makerOf(call.site(), test == null ? "" : test.file());
-      if (call.temporary() >= 0) {
-        maker = (test == null ? between : log(test)).saw(call, maker);
-        if (test != null && maker.party() == Maker.Party.STRAY) {
-          withStrayCalls.add(test.name());
-        }
+      call.site().frames().forEach(frame -> lines.add(frame.className() + ":" + frame.line()));
+      Maker byStack = code.makerOf(call.site(), test == null ? "" : test.file());
+      String top = files.madeAround(call.paths().get(call.last()));
+      UserFiles.Place place = files.placeOf(call, byStack);
+      if (place == UserFiles.Place.NONE) {
+        return;
       }
-      enter(call, maker);
+      Maker maker =
+          (test == null ? between : log(test)).saw(call, byStack, place, top, needRacing::add);
+      if (maker.party() == Maker.Party.PRODUCTION) {
+        enter(maker.site(), call.request().uses() && place != UserFiles.Place.ON_THE_WAY);
+      } else if (test != null && maker.party() == Maker.Party.STRAY && call.temporary() >= 0) {
+        withStrayCalls.add(test.name());
+      }
+    }
+
+    /** Learn of a deletion that is put off until the JVM ends. */
+    public void sawAtExit(Sighting call) {
+      Maker maker = code.makerOf(call.site(), "");
+      String path = call.paths().get(0);
+      if (maker.party() == Maker.Party.PRODUCTION) {
+        Site site = maker.site();
+        enter(site, true);
+        boolean isProtected = call.temporary() >= 0 && path.equals(files.madeAround(path));
+        apart.merge(
+            key(site),
+            isProtected ? Apart.AT_EXIT_PROTECTED : Apart.AT_EXIT,
+            BinaryOperator.minBy(Comparator.naturalOrder()));
+      }
     }
 
     /** Learn that no more comes of the latest test. */
@@ -88,21 +118,23 @@ public final class Survey {
     }
   }
 
-  private void enter(Sighting call, Maker maker) {
-    call.site().frames().forEach(frame -> lines.add(frame.className() + ":" + frame.line()));
-    String path = call.paths().get(call.paths().size() - 1);
-    boolean loads =
-        call.temporary() < 0
-            && !call.request().destructive()
-            && (LOADED.matcher(path).matches()
-                || call.site().frames().stream()
-                    .anyMatch(frame -> frame.file().contains("importlib")));
-    if (maker.party() == Maker.Party.PRODUCTION && !loads) {
-      sites.putIfAbsent(key(maker.site()), maker.site());
-      if (call.temporary() < 0) {
-        elsewhere.putIfAbsent(key(maker.site()), path);
-      }
+  private void enter(Site site, boolean uses) {
+    sites.putIfAbsent(key(site), site);
+    if (uses) {
+      needRacing.add(key(site));
     }
+  }
+
+  /** Take the calls of a test that was run again, in the place of those that were seen before. */
+  public void replace(TestCase test, List<Sighting> calls) {
+    TestLog earlier = log(test);
+    TestLog again = new TestLog();
+    again.outcomes.addAll(earlier.outcomes);
+    again.millis = earlier.millis;
+    logs.put(test.process().identity() + test.id(), again);
+    Reader reader = new Reader();
+    calls.forEach(call -> reader.saw(test, call));
+    again.adopt(earlier);
   }
 
   public ProjectCode code() {
@@ -122,9 +154,21 @@ public final class Survey {
     return Collections.unmodifiableMap(sites);
   }
 
-  /** Give a path outside the tests' temp directories that a site worked on, if there was one. */
-  public Optional<String> elsewhere(String site) {
-    return Optional.ofNullable(elsewhere.get(site));
+  /** Say whether a site opens or changes a user's file, or is the link check before such a call. */
+  public boolean needsRacing(String site) {
+    return needRacing.contains(site);
+  }
+
+  /** Say why a site is in no episode, if it is in none. */
+  public Apart apart(String site) {
+    return apart.getOrDefault(site, Apart.NO_TEST);
+  }
+
+  /** Name the line of production code that makes a site's call, so that no other has that name. */
+  public String lineOf(Site site) {
+    Frame frame =
+        site.frames().stream().filter(each -> each.owner() == null).findFirst().orElseThrow();
+    return code.sourceOf(frame) + ":" + frame.line();
   }
 
   /** Name the tests in whose temp directory a call was made that is nobody's. */

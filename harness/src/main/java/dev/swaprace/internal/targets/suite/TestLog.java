@@ -3,10 +3,13 @@ package dev.swaprace.internal.targets.suite;
 import dev.swaprace.internal.model.call.Site;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Hold what one test did when the suite ran as it is. */
 public final class TestLog {
@@ -17,39 +20,83 @@ public final class TestLog {
     /** Maps a site that uses a path to the check of it that an earlier episode made. */
     public final Map<String, Site> checksLeftBehind = new HashMap<>();
 
+    /** The sites that worked on more than the temp files which the episode itself made. */
+    public final Set<String> exposed = new HashSet<>();
+
     public int calls;
 
     /** How often the test looks at a file before the episode's last call. */
     public int pauses;
 
+    private final Set<String> made = new HashSet<>();
+    private final Map<String, String> linkChecks = new HashMap<>();
     private String previous = "";
+
+    private void reach(String site, String way, boolean own) {
+      ways.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(way + own);
+      if (!own) {
+        exposed.add(site);
+      }
+    }
   }
 
   public final Map<Episode, Visit> visits = new LinkedHashMap<>();
   public final Set<TestCase.Outcome> outcomes = EnumSet.noneOf(TestCase.Outcome.class);
+  public final Remains remains = new Remains();
   public long millis;
+
+  /** Whether it starts a process, whose calls the agent cannot see. */
+  public boolean startsProcess;
 
   private final Episodes episodes = new Episodes();
 
-  /** Take a call in a temp directory, and say whose it is. */
-  Maker saw(Sighting call, Maker byStack) {
+  /**
+   * Take a call on a user's file, and say whose it is.
+   *
+   * @param top the outermost entry around its path that the process had made before it
+   * @param guards takes each site that looks for a link at a path which its episode then uses
+   */
+  Maker saw(
+      Sighting call,
+      Maker byStack,
+      UserFiles.Place place,
+      @Nullable String top,
+      Consumer<String> guards) {
+    remains.saw(call);
     Maker maker = episodes.attribute(byStack);
     Episode episode = episodes.next(call.request(), maker);
-    if (episode != null && maker.party() == Maker.Party.PRODUCTION) {
-      Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
-      String site = Survey.key(maker.site());
-      visit
-          .ways
-          .computeIfAbsent(site, unused -> new LinkedHashSet<>())
-          .add(call.request().verb() + call.kinds().get(call.temporary()) + visit.previous);
-      visit.previous = site;
-      visit.calls++;
-      Site check = episodes.checkLeftBehind(call.request());
-      if (check != null) {
-        visit.checksLeftBehind.putIfAbsent(site, check);
-      }
-      visit.pauses = episodes.pauses();
+    if (episode == null || maker.party() != Maker.Party.PRODUCTION) {
+      return maker;
     }
+    Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
+    String site = Survey.key(maker.site());
+    String path = call.paths().get(call.last());
+    boolean uses = call.request().uses() && place != UserFiles.Place.ON_THE_WAY;
+    if (top == null && call.temporary() >= 0) {
+      visit.made.add(path);
+    }
+    boolean own = visit.made.contains(top == null ? path : top);
+    // A mere look at a fixture gives no reason to copy it.
+    if (uses || place == UserFiles.Place.MADE) {
+      visit.reach(
+          site, call.request().verb() + call.kinds().get(call.last()) + visit.previous, own);
+    }
+    String guard = uses ? visit.linkChecks.get(path) : null;
+    if (guard != null) {
+      guards.accept(guard);
+      if (!visit.ways.containsKey(guard)) {
+        visit.reach(guard, "", own);
+      }
+    } else if (Episodes.looksForLink(call.request())) {
+      visit.linkChecks.put(path, site);
+    }
+    visit.previous = site;
+    visit.calls++;
+    Site check = episodes.checkLeftBehind(call.request());
+    if (check != null) {
+      visit.checksLeftBehind.putIfAbsent(site, check);
+    }
+    visit.pauses = episodes.pauses();
     return maker;
   }
 

@@ -22,11 +22,15 @@ public interface TestRunner extends AutoCloseable {
 
   /**
    * Do the same inside the sandbox's boundary, with no change of an earlier run left in the copy.
+   *
+   * @param remains what the test left in the suite's own run, which it is not to see
    */
-  default Ending runConfined(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
+  default Ending runConfined(
+      TestCase test, Remains remains, Lane lane, CallHandler handler, Duration timeout) {
     lane.prepareSurroundings();
     lane.boundary().enforce();
     lane.boundary().discardChanges();
+    lane.boundary().hide(remains.paths());
     return run(test, lane, handler, timeout);
   }
 

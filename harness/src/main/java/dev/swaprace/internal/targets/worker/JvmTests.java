@@ -4,10 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.model.call.PathArgument;
 import dev.swaprace.internal.model.call.Request;
-import dev.swaprace.internal.model.call.Spelling;
 import dev.swaprace.internal.system.reflect.Foreign;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -48,14 +47,13 @@ public final class JvmTests implements Work {
 
   @Override
   public @Nullable List<Frame> frames(Request request) {
-    for (PathArgument path : request.paths()) {
-      if (request.destructive()
-          || path.spelling() != Spelling.ABSOLUTE
-          || path.path().contains(sandbox)) {
-        return stack.read();
-      }
-    }
-    return null;
+    return readsJdk(request) ? null : stack.read();
+  }
+
+  /** Say whether a call only reads the JDK that runs it, which may be installed anywhere. */
+  public static boolean readsJdk(Request request) {
+    return !request.destructive()
+        && Paths.within(request.paths().get(0).path(), System.getProperty("java.home"));
   }
 
   @Override

@@ -1,0 +1,83 @@
+package dev.swaprace.internal.suite;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.targets.suite.Survey;
+import java.util.Comparator;
+import java.util.List;
+
+/** Say what became of each site that the tests reached, and why it was not raced. */
+final class SiteOutcomes {
+  /**
+   * Hold what became of one.
+   *
+   * @param test the one that raced it, or else one that reaches it; or empty
+   */
+  record Outcome(Suite.State state, String test, String reason) {}
+
+  private final Survey survey;
+  private final Scope scope;
+  private final Selection selection;
+
+  SiteOutcomes(Survey survey, Scope scope, Selection selection) {
+    this.survey = survey;
+    this.scope = scope;
+    this.selection = selection;
+  }
+
+  List<Suite.Reached> all() {
+    return survey.sites().entrySet().stream()
+        .map(site -> reached(site.getKey(), site.getValue()))
+        .sorted(
+            Comparator.comparing(Suite.Reached::state)
+                .thenComparing(site -> site.label().replaceFirst(":\\d+$", ""))
+                .thenComparing(site -> site.label().length())
+                .thenComparing(Suite.Reached::label))
+        .toList();
+  }
+
+  private Suite.Reached reached(String key, Site site) {
+    List<String> lines =
+        site.frames().stream().filter(frame -> frame.owner() == null).map(Frame::label).toList();
+    Outcome outcome =
+        scope.whyNot(site).or(() -> selection.outcome(key)).orElseGet(() -> inNoEpisode(key));
+    return new Suite.Reached(
+        key,
+        lines.get(0) + (site.command() == null ? "" : " " + site.operation()),
+        survey.lineOf(site),
+        !survey.needsRacing(key),
+        lines.subList(1, lines.size()),
+        outcome.state(),
+        outcome.test(),
+        outcome.reason());
+  }
+
+  private Outcome inNoEpisode(String site) {
+    if (!survey.needsRacing(site)) {
+      return new Outcome(
+          Suite.State.ELSEWHERE, "", "It only looks at a file, and needs no racing.");
+    }
+    return switch (survey.apart(site)) {
+      case NO_TEST ->
+          new Outcome(
+              Suite.State.ELSEWHERE,
+              "",
+              "It ran in a process with no test that Swaprace can run again: a step of the build,"
+                  + " or a runner other than JUnit, TestNG, pytest and node --test. Call it from a"
+                  + " test under one of those.");
+      case AT_EXIT ->
+          new Outcome(
+              Suite.State.ELSEWHERE,
+              "",
+              "It uses deleteOnExit, which deletes by path when the JVM ends, where no move can be"
+                  + " made. Delete the file as soon as the work on it is done.");
+      case AT_EXIT_PROTECTED ->
+          new Outcome(
+              Suite.State.PRIVATE,
+              "",
+              "At the exit it deletes a name directly in the temp directory, which follows no"
+                  + " link.");
+    };
+  }
+}

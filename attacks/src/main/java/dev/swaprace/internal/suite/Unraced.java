@@ -1,0 +1,34 @@
+package dev.swaprace.internal.suite;
+
+/** Say why the search of an episode left one of its sites unraced, and what to do about it. */
+final class Unraced {
+  static final String NO_TURN = "The run ended before its turn. Raise --budget, or add --jobs.";
+
+  private Unraced() {}
+
+  static String after(Candidate candidate, EpisodeSearch.Result result, String site) {
+    if (result.end() == EpisodeSearch.End.SET_ASIDE) {
+      return setAside(result.reason());
+    }
+    if (result.end() != EpisodeSearch.End.WHOLE) {
+      return result.reason();
+    }
+    return result.sites().containsKey(site)
+        ? "It works in a place where no move can be made, such as on a directory that holds the"
+            + " running code. Add a test that gives it a directory of its own."
+        : notReached(candidate);
+  }
+
+  static String setAside(String reason) {
+    return "Its test is set aside. " + reason;
+  }
+
+  static String notReached(Candidate candidate) {
+    return candidate.episode.line().isEmpty()
+        ? "It runs at the exit, on a timer or on a thread that its test does not wait for, so the"
+            + " test is over first when it runs alone. Add a test that calls that code, or that"
+            + " waits for it."
+        : "Its test does not reach it when it runs alone, so it depends on chance or on what other"
+            + " tests leave behind. Add a test that reaches it by itself.";
+  }
+}

@@ -1,0 +1,93 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Operation;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/**
+ * Tell the system's files, and a program's own code and resources, from files that stand for a
+ * user's. To read the former needs no racing.
+ */
+final class ProgramFiles {
+  private static final Pattern NO_FILES =
+      Pattern.compile("(?s)/(proc|sys|dev(?!/shm/))(/.*)?|.*/__pycache__(/.*)?");
+
+  private static final Pattern SYSTEM =
+      Pattern.compile("(?s)/(usr|lib\\w*|etc|s?bin|opt|var(?!/tmp/)|run|nix|snap|boot)(/.*)?");
+
+  /** What installers and builds lay down, wherever that is. */
+  private static final Pattern INSTALLED =
+      Pattern.compile(
+          "/((site|dist)-packages|node_modules|lib/python[\\d.]+t?|glibc-hwcaps|[^/]*\\.(dist|egg)-info"
+              + "|\\.(m2|gradle|sdkman|jdks|pyenv|nvm|volta|asdf|rustup|cargo)"
+              + "|target/classes|build/(classes/\\w+|resources)/main|out/production)(/|$)"
+              + "|(/pyvenv\\.cfg|/python\\d+\\.zip|\\.so[.\\d]*)$");
+
+  /** Code, unless a test hands it over as data. */
+  private static final Pattern CODE =
+      Pattern.compile("(?s).*(\\.(pyc?|[cm]?[jt]s|node|sh|class|jar)|/package\\.json)");
+
+  private static final Pattern AMONG_TESTS =
+      Pattern.compile("(^|/)(tests?|__tests__|specs?|test-?(classes|data)|(__)?fixtures(__)?)/");
+
+  /** The parts of standard libraries that read code, to run it or to show it. */
+  private static final Pattern LOADER =
+      Pattern.compile(
+          "importlib|(^|/)(linecache|inspect|runpy|pkgutil|zipimport)\\.py|internal/modules/");
+
+  private final String here;
+
+  /** Take the project's directory. */
+  ProgramFiles(String here) {
+    this.here = here;
+  }
+
+  /** Say whether no call on a path is of interest, not even one that changes it. */
+  static boolean isNoFile(String path) {
+    return NO_FILES.matcher(path).matches();
+  }
+
+  /** Decide by the path alone, which spares the reading of most stacks. */
+  boolean isInstalled(String path) {
+    return isNoFile(path)
+        || (Paths.within(path, here)
+            ? INSTALLED.matcher("/" + Paths.below(path, here)).find()
+            : SYSTEM.matcher(path).matches() || INSTALLED.matcher(path).find());
+  }
+
+  /** Decide for a path that a call only reads or looks at. */
+  boolean holds(String path, Request request, Maker maker) {
+    List<Frame> frames = maker.site().frames();
+    if (isInstalled(path)
+        || request.operation() == Operation.EXEC
+        || frames.stream()
+            .takeWhile(Frame::isStandard)
+            .anyMatch(frame -> LOADER.matcher(source(frame)).find())) {
+      return true;
+    }
+    if (CODE.matcher(path).matches()) {
+      return maker.party() != Maker.Party.PRODUCTION
+          || !Paths.within(path, here)
+          || !AMONG_TESTS.matcher(Paths.below(path, here)).find();
+    }
+    return frames.stream().anyMatch(frame -> isBeside(frame, path));
+  }
+
+  /** A package keeps its resources with its code. The top of a project holds all sorts. */
+  private boolean isBeside(Frame frame, String path) {
+    String directory = Paths.parent(source(frame));
+    return frame.owner() == null
+        && directory.startsWith("/")
+        && !Paths.within(here, directory)
+        && Paths.within(path, directory)
+        && !AMONG_TESTS.matcher(Paths.below(path, directory)).find();
+  }
+
+  private static String source(Frame frame) {
+    return Objects.requireNonNullElse(frame.path(), frame.file());
+  }
+}

@@ -1,0 +1,87 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Remember what one run of a test has made before the episode that is raced. */
+final class SetUp {
+  /** What pytest makes to hold the directories that it gives to tests. */
+  private static final Pattern HOLDER = Pattern.compile("pytest-of-[^/]*(/pytest-\\d+)?");
+
+  private final String tmp;
+  private final Set<String> testsDirectories = new LinkedHashSet<>();
+  private final Set<String> otherDirectories = new LinkedHashSet<>();
+  private final Set<String> namesInTmp = new LinkedHashSet<>();
+  private final Set<String> namesElsewhere = new LinkedHashSet<>();
+  private final Set<String> named = new HashSet<>();
+  private final Set<String> created = new HashSet<>();
+
+  SetUp(String tmp) {
+    this.tmp = tmp;
+  }
+
+  /** Take a call on a user's file. */
+  void saw(Sighting call, Maker maker) {
+    String path = call.paths().get(call.last());
+    boolean byTest = maker.party() != Maker.Party.PRODUCTION;
+    if (byTest) {
+      named.add(path);
+    }
+    if (!call.request().makesName(call.last())) {
+      return;
+    }
+    created.add(path);
+    if (call.kinds().get(call.last()) != Kind.MISSING) {
+      return;
+    }
+    boolean temporary = Paths.within(path, tmp);
+    (temporary ? namesInTmp : namesElsewhere).add(Paths.leaf(path));
+    if (!isHolder(path) && !holds(path)) {
+      boolean testsOwn = byTest && temporary && call.request().operation() == Operation.MKDIR;
+      (testsOwn ? testsDirectories : otherDirectories).add(path);
+    }
+  }
+
+  boolean isHolder(String path) {
+    return Paths.within(path, tmp) && HOLDER.matcher(Paths.below(path, tmp)).matches();
+  }
+
+  /** Say whether a path lies below something that was made. */
+  private boolean holds(String path) {
+    return Stream.iterate(Paths.parent(path), at -> at.length() > 1, Paths::parent)
+        .anyMatch(at -> testsDirectories.contains(at) || otherDirectories.contains(at));
+  }
+
+  /** List the outermost entries that were made, of which those that are directories now count. */
+  List<String> outermost() {
+    return Stream.concat(testsDirectories.stream(), otherDirectories.stream()).distinct().toList();
+  }
+
+  /** List the paths that the test itself has named. */
+  Set<String> named() {
+    return named;
+  }
+
+  /** List the paths that anyone has set out to create. */
+  Set<String> created() {
+    return created;
+  }
+
+  /**
+   * List the names that were made, in order. A stored schedule goes by that order, so those in the
+   * temp directory come first.
+   */
+  Set<String> names() {
+    Set<String> names = new LinkedHashSet<>(namesInTmp);
+    testsDirectories.forEach(path -> names.remove(Paths.leaf(path)));
+    names.addAll(namesElsewhere);
+    return names;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.model.Kind;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Hold the paths that an episode names outside the directories which its test makes. One run shows
+ * them, so that the later ones can be attacked there from their first call on.
+ */
+public final class Visited {
+  final Set<String> named = new TreeSet<>();
+
+  /** Those that it opens or changes. */
+  final Set<String> used = new TreeSet<>();
+
+  /** The directories that it opens. */
+  final Set<String> listed = new HashSet<>();
+
+  void add(Sighting call, int index, boolean uses) {
+    String path = call.paths().get(index);
+    named.add(path);
+    if (uses) {
+      used.add(path);
+      if (call.request().opens() && call.kinds().get(index) == Kind.DIRECTORY) {
+        listed.add(path);
+      }
+    }
+  }
+
+  /** Say whether it gives no place to attack. */
+  public boolean isEmpty() {
+    return used.isEmpty();
+  }
+}
