@@ -97,6 +97,7 @@ class ConfinementIT {
   private Map<String, List<Object>> twoTrees(boolean asRoot, int seed) throws Exception {
     assumeTrue(User.ROOT || !asRoot, "This needs root.");
     user.privileged = asRoot;
+    user.file("expected", "");
     user.environment.put(
         "SEED", Integer.toString(seed + Integer.getInteger("confinement.seed", 0)));
     for (String tree : List.of("tree", "twin")) {
@@ -127,9 +128,9 @@ class ConfinementIT {
             import os, pathlib, changes, store
             def test_saves(tmp_path):
                 expected = pathlib.Path("expected")
-                top = os.path.abspath("tree" if expected.exists() else "twin")
+                top = os.path.abspath("tree" if expected.read_text() else "twin")
                 seen = changes.change(os.environ["SEED"], top)
-                if not expected.exists():
+                if not expected.read_text():
                     expected.write_text(seen)
                 assert seen == expected.read_text()
                 (tmp_path / "f").write_text("old")
@@ -168,7 +169,7 @@ class ConfinementIT {
           @org.junit.Rule public org.junit.rules.TemporaryFolder tmp = new org.junit.rules.TemporaryFolder();
           @org.junit.Test public void saves() throws Exception {
             Path expected = Path.of("expected");
-            Path top = Path.of(Files.exists(expected) ? "tree" : "twin").toAbsolutePath();
+            Path top = Path.of(Files.size(expected) > 0 ? "tree" : "twin").toAbsolutePath();
             Path old = top.resolve("old");
             Files.setLastModifiedTime(old, java.nio.file.attribute.FileTime.fromMillis(1000));
             String seen = NATIVE.chmod(old.toString(), 0700) + " " + old.toFile().lastModified() + Files.isExecutable(old);
@@ -176,7 +177,7 @@ class ConfinementIT {
             Process child = new ProcessBuilder("/usr/bin/python3", "tests/changes.py", "change", System.getenv("SEED"), top.toString()).start();
             seen += new String(child.getInputStream().readAllBytes());
             org.junit.Assert.assertEquals(0, child.waitFor());
-            if (!Files.exists(expected)) Files.writeString(expected, seen);
+            if (Files.size(expected) == 0) Files.writeString(expected, seen);
             org.junit.Assert.assertEquals(Files.readString(expected), seen);
             Store.save(tmp.newFile("f").toPath());
           }
