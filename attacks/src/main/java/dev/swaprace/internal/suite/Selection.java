@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
   private static final int WAYS = 3;
   private static final int TRIES = 3;
-  private static final String EXCLUDED = "The option exclude names it.";
+  private static final String SKIPPED = "It is skipped. Let it run.";
+private static final String EXCLUDED = "The option exclude names it.";
 
   /** Every line comes before a second site of any, and every site before a second way. */
   enum Aim {
@@ -104,7 +105,7 @@ final class Selection {
   private static @Nullable String whyUnfit(Survey survey, TestCase test, TestLog log) {
     if (!log.outcomes.contains(TestCase.Outcome.PASSED)) {
       return log.outcomes.equals(Set.of(TestCase.Outcome.SKIPPED))
-          ? "It is skipped. Let it run."
+          ? SKIPPED
           : "It fails by itself. Make it pass.";
     }
     if (log.outcomes.contains(TestCase.Outcome.FAILED)) {
@@ -277,7 +278,7 @@ final class Selection {
   }
 
   synchronized List<Suite.SetAside> setAside() {
-    return setAside.entrySet().stream()
+    return setAside.entrySet().stream().filter(test -> !test.getValue().equals(SKIPPED))
         .map(test -> new Suite.SetAside(test.getKey(), test.getValue()))
         .toList();
   }
