@@ -15,8 +15,10 @@ final class Candidate {
   /** Tests that differ by less take the same time, so that chance does not choose among them. */
   private static final long QUICK_MILLIS = 250;
 
-  static final Comparator<Candidate> CHEAPEST =
-      Comparator.comparingLong((Candidate each) -> each.slowness() * each.visit.calls)
+  private static final long DEAR = 30;
+
+static final Comparator<Candidate> CHEAPEST =
+      Comparator.comparingLong(Candidate::cost)
           .thenComparing(each -> each.test.id())
           .thenComparing(each -> each.episode.line())
           .thenComparingInt(each -> each.episode.occurrence());
@@ -35,9 +37,17 @@ final class Candidate {
     millis = log.millis;
   }
 
-  long slowness() {
-    return 1 + millis / QUICK_MILLIS;
-  }
+  private long slowness() {
+return 1 + millis / QUICK_MILLIS;
+}
+
+long cost() {
+return slowness() * visit.calls;
+}
+
+boolean isDear() {
+return slowness() > 2 || cost() > DEAR;
+}
 
   EpisodeRun.Wanted wanted() {
     return new EpisodeRun.Wanted(test, episode, visit, remains);

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
   private static final int WAYS = 3;
   private static final int TRIES = 3;
+private static final int DEARER = 3;
   private static final String SKIPPED = "It is skipped. Let it run.";
 private static final String EXCLUDED = "The option exclude names it.";
 
@@ -44,10 +45,15 @@ private static final String EXCLUDED = "The option exclude names it.";
 
   /** Hold some sites of which one is to be raced. */
   private static final class Need {
-    final Set<String> sites = new LinkedHashSet<>();
-    final Set<Candidate> candidates = new LinkedHashSet<>();
-    int tries;
-    boolean met;
+    final Aim aim;
+final Set<String> sites = new LinkedHashSet<>();
+final Set<Candidate> candidates = new LinkedHashSet<>();
+int tries;
+boolean met;
+
+Need(Aim aim) {
+this.aim = aim;
+}
   }
 
   private final Map<String, Need> lines = new LinkedHashMap<>();
@@ -83,17 +89,17 @@ private static final String EXCLUDED = "The option exclude names it.";
               return;
             }
             if (canMeet(candidate, site)) {
-              offer(candidate, site, sites.computeIfAbsent(site, unused -> new Need()));
+              offer(candidate, site, sites.computeIfAbsent(site, unused -> new Need(Aim.SITES)));
               if (survey.needsRacing(site)) {
                 String line = survey.lineOf(requireNonNull(survey.sites().get(site)));
-                offer(candidate, site, lines.computeIfAbsent(line, unused -> new Need()));
+                offer(candidate, site, lines.computeIfAbsent(line, unused -> new Need(Aim.LINES)));
               }
             }
             Map<String, Need> known = byWay.computeIfAbsent(site, unused -> new HashMap<>());
             for (String way :
                 setAside.containsKey(candidate.test.name()) ? Set.<String>of() : its) {
               if (known.size() < WAYS && !known.containsKey(way)) {
-                known.put(way, new Need());
+                known.put(way, new Need(Aim.WAYS));
                 ways.add(known.get(way));
               }
               Optional.ofNullable(known.get(way)).ifPresent(need -> offer(candidate, site, need));
@@ -132,16 +138,13 @@ private static final String EXCLUDED = "The option exclude names it.";
    */
   synchronized List<Candidate> next(Aim aim) {
     // Where the cheapest episode was too long, the others would be too.
-    return cover(
-        needs(aim).stream()
-            .filter(need -> need.candidates.stream().noneMatch(unfinished::contains))
-            .toList(),
-        (need, each) -> need.tries < TRIES && !tried.contains(each));
+    return cheapest(aim, (need, each) -> need.tries < TRIES && !tried.contains(each)
+&& need.candidates.stream().takeWhile(cheaper -> !cheaper.equals(each)).noneMatch(unfinished::contains));
   }
 
   /** Give those that ran out of time, and that no others have made up for. */
   synchronized List<Candidate> unfinished(Aim aim) {
-    return cover(needs(aim), (need, each) -> unfinished.contains(each));
+    return cheapest(aim, (need, each) -> unfinished.contains(each));
   }
 
   /** Say whether nothing is left to race. */
@@ -158,37 +161,34 @@ private static final String EXCLUDED = "The option exclude names it.";
     };
   }
 
-  private List<Candidate> cover(Collection<Need> needs, BiPredicate<Need, Candidate> open) {
+  private List<Candidate> cheapest(Aim aim, BiPredicate<Need, Candidate> open) {
     List<Candidate> round = new ArrayList<>();
-    Set<Need> served = new HashSet<>();
-    // The dearest go first, since they may serve the others too.
-    for (Need need : reversed(needs)) {
-      if (!need.met && !served.contains(need)) {
-        need.candidates.stream()
-            .filter(each -> open.test(need, each) && !setAside.containsKey(each.test.name()))
-            .findFirst()
-            .ifPresent(
-                chosen -> {
-                  round.add(chosen);
-                  served.addAll(requireNonNull(serves.get(chosen)));
-                });
-      }
+    Map<Need, Long> served = new HashMap<>();
+    List<Need> dearestFirst = new ArrayList<>(needs(aim));
+    Collections.reverse(dearestFirst);
+    for (Need need : dearestFirst) {
+      need.candidates.stream()
+          .filter(each -> !need.met && !setAside.containsKey(each.test.name()) && open.test(need, each))
+          .findFirst()
+          // A dear episode may serve the others too, but they must not wait for one that never ends.
+          .filter(each -> served.getOrDefault(need, Long.MAX_VALUE) > DEARER * each.cost())
+          .ifPresent(
+              chosen -> {
+                round.add(chosen);
+                requireNonNull(serves.get(chosen)).forEach(its -> served.merge(its, chosen.cost(), Math::min));
+              });
     }
     round.sort(
-        Comparator.comparing((Candidate each) -> each.slowness() > 2)
+        Comparator.comparing(Candidate::isDear)
             .thenComparing(each -> each.test.runner())
             .thenComparing(Candidate.CHEAPEST));
     return round;
   }
 
-  private static List<Need> reversed(Collection<Need> needs) {
-    List<Need> list = new ArrayList<>(needs);
-    Collections.reverse(list);
-    return list;
-  }
-
-  synchronized boolean isSetAside(Candidate candidate) {
-    return setAside.containsKey(candidate.test.name());
+  /** Say whether an episode that was chosen is still worth its search. */
+synchronized boolean isNeeded(Candidate candidate, Aim aim) {
+return !setAside.containsKey(candidate.test.name())
+&& requireNonNull(serves.get(candidate)).stream().anyMatch(need -> need.aim == aim && !need.met);
   }
 
   /** Learn what came of an episode's search. */
@@ -220,7 +220,7 @@ private static final String EXCLUDED = "The option exclude names it.";
     }
     for (Need need : requireNonNull(serves.get(candidate))) {
       need.met |= need.sites.stream().anyMatch(covered::contains);
-      need.tries++;
+      need.tries += result.end() == EpisodeSearch.End.OUT_OF_TIME ? 0 : 1;
     }
   }
 

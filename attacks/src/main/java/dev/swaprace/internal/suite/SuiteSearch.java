@@ -124,12 +124,13 @@ public final class SuiteSearch {
           });
       tally.reasons.addAll(children.reasons());
       selection = select(survey, scope, options);
+      for (Selection.Aim aim : Selection.Aim.values()) {
       BiConsumer<List<Candidate>, Duration> round =
           (candidates, most) ->
               jobs.each(
                   candidates,
                   (search, candidate) -> {
-                    if (goOn.getAsBoolean() && !selection.isSetAside(candidate)) {
+                    if (goOn.getAsBoolean() && selection.isNeeded(candidate, aim)) {
                       EpisodeSearch.Result result =
                           search.search(
                               candidate,
@@ -141,7 +142,6 @@ public final class SuiteSearch {
                       selection.enter(candidate, result);
                     }
                   });
-      for (Selection.Aim aim : Selection.Aim.values()) {
         Duration longer = turn;
         while (goOn.getAsBoolean()) {
           List<Candidate> next = selection.next(aim);
