@@ -1,0 +1,89 @@
+"""Print the results, and judge them by the aims."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from .labels import HEADINGS, Labels
+from .projects import Project
+from .results import Result
+
+LEAST_PERCENT_OVERALL = 95
+LEAST_PERCENT_EACH = 90
+COLUMNS = (
+    *("Project", "Lines that need racing", "Raced", "Schedules", "Plain suite, s", "Whole run, s"),
+    *("Ended by itself", *HEADINGS.values(), "Unlabelled"),
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    project: Project
+    plain: float
+    result: Result
+
+
+def title(project: Project) -> str:
+    return f"{project.name} {project.source.version}{' (held aside)' if project.held_aside else ''}"
+
+
+def cells(name: str, rows: list[Row], labels: Labels) -> list[str]:
+    """Add up the rows, which may be a single one."""
+    lines = sum(row.result.lines for row in rows)
+    raced = sum(row.result.raced for row in rows)
+    plain = sum(row.plain for row in rows)
+    whole = sum(row.result.seconds for row in rows)
+    ended = sum(row.result.ended for row in rows)
+    causes = Counter(
+        labels.get(row.project.name, {}).get(cause.digest)
+        for row in rows
+        for cause in row.result.causes
+    )
+    return [
+        name,
+        str(lines),
+        f"{raced} ({raced / lines:.1%})" if lines else "0",
+        str(sum(row.result.schedules for row in rows)),
+        f"{plain:.1f}",
+        f"{whole:.0f} ({whole / plain:.1f} times)",
+        f"{ended} of {len(rows)}" if len(rows) > 1 else "yes" if ended else "no",
+        *(str(causes[label]) for label in (*HEADINGS, None)),
+    ]
+
+
+def print_table(rows: list[Row], labels: Labels) -> None:
+    body = [cells(title(row.project), [row], labels) for row in rows]
+    if len(rows) > 1:
+        body.append(cells("All", rows, labels))
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    for line in body:
+        print(f"| {' | '.join(line)} |")
+    given = [f"{row.project.name} {row.result.budget}" for row in rows if row.result.budget]
+    print("\nThe last four columns count the failing causes, which are model-labelled.")
+    if given:
+        print(f"With --budget: {', '.join(given)}.")
+
+
+def print_plain_times(times: dict[Project, float | None]) -> None:
+    print("| Project | Plain suite, s |\n|---|---|")
+    for project, seconds in times.items():
+        print(f"| {title(project)} | {'not timed' if seconds is None else f'{seconds:.1f}'} |")
+
+
+def print_unlabelled(rows: list[Row], labels: Labels) -> None:
+    for row in rows:
+        for cause in row.result.causes:
+            if cause.digest not in labels.get(row.project.name, {}):
+                print(f"{row.project.name}  {cause.digest}  finding {cause.finding}  {cause.title}")
+                print(f"    {', '.join(cause.lines)}")
+
+
+def missed_aims(rows: list[Row]) -> list[str]:
+    """Name the aims that were missed. A project in which no line was reached misses its own."""
+    aims = [(row.project.name, [row], LEAST_PERCENT_EACH) for row in rows]
+    missed = []
+    for name, part, least in [*aims, ("All", rows, LEAST_PERCENT_OVERALL)]:
+        lines = sum(row.result.lines for row in part)
+        raced = sum(row.result.raced for row in part)
+        if not lines or 100 * raced < least * lines:
+            missed.append(f"{name}: {raced} of {lines} lines were raced. The aim is {least}%.")
+    return missed
