@@ -71,9 +71,16 @@ class Gradle:
 
     script: str
 
+    def __repr__(self) -> str:
+        # A changed script is a changed definition, so the project is laid out again.
+        return f"Gradle({self.file.read_text()!r})"
+
+    @property
+    def file(self) -> Path:
+        return Path(__file__).with_name(self.script)
+
     def command(self) -> list[str]:
-        # Without cleanTest, Gradle skips tests that have passed.
-        return ["gradle", "--no-daemon", "--console=plain", "--continue", "cleanTest", "test"]
+        return ["gradle", "--no-daemon", "--console=plain", "test"]
 
     def variables(self, place: Place) -> dict[str, str]:
         return {"PATH": place.path, "GRADLE_USER_HOME": str(place.tools / "gradle")}
@@ -85,7 +92,7 @@ class Gradle:
         gradle = place.tools / "bin/gradle"
         gradle.parent.mkdir(parents=True)
         gradle.symlink_to(Path(tools.strip(), "gradle/bin/gradle").resolve(strict=True))
-        shutil.copy(Path(__file__).with_name(self.script), place.project / "build.gradle")
+        shutil.copy(self.file, place.project / "build.gradle")
         home = f"--gradle-user-home={place.tools / 'gradle'}"
         call([str(gradle), "-q", "--no-daemon", home, "testClasses"], place.project)
 

@@ -32,10 +32,14 @@ PROJECTS = (
     ),
     Project(
         "zip4j",
-        DebianSource("zip4j", "2.11.5", "1"),
-        # Failsafe runs the tests that work on files. The project's own profile leaves out those
-        # that write archives of several gigabytes.
-        Maven(("verify", "-Pskip-slow-tests")),
+        DebianSource("zip4j", "2.11.5", "-1", "bookworm"),
+        Maven(
+            # Failsafe runs the tests that work on files. The project's own profile leaves out
+            # those that write archives of several gigabytes.
+            ("verify", "-Pskip-slow-tests"),
+            # Its PowerMock fails on JDK 17, and Failsafe then runs no further class.
+            left_out=("UnzipUtilIT",),
+        ),
     ),
     Project(
         "maven-shared-utils",
@@ -43,7 +47,12 @@ PROJECTS = (
         # It names a host on the internet.
         Maven(("test", "-Drat.skip"), left_out=("PropertyUtilsTest",)),
     ),
-    Project("dictzip", DebianSource("dictzip-java", "0.8.2", "4"), Gradle("dictzip.gradle")),
+    Project(
+        "htsjdk",
+        DebianSource("htsjdk", "4.1.3", "+dfsg-2", "trixie"),
+        # The script says which of its tests run.
+        Gradle("htsjdk.gradle"),
+    ),
     Project("installer", Sdist("installer", "1.1.0"), Pytest()),
     Project(
         "filelock",
@@ -56,5 +65,24 @@ PROJECTS = (
                 "virtualenv==20.35.4",
             )
         ),
+    ),
+    Project(
+        "maven-filtering",
+        SourceRelease("org.apache.maven.shared:maven-filtering", "3.3.1"),
+        Maven(("test", "-Drat.skip")),
+        held_aside=True,
+    ),
+    Project(
+        "wheel",
+        Sdist("wheel", "0.48.0"),
+        Pytest(("packaging==26.4", "setuptools==80.9.0"), arguments=("tests",)),
+        held_aside=True,
+    ),
+    Project(
+        "diskcache",
+        Sdist("diskcache", "5.6.3"),
+        # These need Django, and files that are not published.
+        Pytest(arguments=("--ignore=tests/test_djangocache.py", "--ignore=tests/test_doctest.py")),
+        held_aside=True,
     ),
 )

@@ -86,8 +86,9 @@ class DebianSource:
 
     name: str
     version: str
-    revision: str
-    release: str = "bookworm"
+    # What Debian adds to the upstream version.
+    suffix: str
+    release: str
 
     def fetch(self, project: Path, downloads: Path) -> None:
         # Lists of its own need no root, and leave the system's as they are.
@@ -102,7 +103,7 @@ class DebianSource:
         }
         apt = ["apt-get", "-qq", *(f"-oDir::{key}={downloads / to}" for key, to in places.items())]
         call([*apt, "update"], downloads)
-        package = f"{self.name}={self.version}-{self.revision}"
+        package = f"{self.name}={self.version}{self.suffix}"
         call([*apt, "source", "--download-only", package], downloads)
         unpack(next(downloads.glob("*.orig.tar.*z")), project)
 
