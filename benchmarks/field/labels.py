@@ -4,6 +4,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+from .results import Cause
+
 FILE = Path(__file__).with_name("labels.toml")
 HEADINGS = {"fix": "Would be fixed", "true": "True, nobody would act", "false": "False"}
 
@@ -17,7 +19,12 @@ def read_labels() -> Labels:
         if not isinstance(causes, dict):
             sys.exit(f"{FILE}: {project} belongs to no project. Put it under a heading [PROJECT].")
         for digest, label in causes.items():
-            if label not in HEADINGS:
+            if not isinstance(label, str) or label not in HEADINGS:
                 known = ", ".join(f'"{word}"' for word in HEADINGS)
                 sys.exit(f"{FILE}: {digest} has the label {label!r}. Use one of {known}.")
     return labels
+
+
+def label_of(cause: Cause, project: str, labels: Labels) -> str | None:
+    known = labels.get(project, {})
+    return next((known[digest] for digest in cause.digests if digest in known), None)

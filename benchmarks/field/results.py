@@ -15,10 +15,11 @@ NEED_RACING = (*RACED, "not-raced")
 
 @dataclass(frozen=True)
 class Cause:
-    """A failing cause. Only its digest may leave the work directory."""
+    """A failing cause. Only its digests may leave the work directory."""
 
-    digest: str
-    finding: str
+    # One for each failing finding, since another run may find more of them, or fewer.
+    digests: list[str]
+    findings: list[str]
     title: str
     lines: list[str]
 
@@ -88,11 +89,10 @@ def fails(finding: Json, fail_on: set[str]) -> bool:
 
 
 def cause(findings: list[Json]) -> Cause:
-    # The least id, so that the order in which the findings came makes no difference.
-    first = min(findings, key=lambda finding: finding["cause"])
+    ids = {finding["cause"] for finding in findings}
     return Cause(
-        digest=hashlib.sha256(first["cause"].encode()).hexdigest()[:12],
-        finding=first["id"],
-        title=first["title"],
+        digests=sorted(hashlib.sha256(one.encode()).hexdigest()[:12] for one in ids),
+        findings=[finding["id"] for finding in findings],
+        title=findings[0]["title"],
         lines=sorted({finding["site"]["label"] for finding in findings}),
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from .labels import HEADINGS, Labels
+from .labels import HEADINGS, Labels, label_of
 from .projects import Project
 from .results import Result
 
@@ -34,9 +34,7 @@ def cells(name: str, rows: list[Row], labels: Labels) -> list[str]:
     whole = sum(row.result.seconds for row in rows)
     ended = sum(row.result.ended for row in rows)
     causes = Counter(
-        labels.get(row.project.name, {}).get(cause.digest)
-        for row in rows
-        for cause in row.result.causes
+        label_of(cause, row.project.name, labels) for row in rows for cause in row.result.causes
     )
     return [
         name,
@@ -72,9 +70,11 @@ def print_plain_times(times: dict[Project, float | None]) -> None:
 def print_unlabelled(rows: list[Row], labels: Labels) -> None:
     for row in rows:
         for cause in row.result.causes:
-            if cause.digest not in labels.get(row.project.name, {}):
-                print(f"{row.project.name}  {cause.digest}  finding {cause.finding}  {cause.title}")
-                print(f"    {', '.join(cause.lines)}")
+            if label_of(cause, row.project.name, labels) is None:
+                print(f"{row.project.name}: {cause.title}")
+                print(f"  Digests   {' '.join(cause.digests)}")
+                print(f"  Lines     {', '.join(cause.lines)}")
+                print(f"  Findings  {' '.join(cause.findings)}")
 
 
 def missed_aims(rows: list[Row]) -> list[str]:
