@@ -224,7 +224,6 @@ class JavaTargetsIT {
           static void exit(Path root) throws IOException { Files.writeString(root.resolve("f"), ""); System.exit(0); }
           static void spin(Path root) { while (true) { } }
           static void once(Path root) throws IOException { if (!warm) Files.writeString(root.resolve("f"), ""); warm = true; }
-          static void start(Path root) throws Exception { Files.exists(root); new ProcessBuilder("true").start().waitFor(); }
           static void idle(String root) { }
           static void hook(Path root) { Runtime.getRuntime().addShutdownHook(new Thread(() -> write(root.resolve("f")))); Files.exists(root); }
           static void helper(Path root) { if (!warm) write(root.resolve("f")); warm = true; write(root.resolve(UUID.randomUUID().toString())); }
@@ -241,8 +240,6 @@ class JavaTargetsIT {
     }
     assertThat(check("Odd#spin", ".", "--timeout", "500ms", "--", "{root}").expect(3).out())
         .contains("ran past the time-out");
-    assertThat(check("Odd#start", ".", "--", "{root}").expect(3).out())
-        .contains("starts a process");
     assertThat(check("Odd#idle", ".", "--", "{root}").expect(3).out())
         .contains("never touched the root");
   }

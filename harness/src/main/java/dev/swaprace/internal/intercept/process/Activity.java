@@ -82,7 +82,7 @@ public enum Activity {
    * @param soon how soon a timer must be due to count
    * @param standing the polls that go round with no work in hand, as that of an accept loop does
    */
-  static Activity of(int thread, Duration soon, Set<String> standing) {
+  public static Activity of(int thread, Duration soon, Set<String> standing) {
     String[] call = callOf(thread);
     Wait wait = WAITS.get(call[0]);
     if (wait == null) {

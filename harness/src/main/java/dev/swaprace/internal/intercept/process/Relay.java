@@ -17,7 +17,11 @@ final class Relay extends Forwarding {
   volatile CallHandler handler;
   volatile boolean stopping;
 
-  Relay(CallHandler first) {
+  /** False if only the calls of the program's descendants are wanted. */
+  final boolean observesLeader;
+
+  Relay(CallHandler first, boolean observesLeader) {
+    this.observesLeader = observesLeader;
     handler = first;
   }
 

@@ -9,10 +9,8 @@ import dev.swaprace.internal.system.linux.Poll;
 import dev.swaprace.internal.system.linux.Syscall;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -50,7 +48,7 @@ public final class Resident implements AutoCloseable {
    */
   public Resident(
       Launch launch, boolean replies, CallHandler first, Stacks stacks, Sessions sessions) {
-    relay = new Relay(first);
+    relay = new Relay(first, true);
     Syscall.FCNTL.call(down[1], SET_FLAGS, Fs.NONBLOCK);
     try {
       program =
@@ -124,27 +122,9 @@ public final class Resident implements AutoCloseable {
     return bytes;
   }
 
-  /** List the threads of all its processes. */
-  private Set<Integer> threads() {
-    relay.callers.removeIf(thread -> !Fs.lstat("/proc/" + thread).exists());
-    Set<Integer> threads = new HashSet<>();
-    Deque<Integer> waiting = new ArrayDeque<>(relay.callers);
-    for (Integer next; (next = waiting.poll()) != null; ) {
-      for (String thread :
-          threads.contains(next) ? List.<String>of() : Fs.names("/proc/" + next + "/task")) {
-        threads.add(Integer.valueOf(thread));
-        Stream.of(Fs.text("/proc/" + next + "/task/" + thread + "/children").split(" "))
-            .filter(child -> !child.isBlank())
-            .map(Integer::valueOf)
-            .forEach(waiting::add);
-      }
-    }
-    return threads;
-  }
-
   /** Learn how it waits when it has no work in hand. */
   public void rests() {
-    threads().stream().map(Activity::poll).forEach(standing::add);
+    program.threads().stream().map(Activity::poll).forEach(standing::add);
   }
 
   /**
@@ -152,7 +132,7 @@ public final class Resident implements AutoCloseable {
    * busy ending.
    */
   public Activity activity(Duration soon) {
-    return threads().stream()
+    return program.threads().stream()
         .map(thread -> Activity.of(thread, soon, standing))
         .filter(activity -> activity != Activity.GONE)
         .max(Comparator.naturalOrder())
@@ -164,7 +144,7 @@ public final class Resident implements AutoCloseable {
    */
   public boolean mayHaveTimer() {
     return held().contains("anon_inode:[timerfd]")
-        || threads().stream()
+        || program.threads().stream()
             .map(Fs::processOf)
             .distinct()
             .anyMatch(
@@ -176,7 +156,7 @@ public final class Resident implements AutoCloseable {
   /** List what its descriptors and working directories stand for, as {@code /proc} writes that. */
   public Set<String> held() {
     Set<String> held = new HashSet<>();
-    for (int process : threads().stream().map(Fs::processOf).collect(toSet())) {
+    for (int process : program.threads().stream().map(Fs::processOf).collect(toSet())) {
       Stream.concat(
               Stream.of("cwd"),
               Fs.names("/proc/" + process + "/fd").stream().map(descriptor -> "fd/" + descriptor))

@@ -4,9 +4,16 @@ import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.system.linux.Daemons;
+import dev.swaprace.internal.system.linux.Fs;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 
 /** Run a program under the interceptor, with a thread of its own that serves it until it ends. */
 public final class Supervised {
@@ -19,13 +26,14 @@ public final class Supervised {
   private boolean lastWordsTaken;
 
   /**
-   * Start a program that is confined and not observed, with these descriptors as 0, 1 and so on.
+   * Start a program that reports its own calls, with these descriptors as 0, 1 and so on. It is
+   * confined, and only its descendants are observed.
    */
   public Supervised(Launch launch, Output output, Sessions sessions, int... descriptors) {
     this(
         launch,
         output,
-        new Relay(ProcessInterceptor.IGNORE),
+        new Relay(ProcessInterceptor.IGNORE, false),
         new Stacks(new Binaries(), false, ""),
         sessions,
         descriptors);
@@ -75,7 +83,31 @@ public final class Supervised {
     return supervision.join().process();
   }
 
-  void turnTo(CallHandler handler) {
+  /** Say how to find the sites of all later calls. */
+  public void readStacksWith(Stacks stacks) {
+    supervision.join().readStacksWith(stacks);
+  }
+
+  /** List the threads of all its processes that are observed. */
+  public Set<Integer> threads() {
+    relay.callers.removeIf(thread -> !Fs.lstat("/proc/" + thread).exists());
+    Set<Integer> threads = new HashSet<>();
+    Deque<Integer> waiting = new ArrayDeque<>(relay.callers);
+    for (Integer next; (next = waiting.poll()) != null; ) {
+      for (String thread :
+          threads.contains(next) ? List.<String>of() : Fs.names("/proc/" + next + "/task")) {
+        threads.add(Integer.valueOf(thread));
+        Stream.of(Fs.text("/proc/" + next + "/task/" + thread + "/children").split(" "))
+            .filter(child -> !child.isBlank())
+            .map(Integer::valueOf)
+            .forEach(waiting::add);
+      }
+    }
+    return threads;
+  }
+
+  /** Give the observed calls to another handler from now on. */
+  public void turnTo(CallHandler handler) {
     supervision.join().betweenRuns(() -> relay.handler = handler);
   }
 

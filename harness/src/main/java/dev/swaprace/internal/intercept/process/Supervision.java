@@ -37,7 +37,6 @@ final class Supervision {
   private final Sessions sessions;
   private final CallHandler handler;
   private final Output output;
-  private final Stacks stacks;
   private final Tracer tracer = new Tracer();
   private final Detours detours = new Detours(tracer);
   private final ConfinedCalls confined;
@@ -47,6 +46,7 @@ final class Supervision {
   private final OtherOwner owners;
   private final List<Integer> leaders = new ArrayList<>();
   private final Map<Integer, Unanswered> unanswered = new HashMap<>();
+  private Stacks stacks;
   private boolean executing;
   private int exitWatch = -1;
   private @Nullable Integer exitCode;
@@ -146,6 +146,16 @@ final class Supervision {
     change.run();
   }
 
+  synchronized void readStacksWith(Stacks other) {
+    stacks = other;
+  }
+
+  private boolean isObserved(int thread) {
+    return !(handler instanceof Relay relay)
+        || relay.observesLeader
+        || !Fs.lstat("/proc/" + leaders.get(0) + "/task/" + thread).exists();
+  }
+
   private synchronized void answer() {
     int thread = notification.thread();
     if (thread == start.threadId()) {
@@ -167,8 +177,10 @@ final class Supervision {
     }
     int number = notification.call();
     int answer = 0;
+    boolean observed = isObserved(thread);
+    CallHandler observer = observed ? handler : ProcessInterceptor.IGNORE;
     if (!notification.isNative() || number < 0 || number > Filter.LAST_KNOWN) {
-      handler.gap(
+      observer.gap(
           notification.isNative() && number < 0x40000000
               ? "The target makes system call "
                   + number
@@ -179,23 +191,23 @@ final class Supervision {
     } else if (number == Filter.SETSID) {
       lead(Fs.processOf(thread));
     } else if (OtherOwner.BY_DESCRIPTOR.contains(number)) {
-      answer = onDescriptor(thread);
+      answer = onDescriptor(thread, observer);
       answer = answer == 0 ? confined.onOther() : answer;
     } else if (ConfinedCalls.takes(number)) {
       answer = confined.onOther();
     } else if (number == Mappings.MMAP) {
       Mappings.show(notification, handler);
     } else if (number == Filter.SIGACTION) {
-      if (executing) {
+      if (executing && observed) {
         signals.installing(notification);
       }
     } else {
       Signature signature = filter.signature(number);
       if (signature != null) {
-        answerPathCall(signature, thread);
+        answerPathCall(signature, thread, observer);
         return;
       }
-      handler.gap(
+      observer.gap(
           "The target calls "
               + Filter.BLINDING.get(number)
               + ", after which its paths cannot be followed. Test the part of it that runs"
@@ -204,17 +216,17 @@ final class Supervision {
     reply(answer);
   }
 
-  private void answerPathCall(Signature signature, int thread) {
+  private void answerPathCall(Signature signature, int thread, CallHandler observer) {
     // What comes before the first exec is posix_spawn's own work.
     executing |= signature.operation() == Operation.EXEC;
     Request request = executing ? signature.decode(notification) : null;
     if (notification.denied()) {
-      handler.gap(
+      observer.gap(
           "The target's memory cannot be read, so its paths are unknown: it is not dumpable, or the"
               + " system forbids ptrace access to it. Run \"swaprace doctor\".");
     }
     if (request == null) {
-      int answer = executing && concernsOwner(signature) ? onDescriptor(thread) : 0;
+      int answer = executing && concernsOwner(signature) ? onDescriptor(thread, observer) : 0;
       reply(answer == 0 && executing ? confined.withoutPath(signature) : answer);
       return;
     }
@@ -226,7 +238,7 @@ final class Supervision {
     if (request.checks() && request.paths().get(0).path().startsWith(TEST_MARK)) {
       String text = stacks.textAt(thread, notification.number(signature.layout().indexOf('p')));
       if (text.startsWith(TEST_MARK)) {
-        handler.announced(thread, text.substring(TEST_MARK.length()));
+        observer.announced(thread, text.substring(TEST_MARK.length()));
       }
       reply(Errno.ENOENT.number);
       return;
@@ -235,7 +247,7 @@ final class Supervision {
     Call call =
         earlier != null && earlier.request().equals(request)
             ? earlier.call()
-            : handle(request, thread);
+            : handle(request, thread, observer);
     int answer =
         call == null
             ? 0
@@ -250,7 +262,7 @@ final class Supervision {
     }
   }
 
-  private @Nullable Call handle(Request request, int thread) {
+  private @Nullable Call handle(Request request, int thread, CallHandler observer) {
     StoppedThread stopped =
         new StoppedThread() {
           @Override
@@ -268,22 +280,22 @@ final class Supervision {
             return tracer.framePointer(thread, Supervision.this::reply, thread == leaders.get(0));
           }
         };
-    Call call = handler.before(request, thread, stacks.of(stopped));
+    Call call = observer.before(request, thread, stacks.of(stopped));
     if (request.operation() == Operation.EXEC) {
       stacks.executing(stopped);
     }
     return call;
   }
 
-  private int onDescriptor(int thread) {
+  private int onDescriptor(int thread, CallHandler observer) {
     String path =
-        handler.watchesDescriptors()
+        observer.watchesDescriptors()
             ? Fs.readLink("/proc/" + thread + "/fd/" + (int) notification.number(0))
             : null;
     if (path != null) {
-      handler.usedDescriptor(path);
+      observer.usedDescriptor(path);
     }
-    return handler.hasOtherUser() ? owners.onDescriptor() : 0;
+    return observer.hasOtherUser() ? owners.onDescriptor() : 0;
   }
 
   /** With an empty path, these calls are on their descriptor. */

@@ -24,6 +24,7 @@ public final class Stacks {
   private final Binaries binaries;
   private final boolean reading;
   private final String sandbox;
+  private final Starts starts = new Starts();
   private boolean hasNode;
   private final Map<Integer, Integer> processOf = new Recent<>(MAX_PROCESSES);
   private final Map<Integer, TracedProcess> processes = new Recent<>(MAX_PROCESSES);
@@ -77,6 +78,14 @@ public final class Stacks {
     }
   }
 
+  /**
+   * Take the stack of a thread that is about to start a process, from a JVM that reads its own.
+   * Unlike the other methods, this is for any thread to call.
+   */
+  public void starting(int thread, List<Frame> frames) {
+    starts.announce(thread, frames);
+  }
+
   /** Read a string of a waiting thread, however long. It is empty if the thread has gone. */
   public String textAt(int thread, long address) {
     try {
@@ -106,7 +115,10 @@ public final class Stacks {
       public Site read() {
         TracedProcess process = traced(thread.id());
         if (node == null) {
-          return site(thread, process, reading ? process.frames(thread) : List.of());
+          return site(
+              thread,
+              process,
+              reading && !isCopyOfStarter(thread) ? process.frames(thread) : List.of());
         }
         return site(thread, process, node.frames(announced, process.image));
       }
@@ -116,6 +128,12 @@ public final class Stacks {
         return true;
       }
     };
+  }
+
+  /** Until its first exec, a child has the very stack that its JVM has sent. */
+  private boolean isCopyOfStarter(StoppedThread thread) {
+    int id = processOf(thread.id());
+    return !startedAt.containsKey(id) && starts.of(id) != null;
   }
 
   private Site site(StoppedThread thread, TracedProcess process, List<Frame> read) {
@@ -132,6 +150,9 @@ public final class Stacks {
     }
     frames.addAll(startOf(id));
     frames.replaceAll(this::steady);
+    if (!starts.isEmpty()) {
+      frames.replaceAll(Stacks::startersOwn);
+    }
     boolean named =
         hasLine || (process.isTool() && frames.stream().anyMatch(frame -> frame.line() > 0));
     String program = isGenerated(process.image.program) ? "program" : process.program;
@@ -144,6 +165,16 @@ public final class Stacks {
             named
                 ? ""
                 : reading ? process.whyNoLine() : "Stacks were not read: leave out --no-stacks."));
+  }
+
+  /**
+   * Code with no source file, such as a stripped tool or the text after {@code bash -c}, works for
+   * whoever started it, as a library does.
+   */
+  private static Frame startersOwn(Frame frame) {
+    return frame.owner() == null && frame.path() == null && frame.className().isEmpty()
+        ? frame.ownedBy(Frame.Owner.LIBRARY)
+        : frame;
   }
 
   private boolean isInSandbox(String path) {
@@ -163,13 +194,13 @@ public final class Stacks {
 
   /** A child that has not yet made an exec runs its parent's program. */
   private List<Frame> startOf(int process) {
-    if (startedAt.values().stream().allMatch(List::isEmpty)) {
+    if (starts.isEmpty() && startedAt.values().stream().allMatch(List::isEmpty)) {
       return List.of();
     }
     for (int at = process, steps = 0;
         at > 1 && steps < MAX_PROCESSES;
         at = Fs.parentOf(at), steps++) {
-      List<Frame> frames = startedAt.get(at);
+      List<Frame> frames = startedAt.containsKey(at) ? startedAt.get(at) : starts.of(at);
       if (frames != null) {
         return frames;
       }

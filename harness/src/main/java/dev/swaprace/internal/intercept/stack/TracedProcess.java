@@ -24,12 +24,12 @@ final class TracedProcess {
   /** Programs in which one place makes the calls of all the lines of a script. */
   private static final Pattern INTERPRETER =
       Pattern.compile(
-          "(ba|da|a|z|k|mk|fi|tcl)?sh|busybox|perl|ruby|php|lua(jit)?|[gmn]?awk|g?make|python.*|pypy|node(js)?|bun|deno|java");
+          "(ba|da|a|z|k|mk|fi|tcl)?sh|busybox|perl|ruby|php|lua(jit)?|[gmn]?awk|g?make|python.*|pypy|node(js)?|bun|deno|java|jspawnhelper");
 
   /** Programs that do the one thing that their caller's line asks. */
   private static final Pattern TOOL =
       Pattern.compile(
-          "cat|ch(grp|mod|own)|cp|dd|find|grep|head|install|ln|ls|mk(dir|fifo|temp)|mv|readlink|realpath|rm|rmdir|sed|shred|sort|stat|tail|tee|test|touch|truncate|unlink");
+          "cat|ch(grp|mod|own)|cp|dd|find|grep|head|install|jspawnhelper|ln|ls|mk(dir|fifo|temp)|mv|readlink|realpath|rm|rmdir|sed|shred|sort|stat|tail|tee|test|touch|truncate|unlink");
 
   final Image image;
 

@@ -13,8 +13,8 @@ public final class JvmEvents {
           handler.gap(
               "The target starts a process ("
                   + detail
-                  + "), whose calls cannot be seen from inside the JVM. Run the whole program as a"
-                  + " command.");
+                  + "), whose calls cannot be seen from inside the JVM. Race it with Command.java,"
+                  + " or as a command.");
       case UNREADABLE_CALL ->
           handler.gap(
               "The target calls "

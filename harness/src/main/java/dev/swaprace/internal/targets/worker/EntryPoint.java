@@ -102,6 +102,11 @@ final class EntryPoint implements Work {
 
   @Override
   public List<Frame> frames(Request request) {
+    return starter();
+  }
+
+  @Override
+  public List<Frame> starter() {
     return Callers.frames(EntryPoint.class);
   }
 

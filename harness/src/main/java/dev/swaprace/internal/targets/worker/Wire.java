@@ -28,6 +28,7 @@ public final class Wire {
   static final int CALL = 'C';
   static final int RESULT = 'A';
   static final int OWNER = 'O';
+  static final int START = 'P';
   static final int EVENT = 'E';
   static final int DONE = 'D';
 

@@ -1,8 +1,10 @@
 package dev.swaprace.internal.targets.worker;
 
+import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Be what a worker runs again and again. */
@@ -15,6 +17,11 @@ interface Work {
    * interest.
    */
   @Nullable List<Frame> frames(Request request);
+
+  /** List the frames from which this thread is about to start a process. */
+  default List<Frame> starter() {
+    return Objects.requireNonNullElse(new ProjectFrames().read(), List.of());
+  }
 
   /** Say whether each run stands for a whole program, with its threads and shutdown hooks. */
   boolean isProgram();

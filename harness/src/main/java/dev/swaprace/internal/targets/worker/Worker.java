@@ -56,6 +56,8 @@ public final class Worker implements AutoCloseable {
   /** Null on a system that lacks the interceptor for commands. */
   private final @Nullable Supervised supervised;
 
+  private final @Nullable Children children;
+  private final boolean runsTests;
   private final DataInputStream in;
   private long deadline;
   private boolean ready;
@@ -90,6 +92,8 @@ public final class Worker implements AutoCloseable {
         supervised == null
             ? ProcessInterceptor.startUnobserved(launch, descriptors)
             : supervised.process();
+    children = supervised == null ? null : new Children(supervised);
+    runsTests = spec.equals(Wire.TESTS);
     List.of(down[0], up[1]).forEach(Fs::close);
     toWorker = down[1];
     fromWorker = up[0];
@@ -131,6 +135,9 @@ public final class Worker implements AutoCloseable {
       awaitReady();
       deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
       input.rewind();
+      if (children != null) {
+        children.turnTo(handler, lane);
+      }
       send(
           out -> {
             out.write(Wire.GO);
@@ -143,6 +150,12 @@ public final class Worker implements AutoCloseable {
         int kind = in.readUnsignedByte();
         if (kind == Wire.DONE) {
           String thrown = Wire.readText(in);
+          if (!childrenSettle(handler)) {
+            return lingered();
+          }
+          if (handler.exhausted()) {
+            break;
+          }
           // A class that is missing is a faulty set-up, and no refusal.
           boolean expected =
               expectedExit == 1
@@ -159,6 +172,9 @@ public final class Worker implements AutoCloseable {
       end(true);
       return Ending.timedOut("ran past the time-out", printed());
     } catch (IOException exited) {
+      if (!runsTests && !childrenSettle(handler)) {
+        return lingered();
+      }
       int code = end(false);
       if (!ready) {
         throw new UsageException(
@@ -168,7 +184,33 @@ public final class Worker implements AutoCloseable {
             exited);
       }
       return Ending.exited(code, expectedExit, printed());
+    } finally {
+      if (children != null) {
+        children.turnAway();
+      }
     }
+  }
+
+  /** Wait for the processes that the run has left, and say whether the worker can go on. */
+  private boolean childrenSettle(CallHandler handler) {
+    if (children == null) {
+      return true;
+    }
+    Duration left = Duration.ofNanos(deadline - System.nanoTime());
+    if (!runsTests) {
+      return children.end(left);
+    }
+    if (!children.rest(left)) {
+      handler.gap(
+          "A process that was started during the test was still at work after it, so its later"
+              + " calls were not raced. Make the test wait for that process, or end it.");
+    }
+    return true;
+  }
+
+  private Ending lingered() {
+    end(true);
+    return Ending.timedOut("left a process running past the time-out", printed());
   }
 
   private void awaitReady() throws IOException {
@@ -188,12 +230,28 @@ public final class Worker implements AutoCloseable {
       int thread = in.readInt();
       Request request = Wire.readRequest(in);
       List<Frame> frames = Wire.readFrames(in);
-      Call call = handler.before(request, thread, () -> Site.of(request, frames));
+      Call call;
+      synchronized (handler) {
+        call = handler.before(request, thread, () -> Site.of(request, frames));
+      }
       if (call != null) {
         pending.put(Integer.toString(thread), call);
       }
       int refusal = supervised == null ? lane.boundary().admit(request, thread) : 0;
       send(out -> out.writeInt(refusal != 0 ? refusal : call == null ? -1 : call.injected()));
+    } else if (kind == Wire.START) {
+      String program = Wire.readText(in);
+      int thread = in.readInt();
+      List<Frame> frames = Wire.readFrames(in);
+      if (children == null) {
+        handler.gap(
+            "The target starts a process ("
+                + program
+                + "), whose calls this system does not let Swaprace see. Run \"swaprace doctor\".");
+      } else {
+        children.starting(thread, frames);
+      }
+      send(out -> out.writeBoolean(true));
     } else if (kind == Wire.OWNER) {
       boolean others = handler.isOtherUsers(in.readLong(), in.readLong());
       send(out -> out.writeBoolean(others));
@@ -247,6 +305,9 @@ public final class Worker implements AutoCloseable {
   public void close() {
     if (!dead || supervised != null) {
       end(true);
+    }
+    if (children != null) {
+      children.close();
     }
     Fs.close(toWorker);
     Fs.close(fromWorker);

@@ -225,7 +225,28 @@ public final class WorkerMain implements JvmListener {
 
   @Override
   public void event(Event event, String detail) {
-    send(Wire.EVENT, event.name(), detail);
+    if (event == Event.STARTS_PROCESS) {
+      starting(detail, requireNonNull(work).starter());
+    } else {
+      send(Wire.EVENT, event.name(), detail);
+    }
+  }
+
+  /** The search must have the stack before the new process makes its first call. */
+  private synchronized void starting(String program, List<Frame> frames) {
+    try {
+      if (running) {
+        out.write(Wire.START);
+        Wire.writeText(out, program);
+        // A virtual thread may have changed its carrier since its last call.
+        out.writeInt(threadId());
+        Wire.writeFrames(out, frames);
+        out.flush();
+        in.readBoolean();
+      }
+    } catch (IOException searchHasGone) {
+      // The next call fails.
+    }
   }
 
   private synchronized void send(int kind, String subject, String text) {
