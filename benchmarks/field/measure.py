@@ -76,6 +76,6 @@ def race(project: Project, place: Place, swaprace: str, budget: str | None) -> N
     options = ["--budget", budget] if budget else []
     seconds, status = timed([swaprace, "test", *options, "--"], project, place, log)
     scenarios = json.loads(report.read_text()).get("scenarios") if report.exists() else None
-    if not scenarios or "lines" not in scenarios[0]["coverage"].get("suite", {}):
+    if not scenarios or "suite" not in scenarios[0]["coverage"]:
         raise Unmeasured(f"Swaprace ended with status {status} and reported no lines. Read {log}.")
     Result.of(scenarios[0], seconds, budget).save(saved)

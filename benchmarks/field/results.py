@@ -2,15 +2,12 @@
 
 import hashlib
 import json
-from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 Json = dict[str, Any]
 
-RACED = ("raced", "private")
-NEED_RACING = (*RACED, "not-raced")
 
 
 @dataclass(frozen=True)
@@ -36,11 +33,11 @@ class Result:
 
     @classmethod
     def of(cls, scenario: Json, seconds: float, budget: str | None) -> Self:
-        states = Counter(line["state"] for line in scenario["coverage"]["suite"]["lines"])
+        lines = covered_lines(scenario["coverage"]["suite"]["sites"])
         reasons = scenario.get("reasons", [])
         return cls(
-            lines=sum(states[state] for state in NEED_RACING),
-            raced=sum(states[state] for state in RACED),
+            lines=len(lines),
+            raced=sum(lines.values()),
             schedules=scenario["schedules"],
             seconds=seconds,
             ended=not any(reason.startswith("The budget ended") for reason in reasons),
@@ -55,6 +52,15 @@ class Result:
 
     def save(self, file: Path) -> None:
         write_json(file, asdict(self))
+
+
+def covered_lines(sites: list[Json]) -> dict[str, bool]:
+    """Say of each line that needs racing whether it is covered, as the report does."""
+    states: dict[str, set[str]] = {}
+    for site in sites:
+        if not site["onlyLooks"]:
+            states.setdefault(site["line"], set()).add(site["state"])
+    return {line: "raced" in its or its == {"private"} for line, its in states.items()}
 
 
 def write_json(file: Path, value: object) -> None:

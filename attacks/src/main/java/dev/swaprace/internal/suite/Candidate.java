@@ -17,7 +17,7 @@ final class Candidate {
 
   private static final long DEAR = 30;
 
-static final Comparator<Candidate> CHEAPEST =
+  static final Comparator<Candidate> CHEAPEST =
       Comparator.comparingLong(Candidate::cost)
           .thenComparing(each -> each.test.id())
           .thenComparing(each -> each.episode.line())
@@ -38,16 +38,16 @@ static final Comparator<Candidate> CHEAPEST =
   }
 
   private long slowness() {
-return 1 + millis / QUICK_MILLIS;
-}
+    return 1 + millis / QUICK_MILLIS;
+  }
 
-long cost() {
-return slowness() * visit.calls;
-}
+  long cost() {
+    return slowness() * visit.calls;
+  }
 
-boolean isDear() {
-return slowness() > 2 || cost() > DEAR;
-}
+  boolean isDear() {
+    return slowness() > 2 || cost() > DEAR;
+  }
 
   EpisodeRun.Wanted wanted() {
     return new EpisodeRun.Wanted(test, episode, visit, remains);

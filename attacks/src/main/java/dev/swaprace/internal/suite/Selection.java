@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
   private static final int WAYS = 3;
   private static final int TRIES = 3;
-private static final int DEARER = 3;
+  private static final int DEARER = 3;
   private static final String SKIPPED = "It is skipped. Let it run.";
-private static final String EXCLUDED = "The option exclude names it.";
+  private static final String EXCLUDED = "The option exclude names it.";
 
   /** Every line comes before a second site of any, and every site before a second way. */
   enum Aim {
@@ -46,14 +46,14 @@ private static final String EXCLUDED = "The option exclude names it.";
   /** Hold some sites of which one is to be raced. */
   private static final class Need {
     final Aim aim;
-final Set<String> sites = new LinkedHashSet<>();
-final Set<Candidate> candidates = new LinkedHashSet<>();
-int tries;
-boolean met;
+    final Set<String> sites = new LinkedHashSet<>();
+    final Set<Candidate> candidates = new LinkedHashSet<>();
+    int tries;
+    boolean met;
 
-Need(Aim aim) {
-this.aim = aim;
-}
+    Need(Aim aim) {
+      this.aim = aim;
+    }
   }
 
   private final Map<String, Need> lines = new LinkedHashMap<>();
@@ -138,8 +138,14 @@ this.aim = aim;
    */
   synchronized List<Candidate> next(Aim aim) {
     // Where the cheapest episode was too long, the others would be too.
-    return cheapest(aim, (need, each) -> need.tries < TRIES && !tried.contains(each)
-&& need.candidates.stream().takeWhile(cheaper -> !cheaper.equals(each)).noneMatch(unfinished::contains));
+    return cheapest(
+        aim,
+        (need, each) ->
+            need.tries < TRIES
+                && !tried.contains(each)
+                && need.candidates.stream()
+                    .takeWhile(cheaper -> !cheaper.equals(each))
+                    .noneMatch(unfinished::contains));
   }
 
   /** Give those that ran out of time, and that no others have made up for. */
@@ -168,14 +174,17 @@ this.aim = aim;
     Collections.reverse(dearestFirst);
     for (Need need : dearestFirst) {
       need.candidates.stream()
-          .filter(each -> !need.met && !setAside.containsKey(each.test.name()) && open.test(need, each))
+          .filter(
+              each -> !need.met && !setAside.containsKey(each.test.name()) && open.test(need, each))
           .findFirst()
-          // A dear episode may serve the others too, but they must not wait for one that never ends.
+          // A dear episode may serve the others too, but they must not wait for one that never
+          // ends.
           .filter(each -> served.getOrDefault(need, Long.MAX_VALUE) > DEARER * each.cost())
           .ifPresent(
               chosen -> {
                 round.add(chosen);
-                requireNonNull(serves.get(chosen)).forEach(its -> served.merge(its, chosen.cost(), Math::min));
+                requireNonNull(serves.get(chosen))
+                    .forEach(its -> served.merge(its, chosen.cost(), Math::min));
               });
     }
     round.sort(
@@ -186,9 +195,10 @@ this.aim = aim;
   }
 
   /** Say whether an episode that was chosen is still worth its search. */
-synchronized boolean isNeeded(Candidate candidate, Aim aim) {
-return !setAside.containsKey(candidate.test.name())
-&& requireNonNull(serves.get(candidate)).stream().anyMatch(need -> need.aim == aim && !need.met);
+  synchronized boolean isNeeded(Candidate candidate, Aim aim) {
+    return !setAside.containsKey(candidate.test.name())
+        && requireNonNull(serves.get(candidate)).stream()
+            .anyMatch(need -> need.aim == aim && !need.met);
   }
 
   /** Learn what came of an episode's search. */
@@ -278,7 +288,8 @@ return !setAside.containsKey(candidate.test.name())
   }
 
   synchronized List<Suite.SetAside> setAside() {
-    return setAside.entrySet().stream().filter(test -> !test.getValue().equals(SKIPPED))
+    return setAside.entrySet().stream()
+        .filter(test -> !test.getValue().equals(SKIPPED))
         .map(test -> new Suite.SetAside(test.getKey(), test.getValue()))
         .toList();
   }

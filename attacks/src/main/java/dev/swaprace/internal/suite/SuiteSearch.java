@@ -125,23 +125,23 @@ public final class SuiteSearch {
       tally.reasons.addAll(children.reasons());
       selection = select(survey, scope, options);
       for (Selection.Aim aim : Selection.Aim.values()) {
-      BiConsumer<List<Candidate>, Duration> round =
-          (candidates, most) ->
-              jobs.each(
-                  candidates,
-                  (search, candidate) -> {
-                    if (goOn.getAsBoolean() && selection.isNeeded(candidate, aim)) {
-                      EpisodeSearch.Result result =
-                          search.search(
-                              candidate,
-                              Collections.min(
-                                  List.of(most, Duration.ofNanos(end - System.nanoTime()))),
-                              following(progress));
-                      tally.add(candidate, result.report());
-                      tally.raced(candidate, entryMethods(candidate), result.report());
-                      selection.enter(candidate, result);
-                    }
-                  });
+        BiConsumer<List<Candidate>, Duration> round =
+            (candidates, most) ->
+                jobs.each(
+                    candidates,
+                    (search, candidate) -> {
+                      if (goOn.getAsBoolean() && selection.isNeeded(candidate, aim)) {
+                        EpisodeSearch.Result result =
+                            search.search(
+                                candidate,
+                                Collections.min(
+                                    List.of(most, Duration.ofNanos(end - System.nanoTime()))),
+                                following(progress));
+                        tally.add(candidate, result.report());
+                        tally.raced(candidate, entryMethods(candidate), result.report());
+                        selection.enter(candidate, result);
+                      }
+                    });
         Duration longer = turn;
         while (goOn.getAsBoolean()) {
           List<Candidate> next = selection.next(aim);

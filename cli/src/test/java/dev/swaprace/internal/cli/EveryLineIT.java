@@ -1,25 +1,25 @@
 package dev.swaprace.internal.cli;
 
-import java.util.stream.Stream;
-import java.io.File;
-import java.nio.file.Files;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Trees;
-import org.junit.jupiter.api.BeforeEach;
+import dev.swaprace.model.Kind;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.swaprace.internal.model.report.Suite;
-import java.io.IOException;
-import dev.swaprace.model.Kind;
-import java.util.List;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A line that the tests reach is raced wherever they work, or else the run is not green. */
 @Tag("slow")
@@ -37,7 +37,11 @@ class EveryLineIT {
       User.run(place, Map.of(), "chown", "-R", "65534:65534", ".");
     }
     return user.swaprace(
-        Stream.of(List.of("test", "--moves", "symlink", "--depth", "1"), options, List.of("--"), List.of(command))
+        Stream.of(
+                List.of("test", "--moves", "symlink", "--depth", "1"),
+                options,
+                List.of("--"),
+                List.of(command))
             .flatMap(List::stream)
             .toArray(String[]::new));
   }
@@ -58,11 +62,19 @@ class EveryLineIT {
     Path tests = Files.createDirectories(place.resolve("target/test-classes"));
     Files.move(place.resolve("classes/StoreTest.class"), tests.resolve("StoreTest.class"));
     return test(
-        List.of(), "java", "-cp", "target/test-classes:classes:" + libraries, "org.junit.runner.JUnitCore", "StoreTest");
+        List.of(),
+        "java",
+        "-cp",
+        "target/test-classes:classes:" + libraries,
+        "org.junit.runner.JUnitCore",
+        "StoreTest");
   }
 
   private static List<String> failing(User.Result result) {
-    return result.errors().stream().map(finding -> finding.site().users().orElseThrow().label()).distinct().toList();
+    return result.errors().stream()
+        .map(finding -> finding.site().users().orElseThrow().label())
+        .distinct()
+        .toList();
   }
 
   private static Map<String, String> missed(User.Result result) {
@@ -130,7 +142,8 @@ class EveryLineIT {
             """);
     User.Result result = pytest().expect(1);
     assertThat(failing(result))
-        .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(2, 9).mapToObj(line -> "__init__.py:" + line).toList());
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.rangeClosed(2, 9).mapToObj(line -> "__init__.py:" + line).toList());
     assertThat(result.scenario().reasons()).isEmpty();
     assertThat(result.scenario().coverage().suite().lines())
         .allMatch(Suite.Reached::isCovered)
@@ -140,7 +153,9 @@ class EveryLineIT {
     assertThat(place.resolve("tests/data/in.txt")).hasContent("fixture");
     assertThat(Trees.survey(place.toString(), 1000))
         .allSatisfy((name, stat) -> assertThat(stat.kind()).as(name).isNotEqualTo(Kind.LINK));
-    assertThat(place.resolve("swaprace-report/report.json")).content().doesNotContain("secret-name");
+    assertThat(place.resolve("swaprace-report/report.json"))
+        .content()
+        .doesNotContain("secret-name");
   }
 
   @Test
@@ -173,19 +188,25 @@ class EveryLineIT {
                 store.guarded(file)
                 assert "SWAPRACE_TEST_SERVE" not in open("/proc/self/environ").read()
             """);
-    String[] command = {"sh", "-c", "\"$0\"/python other.py && \"$0\"/pytest -q", User.tool("pytest/bin")};
+    String[] command = {
+      "sh", "-c", "\"$0\"/python other.py && \"$0\"/pytest -q", User.tool("pytest/bin")
+    };
     User.Result result = test(List.of(), command).expect(3);
     Map<String, String> missed = missed(result);
-    assertThat(missed).containsOnlyKeys("store.py:3", "store.py:4", "store.py:5", "store.py:7", "other.py:1");
+    assertThat(missed)
+        .containsOnlyKeys("store.py:3", "store.py:4", "store.py:5", "store.py:7", "other.py:1");
     assertThat(missed.get("store.py:3")).contains("Make it pass alone");
     assertThat(missed.get("store.py:4")).contains("at the exit");
     assertThat(missed.get("store.py:5")).contains("at the exit");
     assertThat(missed.get("other.py:1")).contains("a runner other than");
     for (String file : List.of("report.sarif", "junit.xml")) {
-      assertThat(place.resolve("swaprace-report/" + file)).content().contains("Not raced: store.py:4");
+      assertThat(place.resolve("swaprace-report/" + file))
+          .content()
+          .contains("Not raced: store.py:4");
     }
 
-    List<String> excluded = missed.keySet().stream().flatMap(line -> Stream.of("--exclude", line)).toList();
+    List<String> excluded =
+        missed.keySet().stream().flatMap(line -> Stream.of("--exclude", line)).toList();
     assertThat(test(excluded, command).expect(0).out())
         .contains("Raced 1 of the 6 lines", "the options leave out 5");
   }
@@ -255,7 +276,8 @@ class EveryLineIT {
             }
             """);
     assertThat(failing(result.expect(1)))
-        .containsExactlyInAnyOrder("StoreTest.java:3", "StoreTest.java:4", "StoreTest.java:5", "StoreTest.java:6");
+        .containsExactlyInAnyOrder(
+            "StoreTest.java:3", "StoreTest.java:4", "StoreTest.java:5", "StoreTest.java:6");
     Map<String, String> missed = missed(result);
     assertThat(missed).containsOnlyKeys("StoreTest.java:7", "StoreTest.java:8");
     assertThat(missed.get("StoreTest.java:7")).contains("deleteOnExit");

@@ -107,12 +107,13 @@ public final class TerritoryWatch {
 
   public void add(Territory territory) {
     Map<EntryName, Stat> found = new LinkedHashMap<>();
-// Another territory may have the same directory, which is then watched already.
-inotify.unwatched(() -> {
-found.putAll(survey(territory));
-return true;
-});
-// Files are read before any is watched.
+    // Another territory may have the same directory, which is then watched already.
+    inotify.unwatched(
+        () -> {
+          found.putAll(survey(territory));
+          return true;
+        });
+    // Files are read before any is watched.
     found.forEach(
         (name, stat) -> {
           if (name.isInside()) {

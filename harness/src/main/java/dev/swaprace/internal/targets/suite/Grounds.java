@@ -62,23 +62,26 @@ final class Grounds {
             process.directory(),
             test.file(),
             process.environment().getOrDefault("HOME", "")));
-    setUp.outermost().stream().filter(this::isPlainDirectory).map(this::pastScratchFolders).forEach(whole::add);
-}
+    setUp.outermost().stream()
+        .filter(this::isPlainDirectory)
+        .map(this::pastScratchFolders)
+        .forEach(whole::add);
+  }
 
-/** A folder such as {@code .tmp} stands for the temp directory, and the test's own lie in it. */
-private String pastScratchFolders(String directory) {
-List<String> names = Fs.names(boundary.stored(directory));
-if (Paths.within(directory, tmp) || isPrivate(directory) || names.size() != 1) {
-return directory;
-}
-String only = Paths.join(directory, names.get(0));
-String inner = look(only).isDirectory() ? pastScratchFolders(only) : directory;
-return isPrivate(inner) ? inner : directory;
-}
+  /** A folder such as {@code .tmp} stands for the temp directory, and the test's own lie in it. */
+  private String pastScratchFolders(String directory) {
+    List<String> names = Fs.names(boundary.stored(directory));
+    if (Paths.within(directory, tmp) || isPrivate(directory) || names.size() != 1) {
+      return directory;
+    }
+    String only = Paths.join(directory, names.get(0));
+    String inner = look(only).isDirectory() ? pastScratchFolders(only) : directory;
+    return isPrivate(inner) ? inner : directory;
+  }
 
-private boolean isPrivate(String directory) {
-return (look(directory).mode() & 077) == 0;
-}
+  private boolean isPrivate(String directory) {
+    return (look(directory).mode() & 077) == 0;
+  }
 
   /** Say whether a path lies where nothing need be learnt of it to attack it. */
   boolean knows(String path) {

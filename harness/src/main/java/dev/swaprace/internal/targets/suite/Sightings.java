@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sightings {
   private final String tmp;
+  private final String here;
   private final ProgramFiles program;
   private final BiFunction<Request, Integer, @Nullable List<Resolver.Walk>> walker;
   private final UnaryOperator<String> stored;
@@ -43,7 +44,8 @@ public final class Sightings {
     this.tmp = tmp;
     this.walker = walker;
     this.stored = stored;
-    program = new ProgramFiles(code.here());
+    here = code.here();
+    program = new ProgramFiles(here);
   }
 
   /** Describe a call, or give null if it is of no interest. */
@@ -52,11 +54,12 @@ public final class Sightings {
     if (!request.destructive()
         && given.startsWith("/")
         && !given.contains("..")
-        && isInstalled(given)) {
+        && isOfNoInterest(request, given)) {
       return null;
     }
     List<Resolver.Walk> walks = walker.apply(request, thread);
-    if (walks == null || (!request.destructive() && isInstalled(walks.get(0).named()))) {
+    if (walks == null
+        || (!request.destructive() && isOfNoInterest(request, walks.get(0).named()))) {
       return null;
     }
     List<Kind> kinds =
@@ -64,8 +67,10 @@ public final class Sightings {
     return Sighting.of(request, walks, kinds, tmp, source.read());
   }
 
-  private boolean isInstalled(String path) {
-    return !Paths.within(path, tmp) && program.isInstalled(path);
+  /** Whoever resolves a path looks at each directory above it. */
+  private boolean isOfNoInterest(Request request, String path) {
+    return (request.checks() && (Paths.within(tmp, path) || Paths.within(here, path)))
+        || (!Paths.within(path, tmp) && program.isInstalled(path));
   }
 
   /** Give a handler that passes on each sighting, and attacks nothing. */

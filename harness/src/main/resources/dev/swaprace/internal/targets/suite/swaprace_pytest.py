@@ -104,6 +104,8 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
     if SERVE and not running:
         config.args = [SERVE]
         vars(config.option).update(numprocesses=0, dist="no", tx=[], pyargs=False, lf=False)
+        # Its other styles parse the source of each frame, which takes longer than most tests.
+        config.option.tbstyle = "native"
     yield
 
 
