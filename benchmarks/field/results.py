@@ -9,7 +9,6 @@ from typing import Any, Self
 Json = dict[str, Any]
 
 
-
 @dataclass(frozen=True)
 class Cause:
     """A failing cause. Only its digests may leave the work directory."""

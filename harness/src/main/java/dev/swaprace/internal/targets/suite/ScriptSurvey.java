@@ -30,6 +30,7 @@ public final class ScriptSurvey implements CallHandler {
     final Map<String, Long> starts = new HashMap<>();
     @Nullable TestProcess process;
     @Nullable TestCase current;
+Repeats repeats = new Repeats();
   }
 
   private final Survey survey;
@@ -65,7 +66,8 @@ public final class ScriptSurvey implements CallHandler {
         && running.process != null
         && !said.id().isEmpty()) {
       running.current = running.reader.started(said.id(), said.id(), said.file(), running.process);
-      running.tests.put(said.id(), running.current);
+      running.repeats = new Repeats();
+running.tests.put(said.id(), running.current);
       running.starts.put(said.id(), System.nanoTime());
     }
     TestCase ended =
@@ -93,13 +95,13 @@ public final class ScriptSurvey implements CallHandler {
   @Override
   public @Nullable Call before(Request request, int thread, SiteSource source) {
     leader = leader == 0 ? thread : leader;
-    Sighting call = sightings.of(request, thread, source);
+    Running running = processes.isEmpty() ? null : threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
+    Sighting call = running != null && running.repeats.canSkip(request, thread) ? null : sightings.of(request, thread, source);
     if (call == null) {
       return null;
     }
-    Running running =
-        threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
     if (running != null) {
+      running.repeats.read();
       running.reader.saw(running.current, call);
     } else if (isTheProjects(call.site())) {
       strangers

@@ -1,0 +1,33 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.system.text.Recent;
+import java.util.Map;
+import dev.swaprace.internal.model.call.Request;
+
+/**
+ * Thin out the calls of a stress test. While each stack is read, threads that poll for a lock keep
+ * its holder waiting, and the test does not end.
+ */
+final class Repeats {
+  private static final int CALLS_OF_A_STRESS_TEST = 2000;
+  private static final int ALWAYS_READ = 8;
+
+  private record Key(Request request, int thread) {}
+
+  private final Map<Key, Integer> counts = new Recent<>();
+  private int calls;
+
+  /** Learn of a call whose stack was read. */
+  void read() {
+    calls++;
+  }
+
+  /** Say whether a thread has made this very call so often that its stack need not be read. */
+  boolean canSkip(Request request, int thread) {
+    if (calls < CALLS_OF_A_STRESS_TEST) {
+      return false;
+    }
+    int count = counts.merge(new Key(request, thread), 1, Integer::sum);
+    return count > ALWAYS_READ && Integer.bitCount(count) > 1;
+  }
+}
