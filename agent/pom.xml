@@ -39,6 +39,23 @@
           <!-- This code runs once, and linking each + at run time would take longer than it does. -->
           <compilerArgument>-XDstringConcat=inline</compilerArgument>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Before the main run, since the last one's directory stands for the module. -->
+            <id>for-java-8</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compilerArgument>-Xlint:-options</compilerArgument>
+              <proc>none</proc>
+              <compileSourceRoots>${project.basedir}/src/main/java8</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/java8</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -65,6 +82,7 @@
             <manifestEntries>
               <Premain-Class>dev.swaprace.agent.Premain</Premain-Class>
               <Main-Class>dev.swaprace.agent.Premain</Main-Class>
+              <Multi-Release>true</Multi-Release>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

@@ -8,8 +8,13 @@
   <includeBaseDirectory>false</includeBaseDirectory>
   <fileSets>
     <fileSet>
-      <directory>${project.build.outputDirectory}</directory>
+      <!-- The Premain of a JVM that is too old for the next one. -->
+      <directory>${project.build.directory}/java8</directory>
       <outputDirectory>.</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.outputDirectory}</directory>
+      <outputDirectory>META-INF/versions/17</outputDirectory>
       <includes>
         <include>dev/swaprace/agent/Premain.class</include>
       </includes>
