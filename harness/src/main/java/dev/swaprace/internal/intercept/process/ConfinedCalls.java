@@ -139,7 +139,7 @@ final class ConfinedCalls {
       buffers.put(argument, bytes);
     }
     Detours.Change change =
-        new Detours.Change(buffers, numbers, signature.operation() != Operation.EXEC);
+        new Detours.Change(buffers, numbers, List.of(), signature.operation() != Operation.EXEC);
     if (detours.begin(call, change, isLeader) || !call.stillWaits()) {
       return Tracer.RESTART;
     }

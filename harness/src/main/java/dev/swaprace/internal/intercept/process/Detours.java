@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Syscall;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +26,14 @@ final class Detours {
    *
    * @param buffers what arguments are to point to, by their index
    * @param numbers what other arguments are to be
+   * @param pointers where in the buffers a word is an offset in its buffer, and is to be an address
    * @param returns false for an {@code exec}, after which there is nothing to change back
    */
-  record Change(Map<Integer, byte[]> buffers, Map<Integer, Long> numbers, boolean returns) {}
+  record Change(
+      Map<Integer, byte[]> buffers,
+      Map<Integer, Long> numbers,
+      List<Integer> pointers,
+      boolean returns) {}
 
   private enum Stage {
     SENT_BACK,
@@ -162,7 +169,11 @@ final class Detours {
     long free = registers.get(STACK_POINTER) - RED_ZONE;
     for (Map.Entry<Integer, byte[]> buffer : change.buffers().entrySet()) {
       free = (free - buffer.getValue().length) & -Long.BYTES;
-      boolean written = tracer.write(thread, free, buffer.getValue());
+      ByteBuffer placed = ByteBuffer.wrap(buffer.getValue().clone()).order(ByteOrder.nativeOrder());
+      for (int at : change.pointers()) {
+        placed.putLong(at, free + placed.getLong(at));
+      }
+      boolean written = tracer.write(thread, free, placed.array());
       registers.put(ARGUMENTS.get(buffer.getKey()), written ? free : -1);
     }
     change.numbers().forEach((index, value) -> registers.put(ARGUMENTS.get(index), value));

@@ -257,6 +257,11 @@ final class Supervision {
     if (answer == 0) {
       answer = confined.onPath(signature, request, thread == leaders.get(0));
     }
+    if (answer == 0 && request.operation() == Operation.EXEC) {
+      answer =
+          new ExecEnvironment(notification, signature)
+              .amend(handler, stacks, detours, thread == leaders.get(0));
+    }
     if (!reply(answer) || answer == Tracer.RESTART) {
       unanswered.put(thread, new Unanswered(request, call));
     }

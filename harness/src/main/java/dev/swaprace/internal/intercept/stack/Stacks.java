@@ -3,6 +3,7 @@ package dev.swaprace.internal.intercept.stack;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.ProcessMemory;
 import dev.swaprace.internal.system.text.Paths;
@@ -206,6 +207,14 @@ public final class Stacks {
       }
     }
     return List.of();
+  }
+
+  /** Say whether a thread's program is in Go, whose stacks have no room to spare. */
+  public boolean runsGo(int thread) {
+    Image image = new Image(processOf(thread), binaries, path -> !isInSandbox(path));
+    image.refresh();
+    Image.Module main = image.main();
+    return main != null && main.binary().language == Language.GO;
   }
 
   /** Learn that a thread is about to run another program. */

@@ -1,6 +1,8 @@
 package dev.swaprace.internal.model.call;
 
 import dev.swaprace.internal.system.linux.Stat;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,11 @@ public interface CallHandler {
 
   /** Take what a test runner's plug-in says, as JSON. */
   default void announced(int thread, String text) {}
+
+  /** Give variables to set for the program that a thread is about to run with this environment. */
+  default Map<String, String> variablesFor(int thread, Supplier<Map<String, String>> environment) {
+    return Map.of();
+  }
 
   /** Learn of a limit to what was tested. */
   default void note(String note) {}
