@@ -16,6 +16,7 @@ import dev.swaprace.internal.targets.suite.JvmProcess;
 import dev.swaprace.internal.targets.suite.JvmSurvey;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.internal.targets.suite.TestProcess;
 import dev.swaprace.internal.targets.worker.JvmTests;
 import dev.swaprace.model.Operation;
 import java.io.IOException;
@@ -45,7 +46,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   private final Map<String, Long> running = new LinkedHashMap<>();
   private final ThreadLocal<@Nullable String> onThread = new ThreadLocal<>();
   private @Nullable JvmSurvey journal;
-  private boolean described;
+  private @Nullable TestProcess described;
   private boolean failed;
   private volatile boolean over;
   private volatile IntConsumer onExit = status -> {};
@@ -144,19 +145,21 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   }
 
   @Override
-  public void started(String id, String name, @Nullable ClassLoader loader) {
+  public void started(
+      String id, String name, @Nullable ClassLoader loader, Map<String, String> parameters) {
     // A test may run tests of its own.
     if (isInTest()) {
       return;
     }
     write(
         journal -> {
-          if (!described) {
-            described = true;
-            journal.process(
-                JvmProcess.capture(
-                    classPath,
-                    Arrays.asList(Thread.currentThread().getContextClassLoader(), loader)));
+          if (described == null || !described.parameters().equals(parameters)) {
+            List<ClassLoader> loaders =
+                Arrays.asList(Thread.currentThread().getContextClassLoader(), loader);
+            described =
+                (described == null ? JvmProcess.capture(classPath, loaders) : described)
+                    .withParameters(parameters);
+            journal.process(described);
           }
           journal.started(id, name);
           journal.flush();
@@ -200,6 +203,6 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
     if (journal != null) {
       write(JvmSurvey::flush);
     }
-    return described || failed;
+    return described != null || failed;
   }
 }

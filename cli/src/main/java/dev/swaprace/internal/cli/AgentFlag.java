@@ -1,5 +1,7 @@
 package dev.swaprace.internal.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.swaprace.internal.intercept.jvm.ClassFiles;
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.system.text.UsageException;
@@ -38,14 +40,17 @@ final class AgentFlag {
     }
   }
 
-  static Launch addTo(Launch launch, String flag) {
+  static Launch addTo(Launch launch, List<String> flags) {
     Map<String, String> environment = new LinkedHashMap<>(launch.environment());
-    // The JVM splits this variable at spaces, but for those in quotes.
-    environment.merge(
-        TOOL_OPTIONS,
-        "\"" + flag.replace("\"", "\"'\"'\"") + "\"",
-        (theirs, ours) -> theirs + " " + ours);
+    environment.merge(TOOL_OPTIONS, quoted(flags), (theirs, ours) -> theirs + " " + ours);
     return launch.with(environment);
+  }
+
+  /** The JVM splits its variable at spaces, but for those in quotes. */
+  static String quoted(List<String> flags) {
+    return flags.stream()
+        .map(flag -> "\"" + flag.replace("\"", "\"'\"'\"") + "\"")
+        .collect(joining(" "));
   }
 
   /** Start a command on this terminal, with no interceptor. */

@@ -200,7 +200,7 @@ final class AuditCommand implements Callable<Integer> {
       try (Journals journals = new Journals(out)) {
         journals.clear();
       }
-      Process process = AgentFlag.run(AgentFlag.addTo(launch, flag.toString()));
+      Process process = AgentFlag.run(AgentFlag.addTo(launch, List.of(flag.toString())));
       stop = process::destroy;
       int code = process.waitFor();
       try (Journals journals = new Journals(out)) {

@@ -14,18 +14,20 @@ import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.system.linux.Arch;
-import dev.swaprace.internal.system.linux.Pinned;
+import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.suite.JvmSurvey;
+import dev.swaprace.internal.targets.suite.PluginKeeper;
 import dev.swaprace.internal.targets.suite.RunnerPlugins;
 import dev.swaprace.internal.targets.suite.ScriptSurvey;
 import dev.swaprace.internal.targets.suite.Survey;
+import dev.swaprace.internal.targets.worker.JvmTests;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +44,9 @@ final class SuiteRun implements AutoCloseable {
 
   /** These need no other interceptor than the agent. */
   private static final Pattern JVM = Pattern.compile("mvn[wd]?|gradlew?|java|ant|sbt");
+
+  /** The start of the name of the empty journal that the agent's stand-in for Java 8 leaves. */
+  private static final String TOO_OLD = "too-old-";
 
   final Survey survey;
   private final Launch launch;
@@ -81,27 +86,22 @@ final class SuiteRun implements AutoCloseable {
   void run(Example.@Nullable Test only) throws InterruptedException {
     String journals = directory("jvms");
     String flag = AgentFlag.start() + "survey=" + journals;
-    String type =
-        only == null || !only.name().matches("(?s)[\\w.$]+#.*")
-            ? ""
-            : only.name().replaceFirst("(?s)[$#].*", "");
+    List<String> words = launch.arguments().subList(1, launch.arguments().size());
     long start = System.nanoTime();
     int code;
     if (GRADLE.matcher(program).matches()) {
-      code = plain(with("--init-script", gradleScript(flag, type)));
-    } else if (JVM.matcher(program).matches()) {
-      code =
-          plain(
-              AgentFlag.addTo(
-                  MAVEN.matcher(program).matches() && !type.isEmpty()
-                      ? with(
-                          "-Dtest=" + type + "," + type + "$*",
-                          "-Dsurefire.failIfNoSpecifiedTests=false",
-                          "-DfailIfNoTests=false")
-                      : launch,
-                  flag));
+      code = plain(with(BuildSwitches.ofGradle(words, scratch.file("init.gradle"), flag, only)));
     } else {
-      code = intercepted(AgentFlag.addTo(launch, flag), only);
+      Launch command =
+          MAVEN.matcher(program).matches() ? with(BuildSwitches.ofMaven(words, only)) : launch;
+      List<String> flags =
+          only == null
+              ? List.of(flag)
+              : List.of(flag, "-D" + JvmTests.ONLY + "=" + URLEncoder.encode(only.id(), UTF_8));
+      code =
+          JVM.matcher(program).matches()
+              ? plain(AgentFlag.addTo(command, flags))
+              : intercepted(AgentFlag.addTo(command, flags), flags, only);
     }
     time = Duration.ofNanos(System.nanoTime() - start);
     scratch.requireOpen();
@@ -110,7 +110,16 @@ final class SuiteRun implements AutoCloseable {
       problems.add(
           "The command exited with "
               + code
-              + " with no attack, so nothing was raced. Make it succeed.");
+              + " with no attack, so some tests may have failed or not run. Make it succeed.");
+    }
+    for (String name : Fs.names(journals)) {
+      if (name.startsWith(TOO_OLD)) {
+        problems.add(
+            "Tests ran on Java "
+                + name.substring(TOO_OLD.length())
+                + ", where Swaprace cannot follow them, so they were not raced. Run them on Java 17"
+                + " or later. They may still be compiled for an older one.");
+      }
     }
     problems.addAll(JvmSurvey.read(journals, survey));
   }
@@ -120,40 +129,10 @@ final class SuiteRun implements AutoCloseable {
     return scratch.file(name);
   }
 
-  private Launch with(String... options) {
+  private Launch with(List<String> options) {
     List<String> words = new ArrayList<>(launch.arguments());
-    words.addAll(1, List.of(options));
+    words.addAll(1, options);
     return new Launch(launch.program(), words, launch.environment(), launch.directory(), true);
-  }
-
-  /**
-   * A daemon that is running takes no agent from the environment, and tests that are up to date
-   * would not run.
-   */
-  private String gradleScript(String flag, String type) {
-    String script =
-        """
-        allprojects {
-          tasks.withType(Test).configureEach {
-            jvmArgumentProviders.add({ -> [%s] } as CommandLineArgumentProvider)
-            outputs.upToDateWhen { false }
-            outputs.cacheIf { false }
-            if (%s) {
-              filter.includeTestsMatching(%2$s + '*')
-              filter.failOnNoMatchingTests = false
-            }
-          }
-        }
-        """
-            .formatted(groovy(flag), groovy(type));
-    Pinned.writeFile(scratch.file("init.gradle"), script.getBytes(UTF_8), 0644, 0, 0);
-    return scratch.file("init.gradle");
-  }
-
-  private static String groovy(String text) {
-    return "new String('"
-        + Base64.getEncoder().encodeToString(text.getBytes(UTF_8))
-        + "'.decodeBase64(), 'UTF-8')";
   }
 
   private int plain(Launch command) throws InterruptedException {
@@ -167,10 +146,10 @@ final class SuiteRun implements AutoCloseable {
     }
   }
 
-  private int intercepted(Launch command, Example.@Nullable Test only) {
+  private int intercepted(Launch command, List<String> flags, Example.@Nullable Test only) {
     String tmp = directory("tmp");
-    Map<String, String> environment =
-        RunnerPlugins.loaded(command.environment(), directory("plug-ins"));
+    String plugins = directory("plug-ins");
+    Map<String, String> environment = RunnerPlugins.loaded(command.environment(), plugins);
     environment.put("TMPDIR", tmp);
     if (only != null) {
       environment.put(RunnerPlugins.ONLY, only.id());
@@ -183,7 +162,7 @@ final class SuiteRun implements AutoCloseable {
           ProcessInterceptor.run(
               command.with(environment),
               none,
-              handler,
+              new PluginKeeper(handler, plugins, AgentFlag.quoted(flags)),
               new Stacks(binaries, true, scratch.directory()),
               Duration.ofDays(365),
               scratch.sessions());
@@ -195,6 +174,10 @@ final class SuiteRun implements AutoCloseable {
     }
   }
 
+  /**
+   * Say whether the command exited with 0. If not, one of the problems says so. Maven is told to
+   * ignore failing tests, and another problem then says that it has.
+   */
   boolean passed() {
     return passed;
   }

@@ -1,8 +1,11 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.module.ModuleFinder;
 import java.net.URI;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
@@ -10,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
@@ -26,12 +28,12 @@ public final class JvmProcess {
       Pattern.compile(
           "(?s)-javaagent:[^=]*(swaprace|jacoco|kover|coverage|idea_rt|debugger-agent)[^/=]*(=.*)?|-agentlib:jdwp.*|-Xrunjdwp.*|-Xdebug"
               + "|-Xmx\\d{1,3}[mM]|-Xms.*|-XX:(StartFlightRecording|\\+HeapDump).*|-D(java\\.io\\.tmpdir|java\\.class\\.path|jdk\\.module\\.|java\\.security\\.manager=worker\\.).*"
-              + "|--(module-path|patch-module|add-modules|add-reads|limit-modules)=.*");
+              + "|--(module-path|add-modules|add-reads|limit-modules)=.*");
 
-  /** The properties that a JVM sets for itself. */
-  private static final Pattern OWN =
+  /** The properties that say how this one JVM was started, which a worker is in another way. */
+  private static final Pattern OF_THE_START =
       Pattern.compile(
-          "(java|jdk|sun|os|native|stdin|stdout|stderr|surefire|jacoco)\\..*|(file|line|path)\\.separator|file\\.encoding|user\\.(dir|name)");
+          "java\\.io\\.tmpdir|(java|surefire\\.real)\\.class\\.path|sun\\.java\\.command|jdk\\.module\\..*");
 
   private JvmProcess() {}
 
@@ -57,17 +59,33 @@ public final class JvmProcess {
     List<String> command =
         new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-ea"));
     List<String> entries = new ArrayList<>();
+    boolean choosesModules = System.getProperty("jdk.module.path") != null;
     for (String flag : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
+      choosesModules |= flag.startsWith("--add-modules=");
       if (flag.startsWith("--patch-module=")) {
-        entries.addAll(split(flag.split("=", 3)[2]));
+        String[] parts = flag.split("=", 3);
+        if (isOfTheJdk(parts[1])) {
+          command.add(flag);
+        } else {
+          entries.addAll(split(parts[2]));
+        }
       } else if (flag.startsWith("-") && !LEFT_OUT.matcher(flag).matches()) {
         command.add(flag.replaceFirst("^(--add-(opens|exports)=[^=]*=).*", "$1ALL-UNNAMED"));
       }
     }
-    for (String name : new TreeSet<>(System.getProperties().stringPropertyNames())) {
-      String flag = "-D" + name + "=" + System.getProperty(name);
-      if (!OWN.matcher(name).matches() && !command.contains(flag)) {
-        command.add(flag);
+    if (choosesModules) {
+      // The project's own modules go on the class path, where what they require means nothing.
+      command.add(
+          ModuleLayer.boot().modules().stream()
+              .map(Module::getName)
+              .filter(JvmProcess::isOfTheJdk)
+              .sorted()
+              .collect(joining(",", "--add-modules=", "")));
+    }
+    Map<String, String> properties = new TreeMap<>();
+    for (String name : System.getProperties().stringPropertyNames()) {
+      if (!OF_THE_START.matcher(name).matches()) {
+        properties.put(name, System.getProperty(name, ""));
       }
     }
     for (ClassLoader loader : loaders) {
@@ -90,7 +108,13 @@ public final class JvmProcess {
         command,
         entries.stream().map(entry -> new File(entry).getAbsolutePath()).distinct().toList(),
         System.getProperty("user.dir"),
-        environment);
+        environment,
+        properties,
+        Map.of());
+  }
+
+  private static boolean isOfTheJdk(String module) {
+    return ModuleFinder.ofSystem().find(module).isPresent();
   }
 
   private static List<String> split(String path) {

@@ -47,7 +47,7 @@ final class JvmRunner implements TestRunner {
                   false,
                   lane.boundary()),
               Wire.TESTS,
-              List.of(lane.layout().base()),
+              JvmTests.arguments(lane.layout().base(), process.properties(), process.parameters()),
               new byte[0],
               process,
               lane.workspace().sessions());

@@ -24,6 +24,9 @@ public final class RunnerPlugins {
   /** The variable that has pytest collect one file, and then run its tests on request. */
   static final String SERVE = "SWAPRACE_TEST_SERVE";
 
+  /** The variable that is set under a command whose tests are followed. */
+  static final String TESTING = "SWAPRACE_TEST";
+
   /** Name what a plug-in can say. */
   public enum Event {
     START,
@@ -38,6 +41,7 @@ public final class RunnerPlugins {
   public record Said(
       Event event,
       String id,
+      String name,
       String file,
       TestCase.Outcome outcome,
       String failure,
@@ -63,6 +67,11 @@ public final class RunnerPlugins {
         throw new UncheckedIOException(e);
       }
     }
+    return environment(environment, directory);
+  }
+
+  /** Give an environment that loads the plug-ins in a directory. */
+  static Map<String, String> environment(Map<String, String> environment, String directory) {
     Map<String, String> changed =
         NodeStack.requiring(
             NodeStack.preloaded(environment, directory, true),
@@ -73,7 +82,7 @@ public final class RunnerPlugins {
         "PYTEST_PLUGINS",
         "swaprace_pytest",
         (theirs, ours) -> theirs.isEmpty() ? ours : theirs + "," + ours);
-    changed.putAll(Map.of("SWAPRACE_TEST", "1", "PYTHONDONTWRITEBYTECODE", "1"));
+    changed.putAll(Map.of(TESTING, "1", "PYTHONDONTWRITEBYTECODE", "1"));
     return changed;
   }
 }

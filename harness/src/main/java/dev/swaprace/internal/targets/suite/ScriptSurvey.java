@@ -65,9 +65,10 @@ Repeats repeats = new Repeats();
     if (said.event() == RunnerPlugins.Event.START
         && running.process != null
         && !said.id().isEmpty()) {
-      running.current = running.reader.started(said.id(), said.id(), said.file(), running.process);
+      running.current =
+          running.reader.started(said.id(), said.name(), said.file(), running.process);
+      running.tests.put(said.id(), running.current);
       running.repeats = new Repeats();
-running.tests.put(said.id(), running.current);
       running.starts.put(said.id(), System.nanoTime());
     }
     TestCase ended =

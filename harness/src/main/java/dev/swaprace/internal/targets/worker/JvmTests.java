@@ -10,7 +10,9 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +28,47 @@ public final class JvmTests implements Work {
   /** The same for TestNG. */
   public static final String TESTNG = "testng:";
 
+  /** A system property with the URL-encoded id of the only test that a build is to run. */
+  public static final String ONLY = "swaprace.only";
+
   /** A system property that is set where Swaprace itself runs the tests. */
   public static final String RERUN = "swaprace.rerun";
 
+  private static final String PROPERTY = "property";
+  private static final String PARAMETER = "parameter";
   private static final String NOT_RUN = "it was skipped, or could not be selected";
   private static final int MAX_CAUSES = 8;
 
   private final ProjectFrames stack = new ProjectFrames();
   private final String sandbox;
+  private final Map<String, String> parameters = new HashMap<>();
   private @Nullable Foreign launcher;
 
-  JvmTests(String sandbox) {
-    this.sandbox = sandbox;
+  /**
+   * Set the system properties in which the build's JVM differed from this one. Those that it got by
+   * a flag are here already. A build sets the others once the JVM runs, and as flags some would
+   * mean more than they did there.
+   */
+  JvmTests(List<String> arguments) {
+    sandbox = arguments.get(0);
+    for (int at = 1; at < arguments.size(); at += 3) {
+      String name = arguments.get(at + 1);
+      String value = arguments.get(at + 2);
+      if (arguments.get(at).equals(PARAMETER)) {
+        parameters.put(name, value);
+      } else {
+        System.setProperty(name, value);
+      }
+    }
+  }
+
+  /** Give what a worker must be told, with the parameters of the test framework. */
+  public static List<String> arguments(
+      String sandbox, Map<String, String> properties, Map<String, String> parameters) {
+    List<String> arguments = new ArrayList<>(List.of(sandbox));
+    properties.forEach((name, value) -> arguments.addAll(List.of(PROPERTY, name, value)));
+    parameters.forEach((name, value) -> arguments.addAll(List.of(PARAMETER, name, value)));
+    return arguments;
   }
 
   @Override
@@ -107,6 +138,7 @@ public final class JvmTests implements Work {
                     type("org.junit.platform.engine.discovery.DiscoverySelectors")
                         .call("selectUniqueId", id)
                         .value()))
+            .call("configurationParameters", parameters)
             .call("configurationParameter", "junit.jupiter.execution.parallel.enabled", "false")
             .call("build");
     Foreign listener =
@@ -136,8 +168,9 @@ public final class JvmTests implements Work {
         !result.call("getRunCount").text().equals("0"));
   }
 
-  private static String inTestNg(String name, String method) throws ReflectiveOperationException {
+  private String inTestNg(String name, String method) throws ReflectiveOperationException {
     Foreign suite = type("org.testng.xml.XmlSuite").create();
+    suite.call("setParameters", new HashMap<>(parameters));
     Foreign tested = type("org.testng.xml.XmlClass").create(name);
     tested.call(
         "setIncludedMethods",

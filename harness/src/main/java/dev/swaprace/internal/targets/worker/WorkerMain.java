@@ -67,10 +67,7 @@ public final class WorkerMain implements JvmListener {
     try {
       String spec = Wire.readText(in);
       List<String> arguments = Wire.readTexts(in);
-      entry =
-          spec.equals(Wire.TESTS)
-              ? new JvmTests(arguments.get(0))
-              : new EntryPoint(spec, arguments);
+      entry = spec.equals(Wire.TESTS) ? new JvmTests(arguments) : new EntryPoint(spec, arguments);
       work = entry;
       JvmInterceptor.Subscription unused =
           JvmInterceptor.install(() -> instrumentation).listen(this);

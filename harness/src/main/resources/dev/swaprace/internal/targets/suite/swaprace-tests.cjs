@@ -15,26 +15,34 @@ const ids = new WeakMap();
 const counts = new Map();
 let described;
 
-function say(event, id, file, outcome, failure) {
+function description(file) {
   const command = [process.execPath, ...flags(), file];
-  const process_ =
-    described === file ? [] : [{ runner: "node", command, classPath: [], directory, environment }];
+  const ofJvms = { classPath: [], properties: {}, parameters: {} };
+  return { runner: "node", command, directory, environment, ...ofJvms };
+}
+
+function say(event, id, file, outcome, failure) {
+  const process_ = described === file ? [] : [description(file)];
   described = file;
   try {
-    accessSync(MARK + stringify({ event, id, file, outcome, failure, process: process_ }));
+    accessSync(
+      MARK + stringify({ event, id, name: id, file, outcome, failure, process: process_ }),
+    );
   } catch {
     // The path never exists.
   }
 }
 
-// The runner's own flags would start another runner, or write its reports.
+// Every flag stays but those that would start another runner, or have it write files. A word that
+// is no flag is the value of the one before it, since Node refuses a value that starts with a dash.
 function flags() {
-  const own = /^--(experimental-)?test(?!-module-mocks)|^--watch/;
-  const takesValue = /^--[^=]*(pattern|reporter|destination|timeout|concurrency|shard|isolation)$/;
-  return process.execArgv.filter(
-    (flag, at, all) =>
-      !own.test(flag) && !(own.test(all[at - 1] ?? "") && takesValue.test(all[at - 1])),
-  );
+  const unwanted =
+    /^--(test$|watch|(experimental-)?test-(coverage|reporter|rerun-failures|update-snapshots))/;
+  let wanted = true;
+  return process.execArgv.filter((word) => {
+    if (word.startsWith("-")) wanted = !unwanted.test(word.replaceAll("_", "-"));
+    return wanted;
+  });
 }
 
 function fileOf(test) {

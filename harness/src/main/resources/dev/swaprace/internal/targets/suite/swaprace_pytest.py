@@ -9,13 +9,15 @@ from __future__ import annotations
 import functools
 import json
 import os
+import re
 import sys
 import threading
 import traceback
+from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -41,11 +43,57 @@ unsaid = [
         "runner": "pytest",
         "command": json.loads(os.environ[COMMAND]),
         "classPath": [],
+        "properties": {},
+        "parameters": {},
         "directory": os.getcwd(),
         "environment": dict(os.environ),
     }
 ]
 running: list[dict[str, str]] = []
+
+
+class Place(NamedTuple):
+    """Say what a test was called when it was collected, before a plug-in renamed it.
+
+    The id of a parameter may hold a random value, a time or an address, and the order of
+    parameters from a set may change. So a test is known by its name, or else by its number.
+    """
+
+    name: str
+    number: int
+
+    @classmethod
+    def parse(cls, text: str) -> Place:
+        numbered = re.fullmatch(r"(?s)(.*])#(\d+)", text)
+        return cls(numbered[1], int(numbered[2])) if numbered else cls(text, 0)
+
+    def __str__(self) -> str:
+        return f"{self.name}#{self.number}" if self.number else self.name
+
+    def function(self) -> str:
+        file, _, inside = self.name.partition("::")
+        return f"{file}::{inside.partition('[')[0]}"
+
+
+PLACE = pytest.StashKey[Place]()
+invocations: Counter[str] = Counter()
+
+
+def place_of(item: pytest.Item) -> Place:
+    return item.stash.get(PLACE, Place(item.nodeid, 0))
+
+
+def select(items: list[pytest.Item], wanted: str) -> list[pytest.Item]:
+    """Find the test with an id of an earlier run, and have it go by that id."""
+    place = Place.parse(wanted)
+    found = [item for item in items if place_of(item).name == place.name] or [
+        item
+        for item in items
+        if place_of(item).number == place.number and place_of(item).function() == place.function()
+    ]
+    for item in found:
+        item.stash[PLACE] = place
+    return found
 
 
 def say(event: str, test: dict[str, str]) -> None:
@@ -103,22 +151,36 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
         config.option.basetemp = None
     if SERVE and not running:
         config.args = [SERVE]
-        vars(config.option).update(numprocesses=0, dist="no", tx=[], pyargs=False, lf=False)
-        # Its other styles parse the source of each frame, which takes longer than most tests.
-        config.option.tbstyle = "native"
+        # Other styles of traceback parse each frame's source, which takes longer than most tests.
+        vars(config.option).update(pyargs=False, tbstyle="native")
+    if (SERVE or ONLY) and not running:
+        vars(config.option).update(numprocesses=0, dist="no", tx=[], lf=False)
     yield
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    if running:
+        return
+    place = Place(item.nodeid, 0)
+    if item.nodeid.endswith("]"):
+        invocations[place.function()] += 1
+        place = Place(item.nodeid, invocations[place.function()])
+    item.stash[PLACE] = place
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    if ONLY:
-        items[:] = [item for item in items if item.nodeid == ONLY]
+    if ONLY and not running:
+        items[:] = select(items, ONLY)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     file = os.path.abspath(item.path)
-    running.append({"id": item.nodeid, "file": file, "outcome": "passed", "failure": ""})
+    place = place_of(item)
+    running.append(
+        {"id": str(place), "name": place.name, "file": file, "outcome": "passed", "failure": ""}
+    )
     # A test may run pytest itself.
     if len(running) == 1:
         say("start", running[0])
@@ -137,19 +199,27 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, An
             frames = traceback.extract_tb(call.excinfo.tb)
             lines = " ".join(f"{os.path.basename(at.filename)}:{at.lineno}" for at in frames)
             failure = f"{call.excinfo.exconly().splitlines()[0][:300]}\n{lines}"
-        running[-1].update(outcome="skipped" if report.skipped else "failed", failure=failure)
+        running[-1]["failure"] = failure
+        if report.failed:
+            running[-1]["outcome"] = "failed"
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    # Only here does the report of a subtest show what it is, by its context.
+    skipped = report.skipped and not hasattr(report, "context")
+    if skipped and running and running[-1]["outcome"] == "passed":
+        running[-1]["outcome"] = "skipped"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool | None:
     if not SERVE or running:
         return None
-    items = {item.nodeid: item for item in session.items}
     for line in os.fdopen(pipes[0]):
         child = os.fork()
         if child == 0:
             try:
-                item = items[json.loads(line)]
+                item = select(session.items, json.loads(line))[0]
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
             finally:
                 os._exit(0)
