@@ -18,7 +18,7 @@ final class Candidate {
   private static final long DEAR = 30;
 
   static final Comparator<Candidate> CHEAPEST =
-      Comparator.comparingLong(Candidate::cost)
+      Comparator.comparing(Candidate::isUnsure).thenComparingLong(Candidate::cost)
           .thenComparing(each -> each.test.id())
           .thenComparing(each -> each.episode.line())
           .thenComparingInt(each -> each.episode.occurrence());
@@ -45,7 +45,12 @@ final class Candidate {
     return slowness() * visit.calls;
   }
 
-  boolean isDear() {
+  /** Say whether it ran between tests, for a line in another file than its test's. */
+private boolean isUnsure() {
+return visit.adopted && !episode.source().equals(test.source());
+}
+
+boolean isDear() {
     return slowness() > 2 || cost() > DEAR;
   }
 

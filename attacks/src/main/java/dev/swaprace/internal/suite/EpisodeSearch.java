@@ -1,5 +1,7 @@
 package dev.swaprace.internal.suite;
 
+import java.util.HashSet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.options.Option;
@@ -87,6 +89,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private final Options options;
   private ProjectCode code;
   private final Workspace workspace;
+private final Set<String> inBuildsTmp = new HashSet<>();
 
   private @Nullable Candidate candidate;
   private @Nullable TestRunner runner;
@@ -140,7 +143,19 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   private Result run(
       Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
-    TestRunner host = runnerFor(next.test);
+Result result = inItsRunner(next, chosen, search);
+// An empty temp directory may lack what the test found there under its build.
+if (result.end() == End.SET_ASIDE && passes == 0
+&& next.test.process().runner() == TestProcess.Runner.JVM && inBuildsTmp.add(next.test.id())) {
+Result again = inItsRunner(next, chosen, search);
+return again.end() == End.SET_ASIDE ? result : again;
+}
+return result;
+}
+
+private Result inItsRunner(
+Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
+TestRunner host = runnerFor(next.test);
     candidate = next;
     // The name is part of each id, which must not depend on the test that was chosen.
     ScenarioDefinition definition =
@@ -163,10 +178,11 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   private TestRunner runnerFor(TestCase test) {
-    if (runner == null || !runs.equals(test.runner())) {
+    boolean inBuilds = inBuildsTmp.contains(test.id());
+if (runner == null || !runs.equals(test.runner() + inBuilds)) {
       Optional.ofNullable(runner).ifPresent(TestRunner::close);
-      runner = TestRunner.of(test);
-      runs = test.runner();
+      runner = TestRunner.of(test, inBuilds);
+runs = test.runner() + inBuilds;
       coldest = Duration.ZERO;
     }
     return runner;

@@ -54,7 +54,7 @@ final class SuiteRun implements AutoCloseable {
   private final Workspace scratch;
   private final List<String> problems = new ArrayList<>();
   private Duration time = Duration.ZERO;
-  private boolean passed;
+  
   private volatile Runnable stop = () -> {};
 
   SuiteRun(List<String> command, SuiteOptions suite) {
@@ -105,8 +105,7 @@ final class SuiteRun implements AutoCloseable {
     }
     time = Duration.ofNanos(System.nanoTime() - start);
     scratch.requireOpen();
-    passed = code == 0;
-    if (!passed) {
+    if (code != 0) {
       problems.add(
           "The command exited with "
               + code
@@ -172,14 +171,6 @@ final class SuiteRun implements AutoCloseable {
       }
       return exit.code();
     }
-  }
-
-  /**
-   * Say whether the command exited with 0. If not, one of the problems says so. Maven is told to
-   * ignore failing tests, and another problem then says that it has.
-   */
-  boolean passed() {
-    return passed;
   }
 
   Duration time() {

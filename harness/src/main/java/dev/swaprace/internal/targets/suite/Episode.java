@@ -7,4 +7,9 @@ package dev.swaprace.internal.targets.suite;
  * @param line that of the test; empty if production code started on a thread of its own
  * @param occurrence which episode of that line it is in the test's run, from 1
  */
-public record Episode(String line, int occurrence) {}
+public record Episode(String line, int occurrence) {
+/** Give the name of that line's source file, less the extension. */
+public String source() {
+return line.replaceFirst("\\.\\w+:\\d+$", "");
+}
+}

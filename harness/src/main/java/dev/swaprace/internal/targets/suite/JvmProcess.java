@@ -33,7 +33,7 @@ public final class JvmProcess {
   /** The properties that say how this one JVM was started, which a worker is in another way. */
   private static final Pattern OF_THE_START =
       Pattern.compile(
-          "java\\.io\\.tmpdir|(java|surefire\\.real)\\.class\\.path|sun\\.java\\.command|jdk\\.module\\..*");
+          "(java|surefire\\.real)\\.class\\.path|sun\\.java\\.command|jdk\\.module\\..*");
 
   private JvmProcess() {}
 

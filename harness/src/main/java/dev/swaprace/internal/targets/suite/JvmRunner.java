@@ -1,5 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
+import java.util.TreeMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.intercept.process.Launch;
@@ -19,7 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Run tests in a worker JVM that is set up like the build's own. */
 final class JvmRunner implements TestRunner {
-  private @Nullable Worker worker;
+  private static final String TMP = "java.io.tmpdir";
+
+private final boolean inBuildsTmp;
+private @Nullable Worker worker;
+
+JvmRunner(boolean inBuildsTmp) {
+this.inBuildsTmp = inBuildsTmp;
+}
 
   @Override
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
@@ -27,8 +36,9 @@ final class JvmRunner implements TestRunner {
       close();
       TestProcess process = test.process();
       List<String> flags = new ArrayList<>(process.command().subList(1, process.command().size()));
-      flags.addAll(
-          List.of("-Djava.io.tmpdir=" + lane.layout().tmp(), "-D" + JvmTests.RERUN + "=true"));
+      Map<String, String> properties = new TreeMap<>(process.properties());
+String builds = properties.remove(TMP);
+flags.addAll(List.of("-D" + TMP + "=" + (inBuildsTmp && builds != null ? builds : lane.layout().tmp()), "-D" + JvmTests.RERUN + "=true"));
       List<String> command =
           WorkerTarget.command(
               process.command().get(0),
@@ -47,7 +57,7 @@ final class JvmRunner implements TestRunner {
                   false,
                   lane.boundary()),
               Wire.TESTS,
-              JvmTests.arguments(lane.layout().base(), process.properties(), process.parameters()),
+              JvmTests.arguments(properties, process.parameters()),
               new byte[0],
               process,
               lane.workspace().sessions());

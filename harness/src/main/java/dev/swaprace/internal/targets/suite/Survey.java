@@ -1,5 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
@@ -60,6 +62,11 @@ public final class Survey {
     private TestLog between = new TestLog();
     private @Nullable TestLog latest;
 
+/** A test of each source file, and the episodes of files whose tests are yet to come. */
+private final Map<String, TestLog> bySource = new HashMap<>();
+
+private final Map<Episode, TestLog.Visit> waiting = new LinkedHashMap<>();
+
     /** Learn that a test starts, and give the one object that stands for it. */
     public TestCase started(String id, String name, String file, TestProcess process) {
       TestProcess known = processes.computeIfAbsent(process.identity(), unused -> process);
@@ -68,9 +75,11 @@ public final class Survey {
               process.identity() + id, unused -> new TestCase(id, name, file, known));
       end();
       latest = log(test);
-      latest.adopt(between);
-      between = new TestLog();
-      return test;
+      between.visits.forEach(latest::adopt);
+between = new TestLog();
+bySource.put(test.source(), latest);
+handOut();
+return test;
     }
 
     public void ended(TestCase test, TestCase.Outcome outcome, long millis) {
@@ -113,9 +122,17 @@ public final class Survey {
     /** Learn that no more comes of the latest test. */
     public void end() {
       if (latest != null) {
-        latest.adopt(between);
-      }
-    }
+        between.visits.forEach(latest::adopt);
+}
+waiting.putAll(between.visits);
+handOut();
+}
+
+/** A framework may run a class's set-up or clean-up long before or after its tests. */
+private void handOut() {
+waiting.forEach((episode, visit) -> Optional.ofNullable(bySource.get(episode.source())).ifPresent(log -> log.adopt(episode, visit)));
+waiting.keySet().removeIf(episode -> bySource.containsKey(episode.source()));
+}
   }
 
   private void enter(Site site, boolean uses) {
@@ -134,7 +151,7 @@ public final class Survey {
     logs.put(test.process().identity() + test.id(), again);
     Reader reader = new Reader();
     calls.forEach(call -> reader.saw(test, call));
-    again.adopt(earlier);
+    earlier.visits.forEach(again.visits::putIfAbsent);
   }
 
   public ProjectCode code() {

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.system.text.Paths;
+
 /**
  * Name one existing test.
  *
@@ -15,7 +17,12 @@ public record TestCase(String id, String name, String file, TestProcess process)
     SKIPPED
   }
 
-  /** Give what is the same for tests that one living runner can run. */
+  /** Give the name of its source file, less the extension. */
+public String source() {
+return file.isEmpty() ? name.replaceFirst("(?s)[$#].*", "").replaceFirst(".*\\.", "") : Paths.leaf(file).replaceFirst("\\.\\w+$", "");
+}
+
+/** Give what is the same for tests that one living runner can run. */
   public String runner() {
     return process.identity() + file;
   }

@@ -23,7 +23,10 @@ public final class TestLog {
     /** The sites that worked on more than the temp files which the episode itself made. */
     public final Set<String> exposed = new HashSet<>();
 
-    public int calls;
+    /** Whether it ran outside the test, and so may be another test's. */
+public boolean adopted;
+
+public int calls;
 
     /** How often the test looks at a file before the episode's last call. */
     public int pauses;
@@ -100,8 +103,9 @@ public final class TestLog {
     return maker;
   }
 
-  /** Take in what was done just before or after the test, which may be its set-up or clean-up. */
-  void adopt(TestLog between) {
-    between.visits.forEach(visits::putIfAbsent);
+  /** Take in an episode that ran between tests, and may be this one's set-up or clean-up. */
+void adopt(Episode episode, Visit visit) {
+visit.adopted = true;
+visits.putIfAbsent(episode, visit);
   }
 }

@@ -40,7 +40,7 @@ public final class JvmTests implements Work {
   private static final int MAX_CAUSES = 8;
 
   private final ProjectFrames stack = new ProjectFrames();
-  private final String sandbox;
+  
   private final Map<String, String> parameters = new HashMap<>();
   private @Nullable Foreign launcher;
 
@@ -50,8 +50,8 @@ public final class JvmTests implements Work {
    * mean more than they did there.
    */
   JvmTests(List<String> arguments) {
-    sandbox = arguments.get(0);
-    for (int at = 1; at < arguments.size(); at += 3) {
+    
+    for (int at = 0; at < arguments.size(); at += 3) {
       String name = arguments.get(at + 1);
       String value = arguments.get(at + 2);
       if (arguments.get(at).equals(PARAMETER)) {
@@ -64,8 +64,8 @@ public final class JvmTests implements Work {
 
   /** Give what a worker must be told, with the parameters of the test framework. */
   public static List<String> arguments(
-      String sandbox, Map<String, String> properties, Map<String, String> parameters) {
-    List<String> arguments = new ArrayList<>(List.of(sandbox));
+      Map<String, String> properties, Map<String, String> parameters) {
+    List<String> arguments = new ArrayList<>();
     properties.forEach((name, value) -> arguments.addAll(List.of(PROPERTY, name, value)));
     parameters.forEach((name, value) -> arguments.addAll(List.of(PARAMETER, name, value)));
     return arguments;

@@ -6,6 +6,7 @@ RunnerPlugins.java is the other end.
 
 from __future__ import annotations
 
+import atexit
 import functools
 import json
 import os
@@ -129,12 +130,33 @@ def follow_threads() -> None:
     def starting(thread: threading.Thread) -> None:
         # A library's loop goes on to serve others than the one who started it.
         fields = vars(thread)
-        if fields.get("_target") and not is_library(sys._getframe(1).f_code.co_filename):
-            fields["_target"] = handed_over(fields["_target"])
+        work = "function" if isinstance(thread, threading.Timer) else "_target"
+        if fields.get(work) and not is_library(sys._getframe(1).f_code.co_filename):
+            fields[work] = handed_over(fields[work])
         start(thread)
 
     setattr(ThreadPoolExecutor, "submit", submitting)  # noqa: B010
     setattr(threading.Thread, "start", starting)  # noqa: B010
+
+
+def follow_exit() -> None:
+    register, unregister = atexit.register, atexit.unregister
+    relays: list[tuple[object, Callable[..., object]]] = []
+
+    def registering(work: Callable[..., object], /, *args: object, **named: object) -> object:
+        own = not is_library(sys._getframe(1).f_code.co_filename)
+        relays.append((work, handed_over(work) if own else work))
+        register(relays[-1][1], *args, **named)
+        return work
+
+    def unregistering(work: Callable[..., object], /) -> None:
+        unregister(work)
+        for pair in [pair for pair in relays if pair[0] == work]:
+            unregister(pair[1])
+            relays.remove(pair)
+
+    setattr(atexit, "register", registering)  # noqa: B010
+    setattr(atexit, "unregister", unregistering)  # noqa: B010
 
 
 def is_library(file: str) -> bool:
@@ -142,6 +164,7 @@ def is_library(file: str) -> bool:
 
 
 follow_threads()
+follow_exit()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
