@@ -38,8 +38,7 @@ final class BuildSwitches {
    * Give Gradle's, and write the script that they name. A daemon that is running takes no agent
    * from the environment, and tests that are up to date would not run.
    */
-  static List<String> ofGradle(
-      List<String> words, String script, String agent, Example.@Nullable Test only) {
+  static List<String> ofGradle(String script, String agent, Example.@Nullable Test only) {
     String type =
         only == null || !only.name().matches("(?s)[\\w.$]+#.*")
             ? ""
@@ -60,10 +59,7 @@ final class BuildSwitches {
         """
             .formatted(groovy(agent), groovy(type));
     Pinned.writeFile(script, text.getBytes(UTF_8), 0644, 0, 0);
-    // Gradle refuses a switch that is given twice.
-    return words.contains("--continue") || words.contains("--no-continue")
-        ? List.of("--init-script", script)
-        : List.of("--continue", "--init-script", script);
+    return List.of("--continue", "--init-script", script);
   }
 
   private static String groovy(String text) {

@@ -90,7 +90,7 @@ final class SuiteRun implements AutoCloseable {
     long start = System.nanoTime();
     int code;
     if (GRADLE.matcher(program).matches()) {
-      code = plain(with(BuildSwitches.ofGradle(words, scratch.file("init.gradle"), flag, only)));
+      code = plain(with(BuildSwitches.ofGradle(scratch.file("init.gradle"), flag, only)));
     } else {
       Launch command =
           MAVEN.matcher(program).matches() ? with(BuildSwitches.ofMaven(words, only)) : launch;
