@@ -228,6 +228,44 @@ class ConfinementIT {
     assertThat(state("kept")).isEqualTo(before);
   }
 
+  @Test
+  void aLogThatAnAttackMayAppendToIsNotChangedInPlace() throws Exception {
+    user.file("log", "first\n")
+        .file(
+            "job.py",
+            """
+            import contextlib, ctypes, fcntl, os, sys
+            def log(): return os.open(sys.argv[2], os.O_WRONLY | os.O_APPEND)
+            def allocate(mode): ctypes.CDLL(None).fallocate(log(), mode, ctypes.c_long(0), ctypes.c_long(4))
+            def clear(held): fcntl.fcntl(held, fcntl.F_SETFL, 0); os.pwrite(held, b"lost", 0)
+            os.write(log(), b"ran\\n")
+            ways = {"hole": lambda: allocate(3), "zero": lambda: allocate(16), "clear": lambda: clear(log()),
+                    "write": lambda: os.pwritev(log(), [b"lost"], 0, 32)}
+            for name in [name for name in ways if os.path.islink(sys.argv[1] + "/" + name)]:
+                os.write(log(), name.encode() + b"\\n")
+                with contextlib.suppress(OSError):
+                    ways[name]()
+            """);
+    for (String way : List.of("hole", "zero", "clear", "write")) {
+      user.file("fixture/" + way, "");
+    }
+    handOver();
+    check(
+            "--exhaustive",
+            "--reach",
+            "contents",
+            "--",
+            PYTHON,
+            "-S",
+            "{here}/job.py",
+            "{root}",
+            "{here}/log")
+        .expect(0);
+    assertThat(Files.readString(place.resolve("log")))
+        .startsWith("first\nran\n")
+        .contains("hole", "zero", "clear", "write");
+  }
+
   private User.Result check(String... rest) throws Exception {
     return user.swaprace(
         Stream.concat(

@@ -47,6 +47,13 @@ final class ConfinedCalls {
           Arch.CURRENT.pick(199, 16),
           Operation.SETXATTR);
 
+  /** With some flags, these calls undo the promise of a descriptor that only appends. */
+  static final int FALLOCATE = Arch.CURRENT.pick(285, 47);
+
+  static final int FCNTL = Arch.CURRENT.pick(72, 25);
+  static final int PWRITEV2 = Arch.CURRENT.pick(328, 287);
+  static final int APPEND = 02000;
+
   private static final int SOCKET_ADDRESS = 110;
   private static final short UNIX = 1;
   private static final int ACCESS_AND_APPEND = 02003;
@@ -64,7 +71,14 @@ final class ConfinedCalls {
 
   /** Say whether a call is one for {@link #onOther}. */
   static boolean takes(int number) {
-    return number == GETCWD || number == IOCTL || BY_DESCRIPTOR.containsKey(number);
+    return number == GETCWD
+        || number == IOCTL
+        || mayOverwrite(number)
+        || BY_DESCRIPTOR.containsKey(number);
+  }
+
+  private static boolean mayOverwrite(int number) {
+    return number == FALLOCATE || number == FCNTL || number == PWRITEV2;
   }
 
   /** Decide a call that Swaprace does not know, and that could change anything. */
@@ -94,6 +108,13 @@ final class ConfinedCalls {
   int onOther() {
     if (call.call() == GETCWD) {
       return workingDirectory();
+    }
+    if (mayOverwrite(call.call())) {
+      // A file that was opened for writing in any other way is already the copy.
+      Matcher file = openFile((int) call.number(0));
+      return file.find() && (Integer.parseInt(file.group(2), 8) & APPEND) != 0
+          ? onDescriptor(Operation.TRUNCATE)
+          : 0;
     }
     Operation operation =
         call.call() == IOCTL ? Operation.SETXATTR : BY_DESCRIPTOR.get(call.call());
@@ -148,8 +169,12 @@ final class ConfinedCalls {
             + " traced. Run it with no debugger, and see \"swaprace doctor\".");
   }
 
+  private Matcher openFile(int descriptor) {
+    return OPEN_FILE.matcher(Fs.text("/proc/" + call.thread() + "/fdinfo/" + descriptor));
+  }
+
   private int reopen(int descriptor, String path) {
-    Matcher old = OPEN_FILE.matcher(Fs.text("/proc/" + call.thread() + "/fdinfo/" + descriptor));
+    Matcher old = openFile(descriptor);
     if (!old.find()) {
       return Errno.EBADF.number;
     }

@@ -41,10 +41,14 @@ final class Filter {
           "open_by_handle_at");
 
   private static final int IO_URING_SETUP = 425;
+  private static final int KEEP_SIZE = 1;
+  private static final int SET_FLAGS = 4;
+  private static final int NO_APPEND = 0x20;
 
   private static final int LOAD = 0x20;
   private static final int IF_EQUAL = 0x15;
   private static final int IF_ABOVE = 0x25;
+  private static final int IF_ANY_BIT = 0x45;
   private static final int RETURN = 0x06;
   private static final int ALLOW = 0x7FFF0000;
   private static final int NOTIFY = 0x7FC00000;
@@ -69,7 +73,7 @@ final class Filter {
       }
     }
     int notify =
-        stopped.size() + ConfinedCalls.CHANGING_IOCTLS.size() + Signals.WATCHED.size() + 15;
+        stopped.size() + ConfinedCalls.CHANGING_IOCTLS.size() + Signals.WATCHED.size() + 26;
     emit(LOAD, 4, 0, 0);
     emit(IF_EQUAL, Arch.CURRENT.audit, 0, notify);
     emit(LOAD, 0, 0, 0);
@@ -79,6 +83,17 @@ final class Filter {
     for (int number : stopped) {
       emit(IF_EQUAL, number, notify, 0);
     }
+    emit(IF_EQUAL, ConfinedCalls.FALLOCATE, 0, length + 3);
+    emit(LOAD, 24, 0, 0);
+    emit(IF_ANY_BIT, ~KEEP_SIZE, notify, notify - 1);
+    emit(IF_EQUAL, ConfinedCalls.PWRITEV2, 0, length + 3);
+    emit(LOAD, 56, 0, 0);
+    emit(IF_ANY_BIT, NO_APPEND, notify, notify - 1);
+    emit(IF_EQUAL, ConfinedCalls.FCNTL, 0, length + 5);
+    emit(LOAD, 24, 0, 0);
+    emit(IF_EQUAL, SET_FLAGS, 0, notify - 1);
+    emit(LOAD, 32, 0, 0);
+    emit(IF_ANY_BIT, ConfinedCalls.APPEND, notify - 1, notify);
     emit(IF_EQUAL, ConfinedCalls.IOCTL, 0, length + ConfinedCalls.CHANGING_IOCTLS.size() + 3);
     emit(LOAD, 24, 0, 0);
     for (int request : ConfinedCalls.CHANGING_IOCTLS) {
