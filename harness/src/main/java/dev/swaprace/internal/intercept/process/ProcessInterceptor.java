@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -50,6 +51,8 @@ public final class ProcessInterceptor {
           Stream.concat(OtherOwner.BY_DESCRIPTOR.stream(), Stream.of(Mappings.MMAP)).toList());
   private static final Launch PROBE =
       new Launch("/bin/sh", List.of("sh", "-c", ":"), Map.of(), "/", false);
+
+  private static final AtomicBoolean HAS_WORKED = new AtomicBoolean();
 
   static {
     try (Spawn spawn = new Spawn(PROBE)) {
@@ -164,10 +167,13 @@ public final class ProcessInterceptor {
     }
   }
 
-  /** Say whether it works on this system. */
+  /** Say whether it works on this system. Only a yes is remembered, since a no may pass. */
   public static boolean works(Sessions sessions) {
     try {
-      selfTest(sessions);
+      if (!HAS_WORKED.get()) {
+        selfTest(sessions);
+        HAS_WORKED.set(true);
+      }
       return true;
     } catch (UnsupportedSystemException e) {
       return false;
