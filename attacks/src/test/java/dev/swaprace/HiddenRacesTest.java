@@ -137,32 +137,6 @@ class HiddenRacesTest {
     assertThat(report.reasons()).anyMatch(reason -> reason.startsWith("After the attacks"));
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void deleteOnExitIsNotedOnlyInTheRoot(boolean inRoot, @TempDir Path elsewhere) {
-    ScenarioReport report =
-        search(
-            box ->
-                box.race(
-                    () -> (inRoot ? box.root() : elsewhere).resolve("f").toFile().deleteOnExit()));
-    assertThat(report.notes().stream().anyMatch(note -> note.contains("deleteOnExit")))
-        .isEqualTo(inRoot);
-  }
-
-  @Test
-  void aShutdownHookOfALambdaIsNoted() {
-    ScenarioReport report =
-        search(
-            box ->
-                box.race(
-                    () -> {
-                      Thread hook = new Thread(() -> {});
-                      Runtime.getRuntime().addShutdownHook(hook);
-                      Runtime.getRuntime().removeShutdownHook(hook);
-                    }));
-    assertThat(report.notes()).anyMatch(note -> note.contains("shutdown hook"));
-  }
-
   @Test
   void oneTimeWorkAtASiteThatOtherWorkSharesIsInconclusive() {
     Deque<String> once = new ArrayDeque<>(List.of("init"));

@@ -1,20 +1,61 @@
 package dev.swaprace.internal.intercept.jvm;
 
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Tell from a thread's stack whether it has work in hand. */
 final class Idleness {
+  /** The name of the copy of {@link TimerQueues}. */
+  static final String QUEUES = "java/io/SwapraceTimerQueues";
+
   private Idleness() {}
 
+  /** Ask {@link TimerQueues}, if this JVM has it. */
+  @SuppressWarnings("unchecked")
+  static Optional<Set<Integer>> tasksOf(Thread thread) {
+    try {
+      return ((Function<Thread, Optional<Set<Integer>>>)
+              Class.forName(QUEUES.replace('/', '.'), true, null)
+                  .asSubclass(Function.class)
+                  .getConstructor()
+                  .newInstance())
+          .apply(thread);
+    } catch (ReflectiveOperationException notInstalled) {
+      return Optional.empty();
+    }
+  }
+
+  /** Say whether a timer's thread waits for its next task. */
+  static boolean betweenTasks(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .takeWhile(frame -> !frame.getMethodName().equals("run"))
+        .anyMatch(Idleness::awaitsItsTime);
+  }
+
+  /**
+   * Find the line at which a thread waits with no limit to be notified, as a hand-made pool's does.
+   */
+  static Optional<StackTraceElement> awaitsNotice(Thread.State state, StackTraceElement[] stack) {
+    int own = (int) Stream.of(stack).takeWhile(Idleness::isJdk).count();
+    return state == Thread.State.WAITING
+            && own > 0
+            && own < stack.length
+            && stack[own - 1].getClassName().matches("java\\.lang\\.Object|.*\\$ConditionObject")
+        ? Optional.of(stack[own])
+        : Optional.empty();
+  }
+
   /** Say whether a thread waits in one of the JDK's pools or timers, with no task to come. */
-  static boolean inPool(Thread.State state, StackTraceElement[] stack) {
+  static boolean inPool(Thread thread, Thread.State state, StackTraceElement[] stack) {
     if (state != Thread.State.WAITING && state != Thread.State.TIMED_WAITING) {
       return false;
     }
     for (StackTraceElement frame : stack) {
       String method = frame.getMethodName();
       if (awaitsItsTime(frame)) {
-        return state == Thread.State.WAITING;
+        return state == Thread.State.WAITING || tasksOf(thread).filter(Set::isEmpty).isPresent();
       }
       if (method.equals("run")) {
         return false;
@@ -27,7 +68,7 @@ final class Idleness {
     return false;
   }
 
-  /** A timer, or a scheduled pool, that waits here with a limit has a task to come. */
+  /** A timer, or a scheduled pool, that waits here with a limit may have a task to come. */
   private static boolean awaitsItsTime(StackTraceElement frame) {
     String type = frame.getClassName();
     String method = frame.getMethodName();
@@ -40,12 +81,12 @@ final class Idleness {
    * Say whether a background thread waits for work: in a pool, at a queue or a socket, or in a
    * service of the JDK's own.
    */
-  static boolean inBackground(Thread.State state, StackTraceElement[] stack) {
+  static boolean inBackground(Thread thread, Thread.State state, StackTraceElement[] stack) {
     if (stack.length == 0 || state == Thread.State.BLOCKED) {
       return false;
     }
     if (Stream.of(stack).anyMatch(Idleness::awaitsItsTime)) {
-      return inPool(state, stack);
+      return inPool(thread, state, stack);
     }
     boolean jdkAlone = Stream.of(stack).allMatch(Idleness::isJdk);
     if (state == Thread.State.RUNNABLE) {

@@ -28,7 +28,8 @@ final class Installer {
       throws ReflectiveOperationException, IOException, UnmodifiableClassException {
     Collection<String> problems = new CopyOnWriteArrayList<>();
     Function<byte[], Class<?>> definer = definer(instrumentation);
-    Class<?> unusedBridge = definer.apply(bridge());
+    Class<?> unusedBridge = definer.apply(renamed(Bridge.class, HookedMethod.BRIDGE));
+    Class<?> unusedQueues = definer.apply(renamed(TimerQueues.class, Idleness.QUEUES));
     Class<?> unusedRelay = definer.apply(FileRelay.generate(problems));
     HookTransformer transformer = new HookTransformer(problems);
     List<Class<?>> classes = new ArrayList<>();
@@ -59,11 +60,10 @@ final class Installer {
   @SuppressWarnings(
       "deprecation") // The newer constructor is missing from the Byte Buddy that a user's Mockito
   // may bring.
-  private static byte[] bridge() throws IOException {
+  private static byte[] renamed(Class<?> type, String name) throws IOException {
     ClassWriter writer = new ClassWriter(0);
-    SimpleRemapper rename =
-        new SimpleRemapper(Bridge.class.getName().replace('.', '/'), HookedMethod.BRIDGE);
-    new ClassReader(ClassFiles.read(Bridge.class)).accept(new ClassRemapper(writer, rename), 0);
+    SimpleRemapper rename = new SimpleRemapper(type.getName().replace('.', '/'), name);
+    new ClassReader(ClassFiles.read(type)).accept(new ClassRemapper(writer, rename), 0);
     return writer.toByteArray();
   }
 

@@ -2,8 +2,10 @@ package dev.swaprace.internal.intercept.jvm;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +29,13 @@ public final class Stragglers {
   private final Set<String> endless = new HashSet<>();
 
   private final Set<Thread> resting = new HashSet<>();
+
+  /** The lines at which a thread has waited in vain, and so has no work in hand. */
+  private final Set<StackTraceElement> idleAt = new HashSet<>();
+
+  /** The tasks that older timers had at the start, which are not this run's. */
+  private final Map<Thread, Set<Integer>> earlier = new HashMap<>();
+
   private Set<Thread> before = Set.of();
   private volatile Thread runner = Thread.currentThread();
   private volatile boolean helped;
@@ -41,8 +50,17 @@ public final class Stragglers {
     resting.clear();
     if (runs++ < THOROUGH_RUNS) {
       before.stream()
-          .filter(thread -> Idleness.inBackground(thread.getState(), thread.getStackTrace()))
+          .filter(
+              thread -> Idleness.inBackground(thread, thread.getState(), thread.getStackTrace()))
           .forEach(resting::add);
+    }
+    earlier.clear();
+    for (Thread thread : before) {
+      if (runs <= THOROUGH_RUNS || (helped && helpers.contains(thread))) {
+        Idleness.tasksOf(thread)
+            .filter(tasks -> !tasks.isEmpty() && Idleness.betweenTasks(thread.getStackTrace()))
+            .ifPresent(tasks -> earlier.put(thread, tasks));
+      }
     }
   }
 
@@ -123,8 +141,7 @@ public final class Stragglers {
           return name(thread);
         }
         if (!mustEnd(thread) && System.nanoTime() - patience > 0) {
-          endless.add(kind(thread));
-          leftBehind.accept(name(thread).replaceAll("\\d+", "N"));
+          giveUp(thread, leftBehind);
         }
       }
       Thread awaited = busy.isEmpty() ? watched.iterator().next() : busy.get(0);
@@ -137,12 +154,23 @@ public final class Stragglers {
     return null;
   }
 
+  private void giveUp(Thread thread, Consumer<String> leftBehind) {
+    Idleness.awaitsNotice(thread.getState(), thread.getStackTrace())
+        .ifPresentOrElse(
+            idleAt::add,
+            () -> {
+              endless.add(kind(thread));
+              leftBehind.accept(name(thread).replaceAll("\\d+", "N"));
+            });
+  }
+
   private Set<Thread> watched() {
     Set<Thread> watched = threads();
     watched.removeAll(before);
     watched.addAll(virtual);
     helpers.addAll(watched);
     watched.addAll(resting);
+    watched.addAll(earlier.keySet());
     if (helped) {
       watched.addAll(List.of(helpers.toArray(new Thread[0])));
     }
@@ -158,12 +186,25 @@ public final class Stragglers {
     Thread.State state = thread.getState();
     StackTraceElement[] stack = thread.getStackTrace();
     if (!thread.isDaemon() && !before.contains(thread)) {
-      return !Idleness.inPool(state, stack);
+      return !Idleness.inPool(thread, state, stack);
     }
     return !isAnotherTest(stack)
-        && !Idleness.inPool(state, stack)
-        && !Idleness.inBackground(state, stack)
-        && (mustEnd(thread) || endless.isEmpty() || !endless.contains(kind(thread)));
+        && !Idleness.inPool(thread, state, stack)
+        && !Idleness.inBackground(thread, state, stack)
+        && (mustEnd(thread)
+            || !(hasOnlyOlderTasks(thread, stack)
+                || Idleness.awaitsNotice(state, stack).filter(idleAt::contains).isPresent()
+                || (!endless.isEmpty() && endless.contains(kind(thread)))));
+  }
+
+  /** Once an older task has run, a new one may be its successor and not the target's. */
+  private boolean hasOnlyOlderTasks(Thread thread, StackTraceElement[] stack) {
+    Set<Integer> older = earlier.get(thread);
+    return older != null
+        && Idleness.betweenTasks(stack)
+        && Idleness.tasksOf(thread)
+            .filter(tasks -> older.containsAll(tasks) || !tasks.containsAll(older))
+            .isPresent();
   }
 
   /** Tell a service from other threads by its name and its code. */

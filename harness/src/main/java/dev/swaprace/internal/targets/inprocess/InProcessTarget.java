@@ -123,6 +123,7 @@ public final class InProcessTarget implements Target {
         return Ending.timedOut("left the thread \"" + busy + "\" running past the time-out", "");
       }
     }
+    listener.exitWork.end();
     Integer exit = listener.exit;
     if (listener.timedOut) {
       return Ending.timedOut("ran past the time-out", "");
@@ -142,6 +143,7 @@ public final class InProcessTarget implements Target {
     private final Boundary boundary;
     private final Thread runner = Thread.currentThread();
     private final Map<Thread, Call> pending = new ConcurrentHashMap<>();
+    final ExitWork exitWork;
     private boolean inTarget = true;
     private int alarms;
     volatile boolean timedOut;
@@ -151,6 +153,7 @@ public final class InProcessTarget implements Target {
       this.boundary = boundary;
       this.stragglers = stragglers;
       this.handler = handler;
+      exitWork = new ExitWork(handler);
     }
 
     synchronized void leave() {
@@ -222,8 +225,8 @@ public final class InProcessTarget implements Target {
     @Override
     public void shutdownHook(Thread hook) {
       // Other threads may belong to other tests.
-      if (Thread.currentThread().equals(runner)) {
-        JvmListener.super.shutdownHook(hook);
+      if (equals(RUN.get())) {
+        exitWork.adds(hook);
       }
     }
 
@@ -238,7 +241,11 @@ public final class InProcessTarget implements Target {
         exit = Integer.valueOf(detail);
         throw new Stop("System.exit(" + detail + ") ends only this run.");
       }
-      JvmEvents.report(event, detail, handler);
+      if (event == Event.DELETES_ON_EXIT) {
+        exitWork.deletes(detail);
+      } else {
+        JvmEvents.report(event, detail, handler);
+      }
     }
   }
 }

@@ -27,18 +27,15 @@ public final class JvmEvents {
                   + " tested: run the program as a command to cover them.");
         }
       }
-      case ADDS_SHUTDOWN_HOOK ->
-          handler.note(
-              "The target adds a shutdown hook, which was not tested. Race it with Command.java, or"
-                  + " as a command, to cover that.");
       case LEAVES_THREAD ->
-          handler.note(
+          handler.gap(
               "The thread \""
                   + detail
-                  + "\" was still at work after half the time-out, so what it does later was not"
-                  + " tested. If that is the target's work, wait for it in the target, or raise"
-                  + " --timeout.");
-      case EXITS, STARTS_VIRTUAL_THREAD -> {}
+                  + "\" was still at work, or had a task to come, after half the time-out, so its"
+                  + " later calls were not raced. Make the target wait for it or stop it, or raise"
+                  + " --timeout. If it is meant to die with the JVM, race the program as a"
+                  + " command.");
+      case ADDS_SHUTDOWN_HOOK, EXITS, STARTS_VIRTUAL_THREAD -> {}
     }
   }
 }

@@ -102,11 +102,11 @@ final class EntryPoint implements Work {
 
   @Override
   public List<Frame> frames(Request request) {
-    return starter();
+    return stack();
   }
 
   @Override
-  public List<Frame> starter() {
+  public List<Frame> stack() {
     return Callers.frames(EntryPoint.class);
   }
 

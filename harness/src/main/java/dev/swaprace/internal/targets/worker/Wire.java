@@ -30,6 +30,7 @@ public final class Wire {
   static final int OWNER = 'O';
   static final int START = 'P';
   static final int EVENT = 'E';
+  static final int OVERDUE = 'T';
   static final int DONE = 'D';
 
   /** Stands in the place of a method's name, for a worker that runs existing tests. */

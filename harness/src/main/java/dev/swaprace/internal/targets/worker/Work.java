@@ -18,8 +18,8 @@ interface Work {
    */
   @Nullable List<Frame> frames(Request request);
 
-  /** List the frames from which this thread is about to start a process. */
-  default List<Frame> starter() {
+  /** List the frames of this thread, which is in a hook that is no path call. */
+  default List<Frame> stack() {
     return Objects.requireNonNullElse(new ProjectFrames().read(), List.of());
   }
 

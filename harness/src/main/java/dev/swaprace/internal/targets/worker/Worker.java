@@ -252,6 +252,8 @@ public final class Worker implements AutoCloseable {
         children.starting(thread, frames);
       }
       send(out -> out.writeBoolean(true));
+    } else if (kind == Wire.OVERDUE) {
+      handler.note(Wire.readText(in));
     } else if (kind == Wire.OWNER) {
       boolean others = handler.isOtherUsers(in.readLong(), in.readLong());
       send(out -> out.writeBoolean(others));

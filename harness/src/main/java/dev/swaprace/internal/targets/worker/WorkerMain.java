@@ -15,6 +15,7 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -22,7 +23,11 @@ import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -32,11 +37,16 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerMain implements JvmListener {
   private static final ThreadLocal<Integer> THREAD_ID =
       ThreadLocal.withInitial(WorkerMain::threadId);
+  private static final ThreadLocal<@Nullable List<Frame>> DELETING_FOR = new ThreadLocal<>();
 
   private final DataInputStream in;
   private final DataOutputStream out;
   private final ThreadLocal<Boolean> resultWanted = ThreadLocal.withInitial(() -> false);
   private final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
+
+  /** The paths given to {@code deleteOnExit}, in order, each with the stack that first gave it. */
+  private final Map<String, List<Frame>> toDelete = new LinkedHashMap<>();
+
   private final Stragglers stragglers = new Stragglers();
   private boolean running;
   private volatile boolean otherUser;
@@ -98,6 +108,7 @@ public final class WorkerMain implements JvmListener {
       if (entry.isProgram()) {
         awaitThreads(deadline, timeout);
         runShutdownHooks();
+        deleteAsAtExit();
       }
       shutdownHooks.clear();
       flushOutput();
@@ -118,7 +129,7 @@ public final class WorkerMain implements JvmListener {
     for (String busy;
         (busy = stragglers.await(deadline, timeout, leftBehind)) != null;
         deadline += timeout) {
-      leftBehind.accept(busy);
+      send(Wire.OVERDUE, "The thread \"" + busy + "\" was still at work at the time-out.");
     }
   }
 
@@ -147,6 +158,23 @@ public final class WorkerMain implements JvmListener {
     }
   }
 
+  /**
+   * The JDK deletes them after the hooks, last first. Each counts at the line that asked for it.
+   */
+  private void deleteAsAtExit() {
+    List<Map.Entry<String, List<Frame>>> files;
+    synchronized (this) {
+      files = new ArrayList<>(new LinkedHashMap<>(toDelete).entrySet());
+      toDelete.clear();
+    }
+    Collections.reverse(files);
+    for (Map.Entry<String, List<Frame>> file : files) {
+      DELETING_FOR.set(file.getValue());
+      boolean unused = new File(file.getKey()).delete();
+    }
+    DELETING_FOR.remove();
+  }
+
   @SuppressWarnings("SystemOut")
   private static void flushOutput() {
     System.out.flush();
@@ -164,7 +192,8 @@ public final class WorkerMain implements JvmListener {
 
   @Override
   public int before(Request request) {
-    List<Frame> frames = requireNonNull(work).frames(request);
+    List<Frame> asked = DELETING_FOR.get();
+    List<Frame> frames = asked != null ? asked : requireNonNull(work).frames(request);
     if (frames == null) {
       return 0;
     }
@@ -223,7 +252,12 @@ public final class WorkerMain implements JvmListener {
   @Override
   public void event(Event event, String detail) {
     if (event == Event.STARTS_PROCESS) {
-      starting(detail, requireNonNull(work).starter());
+      starting(detail, requireNonNull(work).stack());
+    } else if (event == Event.DELETES_ON_EXIT && requireNonNull(work).isProgram()) {
+      List<Frame> frames = requireNonNull(work).stack();
+      synchronized (this) {
+        toDelete.putIfAbsent(detail, frames);
+      }
     } else {
       send(Wire.EVENT, event.name(), detail);
     }
@@ -246,13 +280,14 @@ public final class WorkerMain implements JvmListener {
     }
   }
 
-  private synchronized void send(int kind, String subject, String text) {
+  private synchronized void send(int kind, String... texts) {
     try {
       if (running) {
         out.write(kind);
-        Wire.writeText(out, subject);
-        Wire.writeText(out, text);
-        if (kind == Wire.EVENT) {
+        for (String text : texts) {
+          Wire.writeText(out, text);
+        }
+        if (kind != Wire.RESULT) {
           out.flush();
         }
       }
