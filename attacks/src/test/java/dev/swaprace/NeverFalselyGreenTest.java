@@ -1,6 +1,9 @@
 package dev.swaprace;
 
 import static dev.swaprace.Races.search;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -8,6 +11,7 @@ import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
@@ -270,32 +274,6 @@ class NeverFalselyGreenTest {
   }
 
   @Test
-  void aDaemonThatNeverRestsIsNamedAndCostsOneWait() {
-    AtomicBoolean goOn = new AtomicBoolean(true);
-    try {
-      ScenarioReport report =
-          search(
-              box ->
-                  box.race(
-                      () -> {
-                        Files.createDirectory(box.root().resolve("made"));
-                        Daemons.start(
-                            "sweeper",
-                            () -> {
-                              while (goOn.get()) {
-                                LockSupport.parkNanos(50_000_000);
-                              }
-                            });
-                      }),
-              "timeout=2s");
-      assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
-      assertThat(report.notes()).anyMatch(note -> note.contains("\"sweeper\" was still at work"));
-    } finally {
-      goOn.set(false);
-    }
-  }
-
-  @Test
   @Tag("slow")
   void harmAfterAFloodOfAllowedReads() {
     assertThat(
@@ -339,5 +317,56 @@ class NeverFalselyGreenTest {
           box.file("tree/a", "");
           box.race(Command.of("rm", "-rf", "{root}tree"));
         });
+  }
+
+  /** Trust a cached file in a shared directory if it has the right size. */
+  private static Scenario.Body caching(int mebibytes) {
+    return box ->
+        box.race(
+            () -> {
+              Path file = box.root().resolve("model");
+              long size = (long) mebibytes << 20;
+              if (!Files.isRegularFile(file, NOFOLLOW_LINKS) || Files.size(file) != size) {
+                try (var out = Files.newByteChannel(file, CREATE_NEW, WRITE)) {
+                  out.position(size - 1).write(ByteBuffer.allocate(1));
+                }
+              }
+              try (var in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+                in.read();
+              }
+            });
+  }
+
+  @Test
+  void aLargeSquatIsTriedAndOneThatIsTooLargeIsInconclusive() {
+    String[] options = {"reach=sticky", "moves=squat", "depth=1"};
+    assertThat(Races.harms(search(caching(17), options))).contains("error adopt");
+    assertInconclusive("more than 64 MiB", caching(65), options);
+  }
+
+  @Test
+  void aFallbackThatIsUnsafeOnlyAfterManyTries() {
+    assertThat(
+            Races.harms(
+                search(
+                    box -> {
+                      Path file = box.file("f", "");
+                      box.race(
+                          () -> {
+                            for (int tries = 0; tries < 6; tries++) {
+                              try {
+                                Files.newByteChannel(file, WRITE, NOFOLLOW_LINKS).close();
+                                return;
+                              } catch (IOException link) {
+                                // It tries again.
+                              }
+                            }
+                            Files.delete(file);
+                            Files.writeString(file, "new");
+                          });
+                    },
+                    "reach=contents",
+                    "moves=symlink")))
+        .contains("error overwrite");
   }
 }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -44,6 +45,7 @@ public final class Attacker {
   final Predicate<EntryName> trusted;
   private final Set<List<Object>> cleanCalls = new HashSet<>();
   private final Map<String, Integer> skipped = new TreeMap<>();
+  private final Set<String> reasons = new TreeSet<>();
 
   /** Take a test for the entries whose path the target trusts. */
   public Attacker(
@@ -129,6 +131,16 @@ public final class Attacker {
     if (schedules > 0) {
       skipped.merge(what, schedules, Integer::sum);
     }
+  }
+
+  /** Learn of an attack that cannot be made and that no other stands for, with the remedy. */
+  void cannot(String reason) {
+    reasons.add(reason);
+  }
+
+  /** List those, since they leave the verdict open. */
+  public List<String> reasons() {
+    return List.copyOf(reasons);
   }
 
   /** Say what was left out. */

@@ -46,7 +46,7 @@ final class Fallbacks implements FollowUp {
     Attacker attacker = lead.attacker();
     int from = last.call() + (lead.lastIf(Moves.RESTORE) != null && lead.links().isEmpty() ? 0 : 1);
 
-    Set<Call> uses =
+    List<Call> fresh =
         lead.callsFrom(from).stream()
             .filter(
                 call ->
@@ -55,9 +55,22 @@ final class Fallbacks implements FollowUp {
                         && (!likeALink
                             || secondName
                             || (call.request().opens()
-                                && call.subject().name().equals(last.action().entry())))
-                        && call.key().occurrence() <= MAX_RETRIES)
+                                && call.subject().name().equals(last.action().entry()))))
+            .toList();
+    Set<List<Object>> kinds = new HashSet<>();
+    Set<Call> uses =
+        fresh.stream()
+            .filter(
+                call ->
+                    kinds.add(List.of(call.site().key(), call.operation(), call.subject().name()))
+                        || call.key().occurrence() <= MAX_RETRIES)
             .collect(toCollection(HashSet::new));
+    attacker.skip(
+        (int)
+            fresh.stream()
+                .filter(call -> !uses.contains(call) && !lead.repeatsForEver(call))
+                .count(),
+        "a link before a call that a fallback makes more than " + MAX_RETRIES + " times");
     // A check that found nothing has nothing to compare, so the next use may be unguarded though it
     // is not new.
     Fired first = lead.fired().get(0);

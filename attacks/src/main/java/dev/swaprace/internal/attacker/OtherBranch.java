@@ -36,9 +36,12 @@ final class OtherBranch implements FollowUp {
     if (!lead.fired().isEmpty()) {
       boolean linksAlone =
           lead.fired().stream().allMatch(move -> move.action().move().equals(Moves.SYMLINK));
-      return linksAlone && lead.fired().size() <= Lead.MAX_MOVES_BEFORE_ANOTHER
-          ? afterStat(lead)
-          : List.of();
+      List<Schedule> further = linksAlone ? afterStat(lead) : List.of();
+      if (lead.fired().size() <= Lead.MAX_MOVES_BEFORE_ANOTHER) {
+        return further;
+      }
+      lead.attacker().skip(further.size(), Lead.TOO_MANY);
+      return List.of();
     }
     List<Schedule> schedules = new ArrayList<>();
     for (Call call : lead.trace()) {

@@ -7,6 +7,8 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.sandbox.Fixture;
+import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
@@ -32,10 +34,22 @@ final class OtherDecoys implements FollowUp {
         return List.of();
       }
       // Code that reuses a file may go by its size, its mode or its first bytes.
-      boolean twin =
-          variant.equals("file")
-              && squat.was() == Kind.MISSING
-              && lead.attacker().clean.seen().leftovers().containsKey(squat.action().entry());
+      EntryName entry = squat.action().entry();
+      Tree.Item left =
+          variant.equals("file") && squat.was() == Kind.MISSING
+              ? lead.attacker().clean.seen().leftovers().get(entry)
+              : null;
+      boolean twin = left != null && left.kind() == Kind.FILE;
+      if (left != null && !twin) {
+        lead.attacker()
+            .cannot(
+                "A squat of "
+                    + entry.inFull()
+                    + " with a copy of the target's own file was not tried, since the target makes"
+                    + " more than "
+                    + (Fixture.MAX_BYTES >> 20)
+                    + " MiB of files in shared directories. Give it a smaller job.");
+      }
       return Stream.of(variant + Moves.PRIVATE, Moves.TWIN)
           .limit(twin ? 2 : 1)
           .map(other -> lead.with(squat, other))

@@ -279,6 +279,7 @@ public final class Search {
       if (sampler != null) {
         sample = sampler.sample(context);
       }
+      attacker.reasons().forEach(remarks::reason);
     }
   }
 

@@ -163,7 +163,10 @@ final class HeldEntry implements FullEntry {
   @Override
   public boolean squatAsLeftover() {
     Tree.Item twin = learned.leftovers().get(name);
-    return twin != null && kind() == Kind.MISSING && placeWatched(Decoys.Use.SQUATTED, twin);
+    return twin != null
+        && twin.kind() == Kind.FILE
+        && kind() == Kind.MISSING
+        && placeWatched(Decoys.Use.SQUATTED, twin);
   }
 
   @Override

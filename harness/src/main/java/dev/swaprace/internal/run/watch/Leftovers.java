@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run.watch;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.run.sandbox.Fixture;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Tree;
 import dev.swaprace.internal.system.linux.Fs;
@@ -13,8 +14,6 @@ import java.util.Objects;
 
 /** Keep copies of the files that a clean run makes in shared directories. */
 final class Leftovers {
-  private static final long MAX_BYTES = 16 << 20;
-
   private final Territories territories;
   private final Map<EntryName, Tree.Item> files = new HashMap<>();
   private long bytes;
@@ -24,16 +23,22 @@ final class Leftovers {
   }
 
   boolean wants(EntryName name, Stat stat) {
-    return stat.kind() == Kind.FILE
-        && territories.of(name).reach() == Reach.STICKY
-        && bytes + stat.size() <= MAX_BYTES;
+    return stat.kind() == Kind.FILE && territories.of(name).reach() == Reach.STICKY;
   }
 
-  /** Copy a file that is wanted, in the place of any earlier copy. */
+  /**
+   * Copy a file that is wanted, in the place of any earlier copy. One for which there is no room is
+   * listed as missing.
+   */
   void keep(EntryName name, Stat stat) {
-    bytes += stat.size();
+    Tree.Item earlier = files.put(name, new Tree.Item(Kind.MISSING, 0, new byte[0], 0));
+    bytes -= earlier == null ? 0 : earlier.content().length;
+    if (bytes + stat.size() > Fixture.MAX_BYTES) {
+      return;
+    }
     byte[] content =
         Objects.requireNonNullElse(Fs.contentUnnoticed(territories.place(name)), new byte[0]);
+    bytes += content.length;
     files.put(name, Tree.Item.file(content).withMode(stat.mode() & 0777));
   }
 
