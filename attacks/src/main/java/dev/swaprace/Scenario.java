@@ -48,7 +48,7 @@ public final class Scenario {
 
   /**
    * State that the scenario must be red with this harm. As a test it then fails on any other
-   * outcome.
+   * outcome, and on any further cause that does not do this harm. Call it again to expect another.
    */
   public Scenario expectRed(Harm harm) {
     return new Scenario(definition.expecting(harm));

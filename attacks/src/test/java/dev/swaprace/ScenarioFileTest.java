@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
@@ -38,7 +40,11 @@ class ScenarioFileTest {
 
   private ScenarioReport run(byte[] content) throws IOException {
     return Search.run(
-        ScenarioFiles.read(List.of(Files.write(directory.resolve("s.yaml"), content))).get(0),
+        ScenarioFiles.read(
+                List.of(Files.write(directory.resolve("s.yaml"), content)),
+                Options.none(),
+                note -> {})
+            .get(0),
         Progress.NONE);
   }
 
@@ -153,7 +159,8 @@ class ScenarioFileTest {
               Reach: contents
               env: {B: y, <<: *env}
             """);
-    assertThat(ScenarioFiles.read(List.of(file)).get(2).options().toMap())
+    assertThat(
+            ScenarioFiles.read(List.of(file), Options.none(), note -> {}).get(2).options().toMap())
         .isEqualTo(
             Map.of(
                 "name",
@@ -181,5 +188,32 @@ class ScenarioFileTest {
                 + input);
     assertThat(report.reasons()).isEmpty();
     assertThat(Races.harms(report)).contains("error create");
+  }
+
+  @Test
+  void anExpectedHarmCoversItsOwnCauseAndNoOther() throws IOException {
+    String two =
+        """
+        files: {log: a, conf: b}
+        reach: contents
+        moves: symlink
+        depth: 1
+        command: [bash, -c, "echo >> $0/log\\nchmod 600 $0/conf", "{root}"]
+        """;
+    ScenarioReport report = run(two);
+    assertThat(Races.harms(report)).contains("error create");
+    assertThat(read(two + "expect: overwrite").surprise(report))
+        .contains("another cause, with the harm \"attributes\"");
+    ScenarioDefinition both = read(two + "expect: [overwrite, attributes]");
+    assertThat(both.surprise(report)).isNull();
+    assertThat(both.surprise(report.with(report.findings(), List.of("The budget ended."))))
+        .contains("may have been missed. The budget ended.");
+    assertThat(read(two + "expect: [overwrite, attributes, delete]").surprise(report))
+        .contains("should be red with the harm \"delete\"");
+  }
+
+  private ScenarioDefinition read(String content) throws IOException {
+    Path file = Files.writeString(directory.resolve("s.yaml"), content);
+    return ScenarioFiles.read(List.of(file), Options.none(), note -> {}).get(0);
   }
 }

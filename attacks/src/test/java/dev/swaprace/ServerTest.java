@@ -3,6 +3,7 @@ package dev.swaprace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
@@ -318,7 +319,7 @@ class ServerTest {
   void aMistakeInAScenarioFileIsNamed(String text, String message) throws IOException {
     Path file = Files.writeString(temp.resolve("a.yaml"), text);
 
-    assertThatThrownBy(() -> ScenarioFiles.read(List.of(file)))
+    assertThatThrownBy(() -> ScenarioFiles.read(List.of(file), Options.none(), note -> {}))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("a.yaml:1: ")
         .hasMessageContaining(message);

@@ -58,7 +58,7 @@ public @interface RaceTest {
    */
   Severity[] failOn() default {};
 
-  /** Pass only if the scenario is red with this harm. Give at most one. */
+  /** Pass only if the scenario is red with each of these harms, and each cause does one of them. */
   Harm[] expectRed() default {};
 
   /** Make so many runs of the fuzzer in place of the search. It needs jqwik on the class path. */

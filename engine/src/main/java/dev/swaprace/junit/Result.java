@@ -1,8 +1,9 @@
 package dev.swaprace.junit;
 
 import dev.swaprace.internal.engine.GradleConsole;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.internal.search.Expectation;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
@@ -86,10 +87,18 @@ public final class Result {
     }
   }
 
-  /** Fail unless the verdict is red with this harm. */
+  /** Fail unless the verdict is red with this harm, and each cause of that verdict does it. */
   public void assertRed(Harm harm) {
-    if (!harms().contains(harm)) {
-      throw shown("It should be red with the harm \"" + Words.of(harm) + "\".\n" + text);
+    assertRed(harm, new Harm[0]);
+  }
+
+  /** Fail unless the verdict is red with each of these harms, and each cause does one of them. */
+  public void assertRed(Harm harm, Harm... more) {
+    String surprise =
+        new Expectation(EnumSet.of(harm, more), Options.knownIn(report.options()).failFast())
+            .missedBy(report);
+    if (surprise != null) {
+      throw shown(surprise + "\n" + text);
     }
   }
 

@@ -12,18 +12,19 @@ import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.internal.run.harm.HarmKinds;
 import dev.swaprace.internal.run.sandbox.Workspace;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.lang.invoke.MethodHandles;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Hold a scenario as the search sees it.
  *
- * @param expected the harm that it must be red with, if it must
+ * @param expected the harms that it must be red with, if it must be red
  * @param harms the kinds of harm to look for
  * @param followUps the ways to choose further schedules
  */
@@ -32,7 +33,7 @@ public record ScenarioDefinition(
     String target,
     Options options,
     Origin origin,
-    @Nullable Harm expected,
+    Set<Harm> expected,
     List<HarmKind> harms,
     List<FollowUp> followUps,
     Player player) {
@@ -48,7 +49,7 @@ public record ScenarioDefinition(
 
   public static ScenarioDefinition of(String name, Origin origin, Player player) {
     return new ScenarioDefinition(
-        name, "", Options.none(), origin, null, HarmKinds.ALL, FollowUps.ALL, player);
+        name, "", Options.none(), origin, Set.of(), HarmKinds.ALL, FollowUps.ALL, player);
   }
 
   /** Read a scenario's private field, since a method for this would be part of the public API. */
@@ -68,8 +69,11 @@ public record ScenarioDefinition(
         name, version, options, origin, expected, harms, followUps, player);
   }
 
+  /** Add a harm to those that it must be red with. */
   public ScenarioDefinition expecting(Harm harm) {
-    return new ScenarioDefinition(name, target, options, origin, harm, harms, followUps, player);
+    Set<Harm> all = EnumSet.of(harm);
+    all.addAll(expected);
+    return new ScenarioDefinition(name, target, options, origin, all, harms, followUps, player);
   }
 
   public ScenarioDefinition lookingFor(List<HarmKind> kinds) {
@@ -135,13 +139,6 @@ public record ScenarioDefinition(
 
   /** Say how a result differs from what the scenario should give, or return null if it does not. */
   public @Nullable String surprise(ScenarioReport report) {
-    if (expected == null) {
-      return report.verdict() == Verdict.GREEN ? null : "It should be green.";
-    }
-    boolean found =
-        report.findings().stream()
-            .anyMatch(
-                finding -> finding.harm() == expected && finding.fails(report.coverage().failOn()));
-    return found ? null : "It should be red with the harm \"" + Words.of(expected) + "\".";
+    return new Expectation(expected, options.failFast()).missedBy(report);
   }
 }

@@ -50,7 +50,11 @@ public record SearchContext(
    * reason.
    */
   public boolean failedFast() {
-    boolean failed = options().failFast() && collector.found(this::fails);
+    boolean failed =
+        options().failFast()
+            && collector.found(this::fails)
+            && definition.expected().stream()
+                .allMatch(harm -> collector.found(each -> each.harm() == harm && fails(each)));
     if (failed) {
       remarks.reason(
           "The search stopped at its first failing finding. Leave out --fail-fast to see all.");
@@ -59,9 +63,7 @@ public record SearchContext(
   }
 
   boolean fails(Finding finding) {
-    return finding.fails(options().failOn())
-        && !progress.accepts(finding)
-        && (definition.expected() == null || definition.expected() == finding.harm());
+    return finding.fails(options().failOn()) && !progress.accepts(finding);
   }
 
   boolean attacks(String move) {

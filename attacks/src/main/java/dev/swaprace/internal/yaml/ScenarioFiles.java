@@ -3,29 +3,29 @@ package dev.swaprace.internal.yaml;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.UsageException;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /** Find and read scenario files. */
 public final class ScenarioFiles {
   private ScenarioFiles() {}
 
-  /** Read files, and the {@code .yaml} and {@code .yml} files directly in directories. */
-  public static List<ScenarioDefinition> read(List<Path> places) {
-    return read(places, Options.none());
-  }
-
-  /** Read them, and check their fixtures as they will be under these further options. */
-  public static List<ScenarioDefinition> read(List<Path> places, Options overriding) {
+  /**
+   * Read files, and the scenario files in directories and below them.
+   *
+   * @param overriding further options, under which the fixtures are checked
+   * @param notes takes a sentence on each kind of thing that is passed over
+   */
+  public static List<ScenarioDefinition> read(
+      List<Path> places, Options overriding, Consumer<String> notes) {
     Map<String, ScenarioDefinition> definitions = new LinkedHashMap<>();
     for (Path file :
         places.stream()
-            .flatMap(place -> files(place).stream())
+            .flatMap(place -> files(place, overriding, notes).stream())
             .map(Path::normalize)
             .distinct()
             .toList()) {
@@ -55,30 +55,13 @@ public final class ScenarioFiles {
     return List.copyOf(definitions.values());
   }
 
-  private static List<Path> files(Path place) {
+  private static List<Path> files(Path place, Options overriding, Consumer<String> notes) {
     if (!Files.exists(place)) {
       throw new UsageException(
           place + " does not exist. Name a scenario file, or a directory of them.");
     }
-    if (!Files.isDirectory(place)) {
-      return List.of(place);
-    }
-    try (Stream<Path> listing = Files.list(place)) {
-      List<Path> files =
-          listing
-              .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\.ya?ml"))
-              .sorted()
-              .toList();
-      if (files.isEmpty()) {
-        throw new UsageException(
-            "There is no .yaml or .yml file directly in "
-                + place
-                + ". Name the directory that holds the scenarios.");
-      }
-      return files;
-    } catch (IOException e) {
-      throw new UsageException(
-          "Cannot list " + place + " (" + e.getClass().getSimpleName() + "). Check its mode.", e);
-    }
+    return Files.isDirectory(place)
+        ? new ScenarioDirectory(place, overriding).scenarios(notes)
+        : List.of(place);
   }
 }

@@ -121,9 +121,11 @@ final class ScenarioReader {
                 })
             .on(keys.containsKey("target") ? keys.get("target").text() : "");
     Value expect = keys.get("expect");
-    if (expect != null && !Words.normal(expect.text()).equals("green")) {
-      scenario =
-          scenario.expectRed(expect.check(() -> Words.parse(Harm.class, "harm", expect.text())));
+    if (expect != null && !(expect.isText() && Words.normal(expect.text()).equals("green"))) {
+      for (Value harm : expect.items()) {
+        scenario =
+            scenario.expectRed(harm.check(() -> Words.parse(Harm.class, "harm", harm.text())));
+      }
     }
     return ScenarioDefinition.of(scenario)
         .with(options)
@@ -150,7 +152,7 @@ final class ScenarioReader {
         : Paths.join(directory, path);
   }
 
-  private Options options() {
+  Options options() {
     Options options = Options.none();
     for (Option option : Option.values()) {
       Value value = keys.get(option.key());

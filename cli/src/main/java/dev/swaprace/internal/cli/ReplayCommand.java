@@ -233,7 +233,7 @@ final class ReplayCommand implements Callable<Integer> {
     Plugins.load(options);
     List<ScenarioDefinition> candidates =
         origin.from() == Origin.From.FILE
-            ? ScenarioFiles.read(List.of(Path.of(origin.source())), options)
+            ? ScenarioFiles.read(List.of(Path.of(origin.source())), options, note -> {})
             : Stream.concat(Plugins.provided().stream(), Plugins.fiveSystems().stream()).toList();
     return candidates.stream()
         .filter(

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;
 import java.nio.file.Path;
@@ -26,7 +27,11 @@ final class RunCommand implements Callable<Integer> {
             "swaprace run [options] FILE-OR-DIR...",
             "       swaprace run [options] --class-path CP");
     Syntax.words(
-        spec, "0..*", "FILE-OR-DIR", "With none, run each Scenario.Provider on the class path.");
+        spec,
+        "0..*",
+        "FILE-OR-DIR",
+        "A directory is searched with its subdirectories. With none, run each Scenario.Provider on"
+            + " the class path.");
   }
 
   @Override
@@ -38,7 +43,10 @@ final class RunCommand implements Callable<Integer> {
     List<ScenarioDefinition> definitions =
         places.isEmpty()
             ? Plugins.provided()
-            : ScenarioFiles.read(places.stream().map(Path::of).toList(), options);
+            : ScenarioFiles.read(
+                places.stream().map(Path::of).toList(),
+                options,
+                note -> terminal.out.println("Note: " + Text.printable(note)));
     if (definitions.isEmpty()) {
       throw new UsageException(
           "There is no scenario to run. Name scenario files, or a --class-path that has a"
@@ -46,7 +54,7 @@ final class RunCommand implements Callable<Integer> {
     }
     Batch batch = new Batch(definitions, options, terminal, false);
     terminal.out.print(Console.render(batch.report, batch.json));
-    if (definitions.stream().allMatch(definition -> definition.expected() == null)) {
+    if (definitions.stream().allMatch(definition -> definition.expected().isEmpty())) {
       return Exit.of(batch.report.verdict());
     }
     return Expectations.conclude(batch, terminal);

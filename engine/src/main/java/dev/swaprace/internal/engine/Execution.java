@@ -131,10 +131,10 @@ record Execution(EngineExecutionListener listener, Examiner examiner, Settings s
   static void conclude(ScenarioDefinition definition, ScenarioReport report, String text) {
     String surprise = definition.surprise(report);
     if (surprise != null) {
-      String message = (definition.expected() == null ? "" : surprise) + "\n" + text;
+      String message = (definition.expected().isEmpty() ? "" : surprise) + "\n" + text;
       throw plain(message);
     }
-    if (definition.expected() == null) {
+    if (definition.expected().isEmpty()) {
       System.out.print(text);
     }
   }

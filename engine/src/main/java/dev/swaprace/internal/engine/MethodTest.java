@@ -61,7 +61,7 @@ final class MethodTest {
                     instance -> Jupiter.call(instance.getClass(), instance, "AfterEach", box));
               }
             });
-    for (Harm harm : one("expectRed", test.expectRed())) {
+    for (Harm harm : test.expectRed()) {
       scenario = scenario.expectRed(harm);
     }
     return ScenarioDefinition.of(scenario)

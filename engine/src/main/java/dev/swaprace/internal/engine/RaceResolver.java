@@ -3,6 +3,7 @@ package dev.swaprace.internal.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Text;
@@ -114,7 +115,13 @@ final class RaceResolver implements SelectorResolver {
     }
     try {
       List<ScenarioDefinition> definitions =
-          new ArrayList<>(ScenarioFiles.read(Arrays.stream(source.value()).map(Path::of).toList()));
+          new ArrayList<>(
+              ScenarioFiles.read(
+                  Arrays.stream(source.value()).map(Path::of).toList(),
+                  Options.none(),
+                  note ->
+                      System.getLogger(RaceResolver.class.getName())
+                          .log(System.Logger.Level.WARNING, Text.printable(note))));
       for (Class<? extends Scenario.Provider> provider : source.providers()) {
         ReflectionSupport.newInstance(provider)
             .scenarios()

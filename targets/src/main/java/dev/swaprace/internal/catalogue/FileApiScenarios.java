@@ -86,6 +86,7 @@ public final class FileApiScenarios {
         Suite.vulnerable(Harm.CREATE),
         (api, box) ->
             createRefused(api, box, Swap.swap("new.txt").to(Decoy.DANGLING).beforeStart()));
+    suite.alsoVulnerableTo(Harm.ASSERTION);
     suite.add(
         "create against another creator",
         Suite.vulnerable(Harm.ASSERTION),
@@ -154,6 +155,7 @@ public final class FileApiScenarios {
         },
         "timeout=30s");
     suite.add("unscripted search", Suite.vulnerable(Harm.DELETE), FileApiScenarios::job);
+    suite.alsoVulnerableTo(Harm.CREATE);
     return suite.scenarios();
   }
 

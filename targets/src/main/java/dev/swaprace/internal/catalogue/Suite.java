@@ -35,9 +35,12 @@ final class Suite<T> {
   /** Options for a scenario about a warning, which the audit's warnings must not stand in for. */
   static final String[] WARNINGS = {"fail-on=warning", "allow=audit:**", "allow=audit:."};
 
+  private static final String VULNERABLE = "vulnerable";
+
   private final String system;
   private final Map<String, T> versions = new LinkedHashMap<>();
   private final List<Scenario> scenarios = new ArrayList<>();
+  private int latestVulnerable;
 
   Suite(String system) {
     this.system = system;
@@ -75,9 +78,15 @@ final class Suite<T> {
           }
           Harm harm = red.get(label);
           if (!left.contains(label)) {
+            latestVulnerable = label.equals(VULNERABLE) ? scenarios.size() : latestVulnerable;
             scenarios.add(harm == null ? scenario : scenario.expectRed(harm));
           }
         });
+  }
+
+  /** Expect a further cause, with this harm, of the vulnerable version in the latest scenario. */
+  void alsoVulnerableTo(Harm harm) {
+    scenarios.set(latestVulnerable, scenarios.get(latestVulnerable).expectRed(harm));
   }
 
   List<Scenario> scenarios() {
@@ -85,7 +94,7 @@ final class Suite<T> {
   }
 
   static Map<String, Harm> vulnerable(Harm harm) {
-    return Map.of("vulnerable", harm);
+    return Map.of(VULNERABLE, harm);
   }
 
   static void require(boolean holds, String what) {

@@ -94,6 +94,7 @@ public final class ToolScenarios {
         Suite.vulnerable(Harm.OVERWRITE),
         (tools, box) ->
             race(box, Swap.swap(FILE), workspace -> tools.edit(workspace, FILE, "old", "new")));
+    suite.alsoVulnerableTo(Harm.READ);
     suite.addExcept(
         Set.of("vulnerable"),
         "the rename fails",
@@ -111,6 +112,8 @@ public final class ToolScenarios {
               "the old content is whole");
         });
     suite.add("unscripted search", Suite.vulnerable(Harm.OVERWRITE), ToolScenarios::job);
+    suite.alsoVulnerableTo(Harm.CREATE);
+    suite.alsoVulnerableTo(Harm.READ);
     return suite.scenarios();
   }
 
