@@ -60,8 +60,7 @@ public record Expectation(Set<Harm> harms, boolean failsFast) {
         .anyMatch(
             known ->
                 known.harm() == finding.harm()
-                    || (Identities.isOfOneEntry(known)
-                        && known.covers().equals(finding.covers())
+                    || (Identities.shareTheirEntry(known, finding)
                         && program(known).equals(program(finding))));
   }
 

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decide which harms are one finding, and which findings have one cause. */
 final class Identities {
+  private static final String ON = ") on ";
   private static final String ALL_BELOW = "/**";
 
   private final String scenario;
@@ -133,6 +134,12 @@ final class Identities {
     return !finding.covers().isEmpty() && !finding.covers().endsWith(ALL_BELOW);
   }
 
+  /** Say whether two findings with no line are on the same single entry. */
+  static boolean shareTheirEntry(Finding one, Finding other) {
+    return isOfOneEntry(one)
+        && other.covers().endsWith(one.covers().substring(one.covers().indexOf(ON)));
+  }
+
   /** Relate a finding at a site to those at some other lines. */
   Finding.Identity of(String kind, Site site, @Nullable Call call, List<String> ties) {
     String entries = entries(site, call);
@@ -140,7 +147,7 @@ final class Identities {
         recorded.apply(kind, site),
         bug(kind, site, call),
         Stream.concat(Stream.of(Cause.tie(site)), ties.stream()).distinct().toList(),
-        entries.isEmpty() ? "" : "every such call (" + site.operation() + ") on " + entries);
+        entries.isEmpty() ? "" : "every such call (" + site.operation() + ON + entries);
   }
 
   /** Find the listing that gave a call its entry, if that lies in one that was moved. */
