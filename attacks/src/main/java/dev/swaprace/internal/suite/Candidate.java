@@ -18,7 +18,8 @@ final class Candidate {
   private static final long DEAR = 30;
 
   static final Comparator<Candidate> CHEAPEST =
-      Comparator.comparing(Candidate::isUnsure).thenComparingLong(Candidate::cost)
+      Comparator.comparing(Candidate::isUnsure)
+          .thenComparingLong(Candidate::cost)
           .thenComparing(each -> each.test.id())
           .thenComparing(each -> each.episode.line())
           .thenComparingInt(each -> each.episode.occurrence());
@@ -46,11 +47,11 @@ final class Candidate {
   }
 
   /** Say whether it ran between tests, for a line in another file than its test's. */
-private boolean isUnsure() {
-return visit.adopted && !episode.source().equals(test.source());
-}
+  private boolean isUnsure() {
+    return visit.adopted && !episode.source().equals(test.source());
+  }
 
-boolean isDear() {
+  boolean isDear() {
     return slowness() > 2 || cost() > DEAR;
   }
 

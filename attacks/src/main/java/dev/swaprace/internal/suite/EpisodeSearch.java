@@ -1,7 +1,5 @@
 package dev.swaprace.internal.suite;
 
-import java.util.HashSet;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.options.Option;
@@ -31,6 +29,7 @@ import dev.swaprace.internal.targets.suite.TestRunner;
 import dev.swaprace.internal.targets.suite.Visited;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,7 +88,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private final Options options;
   private ProjectCode code;
   private final Workspace workspace;
-private final Set<String> inBuildsTmp = new HashSet<>();
+  private final Set<String> inBuildsTmp = new HashSet<>();
 
   private @Nullable Candidate candidate;
   private @Nullable TestRunner runner;
@@ -143,19 +142,21 @@ private final Set<String> inBuildsTmp = new HashSet<>();
 
   private Result run(
       Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
-Result result = inItsRunner(next, chosen, search);
-// An empty temp directory may lack what the test found there under its build.
-if (result.end() == End.SET_ASIDE && passes == 0
-&& next.test.process().runner() == TestProcess.Runner.JVM && inBuildsTmp.add(next.test.id())) {
-Result again = inItsRunner(next, chosen, search);
-return again.end() == End.SET_ASIDE ? result : again;
-}
-return result;
-}
+    Result result = inItsRunner(next, chosen, search);
+    // An empty temp directory may lack what the test found there under its build.
+    if (result.end() == End.SET_ASIDE
+        && passes == 0
+        && next.test.process().runner() == TestProcess.Runner.JVM
+        && inBuildsTmp.add(next.test.id())) {
+      Result again = inItsRunner(next, chosen, search);
+      return again.end() == End.SET_ASIDE ? result : again;
+    }
+    return result;
+  }
 
-private Result inItsRunner(
-Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
-TestRunner host = runnerFor(next.test);
+  private Result inItsRunner(
+      Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
+    TestRunner host = runnerFor(next.test);
     candidate = next;
     // The name is part of each id, which must not depend on the test that was chosen.
     ScenarioDefinition definition =
@@ -179,10 +180,10 @@ TestRunner host = runnerFor(next.test);
 
   private TestRunner runnerFor(TestCase test) {
     boolean inBuilds = inBuildsTmp.contains(test.id());
-if (runner == null || !runs.equals(test.runner() + inBuilds)) {
+    if (runner == null || !runs.equals(test.runner() + inBuilds)) {
       Optional.ofNullable(runner).ifPresent(TestRunner::close);
       runner = TestRunner.of(test, inBuilds);
-runs = test.runner() + inBuilds;
+      runs = test.runner() + inBuilds;
       coldest = Duration.ZERO;
     }
     return runner;

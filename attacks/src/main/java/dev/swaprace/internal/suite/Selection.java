@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
   private static final int WAYS = 3;
   private static final int TRIES = 3;
-private static final int TRIES_FOR_A_LINE = 8;
+  private static final int TRIES_FOR_A_LINE = 8;
   private static final int DEARER = 3;
   private static final String SKIPPED = "It is skipped. Let it run.";
   private static final String EXCLUDED = "The option exclude names it.";
@@ -142,7 +142,8 @@ private static final int TRIES_FOR_A_LINE = 8;
     return cheapest(
         aim,
         (need, each) ->
-            need.tries < (aim == Aim.LINES ? TRIES_FOR_A_LINE : TRIES) && !tried.contains(each)
+            need.tries < (aim == Aim.LINES ? TRIES_FOR_A_LINE : TRIES)
+                && !tried.contains(each)
                 && need.candidates.stream()
                     .takeWhile(cheaper -> !cheaper.equals(each))
                     .noneMatch(unfinished::contains));

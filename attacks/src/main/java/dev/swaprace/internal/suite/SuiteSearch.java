@@ -202,7 +202,8 @@ public final class SuiteSearch {
         survey.tests().stream()
             .filter(
                 test ->
-                    (test.id().equals(stored.id()) || test.name().equals(stored.id())) && survey.log(test).visits.containsKey(episode))
+                    (test.id().equals(stored.id()) || test.name().equals(stored.id()))
+                        && survey.log(test).visits.containsKey(episode))
             .map(test -> new Candidate(test, episode, survey.log(test)))
             .findFirst();
     Tally one = new Tally(any -> true);

@@ -54,7 +54,7 @@ final class SuiteRun implements AutoCloseable {
   private final Workspace scratch;
   private final List<String> problems = new ArrayList<>();
   private Duration time = Duration.ZERO;
-  
+
   private volatile Runnable stop = () -> {};
 
   SuiteRun(List<String> command, SuiteOptions suite) {

@@ -8,8 +8,8 @@ package dev.swaprace.internal.targets.suite;
  * @param occurrence which episode of that line it is in the test's run, from 1
  */
 public record Episode(String line, int occurrence) {
-/** Give the name of that line's source file, less the extension. */
-public String source() {
-return line.replaceFirst("\\.\\w+:\\d+$", "");
-}
+  /** Give the name of that line's source file, less the extension. */
+  public String source() {
+    return line.replaceFirst("\\.\\w+:\\d+$", "");
+  }
 }

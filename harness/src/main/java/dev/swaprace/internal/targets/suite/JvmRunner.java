@@ -1,7 +1,5 @@
 package dev.swaprace.internal.targets.suite;
 
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.intercept.process.Launch;
@@ -17,18 +15,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Run tests in a worker JVM that is set up like the build's own. */
 final class JvmRunner implements TestRunner {
   private static final String TMP = "java.io.tmpdir";
 
-private final boolean inBuildsTmp;
-private @Nullable Worker worker;
+  private final boolean inBuildsTmp;
+  private @Nullable Worker worker;
 
-JvmRunner(boolean inBuildsTmp) {
-this.inBuildsTmp = inBuildsTmp;
-}
+  JvmRunner(boolean inBuildsTmp) {
+    this.inBuildsTmp = inBuildsTmp;
+  }
 
   @Override
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
@@ -37,8 +36,11 @@ this.inBuildsTmp = inBuildsTmp;
       TestProcess process = test.process();
       List<String> flags = new ArrayList<>(process.command().subList(1, process.command().size()));
       Map<String, String> properties = new TreeMap<>(process.properties());
-String builds = properties.remove(TMP);
-flags.addAll(List.of("-D" + TMP + "=" + (inBuildsTmp && builds != null ? builds : lane.layout().tmp()), "-D" + JvmTests.RERUN + "=true"));
+      String builds = properties.remove(TMP);
+      flags.addAll(
+          List.of(
+              "-D" + TMP + "=" + (inBuildsTmp && builds != null ? builds : lane.layout().tmp()),
+              "-D" + JvmTests.RERUN + "=true"));
       List<String> command =
           WorkerTarget.command(
               process.command().get(0),

@@ -1,8 +1,8 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Recent;
 import java.util.Map;
-import dev.swaprace.internal.model.call.Request;
 
 /**
  * Thin out the calls of a stress test. While each stack is read, threads that poll for a lock keep

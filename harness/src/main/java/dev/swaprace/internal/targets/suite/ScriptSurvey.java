@@ -30,7 +30,7 @@ public final class ScriptSurvey implements CallHandler {
     final Map<String, Long> starts = new HashMap<>();
     @Nullable TestProcess process;
     @Nullable TestCase current;
-Repeats repeats = new Repeats();
+    Repeats repeats = new Repeats();
   }
 
   private final Survey survey;
@@ -96,8 +96,14 @@ Repeats repeats = new Repeats();
   @Override
   public @Nullable Call before(Request request, int thread, SiteSource source) {
     leader = leader == 0 ? thread : leader;
-    Running running = processes.isEmpty() ? null : threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
-    Sighting call = running != null && running.repeats.canSkip(request, thread) ? null : sightings.of(request, thread, source);
+    Running running =
+        processes.isEmpty()
+            ? null
+            : threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
+    Sighting call =
+        running != null && running.repeats.canSkip(request, thread)
+            ? null
+            : sightings.of(request, thread, source);
     if (call == null) {
       return null;
     }

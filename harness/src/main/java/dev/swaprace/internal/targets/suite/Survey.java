@@ -1,7 +1,5 @@
 package dev.swaprace.internal.targets.suite;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
@@ -14,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -62,10 +61,10 @@ public final class Survey {
     private TestLog between = new TestLog();
     private @Nullable TestLog latest;
 
-/** A test of each source file, and the episodes of files whose tests are yet to come. */
-private final Map<String, TestLog> bySource = new HashMap<>();
+    /** A test of each source file, and the episodes of files whose tests are yet to come. */
+    private final Map<String, TestLog> bySource = new HashMap<>();
 
-private final Map<Episode, TestLog.Visit> waiting = new LinkedHashMap<>();
+    private final Map<Episode, TestLog.Visit> waiting = new LinkedHashMap<>();
 
     /** Learn that a test starts, and give the one object that stands for it. */
     public TestCase started(String id, String name, String file, TestProcess process) {
@@ -76,10 +75,10 @@ private final Map<Episode, TestLog.Visit> waiting = new LinkedHashMap<>();
       end();
       latest = log(test);
       between.visits.forEach(latest::adopt);
-between = new TestLog();
-bySource.put(test.source(), latest);
-handOut();
-return test;
+      between = new TestLog();
+      bySource.put(test.source(), latest);
+      handOut();
+      return test;
     }
 
     public void ended(TestCase test, TestCase.Outcome outcome, long millis) {
@@ -123,16 +122,19 @@ return test;
     public void end() {
       if (latest != null) {
         between.visits.forEach(latest::adopt);
-}
-waiting.putAll(between.visits);
-handOut();
-}
+      }
+      waiting.putAll(between.visits);
+      handOut();
+    }
 
-/** A framework may run a class's set-up or clean-up long before or after its tests. */
-private void handOut() {
-waiting.forEach((episode, visit) -> Optional.ofNullable(bySource.get(episode.source())).ifPresent(log -> log.adopt(episode, visit)));
-waiting.keySet().removeIf(episode -> bySource.containsKey(episode.source()));
-}
+    /** A framework may run a class's set-up or clean-up long before or after its tests. */
+    private void handOut() {
+      waiting.forEach(
+          (episode, visit) ->
+              Optional.ofNullable(bySource.get(episode.source()))
+                  .ifPresent(log -> log.adopt(episode, visit)));
+      waiting.keySet().removeIf(episode -> bySource.containsKey(episode.source()));
+    }
   }
 
   private void enter(Site site, boolean uses) {

@@ -18,11 +18,13 @@ public record TestCase(String id, String name, String file, TestProcess process)
   }
 
   /** Give the name of its source file, less the extension. */
-public String source() {
-return file.isEmpty() ? name.replaceFirst("(?s)[$#].*", "").replaceFirst(".*\\.", "") : Paths.leaf(file).replaceFirst("\\.\\w+$", "");
-}
+  public String source() {
+    return file.isEmpty()
+        ? name.replaceFirst("(?s)[$#].*", "").replaceFirst(".*\\.", "")
+        : Paths.leaf(file).replaceFirst("\\.\\w+$", "");
+  }
 
-/** Give what is the same for tests that one living runner can run. */
+  /** Give what is the same for tests that one living runner can run. */
   public String runner() {
     return process.identity() + file;
   }

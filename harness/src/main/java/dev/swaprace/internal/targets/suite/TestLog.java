@@ -24,9 +24,9 @@ public final class TestLog {
     public final Set<String> exposed = new HashSet<>();
 
     /** Whether it ran outside the test, and so may be another test's. */
-public boolean adopted;
+    public boolean adopted;
 
-public int calls;
+    public int calls;
 
     /** How often the test looks at a file before the episode's last call. */
     public int pauses;
@@ -104,8 +104,8 @@ public int calls;
   }
 
   /** Take in an episode that ran between tests, and may be this one's set-up or clean-up. */
-void adopt(Episode episode, Visit visit) {
-visit.adopted = true;
-visits.putIfAbsent(episode, visit);
+  void adopt(Episode episode, Visit visit) {
+    visit.adopted = true;
+    visits.putIfAbsent(episode, visit);
   }
 }

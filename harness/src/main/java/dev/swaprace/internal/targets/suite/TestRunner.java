@@ -11,12 +11,15 @@ import java.time.Duration;
  */
 public interface TestRunner extends AutoCloseable {
   /**
-* Make one for a test, and for others with the same {@link TestCase#runner}.
-*
-* @param inBuildsTmp whether a JVM gets the private copy of the temp directory that its build gave it, with what other tests left there
-*/
-static TestRunner of(TestCase test, boolean inBuildsTmp) {
-    return test.process().runner() == TestProcess.Runner.JVM ? new JvmRunner(inBuildsTmp) : new ScriptRunner();
+   * Make one for a test, and for others with the same {@link TestCase#runner}.
+   *
+   * @param inBuildsTmp whether a JVM gets the private copy of the temp directory that its build
+   *     gave it, with what other tests left there
+   */
+  static TestRunner of(TestCase test, boolean inBuildsTmp) {
+    return test.process().runner() == TestProcess.Runner.JVM
+        ? new JvmRunner(inBuildsTmp)
+        : new ScriptRunner();
   }
 
   /**

@@ -40,7 +40,7 @@ public final class JvmTests implements Work {
   private static final int MAX_CAUSES = 8;
 
   private final ProjectFrames stack = new ProjectFrames();
-  
+
   private final Map<String, String> parameters = new HashMap<>();
   private @Nullable Foreign launcher;
 
@@ -50,7 +50,7 @@ public final class JvmTests implements Work {
    * mean more than they did there.
    */
   JvmTests(List<String> arguments) {
-    
+
     for (int at = 0; at < arguments.size(); at += 3) {
       String name = arguments.get(at + 1);
       String value = arguments.get(at + 2);
