@@ -51,7 +51,12 @@ final class Candidate {
     return visit.adopted && !episode.source().equals(test.source());
   }
 
-  boolean isDear() {
+  /** Say whether its test may only have been the one under way, or the latest. */
+boolean isOutsideItsTest() {
+return episode.line().isEmpty() || visit.adopted;
+}
+
+boolean isDear() {
     return slowness() > 2 || cost() > DEAR;
   }
 

@@ -69,8 +69,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     }
   }
 
-  /** Leave a search whose first run has shown further places to attack. */
-  private static final class FurtherPlaces extends CancellationException {
+  /** Leave a search whose clean runs have shown how it must be set up. */
+private static final class StartOver extends CancellationException {
     private static final long serialVersionUID = 1;
   }
 
@@ -99,6 +99,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private Duration coldest = Duration.ZERO;
   private int passes;
   private boolean wasFresh;
+private boolean onlyWhenFresh;
 
   EpisodeSearch(SuiteOptions suite, ProjectCode code) {
     this.code = code;
@@ -197,12 +198,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       ScenarioDefinition definition, Function<ScenarioDefinition, ScenarioReport> search) {
     clean = Map.of();
     visited = new Visited();
-    passes = 0;
+onlyWhenFresh = false;
+passes = 0;
     usual = Duration.ofMillis(requireNonNull(candidate).millis);
     wasFresh = requireNonNull(runner).isFresh();
     long start = System.nanoTime();
     try {
-      ScenarioReport report = inAllPlaces(definition, search);
+      ScenarioReport report = untilSetUp(definition, search);
       if (report.reasons().isEmpty()) {
         return new Result(End.WHOLE, "", report, clean);
       }
@@ -220,12 +222,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     }
   }
 
-  private static ScenarioReport inAllPlaces(
+  private ScenarioReport untilSetUp(
       ScenarioDefinition definition, Function<ScenarioDefinition, ScenarioReport> search) {
     try {
       return search.apply(definition);
-    } catch (FurtherPlaces learnt) {
-      return search.apply(definition);
+    } catch (StartOver learnt) {
+passes = 0;
+return untilSetUp(definition, search);
     }
   }
 
@@ -234,7 +237,10 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     Candidate chosen = requireNonNull(candidate);
     TestRunner host = requireNonNull(runner);
     targets.whenRestarted(host::close);
-    boolean fresh = host.isFresh();
+    if (onlyWhenFresh) {
+host.close();
+}
+boolean fresh = host.isFresh();
     Duration timeout =
         options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
     boolean starts =
@@ -259,14 +265,18 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         if (fresh) {
           host.close();
         }
-        throw new FurtherPlaces();
+        throw new StartOver();
       }
       passes++;
       clean = episode.reaches();
       Duration took = Duration.ofNanos(System.nanoTime() - start);
       usual = fresh && starts ? usual : took;
       coldest = Collections.max(List.of(coldest, took));
-    } else if (fresh || passes == 0) {
+    } else if (end.succeeded() && !fresh && passes > 0) {
+// The whole episode comes only once in a runner's life, as when a module is imported.
+onlyWhenFresh = true;
+throw new StartOver();
+} else if (fresh || passes == 0) {
       // Otherwise the target may only keep state, and the search gives each run a new runner.
       throw whyUnusable(end, run.lane());
     }

@@ -257,7 +257,7 @@ final class Selection {
     return reach != null && !attacksTmp && !candidate.visit.exposed.contains(site)
         ? new SiteOutcomes.Outcome(Suite.State.LEFT_OUT, test, "The option no-tmp leaves it out.")
         : new SiteOutcomes.Outcome(
-            Suite.State.NOT_RACED, test, Unraced.after(candidate, result, site));
+            Suite.State.NOT_RACED, candidate.isOutsideItsTest() ? "" : test, Unraced.after(candidate, result, site));
   }
 
   /** Say what became of a site that was wanted, unless it is in no episode. */

@@ -24,10 +24,8 @@ final class Unraced {
   }
 
   static String notReached(Candidate candidate) {
-    return candidate.episode.line().isEmpty()
-        ? "It runs at the exit, on a timer or on a thread that its test does not wait for, so the"
-            + " test is over first when it runs alone. Add a test that calls that code, or that"
-            + " waits for it."
+    return candidate.isOutsideItsTest()
+? "It runs outside any one test, such as at the exit, on a timer or on a thread that no test waits for. Add a test that calls that code, or that waits for it."
         : "Its test does not reach it when it runs alone, so it depends on chance or on what other"
             + " tests leave behind. Add a test that reaches it by itself.";
   }

@@ -91,7 +91,7 @@ class EveryLineIT {
     user.file("home/.config/other/secret-name", "")
         .file("tests/data/in.txt", "fixture")
         .file("top.txt", "top")
-        .file("app/template.txt", "")
+        .file("app/template.txt", "").file("app/upload.txt", "")
         .file(
             "app/__init__.py",
             """
@@ -106,20 +106,23 @@ class EveryLineIT {
             def fixed_name(p): os.path.islink(p) or open(p, "w").close()
             def once(d): os.path.lexists(d) or os.mkdir(d)
             def workspace(): return tempfile.mkdtemp()
-            def resource(p=os.path.dirname(__file__) + "/template.txt"): os.path.islink(p) or open(p).read()
+            def resource(p=os.path.dirname(__file__) + "/template.txt"): open(os.path.realpath(p)).read()
             def system(p="/etc/passwd"): os.path.islink(p) or open(p).read()
+            def upload(p=os.path.dirname(__file__) + "/upload.txt"): os.path.islink(p) or open(p).read()
             def private():
                 d = tempfile.mkdtemp()
                 os.path.islink(d + "/f") or open(d + "/f", "w").close()
                 shutil.rmtree(d)
+            SETTINGS = open("top.txt").read()
             """)
         .file("conftest.py", "")
         .file(
             "tests/test_app.py",
             """
-            import app, os, tempfile
+            import app, os, subprocess, tempfile
             def test_build():
                 os.makedirs("build/work")
+                subprocess.run(["touch", "build/work/by-the-test"])
                 app.in_build("build/work/out")
             def test_fixture(): app.in_fixture("tests/data/in.txt")
             def test_top(): app.at_top("top.txt")
@@ -138,17 +141,18 @@ class EveryLineIT {
             def test_own():
                 app.resource()
                 app.system()
+                app.upload()
                 app.private()
             """);
     User.Result result = pytest().expect(1);
     assertThat(failing(result))
         .containsExactlyInAnyOrderElementsOf(
-            IntStream.rangeClosed(2, 9).mapToObj(line -> "__init__.py:" + line).toList());
+            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14).mapToObj(line -> "__init__.py:" + line).toList());
     assertThat(result.scenario().reasons()).isEmpty();
     assertThat(result.scenario().coverage().suite().lines())
         .allMatch(Suite.Reached::isCovered)
         .extracting(Suite.Reached::line)
-        .contains("app/__init__.py:10", "app/__init__.py:16")
+        .contains("app/__init__.py:10", "app/__init__.py:17", "app/__init__.py:19")
         .doesNotContain("app/__init__.py:12", "app/__init__.py:13");
     assertThat(place.resolve("tests/data/in.txt")).hasContent("fixture");
     assertThat(Trees.survey(place.toString(), 1000))

@@ -1,5 +1,8 @@
 package dev.swaprace.internal.targets.suite;
 
+import java.util.Map;
+import dev.swaprace.internal.system.text.Recent;
+
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Paths;
@@ -41,6 +44,9 @@ final class ProgramFiles {
 
   private final String here;
 
+/** Code does not look for a link at its own resources. */
+private final Map<String, Boolean> distrusted = new Recent<>();
+
   /** Take the project's directory. */
   ProgramFiles(String here) {
     this.here = here;
@@ -74,8 +80,15 @@ final class ProgramFiles {
           || !Paths.within(path, here)
           || !AMONG_TESTS.matcher(Paths.below(path, here)).find();
     }
-    return frames.stream().anyMatch(frame -> isBeside(frame, path));
-  }
+    if (Episodes.looksForLink(request) && request.operation() != Operation.REALPATH && frames.stream().noneMatch(ProgramFiles::resolves)) {
+distrusted.put(path, true);
+}
+return !distrusted.containsKey(path) && frames.stream().anyMatch(frame -> isBeside(frame, path));
+}
+
+private static boolean resolves(Frame frame) {
+return frame.isStandard() && frame.method().contains("realpath");
+}
 
   /** A package keeps its resources with its code. The top of a project holds all sorts. */
   private boolean isBeside(Frame frame, String path) {

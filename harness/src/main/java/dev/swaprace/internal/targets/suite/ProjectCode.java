@@ -1,5 +1,9 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.system.linux.Fs;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Glob;
@@ -43,7 +47,10 @@ public final class ProjectCode {
     }
   }
 
-  private final String here;
+  private static final List<String> SYSTEM_PLACES = List.of("/usr/bin", "/bin", "/usr/sbin", "/usr/local/bin", "/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu");
+
+private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
+private final String here;
   private final List<Pick> included;
   private final List<Pick> excluded;
 
@@ -104,7 +111,7 @@ public final class ProjectCode {
     }
     return outermostTest > 0
         ? frames.subList(0, outermostTest)
-        : frames.stream().takeWhile(frame -> frame.language() == read.get(0).language()).toList();
+        : frames.stream().takeWhile(frame -> frame.language() == read.get(0).language() || frame.language() == null).toList();
   }
 
   private Frame.@Nullable Owner owner(Frame frame, String testFile) {
@@ -128,7 +135,16 @@ public final class ProjectCode {
           ? null
           : Frame.Owner.TEST;
     }
-    return matches(included, frame) ? null : frame.owner();
+    if (matches(included, frame)) {
+return null;
+}
+return isInstalledProgram(frame) ? Frame.Owner.LIBRARY : frame.owner();
+}
+
+/** A tool such as git works for whoever started it, and that may be the test. */
+private boolean isInstalledProgram(Frame frame) {
+return frame.owner() == null && frame.line() == 0 && frame.className().isEmpty()
+&& installed.computeIfAbsent(frame.file(), name -> SYSTEM_PLACES.stream().anyMatch(place -> Fs.stat(Paths.join(place, name)).exists()));
   }
 
   private static String path(Frame frame) {

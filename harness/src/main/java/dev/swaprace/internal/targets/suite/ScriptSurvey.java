@@ -31,6 +31,7 @@ public final class ScriptSurvey implements CallHandler {
     @Nullable TestProcess process;
     @Nullable TestCase current;
     Repeats repeats = new Repeats();
+boolean hasBegun;
   }
 
   private final Survey survey;
@@ -69,6 +70,7 @@ public final class ScriptSurvey implements CallHandler {
           running.reader.started(said.id(), said.name(), said.file(), running.process);
       running.tests.put(said.id(), running.current);
       running.repeats = new Repeats();
+running.hasBegun = true;
       running.starts.put(said.id(), System.nanoTime());
     }
     TestCase ended =
@@ -85,7 +87,12 @@ public final class ScriptSurvey implements CallHandler {
     }
   }
 
-  private Optional<Running> above(int process) {
+  /** A runner that has run no test starts processes which run the tests themselves. */
+private Optional<Running> ownerOf(int process) {
+return Optional.ofNullable(processes.get(process)).or(() -> above(process).filter(outer -> outer.hasBegun));
+}
+
+private Optional<Running> above(int process) {
     return IntStream.iterate(process, at -> at > 1, Fs::parentOf)
         .limit(MAX_ANCESTORS)
         .mapToObj(processes::get)
@@ -99,7 +106,7 @@ public final class ScriptSurvey implements CallHandler {
     Running running =
         processes.isEmpty()
             ? null
-            : threads.computeIfAbsent(thread, unused -> above(Fs.processOf(thread))).orElse(null);
+            : threads.computeIfAbsent(thread, unused -> ownerOf(Fs.processOf(thread))).orElse(null);
     Sighting call =
         running != null && running.repeats.canSkip(request, thread)
             ? null

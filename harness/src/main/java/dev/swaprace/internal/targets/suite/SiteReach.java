@@ -1,5 +1,8 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.model.Reach;
+import dev.swaprace.internal.run.sandbox.Territories;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Step;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +18,19 @@ public enum SiteReach {
   NOT_ATTACKED;
 
   /** Decide by a call's record, which it lacks if it concerns no territory. */
-  static SiteReach of(@Nullable Call call) {
-    return call == null
-            || call.lookups().stream()
-                .allMatch(
-                    lookup ->
-                        lookup.last() == null
-                            && lookup.steps().stream().allMatch(step -> step.entry().isTop()))
-        ? NOT_ATTACKED
-        : call.steps().stream().anyMatch(Step::inReach) ? IN_REACH : PROTECTED;
+  static SiteReach of(@Nullable Call call, Territories territories) {
+    if (call == null) {
+      return NOT_ATTACKED;
+    }
+    if (call.steps().stream().anyMatch(Step::inReach)) {
+      return IN_REACH;
+    }
+    // A directory that is attacked only in part is not swapped, though nothing protects it.
+    boolean spared =
+        !call.steps().isEmpty()
+            && call.steps().stream()
+                .map(step -> step.entry().isTop() ? territories.of(step.entry()) : null)
+                .allMatch(top -> top != null && top.isPartial() && top.reach() != Reach.STICKY);
+    return spared ? NOT_ATTACKED : PROTECTED;
   }
 }

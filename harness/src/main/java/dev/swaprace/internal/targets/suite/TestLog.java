@@ -80,7 +80,7 @@ public final class TestLog {
     }
     boolean own = visit.made.contains(top == null ? path : top);
     // A mere look at a fixture gives no reason to copy it.
-    if (uses || place == UserFiles.Place.MADE) {
+    if (uses || call.temporary() >= 0) {
       visit.reach(
           site, call.request().verb() + call.kinds().get(call.last()) + visit.previous, own);
     }
