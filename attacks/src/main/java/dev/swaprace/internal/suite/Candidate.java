@@ -51,12 +51,12 @@ final class Candidate {
     return visit.adopted && !episode.source().equals(test.source());
   }
 
-  /** Say whether its test may only have been the one under way, or the latest. */
-boolean isOutsideItsTest() {
-return episode.line().isEmpty() || visit.adopted;
-}
+  /** Say whether it ran after its test, for no line of any: that test only happened to be the last. */
+boolean isNoTests() {
+return visit.adopted && episode.line().isEmpty();
+  }
 
-boolean isDear() {
+  boolean isDear() {
     return slowness() > 2 || cost() > DEAR;
   }
 

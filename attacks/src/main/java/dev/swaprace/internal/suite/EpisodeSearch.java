@@ -70,7 +70,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   /** Leave a search whose clean runs have shown how it must be set up. */
-private static final class StartOver extends CancellationException {
+  private static final class StartOver extends CancellationException {
     private static final long serialVersionUID = 1;
   }
 
@@ -99,7 +99,7 @@ private static final class StartOver extends CancellationException {
   private Duration coldest = Duration.ZERO;
   private int passes;
   private boolean wasFresh;
-private boolean onlyWhenFresh;
+  private boolean onlyWhenFresh;
 
   EpisodeSearch(SuiteOptions suite, ProjectCode code) {
     this.code = code;
@@ -198,8 +198,8 @@ private boolean onlyWhenFresh;
       ScenarioDefinition definition, Function<ScenarioDefinition, ScenarioReport> search) {
     clean = Map.of();
     visited = new Visited();
-onlyWhenFresh = false;
-passes = 0;
+    onlyWhenFresh = false;
+    passes = 0;
     usual = Duration.ofMillis(requireNonNull(candidate).millis);
     wasFresh = requireNonNull(runner).isFresh();
     long start = System.nanoTime();
@@ -227,8 +227,8 @@ passes = 0;
     try {
       return search.apply(definition);
     } catch (StartOver learnt) {
-passes = 0;
-return untilSetUp(definition, search);
+      passes = 0;
+      return untilSetUp(definition, search);
     }
   }
 
@@ -238,9 +238,9 @@ return untilSetUp(definition, search);
     TestRunner host = requireNonNull(runner);
     targets.whenRestarted(host::close);
     if (onlyWhenFresh) {
-host.close();
-}
-boolean fresh = host.isFresh();
+      host.close();
+    }
+    boolean fresh = host.isFresh();
     Duration timeout =
         options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
     boolean starts =
@@ -273,10 +273,10 @@ boolean fresh = host.isFresh();
       usual = fresh && starts ? usual : took;
       coldest = Collections.max(List.of(coldest, took));
     } else if (end.succeeded() && !fresh && passes > 0) {
-// The whole episode comes only once in a runner's life, as when a module is imported.
-onlyWhenFresh = true;
-throw new StartOver();
-} else if (fresh || passes == 0) {
+      // The whole episode comes only once in a runner's life, as when a module is imported.
+      onlyWhenFresh = true;
+      throw new StartOver();
+    } else if (fresh || passes == 0) {
       // Otherwise the target may only keep state, and the search gives each run a new runner.
       throw whyUnusable(end, run.lane());
     }

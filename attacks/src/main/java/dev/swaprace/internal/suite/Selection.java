@@ -256,8 +256,7 @@ final class Selection {
     }
     return reach != null && !attacksTmp && !candidate.visit.exposed.contains(site)
         ? new SiteOutcomes.Outcome(Suite.State.LEFT_OUT, test, "The option no-tmp leaves it out.")
-        : new SiteOutcomes.Outcome(
-            Suite.State.NOT_RACED, candidate.isOutsideItsTest() ? "" : test, Unraced.after(candidate, result, site));
+        : notRaced(candidate, Unraced.after(candidate, result, site));
   }
 
   /** Say what became of a site that was wanted, unless it is in no episode. */
@@ -267,25 +266,19 @@ final class Selection {
   }
 
   private SiteOutcomes.Outcome untried(Need need) {
-    List<String> tests = need.candidates.stream().map(each -> each.test.name()).toList();
-    if (!setAside.keySet().containsAll(tests)) {
-      return new SiteOutcomes.Outcome(Suite.State.NOT_RACED, tests.get(0), Unraced.NO_TURN);
-    }
-    return tests.stream()
-        .filter(test -> !EXCLUDED.equals(setAside.get(test)))
-        .findFirst()
-        .map(
-            test ->
-                new SiteOutcomes.Outcome(
-                    Suite.State.NOT_RACED,
-                    test,
-                    Unraced.setAside(requireNonNull(setAside.get(test)))))
-        .orElseGet(
-            () ->
-                new SiteOutcomes.Outcome(
-                    Suite.State.LEFT_OUT,
-                    tests.get(0),
-                    "The option exclude leaves out its tests."));
+    Candidate best =
+        Collections.min(
+            need.candidates,
+            Comparator.comparing((Candidate each) -> setAside.containsKey(each.test.name()))
+                .thenComparing(each -> EXCLUDED.equals(setAside.get(each.test.name()))));
+    String reason = setAside.get(best.test.name());
+    return EXCLUDED.equals(reason)
+        ? new SiteOutcomes.Outcome(Suite.State.LEFT_OUT, best.test.name(), "The option exclude leaves out its tests.")
+        : notRaced(best, reason == null ? Unraced.NO_TURN : Unraced.setAside(best, reason));
+  }
+
+  private static SiteOutcomes.Outcome notRaced(Candidate candidate, String reason) {
+    return new SiteOutcomes.Outcome(Suite.State.NOT_RACED, candidate.isNoTests() ? "" : candidate.test.name(), reason);
   }
 
   synchronized List<Suite.SetAside> setAside() {

@@ -8,7 +8,7 @@ final class Unraced {
 
   static String after(Candidate candidate, EpisodeSearch.Result result, String site) {
     if (result.end() == EpisodeSearch.End.SET_ASIDE) {
-      return setAside(result.reason());
+      return setAside(candidate, result.reason());
     }
     if (result.end() != EpisodeSearch.End.WHOLE) {
       return result.reason();
@@ -19,13 +19,14 @@ final class Unraced {
         : notReached(candidate);
   }
 
-  static String setAside(String reason) {
-    return "Its test is set aside. " + reason;
+  static String setAside(Candidate candidate, String reason) {
+return candidate.isNoTests() ? notReached(candidate) : "Its test is set aside. " + reason;
   }
 
   static String notReached(Candidate candidate) {
-    return candidate.isOutsideItsTest()
-? "It runs outside any one test, such as at the exit, on a timer or on a thread that no test waits for. Add a test that calls that code, or that waits for it."
+    return candidate.visit.adopted || candidate.episode.line().isEmpty()
+        ? "It runs outside any one test, such as at the exit, on a timer or on a thread that no"
+            + " test waits for. Add a test that calls that code, or that waits for it."
         : "Its test does not reach it when it runs alone, so it depends on chance or on what other"
             + " tests leave behind. Add a test that reaches it by itself.";
   }

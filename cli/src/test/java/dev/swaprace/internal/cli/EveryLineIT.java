@@ -1,8 +1,11 @@
 package dev.swaprace.internal.cli;
 
+import dev.swaprace.model.Timing;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.model.Kind;
@@ -71,7 +74,7 @@ class EveryLineIT {
   }
 
   private static List<String> failing(User.Result result) {
-    return result.errors().stream()
+    return result.errors().stream().filter(finding -> finding.timing() == Timing.RACE)
         .map(finding -> finding.site().users().orElseThrow().label())
         .distinct()
         .toList();
@@ -91,7 +94,8 @@ class EveryLineIT {
     user.file("home/.config/other/secret-name", "")
         .file("tests/data/in.txt", "fixture")
         .file("top.txt", "top")
-        .file("app/template.txt", "").file("app/upload.txt", "")
+        .file("app/template.txt", "")
+        .file("app/upload.txt", "")
         .file(
             "app/__init__.py",
             """
@@ -145,9 +149,10 @@ class EveryLineIT {
                 app.private()
             """);
     User.Result result = pytest().expect(1);
-    assertThat(failing(result))
-        .containsExactlyInAnyOrderElementsOf(
-            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14).mapToObj(line -> "__init__.py:" + line).toList());
+    assertThat(failing(result)).as(result.out()).containsExactlyInAnyOrderElementsOf(
+            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14)
+                .mapToObj(line -> "__init__.py:" + line)
+                .toList());
     assertThat(result.scenario().reasons()).isEmpty();
     assertThat(result.scenario().coverage().suite().lines())
         .allMatch(Suite.Reached::isCovered)
@@ -213,6 +218,42 @@ class EveryLineIT {
         missed.keySet().stream().flatMap(line -> Stream.of("--exclude", line)).toList();
     assertThat(test(excluded, command).expect(0).out())
         .contains("Raced 1 of the 6 lines", "the options leave out 5");
+  }
+
+  @Test
+  void nodeIsRacedAsItLoadsAndAfterATestHasReturnedItsPromise() throws Exception {
+    user.file("settings.txt", "")
+        .file(
+            "app.js",
+            """
+            const fs = require("fs");
+            fs.closeSync(fs.openSync("settings.txt", fs.constants.O_NOFOLLOW));
+            exports.save = async (path) => {
+              await fs.promises.lstat(path);
+              await fs.promises.writeFile(path, "");
+            };
+            """)
+        .file(
+            "app.test.js",
+            """
+            const fs = require("fs"), app = require("./app");
+            require("node:test")("saves", () => {
+              fs.mkdirSync(".tmp", { recursive: true });
+              const path = fs.mkdtempSync(".tmp/t-") + "/note";
+              fs.writeFileSync(path, "");
+              return app.save(path);
+            });
+            """);
+    ScenarioReport report =
+        test(List.of("--fail-on", "error"), "node", "--test").expect(1).scenario();
+    assertThat(report.coverage().suite().lines())
+        .allMatch(Suite.Reached::isCovered)
+        .extracting(Suite.Reached::line)
+        .containsExactly("app.js:2", "app.js:4", "app.js:5");
+    assertThat(report.findings())
+        .flatMap(finding -> finding.example().schedule().actions())
+        .extracting(move -> move.entry().text())
+        .containsOnly("note");
   }
 
   @Test

@@ -150,10 +150,9 @@ class ExistingTestsIT {
     User.Result result = pytest().expect(3);
     assertThat(result.out())
         .contains(
-            "Nothing was raced",
-            "Set aside: test_store.py::test_flaky. It is flaky",
-            "test_writes_to_a_fifo. It changes " + place + "/fifo",
-            "Not raced: store.py:9 stat. It works on notes.txt");
+            "Not every line was raced",
+"Set aside: test_store.py::test_flaky. It is flaky",
+            "test_writes_to_a_fifo. It changes " + place + "/fifo").doesNotContain("store.py:9");
   }
 
   @Test

@@ -196,7 +196,10 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   private void learn(Sighting seen, UserFiles.Place place, String site, @Nullable Call call) {
-    reaches.merge(site, SiteReach.of(call, run.territories()), BinaryOperator.minBy(Comparator.naturalOrder()));
+    reaches.merge(
+        site,
+        SiteReach.of(call, run.territories()),
+        BinaryOperator.minBy(Comparator.naturalOrder()));
     // What a fresh runner does only once, such as opening a log, is some other episode's work.
     boolean uses =
         seen.request().uses()

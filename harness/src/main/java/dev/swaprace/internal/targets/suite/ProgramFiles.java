@@ -1,13 +1,12 @@
 package dev.swaprace.internal.targets.suite;
 
-import java.util.Map;
-import dev.swaprace.internal.system.text.Recent;
-
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.model.Operation;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -44,8 +43,8 @@ final class ProgramFiles {
 
   private final String here;
 
-/** Code does not look for a link at its own resources. */
-private final Map<String, Boolean> distrusted = new Recent<>();
+  /** Code does not look for a link at its own resources. */
+  private final Map<String, Boolean> distrusted = new Recent<>();
 
   /** Take the project's directory. */
   ProgramFiles(String here) {
@@ -80,15 +79,18 @@ private final Map<String, Boolean> distrusted = new Recent<>();
           || !Paths.within(path, here)
           || !AMONG_TESTS.matcher(Paths.below(path, here)).find();
     }
-    if (Episodes.looksForLink(request) && request.operation() != Operation.REALPATH && frames.stream().noneMatch(ProgramFiles::resolves)) {
-distrusted.put(path, true);
-}
-return !distrusted.containsKey(path) && frames.stream().anyMatch(frame -> isBeside(frame, path));
-}
+    if (Episodes.looksForLink(request)
+        && request.operation() != Operation.REALPATH
+        && frames.stream().noneMatch(ProgramFiles::resolves)) {
+      distrusted.put(path, true);
+    }
+    return !distrusted.containsKey(path)
+        && frames.stream().anyMatch(frame -> isBeside(frame, path));
+  }
 
-private static boolean resolves(Frame frame) {
-return frame.isStandard() && frame.method().contains("realpath");
-}
+  private static boolean resolves(Frame frame) {
+    return frame.isStandard() && frame.method().contains("realpath");
+  }
 
   /** A package keeps its resources with its code. The top of a project holds all sorts. */
   private boolean isBeside(Frame frame, String path) {

@@ -1,16 +1,15 @@
 package dev.swaprace.internal.targets.suite;
 
-import dev.swaprace.internal.system.linux.Fs;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,10 +46,19 @@ public final class ProjectCode {
     }
   }
 
-  private static final List<String> SYSTEM_PLACES = List.of("/usr/bin", "/bin", "/usr/sbin", "/usr/local/bin", "/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu");
+  private static final List<String> SYSTEM_PLACES =
+      List.of(
+          "/usr/bin",
+          "/bin",
+          "/usr/sbin",
+          "/usr/local/bin",
+          "/usr/lib",
+          "/usr/lib64",
+          "/usr/lib/x86_64-linux-gnu",
+          "/usr/lib/aarch64-linux-gnu");
 
-private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
-private final String here;
+  private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
+  private final String here;
   private final List<Pick> included;
   private final List<Pick> excluded;
 
@@ -79,7 +87,14 @@ private final String here;
             .orElse(frames.size());
     int entry =
         IntStream.range(0, test).filter(i -> frames.get(i).owner() == null).max().orElse(-1);
-    Frame caller = test < frames.size() ? frames.get(test) : null;
+    // Whether the framework is seen to await a test that returns its promise differs from run to
+    // run.
+    Frame caller =
+        frames.stream()
+            .skip(test)
+            .findFirst()
+            .filter(frame -> !(frame.awaits() && isFramework(frame)))
+            .orElse(null);
     boolean handedOver = caller != null && caller.method().endsWith(HANDED_OVER);
     if (entry >= 0) {
       return new Maker(
@@ -101,7 +116,7 @@ private final String here;
     List<Frame> frames = new ArrayList<>();
     int outermostTest = -1;
     for (Frame frame : read) {
-      boolean framework = frame.language() != null && FRAMEWORK.matcher(path(frame)).matches();
+      boolean framework = isFramework(frame);
       frames.add(frame.ownedBy(framework ? Frame.Owner.TEST : owner(frame, testFile)));
       outermostTest =
           frames.get(frames.size() - 1).owner() == Frame.Owner.TEST ? frames.size() : outermostTest;
@@ -111,7 +126,10 @@ private final String here;
     }
     return outermostTest > 0
         ? frames.subList(0, outermostTest)
-        : frames.stream().takeWhile(frame -> frame.language() == read.get(0).language() || frame.language() == null).toList();
+        : frames.stream()
+            .takeWhile(
+                frame -> frame.language() == read.get(0).language() || frame.language() == null)
+            .toList();
   }
 
   private Frame.@Nullable Owner owner(Frame frame, String testFile) {
@@ -136,15 +154,25 @@ private final String here;
           : Frame.Owner.TEST;
     }
     if (matches(included, frame)) {
-return null;
-}
-return isInstalledProgram(frame) ? Frame.Owner.LIBRARY : frame.owner();
-}
+      return null;
+    }
+    return isInstalledProgram(frame) ? Frame.Owner.LIBRARY : frame.owner();
+  }
 
-/** A tool such as git works for whoever started it, and that may be the test. */
-private boolean isInstalledProgram(Frame frame) {
-return frame.owner() == null && frame.line() == 0 && frame.className().isEmpty()
-&& installed.computeIfAbsent(frame.file(), name -> SYSTEM_PLACES.stream().anyMatch(place -> Fs.stat(Paths.join(place, name)).exists()));
+  /** A tool such as git works for whoever started it, and that may be the test. */
+  private boolean isInstalledProgram(Frame frame) {
+    return frame.owner() == null
+        && frame.line() == 0
+        && frame.className().isEmpty()
+        && installed.computeIfAbsent(
+            frame.file(),
+            name ->
+                SYSTEM_PLACES.stream()
+                    .anyMatch(place -> Fs.stat(Paths.join(place, name)).exists()));
+  }
+
+  private static boolean isFramework(Frame frame) {
+    return frame.language() != null && FRAMEWORK.matcher(path(frame)).matches();
   }
 
   private static String path(Frame frame) {

@@ -31,7 +31,7 @@ public final class ScriptSurvey implements CallHandler {
     @Nullable TestProcess process;
     @Nullable TestCase current;
     Repeats repeats = new Repeats();
-boolean hasBegun;
+    boolean hasBegun;
   }
 
   private final Survey survey;
@@ -70,7 +70,7 @@ boolean hasBegun;
           running.reader.started(said.id(), said.name(), said.file(), running.process);
       running.tests.put(said.id(), running.current);
       running.repeats = new Repeats();
-running.hasBegun = true;
+      running.hasBegun = true;
       running.starts.put(said.id(), System.nanoTime());
     }
     TestCase ended =
@@ -88,11 +88,12 @@ running.hasBegun = true;
   }
 
   /** A runner that has run no test starts processes which run the tests themselves. */
-private Optional<Running> ownerOf(int process) {
-return Optional.ofNullable(processes.get(process)).or(() -> above(process).filter(outer -> outer.hasBegun));
-}
+  private Optional<Running> ownerOf(int process) {
+    return Optional.ofNullable(processes.get(process))
+        .or(() -> above(process).filter(outer -> outer.hasBegun));
+  }
 
-private Optional<Running> above(int process) {
+  private Optional<Running> above(int process) {
     return IntStream.iterate(process, at -> at > 1, Fs::parentOf)
         .limit(MAX_ANCESTORS)
         .mapToObj(processes::get)

@@ -1,10 +1,9 @@
 package dev.swaprace.internal.targets.suite;
 
-import dev.swaprace.model.Reach;
-import dev.swaprace.internal.run.sandbox.Territories;
-
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.model.Reach;
 import org.jspecify.annotations.Nullable;
 
 /**
