@@ -51,9 +51,11 @@ final class Candidate {
     return visit.adopted && !episode.source().equals(test.source());
   }
 
-  /** Say whether it ran after its test, for no line of any: that test only happened to be the last. */
-boolean isNoTests() {
-return visit.adopted && episode.line().isEmpty();
+  /**
+   * Say whether it ran after its test, for no line of any: that test only happened to be the last.
+   */
+  boolean isNoTests() {
+    return visit.adopted && episode.line().isEmpty();
   }
 
   boolean isDear() {

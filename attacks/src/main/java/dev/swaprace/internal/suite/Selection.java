@@ -273,12 +273,14 @@ final class Selection {
                 .thenComparing(each -> EXCLUDED.equals(setAside.get(each.test.name()))));
     String reason = setAside.get(best.test.name());
     return EXCLUDED.equals(reason)
-        ? new SiteOutcomes.Outcome(Suite.State.LEFT_OUT, best.test.name(), "The option exclude leaves out its tests.")
+        ? new SiteOutcomes.Outcome(
+            Suite.State.LEFT_OUT, best.test.name(), "The option exclude leaves out its tests.")
         : notRaced(best, reason == null ? Unraced.NO_TURN : Unraced.setAside(best, reason));
   }
 
   private static SiteOutcomes.Outcome notRaced(Candidate candidate, String reason) {
-    return new SiteOutcomes.Outcome(Suite.State.NOT_RACED, candidate.isNoTests() ? "" : candidate.test.name(), reason);
+    return new SiteOutcomes.Outcome(
+        Suite.State.NOT_RACED, candidate.isNoTests() ? "" : candidate.test.name(), reason);
   }
 
   synchronized List<Suite.SetAside> setAside() {

@@ -20,7 +20,7 @@ final class Unraced {
   }
 
   static String setAside(Candidate candidate, String reason) {
-return candidate.isNoTests() ? notReached(candidate) : "Its test is set aside. " + reason;
+    return candidate.isNoTests() ? notReached(candidate) : "Its test is set aside. " + reason;
   }
 
   static String notReached(Candidate candidate) {

@@ -1,7 +1,5 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.model.Timing;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Timing;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +73,8 @@ class EveryLineIT {
   }
 
   private static List<String> failing(User.Result result) {
-    return result.errors().stream().filter(finding -> finding.timing() == Timing.RACE)
+    return result.errors().stream()
+        .filter(finding -> finding.timing() == Timing.RACE)
         .map(finding -> finding.site().users().orElseThrow().label())
         .distinct()
         .toList();
@@ -118,6 +118,7 @@ class EveryLineIT {
                 os.path.islink(d + "/f") or open(d + "/f", "w").close()
                 shutil.rmtree(d)
             SETTINGS = open("top.txt").read()
+            def like_installed(d): os.path.islink(d) or open(d + "/METADATA").read()
             """)
         .file("conftest.py", "")
         .file(
@@ -129,6 +130,10 @@ class EveryLineIT {
                 subprocess.run(["touch", "build/work/by-the-test"])
                 app.in_build("build/work/out")
             def test_fixture(): app.in_fixture("tests/data/in.txt")
+            def test_like_installed():
+                os.makedirs("scratch/site-packages")
+                open("scratch/site-packages/METADATA", "w").close()
+                app.like_installed("scratch/site-packages")
             def test_top(): app.at_top("top.txt")
             def test_home(): app.in_home(os.path.expanduser("~/.config/settings"))
             def test_bare():
@@ -149,8 +154,10 @@ class EveryLineIT {
                 app.private()
             """);
     User.Result result = pytest().expect(1);
-    assertThat(failing(result)).as(result.out()).containsExactlyInAnyOrderElementsOf(
-            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14)
+    assertThat(failing(result))
+        .as(result.out())
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14, 20)
                 .mapToObj(line -> "__init__.py:" + line)
                 .toList());
     assertThat(result.scenario().reasons()).isEmpty();

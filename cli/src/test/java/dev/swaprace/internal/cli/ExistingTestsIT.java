@@ -151,8 +151,9 @@ class ExistingTestsIT {
     assertThat(result.out())
         .contains(
             "Not every line was raced",
-"Set aside: test_store.py::test_flaky. It is flaky",
-            "test_writes_to_a_fifo. It changes " + place + "/fifo").doesNotContain("store.py:9");
+            "Set aside: test_store.py::test_flaky. It is flaky",
+            "test_writes_to_a_fifo. It changes " + place + "/fifo")
+        .doesNotContain("store.py:9");
   }
 
   @Test

@@ -31,6 +31,16 @@ public record Suite(
   /** The start of the reason for a suite in which some line was not. */
   public static final String NOT_WHOLE = "Not every line was raced";
 
+  /** Which site speaks for its line. Another shard may yet race one that this has missed. */
+  private static final List<State> FOR_A_LINE =
+      List.of(
+          State.RACED,
+          State.OTHER_SHARD,
+          State.NOT_RACED,
+          State.ELSEWHERE,
+          State.PRIVATE,
+          State.LEFT_OUT);
+
   /** Say what became of a site. Where parts of a run differ, the earliest of these holds. */
   public enum State {
     RACED,
@@ -71,11 +81,6 @@ public record Suite(
     /** Say whether it should have been raced by this run, and was not. */
     public boolean isMissed() {
       return !onlyLooks && (state == State.NOT_RACED || state == State.ELSEWHERE);
-    }
-
-    /** Another shard may yet race a line that this one has missed. */
-    private int weight() {
-      return state == State.OTHER_SHARD ? 1 : 2 * state.ordinal();
     }
 
     private Reached and(Reached other) {
@@ -128,7 +133,8 @@ public record Suite(
                 lines.merge(
                     site.line(),
                     site,
-                    BinaryOperator.minBy(Comparator.comparingInt(Reached::weight))));
+                    BinaryOperator.minBy(
+                        Comparator.comparingInt(each -> FOR_A_LINE.indexOf(each.state())))));
     return List.copyOf(lines.values());
   }
 

@@ -82,6 +82,10 @@ public final class Territories {
    */
   public synchronized void bindTests(List<Ground> grounds) {
     for (Ground ground : grounds) {
+      if (!Paths.within(ground.directory(), layout.base())) {
+        throw new IllegalArgumentException(
+            "No move may be made in " + ground.directory() + ", outside the sandbox");
+      }
       // Whether the root's attacker is another user is settled before the test starts.
       if (bound.get(0).directory().equals(layout.root()) && ground.reach() != Reach.STICKY) {
         bound.set(0, territory(EntryName.ROOT, ground));

@@ -11,6 +11,7 @@ import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,6 +38,9 @@ final class Grounds {
   private static final int MAX_ENTRIES = 1000;
   private static final long MAX_BYTES = 16 << 20;
   private static final int SHARED = 01002;
+
+  /** The copy of a socket or a FIFO would not lead to whoever is at its other end. */
+  private static final Set<Kind> REPLACEABLE = Set.of(Kind.MISSING, Kind.FILE, Kind.LINK);
 
   private final Boundary boundary;
   private final Options options;
@@ -127,7 +131,7 @@ final class Grounds {
             .filter(path -> Paths.within(path, directory) && !path.equals(directory))
             .map(path -> Paths.join(directory, Paths.split(Paths.below(path, directory)).get(0)))
             .distinct()
-            .filter(path -> !look(path).isDirectory() || isUsedDirectory(path))
+            .filter(path -> REPLACEABLE.contains(look(path).kind()) || isUsedDirectory(path))
             .toList();
     Set<String> names = entries.stream().map(Paths::leaf).collect(toSet());
     String stored = boundary.expose(directory, entries);

@@ -8,19 +8,25 @@ import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turn the calls of another process into sightings, but for those that only read what is installed.
  */
 public final class Sightings {
+  private final String sandbox;
   private final String tmp;
+  private final Map<String, Boolean> made = new Recent<>();
   private final String here;
   private final ProgramFiles program;
   private final BiFunction<Request, Integer, @Nullable List<Resolver.Walk>> walker;
@@ -28,19 +34,26 @@ public final class Sightings {
 
   /** Follow a process that works on the real files, given the real path of its own TMPDIR. */
   Sightings(ProjectCode code, String tmp) {
-    this(code, tmp, new Resolver(tmp)::walk, UnaryOperator.identity());
+    this(code, tmp, tmp, new Resolver(tmp)::walk, UnaryOperator.identity());
   }
 
   /** Follow a process that runs in a sandbox. */
   public Sightings(ProjectCode code, Lane lane) {
-    this(code, lane.layout().tmp(), lane.boundary()::walk, lane.boundary()::stored);
+    this(
+        code,
+        lane.layout().base(),
+        lane.layout().tmp(),
+        lane.boundary()::walk,
+        lane.boundary()::stored);
   }
 
   private Sightings(
       ProjectCode code,
+      String sandbox,
       String tmp,
       BiFunction<Request, Integer, @Nullable List<Resolver.Walk>> walker,
       UnaryOperator<String> stored) {
+    this.sandbox = sandbox;
     this.tmp = tmp;
     this.walker = walker;
     this.stored = stored;
@@ -64,13 +77,25 @@ public final class Sightings {
     }
     List<Kind> kinds =
         walks.stream().map(walk -> Fs.lstat(stored.apply(walk.named())).kind()).toList();
+    if (request.operation() == Operation.MKDIR
+        && kinds.get(0) == Kind.MISSING
+        && !Paths.within(walks.get(0).named(), sandbox)
+        && !program.isInstalled(walks.get(0).named())) {
+      made.put(walks.get(0).named(), true);
+    }
     return Sighting.of(request, walks, kinds, tmp, source.read());
   }
 
   /** Whoever resolves a path looks at each directory above it. */
   private boolean isOfNoInterest(Request request, String path) {
     return (request.checks() && (Paths.within(tmp, path) || Paths.within(here, path)))
-        || (!Paths.within(path, tmp) && program.isInstalled(path));
+        || (!Paths.within(path, sandbox) && program.isInstalled(path) && !isInMadeDirectory(path));
+  }
+
+  /** A test may lay out a {@code node_modules} of its own. */
+  private boolean isInMadeDirectory(String path) {
+    return !made.isEmpty()
+        && Stream.iterate(path, at -> at.length() > 1, Paths::parent).anyMatch(made::containsKey);
   }
 
   /** Give a handler that passes on each sighting, and attacks nothing. */
