@@ -8,6 +8,8 @@ from typing import Any, Self
 
 Json = dict[str, Any]
 
+CUT_SHORT = ("The budget ended", "Swaprace was interrupted")
+
 
 @dataclass(frozen=True)
 class Cause:
@@ -39,7 +41,7 @@ class Result:
             raced=sum(lines.values()),
             schedules=scenario["schedules"],
             seconds=seconds,
-            ended=not any(reason.startswith("The budget ended") for reason in reasons),
+            ended=not any(reason.startswith(CUT_SHORT) for reason in reasons),
             budget=budget,
             causes=failing_causes(scenario),
         )
