@@ -314,6 +314,7 @@ class ExistingTestsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aLibrarysLaterCallsAreWhoseLineAskedForThem() throws Exception {
     user.file(
             "node_modules/later/index.js",

@@ -108,8 +108,19 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (trouble != null) {
       throw trouble;
     }
-    run.ended(run.isClean() ? end : asEpisode(end), site -> !bystanders.contains(site));
+    run.ended(
+        run.isClean() ? withoutLines(end) : asEpisode(end), site -> !bystanders.contains(site));
     return end;
+  }
+
+  /** The lines that a failure came through are no part of a message. */
+  private static Ending withoutLines(Ending end) {
+    return new Ending(
+        end.status(),
+        end.exitCode(),
+        end.thrown(),
+        end.detail().lines().findFirst().orElse(""),
+        end.output());
   }
 
   /**

@@ -58,6 +58,7 @@ public final class ProjectCode {
           "/usr/lib/aarch64-linux-gnu");
 
   private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
+  private final KnownClasses classes = new KnownClasses();
   private final String here;
   private final List<Pick> included;
   private final List<Pick> excluded;
@@ -67,6 +68,11 @@ public final class ProjectCode {
     this.here = here;
     included = include.stream().map(text -> new Pick(relative(text))).toList();
     excluded = exclude.stream().map(text -> new Pick(relative(text))).toList();
+  }
+
+  /** Learn the class path of some tests. */
+  void learn(List<String> classPath) {
+    classes.learn(classPath);
   }
 
   public String here() {
@@ -79,7 +85,12 @@ public final class ProjectCode {
 
   /** Decide for a call, given the file of the test that is running. */
   public Maker makerOf(Site site, String testFile) {
-    List<Frame> frames = marked(site.frames(), testFile);
+    List<Frame> frames =
+        marked(
+            site.command() == null
+                ? site.frames()
+                : site.frames().stream().map(classes::owned).toList(),
+            testFile);
     int test =
         IntStream.range(0, frames.size())
             .filter(i -> frames.get(i).owner() == Frame.Owner.TEST)

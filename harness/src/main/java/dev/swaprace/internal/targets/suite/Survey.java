@@ -68,6 +68,7 @@ public final class Survey {
 
     /** Learn that a test starts, and give the one object that stands for it. */
     public TestCase started(String id, String name, String file, TestProcess process) {
+      code.learn(process.classPath());
       TestProcess known = processes.computeIfAbsent(process.identity(), unused -> process);
       TestCase test =
           tests.computeIfAbsent(
