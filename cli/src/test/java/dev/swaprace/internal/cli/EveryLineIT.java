@@ -119,6 +119,9 @@ class EveryLineIT {
                 shutil.rmtree(d)
             SETTINGS = open("top.txt").read()
             def like_installed(d): os.path.islink(d) or open(d + "/METADATA").read()
+            class Cache:
+                def __init__(self): self.d = os.path.realpath(tempfile.mkdtemp())
+                def put(self): os.path.islink(self.d + "/f") or open(self.d + "/f", "w").close()
             """)
         .file("conftest.py", "")
         .file(
@@ -146,6 +149,9 @@ class EveryLineIT {
             def test_fixed_name():
                 open(os.environ["SHARED"] + "/log", "w").close()
                 app.fixed_name(os.environ["SHARED"] + "/log")
+            def test_cache():
+                cache = app.Cache()
+                cache.put()
             def test_once(): app.once("cache")
             def test_own():
                 app.resource()
@@ -157,7 +163,7 @@ class EveryLineIT {
     assertThat(failing(result))
         .as(result.out())
         .containsExactlyInAnyOrderElementsOf(
-            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14, 20)
+            IntStream.of(2, 3, 4, 5, 6, 7, 8, 9, 14, 20, 23)
                 .mapToObj(line -> "__init__.py:" + line)
                 .toList());
     assertThat(result.scenario().reasons()).isEmpty();

@@ -157,14 +157,17 @@ public final class EpisodeRun extends Forwarding implements Target {
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
     Sighting seen = over ? null : sightings.of(request, thread, source);
-    Maker byStack = seen == null ? null : code.makerOf(seen.site(), test.file());
-    UserFiles.Place place =
-        seen == null || byStack == null ? UserFiles.Place.NONE : files.placeOf(seen, byStack);
-    if (seen == null || byStack == null || (place == UserFiles.Place.NONE && !isMovedTo(seen))) {
-      return open && !over ? besideEpisode(request, thread, source) : null;
-    }
+    if (seen == null) {
+return besideEpisode(request, thread, source);
+}
+Maker byStack = code.makerOf(seen.site(), test.file());
+boolean isNewInTemp = seen.temporary() >= 0 && files.madeAround(seen.paths().get(seen.last())) == null;
+UserFiles.Place place = files.placeOf(seen, byStack);
+if (place == UserFiles.Place.NONE && !isMovedTo(seen)) {
+return besideEpisode(request, thread, source);
+}
     Maker maker = episodes.attribute(byStack);
-    if (!wanted.episode().equals(episodes.next(request, maker))
+    if (!wanted.episode().equals(episodes.next(request, maker, isNewInTemp))
         || episodes.pauses() > wanted.visit().pauses) {
       if (open) {
         close();
@@ -196,7 +199,10 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   /** Code may be loaded from a directory that is attacked. That is recorded, but is no harm. */
   private @Nullable Call besideEpisode(Request request, int thread, SiteSource source) {
-    return super.before(
+if (!open || over) {
+return null;
+}
+return super.before(
         request,
         thread,
         () -> {

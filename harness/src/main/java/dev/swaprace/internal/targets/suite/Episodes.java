@@ -1,5 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.system.text.Paths;
+
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
@@ -27,8 +29,9 @@ final class Episodes {
     final Frame entered;
     final Set<String> methods = new HashSet<>();
     final Set<String> lookedAtForLinks = new HashSet<>();
-    Site latest;
-    boolean onlyChecks = true;
+    final Set<String> tempDirectories = new HashSet<>();
+Site latest;
+boolean onlyChecks = true;
     boolean checkIsUnused;
     boolean paused;
     boolean testLookedElsewhere;
@@ -56,7 +59,11 @@ final class Episodes {
           checkIsUnused
               && entry.method().equals(entered.method())
               && (usesIt || (entry.language() != null && entry.line() != entered.line()));
-      // An assertion on an unchecked path could stop a planted link, which would then seem a race.
+      // A temp directory that outlives its call is attacked only in an episode that finds it made.
+if (!tempDirectories.isEmpty() && (!usesIt || tempDirectories.stream().anyMatch(made -> Paths.within(path(request), made)))) {
+return false;
+}
+// An assertion on an unchecked path could stop a planted link, which would then seem a race.
       return !lookedAtForLinks.isEmpty()
           && (usesIt || !testLookedElsewhere)
           && (constructs || onlyChecks || resumes)
@@ -86,10 +93,19 @@ final class Episodes {
     return new Maker(Maker.Party.PRODUCTION, StrayCalls.after(current.latest, maker.site()), null);
   }
 
-  /** Take the next call, once it is attributed, and give the episode that it falls in, if any. */
-  @Nullable Episode next(Request request, Maker maker) {
+  /**
+* Take the next call, once it is attributed, and give the episode that it falls in, if any.
+*
+* @param isNewInTemp whether it names something in the temp directory that lies in nothing made so far
+*/
+@Nullable Episode next(Request request, Maker maker, boolean isNewInTemp) {
     if (maker.party() == Maker.Party.PRODUCTION) {
       current = ofProduction(request, maker);
+if (isNewInTemp && request.operation() == Operation.MKDIR) {
+current.tempDirectories.add(path(request));
+} else if (request.operation() == Operation.RMDIR) {
+current.tempDirectories.remove(path(request));
+}
     } else if (current != null && (maker.party() == Maker.Party.TEST || maker.test() != null)) {
       if (!request.destructive() && !current.lookedAtForLinks.isEmpty()) {
         current.testLookedElsewhere |= !current.lookedAtForLinks.contains(path(request));

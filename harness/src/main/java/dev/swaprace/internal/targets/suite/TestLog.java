@@ -67,7 +67,7 @@ public final class TestLog {
       Consumer<String> guards) {
     remains.saw(call);
     Maker maker = episodes.attribute(byStack);
-    Episode episode = episodes.next(call.request(), maker);
+    Episode episode = episodes.next(call.request(), maker, top == null && call.temporary() >= 0);
     if (episode == null || maker.party() != Maker.Party.PRODUCTION) {
       return maker;
     }
