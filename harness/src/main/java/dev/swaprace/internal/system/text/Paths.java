@@ -2,6 +2,7 @@ package dev.swaprace.internal.system.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Take apart and join paths that are held as strings. */
 public final class Paths {
@@ -21,6 +22,11 @@ public final class Paths {
   public static String parent(String path) {
     int slash = path.lastIndexOf('/');
     return slash < 0 ? "." : slash == 0 ? "/" : path.substring(0, slash);
+  }
+
+  /** List a path and each directory above it, but for "/". */
+  public static Stream<String> upFrom(String path) {
+    return Stream.iterate(path, at -> at.length() > 1, Paths::parent);
   }
 
   public static String leaf(String path) {

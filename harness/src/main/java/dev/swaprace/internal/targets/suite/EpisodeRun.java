@@ -158,14 +158,15 @@ public final class EpisodeRun extends Forwarding implements Target {
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
     Sighting seen = over ? null : sightings.of(request, thread, source);
     if (seen == null) {
-return besideEpisode(request, thread, source);
-}
-Maker byStack = code.makerOf(seen.site(), test.file());
-boolean isNewInTemp = seen.temporary() >= 0 && files.madeAround(seen.paths().get(seen.last())) == null;
-UserFiles.Place place = files.placeOf(seen, byStack);
-if (place == UserFiles.Place.NONE && !isMovedTo(seen)) {
-return besideEpisode(request, thread, source);
-}
+      return besideEpisode(request, thread, source);
+    }
+    Maker byStack = code.makerOf(seen.site(), test.file());
+    boolean isNewInTemp =
+        seen.temporary() >= 0 && files.madeAround(seen.paths().get(seen.last())) == null;
+    UserFiles.Place place = files.placeOf(seen, byStack);
+    if (place == UserFiles.Place.NONE && !isMovedTo(seen)) {
+      return besideEpisode(request, thread, source);
+    }
     Maker maker = episodes.attribute(byStack);
     if (!wanted.episode().equals(episodes.next(request, maker, isNewInTemp))
         || episodes.pauses() > wanted.visit().pauses) {
@@ -199,10 +200,10 @@ return besideEpisode(request, thread, source);
 
   /** Code may be loaded from a directory that is attacked. That is recorded, but is no harm. */
   private @Nullable Call besideEpisode(Request request, int thread, SiteSource source) {
-if (!open || over) {
-return null;
-}
-return super.before(
+    if (!open || over) {
+      return null;
+    }
+    return super.before(
         request,
         thread,
         () -> {

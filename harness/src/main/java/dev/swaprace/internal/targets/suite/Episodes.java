@@ -1,12 +1,11 @@
 package dev.swaprace.internal.targets.suite;
 
-import dev.swaprace.internal.system.text.Paths;
-
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Operation;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,8 +29,8 @@ final class Episodes {
     final Set<String> methods = new HashSet<>();
     final Set<String> lookedAtForLinks = new HashSet<>();
     final Set<String> tempDirectories = new HashSet<>();
-Site latest;
-boolean onlyChecks = true;
+    Site latest;
+    boolean onlyChecks = true;
     boolean checkIsUnused;
     boolean paused;
     boolean testLookedElsewhere;
@@ -60,10 +59,12 @@ boolean onlyChecks = true;
               && entry.method().equals(entered.method())
               && (usesIt || (entry.language() != null && entry.line() != entered.line()));
       // A temp directory that outlives its call is attacked only in an episode that finds it made.
-if (!tempDirectories.isEmpty() && (!usesIt || tempDirectories.stream().anyMatch(made -> Paths.within(path(request), made)))) {
-return false;
-}
-// An assertion on an unchecked path could stop a planted link, which would then seem a race.
+      if (!tempDirectories.isEmpty()
+          && (!usesIt
+              || tempDirectories.stream().anyMatch(made -> Paths.within(path(request), made)))) {
+        return false;
+      }
+      // An assertion on an unchecked path could stop a planted link, which would then seem a race.
       return !lookedAtForLinks.isEmpty()
           && (usesIt || !testLookedElsewhere)
           && (constructs || onlyChecks || resumes)
@@ -94,18 +95,19 @@ return false;
   }
 
   /**
-* Take the next call, once it is attributed, and give the episode that it falls in, if any.
-*
-* @param isNewInTemp whether it names something in the temp directory that lies in nothing made so far
-*/
-@Nullable Episode next(Request request, Maker maker, boolean isNewInTemp) {
+   * Take the next call, once it is attributed, and give the episode that it falls in, if any.
+   *
+   * @param isNewInTemp whether it names something in the temp directory that lies in nothing made
+   *     so far
+   */
+  @Nullable Episode next(Request request, Maker maker, boolean isNewInTemp) {
     if (maker.party() == Maker.Party.PRODUCTION) {
       current = ofProduction(request, maker);
-if (isNewInTemp && request.operation() == Operation.MKDIR) {
-current.tempDirectories.add(path(request));
-} else if (request.operation() == Operation.RMDIR) {
-current.tempDirectories.remove(path(request));
-}
+      if (isNewInTemp && request.operation() == Operation.MKDIR) {
+        current.tempDirectories.add(path(request));
+      } else if (request.operation() == Operation.RMDIR) {
+        current.tempDirectories.remove(path(request));
+      }
     } else if (current != null && (maker.party() == Maker.Party.TEST || maker.test() != null)) {
       if (!request.destructive() && !current.lookedAtForLinks.isEmpty()) {
         current.testLookedElsewhere |= !current.lookedAtForLinks.contains(path(request));

@@ -186,8 +186,7 @@ final class Grounds {
   }
 
   private boolean isInUsedDirectory(String path) {
-    return Stream.iterate(path, at -> at.length() > 1, Paths::parent)
-        .anyMatch(this::isUsedDirectory);
+    return Paths.upFrom(path).anyMatch(this::isUsedDirectory);
   }
 
   private boolean canBeCopied(String directory) {
@@ -205,7 +204,7 @@ final class Grounds {
   }
 
   private boolean isInWhole(String path) {
-    return Stream.iterate(path, at -> at.length() > 1, Paths::parent).anyMatch(whole::contains);
+    return Paths.upFrom(path).anyMatch(whole::contains);
   }
 
   /** Give the nearest directory above a path. */

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Collect what one test created in the suite's own run. That may still be there, and a rerun that
@@ -41,8 +40,7 @@ public final class Remains {
   }
 
   private boolean isKnown(String path) {
-    return Stream.iterate(path, at -> at.length() > 1, Paths::parent)
-        .anyMatch(at -> created.contains(at) || removed.contains(at));
+    return Paths.upFrom(path).anyMatch(at -> created.contains(at) || removed.contains(at));
   }
 
   /** List the outermost entries that were not there when the test began. */

@@ -55,7 +55,7 @@ final class SetUp {
 
   /** Say whether a path lies below something that was made. */
   private boolean holds(String path) {
-    return Stream.iterate(Paths.parent(path), at -> at.length() > 1, Paths::parent)
+    return Paths.upFrom(Paths.parent(path))
         .anyMatch(at -> testsDirectories.contains(at) || otherDirectories.contains(at));
   }
 

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,8 +93,7 @@ public final class Sightings {
 
   /** A test may lay out a {@code node_modules} of its own. */
   private boolean isInMadeDirectory(String path) {
-    return !made.isEmpty()
-        && Stream.iterate(path, at -> at.length() > 1, Paths::parent).anyMatch(made::containsKey);
+    return !made.isEmpty() && Paths.upFrom(path).anyMatch(made::containsKey);
   }
 
   /** Give a handler that passes on each sighting, and attacks nothing. */
