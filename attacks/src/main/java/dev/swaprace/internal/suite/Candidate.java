@@ -1,6 +1,7 @@
 package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.targets.suite.Episode;
@@ -8,7 +9,9 @@ import dev.swaprace.internal.targets.suite.EpisodeRun;
 import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestLog;
+import dev.swaprace.model.Kind;
 import java.util.Comparator;
+import java.util.Set;
 
 /** Name one episode of one test, as a candidate for racing. */
 final class Candidate {
@@ -56,6 +59,13 @@ final class Candidate {
    */
   boolean isNoTests() {
     return visit.adopted && episode.line().isEmpty();
+  }
+
+  /** List what some of its sites found at their paths. */
+  Set<Kind> kindsFound(Set<String> sites) {
+    return sites.stream()
+        .flatMap(site -> visit.kinds.getOrDefault(site, Set.of()).stream())
+        .collect(toSet());
   }
 
   boolean isDear() {

@@ -138,15 +138,33 @@ final class Selection {
    * end.
    */
   synchronized List<Candidate> next(Aim aim) {
-    // Where the cheapest episode was too long, the others would be too.
     return cheapest(
         aim,
         (need, each) ->
             need.tries < (aim == Aim.LINES ? TRIES_FOR_A_LINE : TRIES)
                 && !tried.contains(each)
-                && need.candidates.stream()
-                    .takeWhile(cheaper -> !cheaper.equals(each))
-                    .noneMatch(unfinished::contains));
+                && mayEndSooner(need, each));
+  }
+
+  /**
+   * Where a cheaper episode was too long, a dearer one would be too. But one that finds the files
+   * in another state may not wait where that did, as for a lock, and a line is worth a few such
+   * tries.
+   */
+  private boolean mayEndSooner(Need need, Candidate candidate) {
+    List<Candidate> tooLong =
+        need.candidates.stream()
+            .takeWhile(cheaper -> !cheaper.equals(candidate))
+            .filter(unfinished::contains)
+            .toList();
+    return tooLong.isEmpty()
+        || (need.aim == Aim.LINES
+            && tooLong.size() < TRIES
+            && tooLong.stream()
+                .allMatch(
+                    other ->
+                        Collections.disjoint(
+                            other.kindsFound(need.sites), candidate.kindsFound(need.sites))));
   }
 
   /** Give those that ran out of time, and that no others have made up for. */

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.model.Kind;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +26,9 @@ public final class TestLog {
 
     /** Whether it ran outside the test, and so may be another test's. */
     public boolean adopted;
+
+    /** What each site found at its path. */
+    public final Map<String, Set<Kind>> kinds = new HashMap<>();
 
     public int calls;
 
@@ -93,6 +97,10 @@ public final class TestLog {
     } else if (Episodes.looksForLink(call.request())) {
       visit.linkChecks.put(path, site);
     }
+    visit
+        .kinds
+        .computeIfAbsent(site, unused -> EnumSet.noneOf(Kind.class))
+        .add(call.kinds().get(call.last()));
     visit.previous = site;
     visit.calls++;
     Site check = episodes.checkLeftBehind(call.request());
