@@ -59,7 +59,7 @@ def covered_lines(sites: list[Json]) -> dict[str, bool]:
     """Say of each line that needs racing whether it is covered, as the report does."""
     states: dict[str, set[str]] = {}
     for site in sites:
-        if not site["onlyLooks"]:
+        if not site.get("onlyLooks"):
             states.setdefault(site["line"], set()).add(site["state"])
     return {line: "raced" in its or its == {"private"} for line, its in states.items()}
 

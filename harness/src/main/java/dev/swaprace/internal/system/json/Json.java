@@ -113,9 +113,8 @@ public final class Json {
       Object field = component.getAccessor().invoke(value);
       boolean implied =
           field == null
-              || (field instanceof Integer count
-                  && count == 0
-                  && RecordBinder.COUNTS.contains(
+              || field.equals(
+                  RecordBinder.IMPLIED.get(
                       value.getClass().getSimpleName() + "." + component.getName()));
       if (!implied || verbatim) {
         fields.put(component.getName(), field);

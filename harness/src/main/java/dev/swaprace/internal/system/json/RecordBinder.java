@@ -40,12 +40,20 @@ public final class RecordBinder {
           "Identity.former",
           "FlaggedSite.damage");
 
-  /** The counts that a file leaves out where they are 0. */
-  static final Set<String> COUNTS = Set.of("Coverage.represented", "Cell.represented");
+  /** The values that a file leaves out. */
+  static final Map<String, Object> IMPLIED =
+      Map.of(
+          "Coverage.represented",
+          0,
+          "Cell.represented",
+          0,
+          "Reached.line",
+          "",
+          "Reached.onlyLooks",
+          false);
 
-  /** What stands for other components where a file lacks them. */
-  private static final Map<String, Object> DEFAULTS =
-      Map.of("Suite.episodes", List.of(), "Reached.line", "", "Reached.onlyLooks", false);
+  /** The lists that are empty where a file lacks them. */
+  private static final Set<String> LISTS = Set.of("Suite.episodes");
 
   private RecordBinder() {}
 
@@ -112,11 +120,10 @@ public final class RecordBinder {
     for (int i = 0; i < parts.length; i++) {
       String key = parts[i].getName();
       types[i] = parts[i].getType();
-      if (!fields.containsKey(key) && COUNTS.contains(type.getSimpleName() + "." + key)) {
-        values[i] = 0;
-      } else if (!fields.containsKey(key)
-          && DEFAULTS.containsKey(type.getSimpleName() + "." + key)) {
-        values[i] = DEFAULTS.get(type.getSimpleName() + "." + key);
+      if (!fields.containsKey(key) && IMPLIED.containsKey(type.getSimpleName() + "." + key)) {
+        values[i] = IMPLIED.get(type.getSimpleName() + "." + key);
+      } else if (!fields.containsKey(key) && LISTS.contains(type.getSimpleName() + "." + key)) {
+        values[i] = List.of();
       } else if (fields.containsKey(key) || !OPTIONAL.contains(type.getSimpleName() + "." + key)) {
         values[i] = value(parts[i].getGenericType(), fields.get(key), where + "." + key);
       }
