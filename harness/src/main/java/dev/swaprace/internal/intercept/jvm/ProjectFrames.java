@@ -127,11 +127,10 @@ public final class ProjectFrames {
     if (runsTests(name)) {
       return Whose.RUNNER;
     }
-    String location = TestCode.location(type);
-    boolean builtHere = TestCode.isBuiltHere(location);
-    return TestCode.holds(name, location, builtHere && !location.endsWith(".jar"))
-        ? Whose.TEST
-        : builtHere ? Whose.PRODUCTION : Whose.LIBRARY;
+    Frame.Owner owner = TestCode.ownerOf(name, TestCode.location(type));
+    return owner == null
+        ? Whose.PRODUCTION
+        : owner == Frame.Owner.TEST ? Whose.TEST : Whose.LIBRARY;
   }
 
   private static boolean startsWithAny(String name, List<String> prefixes) {

@@ -1,8 +1,10 @@
 package dev.swaprace.internal.intercept.jvm;
 
+import dev.swaprace.internal.model.call.Frame;
 import java.net.URL;
 import java.security.CodeSource;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Tell a project's tests from the code that they test, and both from libraries. */
 public final class TestCode {
@@ -27,6 +29,14 @@ public final class TestCode {
   public static boolean holds(String name, String location, boolean users) {
     return PLACE.matcher(location).matches()
         || (users && !PRODUCTION.matcher(location).matches() && NAME.matcher(name).matches());
+  }
+
+  /** Say whose a class is, given where it came from; null for production code. */
+  public static Frame.@Nullable Owner ownerOf(String name, String location) {
+    boolean builtHere = isBuiltHere(location);
+    return holds(name, location, builtHere && !location.endsWith(".jar"))
+        ? Frame.Owner.TEST
+        : builtHere ? null : Frame.Owner.LIBRARY;
   }
 
   /** Say whether the project's own build made a directory or a jar. */

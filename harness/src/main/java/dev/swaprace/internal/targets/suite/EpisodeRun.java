@@ -219,10 +219,7 @@ public final class EpisodeRun extends Forwarding implements Target {
         SiteReach.of(call, run.territories()),
         BinaryOperator.minBy(Comparator.naturalOrder()));
     // What a fresh runner does only once, such as opening a log, is some other episode's work.
-    boolean uses =
-        seen.request().uses()
-            && place != UserFiles.Place.ON_THE_WAY
-            && wanted.visit().ways.containsKey(site);
+    boolean uses = place.isUsedBy(seen.request()) && wanted.visit().ways.containsKey(site);
     for (int index = 0; index < seen.paths().size(); index++) {
       String path = seen.paths().get(index);
       if (!ProgramFiles.isNoFile(path) && !requireNonNull(grounds).knows(path)) {

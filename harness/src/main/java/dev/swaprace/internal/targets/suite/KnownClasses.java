@@ -33,13 +33,9 @@ final class KnownClasses {
       return frame;
     }
     String location = locations.computeIfAbsent(frame.className(), this::locate);
-    if (location.isEmpty()) {
-      return frame;
-    }
-    boolean builtHere = TestCode.isBuiltHere(location);
-    return TestCode.holds(frame.className(), location, builtHere && !location.endsWith(".jar"))
-        ? frame.ownedBy(Frame.Owner.TEST)
-        : builtHere ? frame : frame.ownedBy(Frame.Owner.LIBRARY);
+    return location.isEmpty()
+        ? frame
+        : frame.ownedBy(TestCode.ownerOf(frame.className(), location));
   }
 
   private String locate(String className) {

@@ -7,7 +7,6 @@ import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.model.Operation;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
@@ -71,7 +70,7 @@ final class ProgramFiles {
         || request.operation() == Operation.EXEC
         || frames.stream()
             .takeWhile(Frame::isStandard)
-            .anyMatch(frame -> LOADER.matcher(source(frame)).find())) {
+            .anyMatch(frame -> LOADER.matcher(ProjectCode.path(frame)).find())) {
       return true;
     }
     if (CODE.matcher(path).matches()) {
@@ -94,15 +93,11 @@ final class ProgramFiles {
 
   /** A package keeps its resources with its code. The top of a project holds all sorts. */
   private boolean isBeside(Frame frame, String path) {
-    String directory = Paths.parent(source(frame));
+    String directory = Paths.parent(ProjectCode.path(frame));
     return frame.owner() == null
         && directory.startsWith("/")
         && !Paths.within(here, directory)
         && Paths.within(path, directory)
         && !AMONG_TESTS.matcher(Paths.below(path, directory)).find();
-  }
-
-  private static String source(Frame frame) {
-    return Objects.requireNonNullElse(frame.path(), frame.file());
   }
 }

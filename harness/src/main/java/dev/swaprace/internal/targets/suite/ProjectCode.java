@@ -186,7 +186,7 @@ public final class ProjectCode {
     return frame.language() != null && FRAMEWORK.matcher(path(frame)).matches();
   }
 
-  private static String path(Frame frame) {
+  static String path(Frame frame) {
     return Objects.requireNonNullElse(frame.path(), frame.file());
   }
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ public final class Survey {
   private final ProjectCode code;
   private final Map<String, TestProcess> processes = new HashMap<>();
   private final Map<String, TestCase> tests = new LinkedHashMap<>();
-  private final Map<String, TestLog> logs = new HashMap<>();
+  private final IdentityHashMap<TestCase, TestLog> logs = new IdentityHashMap<>();
   private final Map<String, Site> sites = new TreeMap<>();
   private final Map<String, Apart> apart = new HashMap<>();
   private final Set<String> needRacing = new HashSet<>();
@@ -98,7 +99,7 @@ public final class Survey {
       Maker maker =
           (test == null ? between : log(test)).saw(call, byStack, place, top, needRacing::add);
       if (maker.party() == Maker.Party.PRODUCTION) {
-        enter(maker.site(), call.request().uses() && place != UserFiles.Place.ON_THE_WAY);
+        enter(maker.site(), place.isUsedBy(call.request()));
       } else if (test != null && maker.party() == Maker.Party.STRAY && call.temporary() >= 0) {
         withStrayCalls.add(test.name());
       }
@@ -139,9 +140,10 @@ public final class Survey {
   }
 
   private void enter(Site site, boolean uses) {
-    sites.putIfAbsent(key(site), site);
+    String key = key(site);
+    sites.putIfAbsent(key, site);
     if (uses) {
-      needRacing.add(key(site));
+      needRacing.add(key);
     }
   }
 
@@ -151,7 +153,7 @@ public final class Survey {
     TestLog again = new TestLog();
     again.outcomes.addAll(earlier.outcomes);
     again.millis = earlier.millis;
-    logs.put(test.process().identity() + test.id(), again);
+    logs.put(test, again);
     Reader reader = new Reader();
     calls.forEach(call -> reader.saw(test, call));
     earlier.visits.forEach(again.visits::putIfAbsent);
@@ -165,8 +167,9 @@ public final class Survey {
     return List.copyOf(tests.values());
   }
 
+  /** Take the object that {@link Reader#started} gave for the test. */
   public TestLog log(TestCase test) {
-    return logs.computeIfAbsent(test.process().identity() + test.id(), unused -> new TestLog());
+    return logs.computeIfAbsent(test, unused -> new TestLog());
   }
 
   /** Map each site of production code by its {@link #key}. */

@@ -78,7 +78,7 @@ public final class TestLog {
     Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
     String site = Survey.key(maker.site());
     String path = call.paths().get(call.last());
-    boolean uses = call.request().uses() && place != UserFiles.Place.ON_THE_WAY;
+    boolean uses = place.isUsedBy(call.request());
     if (top == null && call.temporary() >= 0) {
       visit.made.add(path);
     }

@@ -38,8 +38,7 @@ public record TestProcess(
     if (runner != Runner.JVM) {
       return Text.digest(16, directory, String.join("\0", command));
     }
-    // One build may run a class path in several ways. This is asked for each call, and a string
-    // remembers its hash code.
+    // One build may run a class path in several ways.
     int settings = command.hashCode();
     for (Map<String, String> each : List.of(environment, properties, parameters)) {
       settings = Objects.hash(settings, each.keySet(), List.copyOf(each.values()));

@@ -22,10 +22,13 @@ final class UserFiles {
     NONE,
     /** On a directory that was there before the tests, as when a path through it is resolved. */
     ON_THE_WAY,
-    /** On other entries that were there, such as fixtures, or beside them. */
-    GIVEN,
-    /** In the temp directory, or in something else that this process has made. */
-    MADE
+    /** On a user's entries: those in the temp directory, those that it has made, or fixtures. */
+    USERS;
+
+    /** Say whether a call that works here opens or changes one of them. */
+    boolean isUsedBy(Request request) {
+      return this != ON_THE_WAY && request.uses();
+    }
   }
 
   private static final int MAX_REMEMBERED = 20_000;
@@ -39,7 +42,7 @@ final class UserFiles {
 
   /** Take the next call. */
   Place placeOf(Sighting call, Maker maker) {
-    Place place = call.temporary() >= 0 ? Place.MADE : Place.NONE;
+    Place place = call.temporary() >= 0 ? Place.USERS : Place.NONE;
     for (int index = 0; index < call.paths().size(); index++) {
       place = Collections.max(List.of(place, placeOf(call, index, maker)));
     }
@@ -55,7 +58,7 @@ final class UserFiles {
       return Place.NONE;
     }
     if (madeAround(path) != null) {
-      return Place.MADE;
+      return Place.USERS;
     }
     if (isOnTheWay(call, index)) {
       return maker.party() == Maker.Party.PRODUCTION && !program.holds(path, call.request(), maker)
@@ -63,7 +66,7 @@ final class UserFiles {
           : Place.NONE;
     }
     return call.request().destructive() || !program.holds(path, call.request(), maker)
-        ? Place.GIVEN
+        ? Place.USERS
         : Place.NONE;
   }
 
