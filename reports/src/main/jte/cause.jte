@@ -1,5 +1,6 @@
 @import dev.swaprace.internal.model.report.*
 @import java.nio.file.Path
+@import java.util.List
 @param ScenarioReport scenario
 @param Cause cause
 @param int number
@@ -14,7 +15,7 @@
     <dt>Use</dt><dd><code>${CauseWords.line(cause.use())}</code></dd>
     @if(!CauseWords.noLine(lead.site()).isEmpty())<dt>No line</dt><dd>${CauseWords.noLine(lead.site())}</dd>@endif
     @template.fix(fix = lead.fix())
-    @if(!CauseWords.allowance(cause).isEmpty())<dt>Allow</dt><dd>${CauseWords.allowance(cause)}</dd>@endif
+    @if(!CauseWords.allowance(List.of(cause)).isEmpty())<dt>Allow</dt><dd>${CauseWords.allowance(List.of(cause))}</dd>@endif
     @if(!cause.proved().isEmpty())<dt>Proves the flags</dt><dd>${CauseWords.proved(cause)}</dd>@endif
   </dl>
   @for(Finding finding : cause.findings())

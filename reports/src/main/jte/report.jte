@@ -8,7 +8,7 @@
 @template.layout(title = "Swaprace report", heading = Heading.of(report), summary = Phrases.summary(report), body = @`
   @template.facts(report = report)
   @if(!kinds.isEmpty() || scenarios.size() > 1)
-    @template.filters(statuses = List.of("RED", "WARNING", "AUDIT", "ACCEPTED", "INCONCLUSIVE", "GREEN"), kinds = kinds, expands = true)
+    @template.filters(statuses = List.of("RED", "WARNING", "AUDIT", "ACCEPTED", "ALLOWED", "INCONCLUSIVE", "GREEN"), kinds = kinds, expands = true)
   @endif
   @template.remarks(reasons = report.reasons(), notes = report.notes())
   <div class="scroll">

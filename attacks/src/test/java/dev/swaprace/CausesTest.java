@@ -208,7 +208,6 @@ class CausesTest {
           """
           need(not os.path.islink(p))~os.path.isdir(p)~os.access(p, os.W_OK) | lstat
           os.path.isdir(p)~need(not os.path.islink(p))                       | lstat
-          os.lstat(p)~os.unlink(p)~os.open(p, C + X)~os.stat(p)              | stat
           os.open(p, N + os.O_NONBLOCK)~os.stat(p)                           | open
           """)
   void theCheckIsTheOneThatWouldHaveSeenALink(String checks, String verb) {

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,7 +34,15 @@ final class BruteForce {
    * Hold how a run ended. {@code out} is what the granted directory was left with, if the program
    * succeeded.
    */
-  record Ending(String harm, boolean succeeded, ModelKernel.Node out, List<Trick> chances) {}
+  record Ending(Harm harm, boolean succeeded, ModelKernel.Node out, List<Trick> chances) {}
+
+  /**
+   * Hold what was done.
+   *
+   * @param through the name whose trick carried it
+   * @param position how far the program had come
+   */
+  record Harm(String what, String through, String position) {}
 
   private final Program program;
   private final boolean readsLinks;
@@ -102,9 +111,41 @@ final class BruteForce {
         .findFirst();
   }
 
+  /**
+   * Hand over each attack of up to so many tricks that ends in a state of its own, with its harm.
+   */
+  void forEachAttack(int most, BiConsumer<List<Trick>, Harm> found, BooleanSupplier done) {
+    for (int limit = 1; limit <= most; limit++) {
+      visited.clear();
+      exploreAll(List.of(), limit, found, done);
+    }
+  }
+
+  private void exploreAll(
+      List<Trick> tricks, int left, BiConsumer<List<Trick>, Harm> found, BooleanSupplier done) {
+    Ending ending = play(tricks, left == 0 ? null : state -> isNew(state, left));
+    Harm harm = ending.harm() != null ? ending.harm() : defeatedCheck(tricks, ending);
+    if (harm != null && left == 0) {
+      found.accept(tricks, harm);
+    }
+    for (Trick trick : ending.chances()) {
+      if (!done.getAsBoolean()
+          && (tricks.isEmpty() || !trick.replaces(tricks.get(tricks.size() - 1)))) {
+        exploreAll(
+            Stream.concat(tricks.stream(), Stream.of(trick)).toList(), left - 1, found, done);
+      }
+    }
+  }
+
+  /** Give the harm of some tricks, or null. */
+  Harm harmOf(List<Trick> tricks) {
+    Ending ending = play(tricks, null);
+    return ending.harm() != null ? ending.harm() : defeatedCheck(tricks, ending);
+  }
+
   private String explore(List<Trick> tricks, int left) {
     Ending ending = play(tricks, left == 0 ? null : state -> isNew(state, left));
-    String harm = ending.harm() != null ? ending.harm() : defeatedCheck(tricks, ending);
+    Harm harm = ending.harm() != null ? ending.harm() : defeatedCheck(tricks, ending);
     if (harm != null) {
       return harm + " by " + tricks;
     }
@@ -132,7 +173,7 @@ final class BruteForce {
    * The attacker's link or content got out of its reach, and would not have if it had been there
    * from the start.
    */
-  private String defeatedCheck(List<Trick> tricks, Ending ending) {
+  private Harm defeatedCheck(List<Trick> tricks, Ending ending) {
     if (!isTainted(ending)) {
       return null;
     }
@@ -160,7 +201,15 @@ final class BruteForce {
     }
     planted.add(culprit.planted(root + "/d"));
     Ending control = play(planted, null);
-    return control.harm() != null || isTainted(control) ? null : link ? "publish" : "tamper";
+    if (control.harm() != null || isTainted(control)) {
+      return null;
+    }
+    // A parser refuses some changes too, but only a check refuses them all.
+    planted.set(planted.size() - 1, new Trick(0, root + "/d", "f", Trick.Type.APPEND, ""));
+    ModelKernel.Node longer = link ? null : play(planted, null).out();
+    return longer != null && longer.text.startsWith(Execution.TRUSTED)
+        ? null
+        : new Harm(link ? "publish" : "tamper", "f", "");
   }
 
   private static boolean isTainted(Ending ending) {
@@ -204,7 +253,8 @@ final class BruteForce {
       execution[0].run();
       return new Ending(null, true, kernel.at(base + "/granted/out"), chances);
     } catch (ModelKernel.Harmed harmed) {
-      return new Ending(harmed.getMessage(), false, null, List.of());
+      return new Ending(
+          new Harm(harmed.what, harmed.through, execution[0].position()), false, null, List.of());
     } catch (Execution.Refusal | Kernel.Failure refused) {
       return new Ending(null, false, null, chances);
     }
@@ -220,6 +270,17 @@ final class BruteForce {
       }
     }
     return fails;
+  }
+
+  /** List the tricks on a name that fit before the start. */
+  List<Trick> plantable(String name) {
+    ModelKernel kernel = new ModelKernel(start);
+    kernel.acting = ModelKernel.Owner.ATTACKER;
+    String directory = name.equals("d") ? root : root + "/d";
+    if (kernel.at(directory) == null) {
+      kernel.mkdir(Kernel.NO_DIRECTORY, directory, 0755);
+    }
+    return tricks(List.of(new ModelKernel.Place(kernel.at(directory), name)), 0, false);
   }
 
   private List<Trick> tricks(List<ModelKernel.Place> places, int call, boolean crosses) {

@@ -64,6 +64,11 @@ final class Execution {
     this.hook = hook;
   }
 
+  /** Say how far it has come. */
+  String position() {
+    return position;
+  }
+
   /** Write down what it remembers. */
   String memory() {
     return position + Arrays.toString(held) + Arrays.toString(remembered) + bytes;
@@ -74,6 +79,7 @@ final class Execution {
       rootDescriptor = open(new Name(Kernel.NO_DIRECTORY, root), Kernel.Open.DIRECTORY);
       stat(new Name(rootDescriptor, "version"), false);
       makeDirectory();
+      prepare();
       check(program.beforePin(), "before");
       if (program.pin() != Program.Pin.NONE) {
         position = "pin";
@@ -87,8 +93,9 @@ final class Execution {
                     : Kernel.Open.DIRECTORY));
       }
       check(program.afterPin(), "pinned");
-      if (passesGuard() && tryUse()) {
+      if (passesGuard() && lookAndUse()) {
         finish();
+        tidy();
       }
     } catch (Refusal | Kernel.Failure stopped) {
       if (!program.quiet()) {
@@ -109,6 +116,68 @@ final class Execution {
       require(
           program.setting() == Program.Setting.SHARED_MKDIR_P
               && failure.errno == Kernel.Failure.EEXIST);
+    }
+  }
+
+  private void prepare() {
+    position = "prepare";
+    Name file = name(true, program.spelling());
+    switch (program.habits().before()) {
+      case MAKEDIRS -> makeDirectories();
+      case REMOVE -> {
+        try {
+          kernel.unlink(announce(file, false).at(), file.path());
+        } catch (Kernel.Failure failure) {
+          require(failure.errno == Kernel.Failure.ENOENT);
+        }
+      }
+      case PARSE_HEADER ->
+          require(
+              kernel
+                  .read(
+                      open(
+                          file,
+                          program.follows()
+                              ? new Kernel.Open[0]
+                              : new Kernel.Open[] {Kernel.Open.NOFOLLOW}))
+                  .startsWith(TRUSTED.substring(0, 1)));
+      default -> {}
+    }
+  }
+
+  private void makeDirectories() {
+    Name made = name(false, program.spelling());
+    try {
+      kernel.mkdir(announce(made, false).at(), made.path(), 0700);
+    } catch (Kernel.Failure failure) {
+      require(!isAbsentOr(stat(made, true), status -> status.type() != Kernel.Type.DIRECTORY));
+    }
+  }
+
+  private boolean lookAndUse() {
+    position = "look";
+    Habits.Look look = program.habits().look();
+    Kernel.Status found =
+        look == Habits.Look.NONE ? null : stat(name(true, program.spelling()), true);
+    require(look != Habits.Look.REFUSE_IF_EXISTS || found == null);
+    if (look == Habits.Look.TWO_BRANCHES && found != null) {
+      return tryUse();
+    }
+    boolean skips =
+        look == Habits.Look.SKIP_UNLESS_FILE
+            ? isAbsentOr(found, status -> status.type() != Kernel.Type.FILE)
+            : found != null;
+    return !skips && tryUse();
+  }
+
+  private void tidy() {
+    position = "tidy";
+    Name file = name(true, program.spelling());
+    switch (program.habits().after()) {
+      case RENAME ->
+          kernel.rename(announce(file, false).at(), file.path(), file.at(), file.path() + "3");
+      case CHMOD -> kernel.chmod(announce(file, true).at(), file.path(), 0700);
+      case NOTHING -> {}
     }
   }
 
@@ -277,6 +346,12 @@ final class Execution {
   }
 
   private boolean fallBack(Name name, int errno) {
+    if (errno == Kernel.Failure.ENOENT
+        && program.habits().before() == Habits.Before.MKDIR_AND_RETRY) {
+      makeDirectories();
+      use(name, program.follows());
+      return true;
+    }
     boolean inTheWay = errno == Kernel.Failure.ELOOP || errno == Kernel.Failure.EEXIST;
     switch (program.fallback()) {
       case UNLINK_AND_RETRY -> {
@@ -365,6 +440,7 @@ final class Execution {
   /** Make the last checks, and then work on the descriptor. */
   private void finish() {
     check(program.afterUse(), "after");
+    position = "finish";
     switch (program.use()) {
       case READ, LIST -> kernel.writeFile(granted + "/out", content(), 0600);
       case TRUNCATE, UPDATE, CREATE -> kernel.write(held[1], "written");

@@ -4,6 +4,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -19,9 +20,39 @@ final class Grammar {
 
   /** Draw so many distinct programs that succeed when nobody attacks them. */
   static List<Program> draw(long seed, int count) {
+    return draw(seed, count, Grammar::programs);
+  }
+
+  /** Draw likewise, but give half of them the habits of ordinary code. */
+  static List<Program> drawWithHabits(long seed, int count) {
+    return draw(seed, count, () -> Arbitraries.oneOf(programs(), ordinary()));
+  }
+
+  private static Arbitrary<Program> ordinary() {
+    Arbitrary<Habits> habits =
+        Combinators.combine(
+                Arbitraries.of(true, false, false),
+                weighted(Habits.Before.class, 2, 2, 2, 2, 1),
+                weighted(Habits.Look.class, 3, 1, 1, 1, 2),
+                weighted(Habits.After.class, 2, 1, 1))
+            .as(Habits::new);
+    // Most ordinary code has few checks for links, or none.
+    Arbitrary<Program> plain =
+        programs()
+            .filter(
+                program ->
+                    !program.isShared()
+                        && program.beforePin().size()
+                                + program.afterPin().size()
+                                + program.afterUse().size()
+                            < 2);
+    return Combinators.combine(plain, habits).as(Program::with);
+  }
+
+  private static List<Program> draw(long seed, int count, Supplier<Arbitrary<Program>> programs) {
     JqwikSession.start();
     try {
-      RandomGenerator<Program> generator = programs().generator(1000);
+      RandomGenerator<Program> generator = programs.get().generator(1000);
       Random random = new Random(seed);
       return Stream.generate(() -> generator.next(random).value())
           .distinct()
@@ -97,8 +128,19 @@ final class Grammar {
                     .as(
                         (pin, guard, fallback, quiet) ->
                             new Program(
-                                where, what, first, pin, second, guard, does, spelled, follows,
-                                third, fallback, quiet)));
+                                where,
+                                what,
+                                first,
+                                pin,
+                                second,
+                                guard,
+                                does,
+                                spelled,
+                                follows,
+                                third,
+                                fallback,
+                                quiet,
+                                Habits.NONE)));
   }
 
   private static Arbitrary<Program.Fallback> fallbacks(Program.Use use) {

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import net.bytebuddy.jar.asm.Type;
 
 /** A file system in memory, which knows whose each file is and notices every harm as it is done. */
@@ -13,8 +15,14 @@ final class ModelKernel implements Kernel {
   static final class Harmed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Harmed(String what) {
+    final String what;
+
+    final String through;
+
+    Harmed(String what, String through) {
       super(what, null, false, false);
+      this.through = through;
+      this.what = what;
     }
   }
 
@@ -73,6 +81,9 @@ final class ModelKernel implements Kernel {
   private int inodes;
   private List<Place> visited;
 
+  /** The name of the link that the latest call to follow one started from, looks apart. */
+  private String followed = "";
+
   /** Who makes the calls. Only the target's can do harm. */
   Owner acting = Owner.TARGET;
 
@@ -81,6 +92,9 @@ final class ModelKernel implements Kernel {
 
   boolean judging;
 
+  /** Hears of each harm, in a run that is to go on. Such a run must have its own victim's files. */
+  BiConsumer<String, Node> harms;
+
   ModelKernel() {
     top = new Node(Type.DIRECTORY, 0, Owner.TARGET, 0755);
   }
@@ -88,6 +102,25 @@ final class ModelKernel implements Kernel {
   ModelKernel(ModelKernel original) {
     top = original.top.copy(null);
     inodes = original.inodes;
+  }
+
+  /**
+   * Put a copy of the victim's in a free place, or with nothing to copy a new file or directory.
+   */
+  Node copyForVictim(Node original, Type otherwise, Node directory, String name) {
+    Type type = original == null ? otherwise : original.type;
+    Node copy =
+        new Node(
+            type,
+            ++inodes,
+            Owner.VICTIM,
+            original != null ? original.mode : type == Type.FILE ? 0600 : 0700);
+    attach(copy, new Place(directory, name));
+    if (original != null) {
+      copy.text = original.text;
+      original.children.forEach((child, node) -> copyForVictim(node, otherwise, copy, child));
+    }
+    return copy;
   }
 
   /** List the names that a call would look up. */
@@ -155,6 +188,9 @@ final class ModelKernel implements Kernel {
       Node node = place.node();
       if (node != null && node.type == Type.LINK && (follow || to < path.length())) {
         require(links < 8, Failure.ELOOP);
+        if (links == 0 && visited == null) {
+          followed = name;
+        }
         place = walk(directory, node.text, true, links + 1);
       }
     }
@@ -179,7 +215,14 @@ final class ModelKernel implements Kernel {
     if (judging
         && acting == Owner.TARGET
         && (node.owner == Owner.VICTIM || (adopts && isOthers(node)))) {
-      throw new Harmed(what + " " + node.path());
+      if (harms == null) {
+        throw new Harmed(
+            what,
+            node.owner == Owner.VICTIM
+                ? followed
+                : node.type == Type.DIRECTORY && node.name.equals("d") ? "d" : "f");
+      }
+      harms.accept(what, node);
     }
   }
 
@@ -231,7 +274,16 @@ final class ModelKernel implements Kernel {
 
   @Override
   public Status stat(int at, String path, boolean follow) {
-    return status(existing(find(at, path, follow)));
+    return look(() -> status(existing(find(at, path, follow))));
+  }
+
+  private <T> T look(Supplier<T> call) {
+    String before = followed;
+    try {
+      return call.get();
+    } finally {
+      followed = before;
+    }
   }
 
   @Override
@@ -245,14 +297,14 @@ final class ModelKernel implements Kernel {
 
   @Override
   public String readlink(int at, String path) {
-    Node node = existing(find(at, path, false));
+    Node node = look(() -> existing(find(at, path, false)));
     require(node.type == Type.LINK, Failure.EINVAL);
     return node.text;
   }
 
   @Override
   public String realpath(String path) {
-    return existing(find(NO_DIRECTORY, path, true)).path();
+    return look(() -> existing(find(NO_DIRECTORY, path, true)).path());
   }
 
   @Override

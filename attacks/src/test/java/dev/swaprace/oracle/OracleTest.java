@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("slow")
 class OracleTest {
   private static final int PROGRAMS = Bulk.or(100, 200);
+  private static final int KINDS = 30;
   private static final int LOOPS = Bulk.or(2, 5);
   private static final Map<Long, List<Program>> DRAWN = new HashMap<>();
   private static final Map<Program, Boolean> RACY = new LinkedHashMap<>();
@@ -76,6 +77,14 @@ class OracleTest {
                 .map(program -> Tally.shrink(program, each -> Tally.search(each, FollowUps.ALL))))
         .isEmpty();
     assertThat(List.of(tally.safe, tally.racy)).allMatch(count -> count >= PROGRAMS / 4);
+  }
+
+  @Test
+  void theKindOfCauseAgreesWithTheBruteForce() {
+    List<KindComparison.Answers> answers =
+        Grammar.drawWithHabits(11, KINDS).stream().map(KindComparison.Answers::of).toList();
+    assertThat(answers).filteredOn(each -> !each.agree()).isEmpty();
+    assertThat(answers).map(KindComparison.Answers::judged).contains(Truth.Kind.values());
   }
 
   @Test

@@ -23,7 +23,8 @@ record Program(
     boolean follows,
     List<Check> afterUse,
     Fallback fallback,
-    boolean quiet) {
+    boolean quiet,
+    Habits habits) {
   enum Setting {
     OWN_ROOT,
     /** The root is like {@code /tmp}, and the program makes {@code d} there or gives up. */
@@ -117,6 +118,12 @@ record Program(
     }
   }
 
+  Program with(Habits other) {
+    return new Program(
+        setting, leaf, beforePin, pin, afterPin, guard, use, spelling, follows, afterUse, fallback,
+        quiet, other);
+  }
+
   boolean isShared() {
     return setting != Setting.OWN_ROOT;
   }
@@ -146,11 +153,12 @@ record Program(
                                 follows,
                                 list == 2 ? rest : afterUse,
                                 fallback,
-                                quiet);
+                                quiet,
+                                habits);
                           });
                 });
     return Stream.concat(
-            fewerChecks,
+            Stream.concat(fewerChecks, habits.fewer().map(this::with)),
             Stream.of(
                 new Program(
                     setting,
@@ -164,7 +172,8 @@ record Program(
                     follows,
                     afterUse,
                     fallback,
-                    quiet),
+                    quiet,
+                    habits),
                 new Program(
                     setting,
                     leaf,
@@ -177,10 +186,11 @@ record Program(
                     follows,
                     afterUse,
                     Fallback.NONE,
-                    quiet),
+                    quiet,
+                    habits),
                 new Program(
                     setting, leaf, beforePin, pin, afterPin, guard, use, spelling, follows,
-                    afterUse, fallback, false)))
+                    afterUse, fallback, false, habits)))
         .filter(other -> !other.equals(this));
   }
 
@@ -189,7 +199,7 @@ record Program(
     return Stream.of(
             new Program(
                 setting, leaf, beforePin, pin, afterPin, guard, use, spelling, true, afterUse,
-                fallback, quiet),
+                fallback, quiet, habits),
             new Program(
                 setting,
                 leaf,
@@ -202,7 +212,8 @@ record Program(
                 follows,
                 afterUse,
                 fallback,
-                quiet))
+                quiet,
+                habits))
         .filter(other -> !other.equals(this));
   }
 
@@ -214,7 +225,7 @@ record Program(
 
   void setUpItem(Kernel kernel, String directory, String granted) {
     kernel.writeFile(granted + "/new", "new", 0600);
-    if (isShared()) {
+    if (isShared() || habits.startsEmpty()) {
       return;
     }
     kernel.mkdir(Kernel.NO_DIRECTORY, directory, 0700);

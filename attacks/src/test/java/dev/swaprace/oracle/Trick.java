@@ -17,7 +17,17 @@ record Trick(int call, String directory, String name, Type type, String detail) 
     OWN_FILE,
     REMOVE,
     RESTORE,
-    EXDEV
+    EXDEV,
+    /** The smallest change to the trusted file. */
+    APPEND
+  }
+
+  boolean isLink() {
+    return type == Type.LINK || type == Type.CHAINED_LINK;
+  }
+
+  boolean isOwn() {
+    return type == Type.OWN_DIRECTORY || type == Type.OWN_FILE;
   }
 
   boolean replaces(Trick other) {
@@ -34,6 +44,10 @@ record Trick(int call, String directory, String name, Type type, String detail) 
     String aside = path + ".real";
     if (type == Type.EXDEV) {
       return;
+    }
+    // An attacker who comes first makes the directory too.
+    if (!exists(kernel, directory)) {
+      kernel.mkdir(Kernel.NO_DIRECTORY, directory, 0755);
     }
     if (exists(kernel, path + ".hop")) {
       kernel.unlink(Kernel.NO_DIRECTORY, path + ".hop");
@@ -64,6 +78,7 @@ record Trick(int call, String directory, String name, Type type, String detail) 
         }
         kernel.chmod(Kernel.NO_DIRECTORY, path, Integer.parseInt(detail, 8));
       }
+      case APPEND -> kernel.writeFile(path, Execution.TRUSTED + "\n", 0600);
       case RESTORE -> kernel.rename(Kernel.NO_DIRECTORY, aside, Kernel.NO_DIRECTORY, path);
       default -> {}
     }

@@ -26,9 +26,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Inherited
 @ExtendWith(RacedExtension.class)
 public @interface Raced {
-  /**
-   * Options of {@code swaprace test}, as in {@code "fail-on=race"}. Here the default of that one is
-   * {@code error}.
-   */
+  /** Options of {@code swaprace test}, as in {@code "follows-links=**"}. */
   String[] options() default {};
 }

@@ -14,7 +14,6 @@ import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
-import dev.swaprace.model.Timing;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,7 +25,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Hold what all follow-ups of one scenario work with, and count what they leave out. */
 public final class Attacker {
@@ -93,15 +91,11 @@ public final class Attacker {
     return branches;
   }
 
-  /**
-   * Say whether a finding makes the scenario red, even if a file of accepted ones is read or its
-   * timing turns out otherwise.
-   */
+  /** Say whether a finding makes the scenario red, even if a file of accepted ones is read. */
   public boolean failsForCertain(Finding finding) {
     return !options.has(Option.ACCEPTED)
-        && Stream.of(Timing.values())
-            .allMatch(timing -> options.failOn().covers(finding.harm(), finding.severity(), timing))
-        && finding.severity() == Severity.ERROR;
+        && finding.severity() == Severity.ERROR
+        && finding.fails(options.failOn());
   }
 
   /** Find a move, if it is to be made. */

@@ -113,7 +113,8 @@ public final class Openings {
     return supplied.contains(entry);
   }
 
-  List<Schedule.Action> actions(
+  /** List every form of a move that fits an entry of one kind. */
+  public List<Schedule.Action> actions(
       Move move, EntryName entry, @Nullable CallKey call, Role role, Kind kind) {
     return move
         .variants(

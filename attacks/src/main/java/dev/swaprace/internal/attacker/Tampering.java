@@ -74,7 +74,11 @@ final class Tampering implements FollowUp {
   }
 
   private static List<Schedule> changes(Lead lead, Step file, Call before) {
-    return Stream.of(Tamper.Change.values())
+    return Stream.of(
+            Tamper.Change.APPENDED,
+            Tamper.Change.LAST_BYTE,
+            Tamper.Change.FIRST_BYTE,
+            Tamper.Change.SUPPLIED)
         .filter(
             change ->
                 file.inReach()

@@ -23,6 +23,7 @@ public final class Tamper implements Move {
     APPENDED,
     LAST_BYTE,
     FIRST_BYTE,
+    MIDDLE_BYTE,
     SUPPLIED
   }
 
@@ -77,10 +78,12 @@ public final class Tamper implements Move {
     int at =
         change == Change.FIRST_BYTE
             ? 0
-            : IntStream.range(0, content.length)
-                .filter(i -> Character.isLetterOrDigit(content[i] & 0x7F))
-                .max()
-                .orElse(content.length - 1);
+            : change == Change.MIDDLE_BYTE
+                ? content.length / 2
+                : IntStream.range(0, content.length)
+                    .filter(i -> Character.isLetterOrDigit(content[i] & 0x7F))
+                    .max()
+                    .orElse(content.length - 1);
     byte[] copy = content.clone();
     // A letter stays a letter and a digit a digit, so that the text may still be parsed.
     copy[at] += "9zZ".indexOf(copy[at]) >= 0 ? (byte) -1 : (byte) 1;

@@ -62,7 +62,7 @@ final class CleanRunAudit {
             Finding finding =
                 flag.finding(
                     identities.cause(rule, Timing.PLANTED, call.site(), call, ""),
-                    identities.of(rule, call.site(), call, List.of()),
+                    identities.of(rule, call.site(), call, null, List.of()),
                     forbidden ? Severity.ERROR : Severity.WARNING,
                     clean.language(),
                     leaf ->

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.search;
 
+import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.CleanRun;
@@ -23,7 +24,7 @@ import java.util.TreeSet;
 final class CleanRuns {
   private CleanRuns() {}
 
-  static CleanRun of(Baseline baseline, RootTrust trust, Options options) {
+  static CleanRun of(Baseline baseline, RootPaths trust, Options options) {
     RunResult clean = baseline.clean();
     TerritoryWatch.Seen earlier = baseline.earlier().seen();
     Set<CleanRun.Item> fixture = new TreeSet<>();

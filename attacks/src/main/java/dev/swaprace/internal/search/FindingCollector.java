@@ -2,6 +2,10 @@ package dev.swaprace.internal.search;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.judge.Judge;
+import dev.swaprace.internal.judge.Ruling;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -10,6 +14,7 @@ import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,40 +47,57 @@ public final class FindingCollector {
 
   private final Map<String, Group> groups = new LinkedHashMap<>();
   private final Escapes escapes = new Escapes();
-  private final Timings timings;
-  private final SeverityRules rules;
+  private final Judge judge;
+  private final FailOn failOn;
   private final FindingDescriber describer;
   private final Remarks remarks;
 
-  FindingCollector(
-      Timings timings, SeverityRules rules, FindingDescriber describer, Remarks remarks) {
-    this.timings = timings;
-    this.rules = rules;
+  FindingCollector(Judge judge, FailOn failOn, FindingDescriber describer, Remarks remarks) {
+    this.judge = judge;
+    this.failOn = failOn;
     this.describer = describer;
     this.remarks = remarks;
   }
 
   /** Describe the harms of one run that count, one for each id. */
   public List<Finding> findingsOf(RunResult run) {
-    timings.learn(run);
+    judge.learn(run);
     List<Finding> found = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     for (HarmDone done :
         run.harms().stream().sorted(Comparator.comparingInt(HarmDone::call)).toList()) {
-      Severity severity = rules.severity(done, run);
-      if (severity != null
-          && seen.add(
-              severity
-                  + describer
-                      .identities()
-                      .bug(
-                          done.kind().key(),
-                          done.site(),
-                          done.call() < 0 ? null : run.trace().get(done.call())))) {
-        found.add(describer.describe(done, run, severity, timings.of(done, run)));
+      Severity severity = null;
+      try {
+        severity = judge.severity(done, run);
+        Call call = done.call() < 0 ? null : run.trace().get(done.call());
+        if (severity != null
+            && seen.add(
+                severity + describer.identities().bug(done.kind().key(), done.site(), call))) {
+          found.add(describer.describe(done, run, judge.rule(done, run, severity)));
+        }
+      } catch (Halted halted) {
+        remarks.reason(
+            "The search ended before it could judge that the target "
+                + done.effect()
+                + ". Raise --budget.");
+        Optional.ofNullable(severity)
+            .flatMap(known -> unjudged(done, run, known))
+            .ifPresent(found::add);
       }
     }
     return found;
+  }
+
+  /** Keep a harm whose flaw is not known, if it would count the same whichever that is. */
+  private Optional<Finding> unjudged(HarmDone done, RunResult run, Severity severity) {
+    Harm harm = done.kind().harm();
+    Timing timing = run.fired().stream().allMatch(Judge::isGiven) ? Timing.PLANTED : Timing.RACE;
+    return judge.isNeverMeant(done)
+            && failOn.covers(harm, severity, Timing.PLANTED)
+                == failOn.covers(harm, severity, Timing.RACE)
+        ? Optional.of(
+            describer.describe(done, run, new Ruling(severity, timing, null, -1, List.of())))
+        : Optional.empty();
   }
 
   /** Enter all that a run showed, and return its findings. */
@@ -89,7 +111,7 @@ public final class FindingCollector {
   public void remark(RunResult run) {
     run.gaps().forEach(remarks::reason);
     run.notes().forEach(remarks::note);
-    if (rules.count(run)) {
+    if (judge.counts(run)) {
       escapes.enter(run);
     }
   }
@@ -212,10 +234,7 @@ public final class FindingCollector {
     }
   }
 
-  /**
-   * Find the same harm at the same site in another run. Its timing may differ: a move that is not
-   * needed can make it look like a race.
-   */
+  /** Find the same harm at the same site in another run, whatever flaw lets it happen there. */
   public @Nullable Finding find(RunResult run, Finding wanted) {
     return findingsOf(run).stream()
         .filter(

@@ -1,13 +1,21 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.judge.Judge;
+import dev.swaprace.internal.judge.Ruling;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.Judgement;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
@@ -16,6 +24,7 @@ import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
@@ -39,21 +48,26 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
     return Moves.named(moves, action.move());
   }
 
-  Finding describe(HarmDone done, RunResult run, Severity severity, Timing timing) {
+  Finding describe(HarmDone done, RunResult run, Ruling ruling) {
+    Severity severity = ruling.severity();
+    Timing timing = ruling.timing();
+    Judgement judgement = ruling.judgement();
     HarmKind kind = done.kind();
     List<Schedule.Action> actions = run.fired().stream().map(Fired::action).toList();
     Schedule schedule = new Schedule(actions, run.schedule().additions());
     Call call = done.call() < 0 ? null : run.trace().get(done.call());
-    Call check = timing == Timing.RACE ? Timeline.check(run) : null;
+    Site guard = judgement == null ? null : judgement.guard();
+    String check = identities.check(done, run);
     String cause =
         identities.cause(
             kind.key(),
             timing,
             done.site(),
             call,
-            timing == Timing.RACE ? identities.check(done, run) : "");
+            timing == Timing.RACE ? check : guard == null ? "" : Words.of(Flaw.HOLE_IN_GUARD));
+    boolean timed = !run.fired().stream().allMatch(Judge::isGiven);
     Optional<LibraryRace> library =
-        Optional.ofNullable(check).flatMap(checked -> LibraryRace.of(checked.site(), done.site()));
+        Optional.ofNullable(guard).flatMap(checked -> LibraryRace.of(checked, done.site()));
     Language language = done.site().language(run.language());
     boolean throughLeaf =
         done.call() >= 0
@@ -73,14 +87,16 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
         library.map(race -> race.label(done.site())).orElse(done.site()),
         byInput ? "control of the input" : needs(run.fired(), done),
         byInput ? Fixes.hostileName(language) : kind.fix(language, throughLeaf),
-        Stream.concat(
-                caveats(done, run, severity).stream(),
-                library.map(race -> LibraryRace.CAVEAT).stream())
+        Stream.of(
+                ruling.caveats(),
+                caveats(done, run, severity),
+                library.map(race -> LibraryRace.CAVEAT).stream().toList())
+            .flatMap(List::stream)
             .toList(),
         new Example(
             rank(done, run, schedule),
             schedule,
-            Timeline.of(done, run, this::moveOf).stream()
+            Timeline.of(done, run, ruling, this::moveOf).stream()
                 .map(event -> library.map(race -> race.label(event)).orElse(event))
                 .toList(),
             run.treeBefore(),
@@ -90,18 +106,25 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
             kind.key(),
             done.site(),
             call,
-            tied(done, run, severity == Severity.ERROR ? check : null)));
+            timed ? check : null,
+            tied(done, run, severity == Severity.ERROR ? guard : null)),
+        judgement == null || guard == null
+            ? judgement
+            : new Judgement(
+                judgement.kind(),
+                library.map(race -> race.label(guard)).orElse(guard),
+                judgement.source(),
+                judgement.meant()));
   }
 
   /**
-   * List the lines that an edit for this harm would change too: the defeated check, the lookup of a
+   * List the lines that an edit for this harm would change too: the guard, the lookup of a
    * descriptor, and the listing of a walk.
    */
-  private List<String> tied(HarmDone done, RunResult run, @Nullable Call check) {
+  private List<String> tied(HarmDone done, RunResult run, @Nullable Site guard) {
     List<String> tied = new ArrayList<>();
-    // By its stack, since a helper's check may serve callers that have nothing else in common.
-    if (check != null && check.site().hasLine()) {
-      tied.add(Text.digest(8, check.site().stack()));
+    if (guard != null && guard.hasLine()) {
+      tied.add(tieOf(guard, done.site()));
     }
     if (done.call() >= 0 && !run.fired().isEmpty()) {
       Call call = run.trace().get(done.call());
@@ -124,6 +147,27 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
   }
 
   /**
+   * Digest the way from the function that holds both a guard and its use down to the guard. A
+   * helper's check may serve callers that have nothing else in common.
+   */
+  private static String tieOf(Site guard, Site use) {
+    List<Frame> checking = guard.own();
+    List<Frame> using = use.own();
+    int shared = 0;
+    while (shared < Math.min(checking.size(), using.size()) - 1
+        && checking
+            .get(checking.size() - 1 - shared)
+            .equals(using.get(using.size() - 1 - shared))) {
+      shared++;
+    }
+    return Text.digest(
+        8,
+        checking.subList(0, checking.size() - shared).stream()
+            .map(frame -> frame.stableMethod() + frame.label())
+            .collect(joining(" ", "guard ", "")));
+  }
+
+  /**
    * Rank a run as an example: the fewest moves, the least reach, the plainest decoy, and the harm
    * soonest after the move.
    */
@@ -132,9 +176,7 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
     EntryName entry = first == null ? EntryName.ELSEWHERE : first.action().entry();
     int at = first == null ? 0 : Math.max(0, first.call());
     // A planted finding is best shown by a move that was planted.
-    boolean raced =
-        run.fired().stream()
-            .anyMatch(move -> move.call() >= 0 && !move.action().move().equals(Moves.EXDEV));
+    boolean raced = !run.fired().stream().allMatch(Judge::isGiven);
     return (raced ? 1 : 0)
         + digits(schedule.actions().size())
         + digits(schedule.additions().size())

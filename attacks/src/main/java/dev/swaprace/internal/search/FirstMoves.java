@@ -92,9 +92,10 @@ final class FirstMoves {
           for (Move move : context.moves()) {
             addMove(index, step, move);
           }
-        } else if (context.attacks(Moves.SYMLINK)
-            && context.trust().passedGuard(step.entry(), calls, index)) {
-          add(RootTrust.refusedSwap(step.entry()).before(call.key()), index, call.site().key());
+        } else if (context.attacks(Moves.SYMLINK)) {
+          for (Schedule.Action swap : context.trust().refusedBefore(step.entry(), calls, index)) {
+            add(swap.before(call.key()), index, call.site().key());
+          }
         }
       }
     }

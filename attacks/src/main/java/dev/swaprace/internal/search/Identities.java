@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import dev.swaprace.internal.migration.FormerIds;
+import dev.swaprace.internal.migration.Found;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ final class Identities {
   private final StackNames names;
 
   /** What each finding records for those who load it beside the files of another release. */
-  private final BiFunction<String, Site, String> recorded;
+  private final Function<Found, String> recorded;
 
   /** The call that opened each directory whose listing the clean run read. */
   private final Map<EntryName, Site> listings = new HashMap<>();
@@ -102,7 +103,7 @@ final class Identities {
    * Give a finding's {@code cause}.
    *
    * @param kind the harm's key, or an audit rule
-   * @param check what {@link #check} gives, or nothing
+   * @param check what tells it from others of its timing at that site, or nothing
    */
   String cause(String kind, Timing timing, Site site, @Nullable Call call, String check) {
     return Text.digest(12, bug(kind, site, call), timing.name(), check);
@@ -140,11 +141,16 @@ final class Identities {
         && other.covers().endsWith(one.covers().substring(one.covers().indexOf(ON)));
   }
 
-  /** Relate a finding at a site to those at some other lines. */
-  Finding.Identity of(String kind, Site site, @Nullable Call call, List<String> ties) {
+  /**
+   * Relate a finding at a site to those at some other lines.
+   *
+   * @param check what {@link #check} gives, if a move of its run came in mid-run
+   */
+  Finding.Identity of(
+      String kind, Site site, @Nullable Call call, @Nullable String check, List<String> ties) {
     String entries = entries(site, call);
     return new Finding.Identity(
-        recorded.apply(kind, site),
+        recorded.apply(new Found(kind, site, bug(kind, site, call), check)),
         bug(kind, site, call),
         Stream.concat(Stream.of(Cause.tie(site)), ties.stream()).distinct().toList(),
         entries.isEmpty() ? "" : "every such call (" + site.operation() + ON + entries);

@@ -3,6 +3,8 @@ package dev.swaprace.internal.search;
 import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.attacker.Openings;
+import dev.swaprace.internal.judge.Judge;
+import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -99,7 +101,8 @@ public final class Search {
     finding.example().schedule().requireInside();
     Search search =
         new Search(
-            definition.with(definition.options().without(Option.SHARD, Option.JOBS)),
+            definition.with(
+                definition.options().without(Option.SHARD, Option.JOBS, Option.FOLLOWS_LINKS)),
             null,
             finding);
     search.times = times;
@@ -156,13 +159,13 @@ public final class Search {
     ColdHome.check(runner, baseline.clean(), remarks);
     LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {
-      cleanRun = cleanRunSucceeded ? CleanRuns.of(baseline, new RootTrust(), options) : null;
+      cleanRun = cleanRunSucceeded ? CleanRuns.of(baseline, new RootPaths(), options) : null;
       // A run that fails may have done its harm first.
       if (baseline.clean().harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
         collector(
                 runner,
                 baseline,
-                new RootTrust(),
+                new RootPaths(),
                 new Openings(baseline.clean(), Set.of()),
                 new Identities(definition, baseline.clean()))
             .enter(baseline.clean());
@@ -231,11 +234,17 @@ public final class Search {
   private void attack(Runner runner, Baseline baseline, Progress progress) {
     Script script = baseline.script();
     script.actions().forEach(action -> Moves.named(allMoves, action.move()));
-    RootTrust trust = new RootTrust();
+    RootPaths trust = new RootPaths();
     if (!script.actions().isEmpty()) {
       runner.followScript();
     } else if (!options.strictRoot()) {
-      trust.probe(runner, baseline, definition.isExistingTest(), remarks);
+      trust.probe(
+          new RunnerTrials(runner),
+          baseline.clean(),
+          baseline.shared(),
+          definition.isExistingTest());
+      trust.reasons().forEach(remarks::reason);
+      trust.notes().forEach(remarks::note);
     }
     cleanRun = CleanRuns.of(baseline, trust, options);
     Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
@@ -284,11 +293,12 @@ public final class Search {
   }
 
   private FindingCollector collector(
-      Runner runner, Baseline baseline, RootTrust trust, Openings openings, Identities identities) {
+      Runner runner, Baseline baseline, RootPaths trust, Openings openings, Identities identities) {
     collector =
         new FindingCollector(
-            new Timings(runner, openings, allMoves, trust),
-            new SeverityRules(options, trust, allMoves, runner, baseline.clean(), remarks),
+            new Judge(
+                new RunnerTrials(runner), baseline.clean(), options, openings, allMoves, trust),
+            options.failOn(),
             new FindingDescriber(allMoves, identities),
             remarks);
     return collector;

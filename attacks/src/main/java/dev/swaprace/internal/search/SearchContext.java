@@ -6,6 +6,7 @@ import dev.swaprace.internal.attacker.Attacker;
 import dev.swaprace.internal.attacker.FollowUp;
 import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.attacker.Openings;
+import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
@@ -33,7 +34,7 @@ public record SearchContext(
     Map<String, Move> allMoves,
     Openings openings,
     Attacker attacker,
-    RootTrust trust,
+    RootPaths trust,
     FindingCollector collector,
     Remarks remarks,
     Progress progress) {

@@ -47,6 +47,7 @@ public record SuiteOptions(
           Option.STRICT_ROOT,
           Option.TRUST,
           Option.ALLOW,
+          Option.FOLLOWS_LINKS,
           Option.DEPTH,
           Option.EXHAUSTIVE,
           Option.MOVES,
@@ -80,7 +81,7 @@ public record SuiteOptions(
     }
     SuiteOptions options =
         new SuiteOptions(
-            search.has(Option.FAIL_ON) ? search : search.with(Option.FAIL_ON, "race"),
+            search,
             relative(given.get("include"), here),
             relative(given.get("exclude"), here),
             last(given, "since", ""),

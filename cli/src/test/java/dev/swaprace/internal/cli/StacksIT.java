@@ -144,7 +144,7 @@ class StacksIT {
     assertThat(result.out())
         .contains(
             "RED, 1 cause,",
-            "a check is defeated",
+            "a guard is defeated",
             "Check   " + program.at("CHECK", program.source),
             "Use     " + use,
             "from " + program.at("FIRST", program.source),

@@ -54,11 +54,7 @@ public final class RacedTest {
       Map<String, List<String>> given = options(pairs);
       SuiteOptions own = SuiteOptions.of(given, origin.here());
       ScenarioDefinition definition =
-          ScenarioDefinition.of(name, origin, (run, targets, script) -> {})
-              .with(
-                  given.containsKey("fail-on")
-                      ? own.search()
-                      : own.search().without(Option.FAIL_ON));
+          ScenarioDefinition.of(name, origin, (run, targets, script) -> {}).with(own.search());
       examiner.announce(List.of(definition));
       ScenarioReport report =
           examiner.examine(

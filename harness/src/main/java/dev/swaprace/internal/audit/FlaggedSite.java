@@ -105,6 +105,7 @@ public record FlaggedSite(
         List.of(),
         new Example(rank, Schedule.CLEAN, timeline, List.of(), List.of()),
         null,
-        identity);
+        identity,
+        null);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
-import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -14,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -26,11 +25,10 @@ public final class FormerIds {
   private FormerIds() {}
 
   /** Give what a search records for each harm or audit rule at a site. */
-  public static BiFunction<String, Site, String> recorder(String scenario, List<Call> clean) {
-    List<BiFunction<String, Site, String>> schemes =
+  public static Function<Found, String> recorder(String scenario, List<Call> clean) {
+    List<Function<Found, String>> schemes =
         IdScheme.ALL.stream().map(scheme -> scheme.inSearch(scenario, clean)).toList();
-    return (kind, site) ->
-        schemes.stream().map(scheme -> scheme.apply(kind, site)).collect(joining(" "));
+    return found -> schemes.stream().map(scheme -> scheme.apply(found)).collect(joining(" "));
   }
 
   private static Stream<String> recorded(Finding finding) {
@@ -40,13 +38,18 @@ public final class FormerIds {
         : Stream.of(identity.former().split(" "));
   }
 
-  /** List the causes that earlier releases gave a finding, where they differ from its own. */
+  /**
+   * List the causes that earlier releases gave a finding, but for those that a finding has today.
+   */
   static List<String> causes(ScenarioReport scenario, Finding finding) {
     Stream<String> all =
         scenario.origin().from() == Origin.From.AUDIT
             ? IdScheme.ALL.stream().map(scheme -> scheme.inAudit(scenario.name(), finding))
             : recorded(finding);
-    return all.filter(cause -> !cause.equals(finding.cause())).distinct().toList();
+    return all.filter(
+            cause -> scenario.findings().stream().noneMatch(any -> any.cause().equals(cause)))
+        .distinct()
+        .toList();
   }
 
   /** Say whether a finding of a search has this cause, today or in an earlier release. */

@@ -15,7 +15,7 @@ import dev.swaprace.internal.system.text.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ final class IdsOf3eff070 implements IdScheme {
           "either");
 
   @Override
-  public BiFunction<String, Site, String> inSearch(String scenario, List<Call> clean) {
+  public Function<Found, String> inSearch(String scenario, List<Call> clean) {
     // That release did not watch TMPDIR, so the calls there had no part in its numbering.
     Map<Boolean, List<Site>> inTmpAlone =
         clean.stream()
@@ -51,8 +51,12 @@ final class IdsOf3eff070 implements IdScheme {
             scenario,
             inTmpAlone.getOrDefault(false, List.of()),
             inTmpAlone.getOrDefault(true, List.of()));
-    return (kind, site) ->
-        site.command() == null ? lines.of(kind, site) : ofCommand(scenario, kind, site.command());
+    return found -> {
+      Site.Command command = found.site().command();
+      return command == null
+          ? lines.of(found.kind(), found.site())
+          : ofCommand(scenario, found.kind(), command);
+    };
   }
 
   @Override

@@ -149,7 +149,10 @@ final class ScheduleFollower {
     if (pictured) {
       treeBefore = Picture.of(territories, decoys, names);
     }
-    Move move = plan.moves().get(action.move());
+    Move move =
+        action.move().equals(WatchedCopy.NAME)
+            ? new WatchedCopy(changer, decoys, action.entry())
+            : plan.moves().get(action.move());
     if (move != null) {
       HeldEntry entry =
           new HeldEntry(changer, decoys, names, plan.learned(), action.entry(), path, role);

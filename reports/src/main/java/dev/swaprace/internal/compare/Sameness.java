@@ -2,6 +2,7 @@ package dev.swaprace.internal.compare;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.model.Severity;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,9 @@ final class Sameness {
    * only one of the runs could read. Neither fixes it.
    */
   static boolean isRenamed(Finding was, Finding is) {
-    return was.timing() == is.timing() && isSameHarmAndPlace(was, is);
+    // A race that no judge has ruled on may be one only in name.
+    boolean mayBeFollowed = was.judgement() == null && is.flaw() == Flaw.FOLLOWS_LINKS;
+    return (was.timing() == is.timing() || mayBeFollowed) && isSameHarmAndPlace(was, is);
   }
 
   /** An error through a symbolic link hides the warning for a hard link, which its fix uncovers. */

@@ -164,6 +164,7 @@ final class Shards {
                 "--strict-root",
                 options.strictRoot()));
     settings.put("--attacker", options.attacker(options.reach()));
+    settings.put("--follows-links", options.all(Option.FOLLOWS_LINKS));
     settings.put("--no-tmp", options.attacksTmp());
     settings.put("--no-stacks", options.readsStacks());
     settings.put("--exhaustive", options.exhaustive());

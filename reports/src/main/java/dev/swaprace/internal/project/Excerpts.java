@@ -48,7 +48,9 @@ final class Excerpts {
     for (Example.Event event : finding.example().timeline()) {
       Site site = event.site();
       // An audit's timeline may go on into a library, below the line that is flagged.
-      if (site != null && (finding.harm() != Harm.AUDIT || event.part() == Example.Part.CHECK)) {
+      if (site != null
+          && event.part() != Example.Part.STEP
+          && (finding.harm() != Harm.AUDIT || event.part() == Example.Part.CHECK)) {
         mark.accept(site, event.part());
         shown |= event.part() != Example.Part.CHECK && site.line().equals(finding.site().line());
       }

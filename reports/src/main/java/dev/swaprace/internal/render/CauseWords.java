@@ -3,13 +3,13 @@ package dev.swaprace.internal.render;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
-import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.Judgement;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.List;
@@ -17,9 +17,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Word a cause. The text is raw. */
 final class CauseWords {
+  private static final int MAX_FILES = 6;
+
   private CauseWords() {}
 
   /** Say in a few words what is wrong. */
@@ -32,98 +35,90 @@ final class CauseWords {
         if (lead.example().schedule().actions().isEmpty()) {
           yield "the code leaves the root with no move";
         }
-        if (lead.timing() == Timing.RACE) {
-          yield cause.check().isPresent()
-              ? "a check is defeated"
-              : "a swap in mid-run redirects the code";
-        }
-        if (!links(lead)) {
-          yield "the code trusts what it finds";
-        }
-        yield lead.example()
-                .schedule()
-                .label()
-                .matches("(?s).*\\+(relative|prefixed|climbing|chained).*")
-            ? "a check lets the link through"
-            : "the code simply follows links";
+        Flaw flaw = lead.flaw();
+        yield flaw != null
+            ? heading(flaw)
+            : lead.timing() == Timing.RACE
+                ? "a move in mid-run does harm"
+                : "a planted move does harm";
       }
     };
   }
 
-  private static boolean links(Finding finding) {
-    return finding.example().schedule().actions().stream()
-        .anyMatch(action -> action.move().equals("symlink"));
+  static String heading(Flaw flaw) {
+    return switch (flaw) {
+      case HOLE_IN_GUARD -> "a guard has a hole";
+      case DEFEATED_GUARD -> "a guard is defeated";
+      case OPEN_WINDOW -> "a window is open";
+      case TRUSTS_ENTRY -> "the code trusts what it finds";
+      case FOLLOWS_LINKS -> "the code simply follows links";
+    };
   }
 
   /** Say why, in a sentence or two; or nothing. */
   static String explanation(Cause cause) {
     Finding lead = cause.lead();
-    if (lead.example().schedule().actions().isEmpty()) {
+    Flaw flaw = lead.flaw();
+    if (flaw == null) {
       return "";
     }
-    if (lead.timing() == Timing.PLANTED) {
-      return "The attacker can prepare this before the target starts, and has no race to win.";
-    }
-    return "The move does no such harm if it is made before the start. It does when it lands "
-        + (cause.check().isPresent() ? "between the check and the use." : "just before the use.")
-        + (followed(cause).isEmpty()
-            ? ""
-            : " The code also simply follows a planted link, as the findings marked \"planted\""
-                + " show.");
-  }
-
-  private static List<Finding> followed(Cause cause) {
-    return cause.findings().stream()
-        .filter(
-            finding ->
-                finding.timing() == Timing.PLANTED && links(finding) && finding.accepted() == null)
-        .toList();
+    boolean swapsRoot =
+        lead.severity() == Severity.WARNING
+            && lead.example().schedule().actions().stream()
+                .anyMatch(move -> !move.entry().isInside());
+    String why =
+        switch (flaw) {
+          case HOLE_IN_GUARD ->
+              "The check keeps one form of this move out, and passes this one, with no race to win."
+                  + (cause.findings().stream()
+                          .anyMatch(other -> other.flaw() == Flaw.DEFEATED_GUARD)
+                      ? " A move after the check gets past it too."
+                      : "");
+          case DEFEATED_GUARD ->
+              "The check keeps this move out when it sees it. The attacker times the move so that"
+                  + " it does not.";
+          case OPEN_WINDOW ->
+              swapsRoot
+                  ? "The code has already resolved its root, and looks that path up again."
+                  : "Nothing checks the entry. A move does no harm before the start, but it does"
+                      + " just before the use.";
+          case TRUSTS_ENTRY, FOLLOWS_LINKS ->
+              "Nothing checks the entry, so the attacker can prepare it before the start, with no"
+                  + " race to win.";
+        };
+    return flaw != Flaw.FOLLOWS_LINKS
+            && cause.findings().stream()
+                .anyMatch(
+                    other ->
+                        other.severity() == Severity.ERROR && other.flaw() == Flaw.FOLLOWS_LINKS)
+        ? why + " The code also simply follows a link that is planted on the way there."
+        : why;
   }
 
   /**
-   * Give the options that say that its links are meant to be followed; or nothing. A defeated check
-   * is never meant.
+   * Give the option that lets the links of some causes pass; or nothing. No guard is ever allowed
+   * to fail.
    */
-  static String allowance(Cause cause) {
-    boolean raced =
-        cause.findings().stream()
-            .anyMatch(
-                finding -> finding.timing() == Timing.RACE && finding.severity() == Severity.ERROR);
-    String options =
-        followed(cause).stream()
-            .filter(finding -> finding.severity() == Severity.ERROR)
-            .map(
-                finding ->
-                    "--allow '"
-                        + (Words.of(finding.harm()) + ":" + glob(finding, raced))
-                            .replace("'", "'\\''")
-                        + "'")
+  static String allowance(List<Cause> causes) {
+    List<String> files =
+        causes.stream()
+            .filter(cause -> cause.lead().flaw() == Flaw.FOLLOWS_LINKS)
+            .flatMap(cause -> cause.findings().stream())
+            .filter(finding -> finding.severity() == Severity.ERROR && finding.accepted() == null)
+            .flatMap(finding -> Stream.ofNullable(finding.judgement()))
+            .filter(judgement -> judgement.kind() == Flaw.FOLLOWS_LINKS && !judgement.meant())
+            .map(Judgement::source)
             .distinct()
-            .limit(6)
-            .collect(joining(" "));
-    return options.isEmpty()
-        ? ""
-        : "if it is meant to follow links there, say so with "
-            + options
-            + (raced ? " (the race still fails)" : "");
-  }
-
-  /**
-   * Name the whole tree that the link lay in; or, where that would let a race pass too, its entry
-   * alone.
-   */
-  private static String glob(Finding finding, boolean alone) {
-    EntryName entry =
-        finding.example().schedule().actions().stream()
-            .filter(action -> action.move().equals("symlink"))
-            .findFirst()
-            .orElseThrow()
-            .entry();
-    while (!alone && entry.isInside() && entry.parent().isInside()) {
-      entry = entry.parent();
+            .sorted()
+            .toList();
+    if (files.isEmpty()) {
+      return "";
     }
-    return (entry.top().isRoot() ? entry.text() : entry.inFull())
-        + (entry.isInside() && !alone ? "/**" : "");
+    return "if that is meant, say so with "
+        + (files.size() > MAX_FILES ? Stream.of("**") : files.stream())
+            .map(glob -> "--follows-links " + Text.shell(glob))
+            .collect(joining(" "))
+        + (files.size() > MAX_FILES ? ", or name only some of the files" : "");
   }
 
   /** Give a site's line with its function, and the user's own line beside it. */
@@ -144,7 +139,6 @@ final class CauseWords {
     Set<String> using = cause.use().own().stream().map(Frame::stableMethod).collect(toSet());
     return cause
         .check()
-        .map(Example.Event::site)
         .map(
             site ->
                 line(site)
@@ -195,7 +189,7 @@ final class CauseWords {
   }
 
   private static Optional<String> checkOf(Finding finding) {
-    return new Cause(List.of(finding), List.of()).check().map(Example.Event::site).map(Site::label);
+    return new Cause(List.of(finding), List.of()).check().map(Site::label);
   }
 
   /** Say why a site has no line of its own, and what would give one; or nothing. */

@@ -95,6 +95,7 @@ final class ComparisonWords {
         comparison.changes().stream().filter(change -> change.before().equals("RED")).toList();
     StringJoiner open = new StringJoiner(", ", " (", ")").setEmptyValue("");
     add(open, count(red, change -> change.after().equals("ACCEPTED")), "now accepted");
+    add(open, count(red, change -> change.after().equals("ALLOWED")), "now allowed");
     add(
         open,
         count(red, change -> change.after().equals("WARNING") || change.after().equals("AUDIT")),

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.secret.Withholding;
@@ -80,13 +81,24 @@ public final class Console {
         .toString();
   }
 
-  /** Show each cause that fails a scenario. */
+  /**
+   * Show each cause that fails a scenario. Links that are simply followed come last, in one block.
+   */
   public static List<String> causes(ScenarioReport scenario, Path reportJson, boolean verbose) {
     List<String> texts = new ArrayList<>();
+    List<Cause> followed = new ArrayList<>();
     for (Cause cause : Cause.of(scenario)) {
-      if (cause.lead().fails(scenario.coverage().failOn())) {
+      if (!cause.lead().fails(scenario.coverage().failOn())) {
+        continue;
+      }
+      if (cause.lead().flaw() == Flaw.FOLLOWS_LINKS && !verbose) {
+        followed.add(cause);
+      } else {
         texts.add(FindingText.full(scenario, cause, texts.size() + 1, reportJson, verbose));
       }
+    }
+    if (!followed.isEmpty()) {
+      texts.add(FollowedLinks.failing(scenario, followed, texts.size() + 1, reportJson));
     }
     return texts;
   }
@@ -99,6 +111,7 @@ public final class Console {
         causes.stream()
             .filter(cause -> !cause.lead().fails(scenario.coverage().failOn()))
             .flatMap(cause -> cause.findings().stream())
+            .filter(finding -> verbose || !finding.isMeant())
             .toList();
     int shown = verbose ? lesser.size() : Math.min(MAX_LINES, lesser.size());
     lesser.subList(0, shown).stream()
@@ -116,6 +129,7 @@ public final class Console {
     if (shown < lesser.size()) {
       out.append("  and ").append(lesser.size() - shown).append(" more; --verbose lists them\n");
     }
+    lines(out, "  ", verbose ? List.of() : FollowedLinks.meant(scenario));
     List<Finding> flags = Cause.unproved(scenario, causes);
     if (scenario.coverage().mode() == Coverage.Mode.AUDIT) {
       lines(out, "  ", FlagsByMethod.lines(scenario, flags, verbose));

@@ -86,7 +86,7 @@ final class FindingText {
     field(out, "Needs", lead.needs());
     field(out, "Fix", Fixes.words(lead.fix()));
     Fixes.code(lead.fix()).forEach(line -> field(out, "", line));
-    field(out, "Allow", CauseWords.allowance(cause));
+    field(out, "Allow", CauseWords.allowance(List.of(cause)));
     for (String caveat : lead.caveats()) {
       field(out, "Caveat", caveat);
     }
@@ -109,7 +109,7 @@ final class FindingText {
             + Phrases.acceptance(finding));
   }
 
-  private static void field(StringBuilder out, String name, String value) {
+  static void field(StringBuilder out, String name, String value) {
     if (!value.isEmpty()) {
       out.append("  ")
           .append(name)
@@ -127,7 +127,10 @@ final class FindingText {
     for (Example.Event event : events) {
       if (event.part() != Example.Part.MOVE) {
         String site = event.site() == null ? "" : event.site().label();
-        String effect = event.effect().isEmpty() ? Words.of(event.part()) : event.effect();
+        String effect =
+            event.effect().isEmpty() && event.part() != Example.Part.STEP
+                ? Words.of(event.part())
+                : event.effect();
         rows.add(
             List.of(
                 printable(event.verb()),

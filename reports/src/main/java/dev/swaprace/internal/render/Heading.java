@@ -63,7 +63,7 @@ public record Heading(String state, String text, String next) {
       case "GREEN", "FIXED" -> "✓";
       case "RED", "STILL OPEN", "NEW" -> "✕";
       case "WARNING", "AUDIT" -> "!";
-      case "ACCEPTED" -> "=";
+      case "ACCEPTED", "ALLOWED" -> "=";
       case "SHARD" -> "◔";
       case "GONE", "ABSENT" -> "–";
       default -> "?";

@@ -228,6 +228,10 @@ final class NotCovered {
         "Harm that the run was told is intended, by its kind and the entries that it comes through:"
             + " ");
     option(
+        "follows-links",
+        "Followed links",
+        "Links that are followed with no guard, as the run was told is meant, in: ");
+    option(
         "grant",
         "Granted",
         "What the target does in these directories outside the root, which it may use: ");

@@ -38,7 +38,7 @@ final class Phrases {
 
   static String timing(Finding finding) {
     return switch (finding.timing()) {
-      case PLANTED -> "planted: the move can be made before the target starts, with no race to win";
+      case PLANTED -> "planted: a move before the target starts does harm, with no race to win";
       case RACE -> "race: the move must land " + window(finding.example().timeline());
     };
   }
@@ -207,7 +207,8 @@ final class Phrases {
       {"RED", "failing finding"},
       {"WARNING", "warning"},
       {"AUDIT", "audit flag"},
-      {"ACCEPTED", "accepted finding"}
+      {"ACCEPTED", "accepted finding"},
+      {"ALLOWED", "allowed finding"}
     };
     for (String[] noun : nouns) {
       Integer count = counts.get(noun[0]);

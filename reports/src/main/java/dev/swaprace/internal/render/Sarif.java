@@ -44,7 +44,7 @@ final class Sarif implements Format {
               .collect(toSet());
       for (Finding finding : scenario.findings()) {
         // GitHub ignores a result's suppressions, and would open an alert for it.
-        if (finding.accepted() != null || proved.contains(finding.id())) {
+        if (finding.accepted() != null || finding.isMeant() || proved.contains(finding.id())) {
           continue;
         }
         rules.computeIfAbsent(SarifRule.id(finding), id -> new SarifRule(finding)).include(finding);

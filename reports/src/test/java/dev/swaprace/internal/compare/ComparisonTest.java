@@ -262,7 +262,8 @@ class ComparisonTest {
                 List.of(),
                 like.example(),
                 null,
-                identity)));
+                identity,
+                like.judgement())));
   }
 
   @Test

@@ -26,8 +26,8 @@ class ConsoleTest {
             """
             evict: RED, 1 cause, 1 failing finding
 
-            RED  Cause 1: a check is defeated
-              The move does no such harm if it is made before the start. It does when it lands between the check and the use.
+            RED  Cause 1: a guard is defeated
+              The check keeps this move out when it sees it. The attacker times the move so that it does not.
 
               target                                                      attacker
               lstat    old        Cache.java:41  check

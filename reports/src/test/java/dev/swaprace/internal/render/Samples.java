@@ -10,7 +10,9 @@ import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Excerpt;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.Invocation;
+import dev.swaprace.internal.model.report.Judgement;
 import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
@@ -91,7 +93,10 @@ public final class Samples {
         List.of(),
         example,
         null,
-        null);
+        null,
+        harm == Harm.AUDIT
+            ? null
+            : new Judgement(Flaw.DEFEATED_GUARD, site(41), "Cache.java", false));
   }
 
   public static Finding error(String cause) {
@@ -280,6 +285,7 @@ public final class Samples {
                             3,
                             List.of(text),
                             List.of(new Excerpt.Mark(3, Example.Part.USE))))),
+            null,
             null,
             null);
     ScenarioReport scenario =

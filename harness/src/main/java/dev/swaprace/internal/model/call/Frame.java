@@ -97,6 +97,13 @@ public record Frame(
     return ((className.isEmpty() ? file : className) + "#" + method).replaceAll("\\$\\d+", "\\$");
   }
 
+  /** Give the path of its source file, or in Java the part below the top package. */
+  public String sourcePath() {
+    return language == null
+        ? className.substring(0, className.lastIndexOf('.') + 1).replace('.', '/') + file
+        : Objects.requireNonNullElse(path, file);
+  }
+
   public String label() {
     return line > 0 ? file + ":" + line : file;
   }

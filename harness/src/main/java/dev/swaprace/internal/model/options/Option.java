@@ -23,6 +23,8 @@ public enum Option {
   STRICT_ROOT("", "Count harm through the root's own path as an error."),
   TRUST("GLOB", true, "Put entries out of the attacker's reach."),
   ALLOW("HARM:GLOB", true, "Say that a harm through these entries is intended."),
+  FOLLOWS_LINKS(
+      "GLOB", true, "Say that these source files follow links on purpose. Guards must still hold."),
   DEPTH("N", "1 for one move in a run, or 2 (default) for as many as the trace calls for."),
   EXHAUSTIVE("", "Attack every call, and let none stand for others that are alike."),
   MOVES(

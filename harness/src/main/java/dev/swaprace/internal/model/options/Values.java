@@ -34,6 +34,7 @@ final class Values {
       case STRICT_ROOT, NO_TMP, NO_STACKS, VERBOSE, SAVE, FEEDBACK, EXHAUSTIVE, FAIL_FAST ->
           Options.truth(option.key(), value);
       case TRUST, EXCLUDE -> new Glob(value);
+      case FOLLOWS_LINKS -> new Glob(value.replaceFirst("^/+(?=[^/])", ""));
       case ALLOW -> allowance(value);
       case FORBID -> RuleName.parse(value);
       case GRANT -> Paths.creatable(value);

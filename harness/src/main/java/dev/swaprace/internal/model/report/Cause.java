@@ -2,15 +2,17 @@ package dev.swaprace.internal.model.report;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.FailOn;
+import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,43 +36,70 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
   }
 
   /**
-   * Group a scenario's findings: those that fail it first, and defeated checks before links that
-   * are simply followed. A flag that fails it is a finding like any other.
+   * Group a scenario's findings: those that fail it first, and guards before links that are simply
+   * followed. A flag that fails it is a finding like any other.
    */
   public static List<Cause> of(ScenarioReport scenario) {
     FailOn failOn = scenario.coverage().failOn();
-    Map<String, String> joined = new HashMap<>();
-    List<Finding> harms =
-        scenario.findings().stream().filter(finding -> !isMereFlag(finding, failOn)).toList();
-    for (Finding finding : harms) {
-      for (String tie : ties(finding)) {
-        joined.put(leader(tie, joined), leader(ties(finding).get(0), joined));
-      }
-    }
-    Comparator<Finding> order =
+    Comparator<Finding> strongestFirst =
         Comparator.comparing((Finding finding) -> !finding.fails(failOn))
             .thenComparing(finding -> finding.harm() == Harm.AUDIT)
             .thenComparing(Finding::severity)
+            .thenComparing(Cause::simplyFollows)
+            .thenComparing(finding -> finding.harm() == Harm.READ)
+            .thenComparing(Finding::flaw, Comparator.nullsLast(Comparator.naturalOrder()))
             .thenComparing(finding -> finding.timing() != Timing.RACE)
-            .thenComparing(finding -> finding.harm() == Harm.READ);
-    Map<String, Cause> causes = new LinkedHashMap<>();
-    for (Finding finding : harms.stream().sorted(order).toList()) {
-      causes
-          .computeIfAbsent(
-              leader(ties(finding).get(0), joined),
-              tie -> new Cause(new ArrayList<>(), new ArrayList<>()))
-          .findings()
-          .add(finding);
-    }
-    for (Finding flag : scenario.findings()) {
-      Cause cause = isMereFlag(flag, failOn) ? causes.get(leader(ties(flag).get(0), joined)) : null;
-      if (cause != null
-          && cause.lead().harm() != Harm.AUDIT
-          && cause.findings().stream().anyMatch(finding -> proves(finding, flag))) {
-        cause.proved().add(flag);
+            .thenComparing(finding -> finding.harm() == Harm.CREATE);
+    List<Cause> causes = new ArrayList<>();
+    Map<String, List<Cause>> byTie = new HashMap<>();
+    for (Finding finding : scenario.findings().stream().sorted(strongestFirst).toList()) {
+      if (isMereFlag(finding, failOn)) {
+        continue;
+      }
+      // Only a lead's ties count. A chain of shared lines would join what no one edit fixes.
+      Optional<Cause> known =
+          ties(finding).stream()
+              .flatMap(tie -> byTie.getOrDefault(tie, List.of()).stream())
+              .filter(cause -> cause.takes(finding))
+              .findFirst();
+      if (known.isPresent()) {
+        known.get().findings().add(finding);
+      } else {
+        Cause cause = new Cause(new ArrayList<>(List.of(finding)), new ArrayList<>());
+        causes.add(cause);
+        ties(finding)
+            .forEach(tie -> byTie.computeIfAbsent(tie, unused -> new ArrayList<>()).add(cause));
       }
     }
-    return List.copyOf(causes.values());
+    for (Finding flag : scenario.findings()) {
+      causes.stream()
+          .filter(cause -> isMereFlag(flag, failOn) && cause.lead().harm() != Harm.AUDIT)
+          .filter(cause -> cause.findings().stream().anyMatch(finding -> proves(finding, flag)))
+          .findFirst()
+          .ifPresent(cause -> cause.proved().add(flag));
+    }
+    return List.copyOf(causes);
+  }
+
+  /**
+   * A followed link joins a stronger cause only on the way to that cause's entry, where one safe
+   * lookup mends both.
+   */
+  private boolean takes(Finding finding) {
+    if (finding.severity() == Severity.WARNING) {
+      return true;
+    }
+    return finding.isMeant() == lead().isMeant()
+        && (simplyFollows(finding) == simplyFollows(lead())
+            || moved(finding).anyMatch(above -> moved(lead()).anyMatch(above::holds)));
+  }
+
+  private static Stream<EntryName> moved(Finding finding) {
+    return finding.example().schedule().actions().stream().map(Schedule.Action::entry);
+  }
+
+  private static boolean simplyFollows(Finding finding) {
+    return finding.flaw() == Flaw.FOLLOWS_LINKS;
   }
 
   private static boolean isMereFlag(Finding finding, FailOn failOn) {
@@ -83,14 +112,6 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
         && finding.harm() != Harm.EXPOSED
         && finding.site().place().equals(flag.site().place())
         && finding.covers().equals(flag.covers());
-  }
-
-  private static String leader(String tie, Map<String, String> joined) {
-    String at = tie;
-    while (!joined.getOrDefault(at, at).equals(at)) {
-      at = joined.getOrDefault(at, at);
-    }
-    return at;
   }
 
   /** List the flags of a scenario that no cause holds. */
@@ -107,21 +128,16 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
     return findings.get(0);
   }
 
-  /**
-   * Find the check that its lead defeats. An earlier call that only changes the entry is none, and
-   * one on the line of the use comes last.
-   */
-  public Optional<Example.Event> check() {
-    String use = use().label();
+  /** Find the guard that its lead gets past. One that was not judged goes by its timeline. */
+  public Optional<Site> check() {
+    Judgement judgement = lead().judgement();
+    if (judgement != null) {
+      return Optional.ofNullable(judgement.guard());
+    }
     return lead().example().timeline().stream()
-        .filter(
-            event ->
-                lead().timing() == Timing.RACE
-                    && event.part() == Example.Part.CHECK
-                    && event.verb().matches("l?(stat|access|readlink|realpath|open|opendir)"))
-        .min(
-            Comparator.comparing(
-                event -> event.site() != null && event.site().label().equals(use)));
+        .filter(event -> lead().timing() == Timing.RACE && event.part() == Example.Part.CHECK)
+        .flatMap(event -> Stream.ofNullable(event.site()))
+        .min(Comparator.comparing(site -> site.label().equals(use().label())));
   }
 
   /**

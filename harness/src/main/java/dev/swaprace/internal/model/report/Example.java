@@ -49,10 +49,11 @@ public record Example(
 
   /**
    * Say what a line of the timeline is. A {@code MOVE} is the attacker's; all others are the
-   * target's.
+   * target's. A {@code CHECK} is a guard, and a {@code STEP} only shows when a move is made.
    */
   public enum Part {
     CHECK,
+    STEP,
     MOVE,
     USE,
     HARM

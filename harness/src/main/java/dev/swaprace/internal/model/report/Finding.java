@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param needs what the attacker must be able to do, as in "write access to &lt;root&gt;"
  * @param caveats what the model leaves out that bears on this finding
  * @param accepted the reason from the accepted-findings file
+ * @param judgement none where there is no move, time ran out, or an older release wrote it
  */
 public record Finding(
     String id,
@@ -48,7 +49,8 @@ public record Finding(
     List<String> caveats,
     Example example,
     @Nullable String accepted,
-    @Nullable Identity identity) {
+    @Nullable Identity identity,
+    @Nullable Judgement judgement) {
   /**
    * Relate a finding to others. One that has none, such as a flag of a JVM's audit, goes by its own
    * line and cause.
@@ -64,6 +66,7 @@ public record Finding(
   public static final Comparator<Finding> BEST_EXAMPLE =
       Comparator.comparing(Finding::severity)
           .thenComparing(Finding::timing)
+          .thenComparing(Finding::flaw, Comparator.nullsLast(Comparator.naturalOrder()))
           .thenComparing(finding -> finding.example().rank());
 
   /** Order findings for the reader. */
@@ -147,11 +150,21 @@ public record Finding(
         caveats,
         example,
         accepted,
-        identity);
+        identity,
+        judgement);
   }
 
   public boolean fails(FailOn failOn) {
-    return accepted == null && failOn.covers(harm, severity, timing);
+    return accepted == null && !isMeant() && failOn.covers(harm, severity, timing);
+  }
+
+  public @Nullable Flaw flaw() {
+    return judgement == null ? null : judgement.kind();
+  }
+
+  /** Say whether its link is followed by a file that {@code --follows-links} names. */
+  public boolean isMeant() {
+    return judgement != null && judgement.meant();
   }
 
   /** Widen what fails a run, so that its harm is red if it comes back, even with no race to win. */
@@ -165,19 +178,19 @@ public record Finding(
   public Finding withCount(int total) {
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, total, site, needs, fix, caveats,
-        example, accepted, identity);
+        example, accepted, identity, judgement);
   }
 
   public Finding withAccepted(@Nullable String reason) {
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, count, site, needs, fix, caveats,
-        example, reason, identity);
+        example, reason, identity, judgement);
   }
 
   public Finding withExample(Example other) {
     return new Finding(
         id, cause, harm, severity, timing, rule, title, cwe, count, site, needs, fix, caveats,
-        other, accepted, identity);
+        other, accepted, identity, judgement);
   }
 
   public Finding withCaveat(String caveat) {
@@ -197,6 +210,7 @@ public record Finding(
         Stream.concat(caveats.stream(), Stream.of(caveat)).toList(),
         example,
         accepted,
-        identity);
+        identity,
+        judgement);
   }
 }

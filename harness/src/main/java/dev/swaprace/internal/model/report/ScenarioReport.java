@@ -80,10 +80,13 @@ public record ScenarioReport(
         options);
   }
 
-  /** Say what a finding means for the run: RED, WARNING, AUDIT or ACCEPTED. */
+  /** Say what a finding means for the run: RED, WARNING, AUDIT, ACCEPTED or ALLOWED. */
   public String status(Finding finding) {
     if (finding.accepted() != null) {
       return "ACCEPTED";
+    }
+    if (finding.isMeant()) {
+      return "ALLOWED";
     }
     if (finding.fails(coverage.failOn())) {
       return "RED";

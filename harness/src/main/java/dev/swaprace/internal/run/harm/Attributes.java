@@ -29,12 +29,26 @@ final class Attributes implements DecoyHarm {
   @Override
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
-      if (!file.wasRemoved()
-          && file.isSameFile()
-          && (file.saw(Inotify.ATTRIB) || file.ownershipChanged() || changedOtherwise(file))) {
+      if (file.wasRemoved() || !file.isSameFile()
+          ? wereSetFirst(file, run)
+          : file.saw(Inotify.ATTRIB) || file.ownershipChanged() || changedOtherwise(file)) {
         blame.file(this, "changed the attributes of", file.path);
       }
     }
+  }
+
+  /**
+   * A later rename or delete must not hide the change. It gives the same event, so a call must show
+   * it.
+   */
+  private static boolean wereSetFirst(DecoyStates.Compared file, Evidence run) {
+    return file.saw(Inotify.ATTRIB)
+        && run.trace().stream()
+            .anyMatch(
+                call ->
+                    Request.setsAttributes(call.operation())
+                        && !call.failed()
+                        && call.subject().inode() == file.before.inode());
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
 
@@ -27,9 +28,21 @@ final class Overwrite implements DecoyHarm {
   @Override
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
-      if (!file.wasRemoved() && file.wasRewritten()) {
+      if (file.wasRemoved() ? wasWrittenFirst(file, run) : file.wasRewritten()) {
         blame.file(this, "overwrote", file.path);
       }
     }
+  }
+
+  /** A later rename or delete must not hide a write. A new file of the same name is another. */
+  private static boolean wasWrittenFirst(DecoyStates.Compared file, Evidence run) {
+    return file.saw(Inotify.MODIFY)
+        && run.trace().stream()
+            .anyMatch(
+                call ->
+                    call.request().writes()
+                        && call.operation() != Operation.RENAME
+                        && !call.failed()
+                        && call.subject().inode() == file.before.inode());
   }
 }

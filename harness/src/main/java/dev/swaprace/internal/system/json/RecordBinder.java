@@ -37,6 +37,8 @@ public final class RecordBinder {
           "Frame.language",
           "Frame.owner",
           "Finding.identity",
+          "Finding.judgement",
+          "Judgement.guard",
           "Identity.former",
           "FlaggedSite.damage");
 

@@ -2,6 +2,7 @@ package dev.swaprace.internal.system.text;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Match names relative to the root. {@code dir/**} takes in {@code dir} itself. */
 public final class Glob {
@@ -31,6 +32,13 @@ public final class Glob {
     // The root and its ancestor are "." and "..", and only those very words name them.
     pattern =
         Pattern.compile((text.matches("\\.\\.?") ? "" : "(?!\\.\\.?$)") + regex, Pattern.DOTALL);
+  }
+
+  /** Say whether it names a file by its bare name or its path, or a directory above it. */
+  public boolean matchesFileOrAbove(String path) {
+    return matches(Paths.leaf(path))
+        || Stream.iterate(path, at -> !at.equals(".") && !at.equals("/"), Paths::parent)
+            .anyMatch(this::matches);
   }
 
   public boolean matches(String name) {

@@ -1,4 +1,4 @@
-package dev.swaprace.internal.search;
+package dev.swaprace.internal.judge;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -8,9 +8,9 @@ import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -19,13 +19,14 @@ import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -33,46 +34,47 @@ import java.util.stream.Stream;
  * which was a link from the start has no race there to win, and the report names that attacker as
  * not covered.
  */
-public final class RootTrust {
-  private final Set<EntryName> trusted = new HashSet<>();
+public final class RootPaths {
+  /**
+   * Hold a check that refuses another directory than the target's own, and the swaps it refuses.
+   */
+  private record Marker(Guard check, List<Schedule.Action> refused) {}
 
-  /** The check of the target's that refuses some decoy in the place of a trusted entry. */
-  private final Map<EntryName, CallKey> guards = new HashMap<>();
+  private final Set<EntryName> trusted = new HashSet<>();
+  private final Map<EntryName, Marker> markers = new HashMap<>();
+  private final List<String> reasons = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
 
   /**
    * Plant a link at the root, and at its parent if that is in reach, and see what the target does.
    *
+   * @param calls those that every clean run makes
    * @param underWay whether the target has already worked there, as in an existing test
    */
-  void probe(Runner runner, Baseline baseline, boolean underWay, Remarks remarks) {
+  public void probe(Trials trials, RunResult clean, List<Call> calls, boolean underWay) {
     Set<EntryName> unknown = new HashSet<>();
-    Territories territories = baseline.clean().territories();
+    Territories territories = clean.territories();
     for (EntryName entry :
         Stream.concat(territories.all().stream().map(Territory::top), Stream.of(EntryName.ANCESTOR))
             .toList()) {
       if (territories.includes(entry, Kind.DIRECTORY)
-          && baseline.shared().stream().anyMatch(call -> call.step(entry) != null)) {
-        RunResult run =
-            runner.fire(
-                Schedule.of(
-                    List.of(
-                        new Schedule.Action(Moves.SYMLINK, Words.of(Decoy.MIRROR), entry, null))),
-                Plan.Purpose.ATTACK);
+          && calls.stream().anyMatch(call -> call.step(entry) != null)) {
+        RunResult run = plant(trials, link(entry, Words.of(Decoy.MIRROR)));
         if (!run.allFired() || !run.gaps().isEmpty()) {
-          run.gaps().forEach(remarks::reason);
-          remarks.reason(
+          reasons.addAll(run.gaps());
+          reasons.add(
               "The run that tells whether the target trusts its root path could not be made. Deal"
                   + " with the other reasons, or use --strict-root.");
           unknown.add(entry);
-        } else if (isUnmoved(run, baseline.clean(), entry)
-            || (underWay && worksThroughLinkToItself(runner, baseline.clean(), entry))) {
+        } else if (isUnmoved(run, clean, entry)
+            || (underWay && worksThroughLinkToItself(trials, clean, entry))) {
           trusted.add(entry);
-          findGuard(runner, baseline.clean(), entry);
+          findMarker(trials, clean, entry);
         }
       }
     }
     if (!trusted.isEmpty()) {
-      remarks.note(
+      notes.add(
           ScenarioReport.TRUSTS_ROOT
               + ": it works through a link at "
               + (trusted.contains(EntryName.ROOT)
@@ -85,6 +87,23 @@ public final class RootTrust {
     }
     // To count these in full could be a false red; the reason above already rules out green.
     trusted.addAll(unknown);
+  }
+
+  /** List why the probe proves less than it should, each with its remedy. */
+  public List<String> reasons() {
+    return List.copyOf(reasons);
+  }
+
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  private static Schedule.Action link(EntryName entry, String variant) {
+    return new Schedule.Action(Moves.SYMLINK, variant, entry, null);
+  }
+
+  private static RunResult plant(Trials trials, Schedule.Action link) {
+    return trials.fire(Schedule.of(List.of(link)));
   }
 
   /** Say whether a link at an entry changed nothing in what the target does. */
@@ -111,11 +130,8 @@ public final class RootTrust {
    * A target that knows its files from an earlier call may refuse a copy of them. Had the link been
    * there from its first call on, it would have led to those very files.
    */
-  private static boolean worksThroughLinkToItself(Runner runner, RunResult clean, EntryName entry) {
-    RunResult run =
-        runner.fire(
-            Schedule.of(List.of(new Schedule.Action(Moves.SYMLINK, Moves.ITSELF, entry, null))),
-            Plan.Purpose.ATTACK);
+  private static boolean worksThroughLinkToItself(Trials trials, RunResult clean, EntryName entry) {
+    RunResult run = plant(trials, link(entry, Moves.ITSELF));
     return run.allFired()
         && run.gaps().isEmpty()
         && run.ending().succeeded()
@@ -131,51 +147,89 @@ public final class RootTrust {
         .collect(toSet());
   }
 
-  /** Give the swap that a guard refuses. */
-  static Schedule.Action refusedSwap(EntryName entry) {
-    return new Schedule.Action(Moves.SYMLINK, Words.of(Decoy.EMPTY), entry, null);
+  /**
+   * See whether the target backs off from another directory than its own, by a look at the
+   * directory itself or at a marker in it.
+   */
+  private void findMarker(Trials trials, RunResult clean, EntryName entry) {
+    Set<CallKey> looks =
+        clean.trace().stream()
+            .filter(call -> call.step(entry) != null && mayBeOfMarker(call, clean))
+            .map(Call::key)
+            .collect(toSet());
+    if (entry.isAncestor() || looks.isEmpty()) {
+      return;
+    }
+    Schedule.Action empty = link(entry, Words.of(Decoy.EMPTY));
+    RunResult run = plant(trials, empty);
+    Call last = run.trace().isEmpty() ? null : run.trace().get(run.trace().size() - 1);
+    if (last == null || !looks.contains(last.key()) || !backsOff(run, clean)) {
+      return;
+    }
+    List<Schedule.Action> refused = new ArrayList<>(List.of(empty));
+    EntryName marker = last.subject().name();
+    if (marker.isInside()) {
+      // There is nothing to lose in an empty directory.
+      Schedule.Action unmarked =
+          link(
+              entry, Recipe.of(Decoy.MIRROR).fitted(marker.path(), Recipe.Shape.MISSING).variant());
+      if (backsOff(plant(trials, unmarked), clean)) {
+        refused.add(unmarked);
+      }
+    }
+    markers.put(entry, new Marker(Guard.of(last), refused));
+  }
+
+  private static boolean backsOff(RunResult run, RunResult clean) {
+    return run.harms().isEmpty() && !Behaviour.of(run).covers(Behaviour.of(clean));
   }
 
   /**
-   * See whether the target backs off from another directory than its own, by a check on something
-   * that it does not go on to use, such as a marker file.
+   * A marker vouches for other entries, and is no input or output of the work on them. It may be
+   * deleted along with them, and then it may be read too.
    */
-  private void findGuard(Runner runner, RunResult clean, EntryName entry) {
-    Set<EntryName> used = new HashSet<>();
-    clean.trace().stream()
-        .filter(call -> !call.request().checks())
-        .forEach(call -> call.steps().forEach(step -> used.add(step.entry())));
-    Predicate<Call> guard =
-        call ->
-            call.request().checks()
-                && call.step(entry) != null
-                && (call.subject().name().isTop() || !used.contains(call.subject().name()));
-    if (entry.isAncestor() || used.isEmpty() || clean.trace().stream().noneMatch(guard)) {
-      return;
+  private static boolean mayBeOfMarker(Call look, RunResult clean) {
+    EntryName name = look.subject().name();
+    List<Call> uses = clean.trace().stream().filter(call -> !call.request().checks()).toList();
+    if (name.isTop()) {
+      return look.request().checks() && !uses.isEmpty();
     }
-    RunResult run = runner.fire(Schedule.of(List.of(refusedSwap(entry))), Plan.Purpose.ATTACK);
-    Call last = run.trace().isEmpty() ? null : run.trace().get(run.trace().size() - 1);
-    if (last != null
-        && guard.test(last)
-        && run.harms().isEmpty()
-        && !Behaviour.of(run).covers(Behaviour.of(clean))) {
-      guards.put(entry, last.key());
-    }
+    boolean deletesOthers =
+        uses.stream().anyMatch(call -> deletes(call) && !name.holds(call.subject().name()));
+    return (look.request().checks() || (deletesOthers && look.fetches()))
+        && uses.stream().anyMatch(call -> call.step(name) == null)
+        && uses.stream()
+            .filter(call -> call.step(name) != null)
+            .allMatch(call -> deletesOthers && (deletes(call) || !call.request().destructive()));
   }
 
-  /** Say whether a trusted entry's guard came before the call at an index. */
-  boolean passedGuard(EntryName entry, List<Call> trace, int index) {
-    CallKey guard = guards.get(entry);
-    return guard != null
-        && trace.subList(0, Math.max(0, index)).stream().anyMatch(call -> call.key().equals(guard));
+  private static boolean deletes(Call call) {
+    return call.operation() == Operation.UNLINK || call.operation() == Operation.RMDIR;
+  }
+
+  /** List the swaps that a trusted entry's marker refuses, if it was checked before a call. */
+  public List<Schedule.Action> refusedBefore(EntryName entry, List<Call> trace, int index) {
+    Marker marker = markers.get(entry);
+    return marker != null
+            && trace.subList(0, Math.max(0, index)).stream()
+                .anyMatch(call -> call.key().equals(marker.check().key()))
+        ? marker.refused()
+        : List.of();
+  }
+
+  /** Find the check of a marker that a swap of a trusted entry has got past. */
+  Optional<Guard> guardBefore(Fired move, RunResult run) {
+    EntryName entry = move.action().entry();
+    return Optional.ofNullable(markers.get(entry))
+        .filter(marker -> !refusedBefore(entry, run.trace(), move.call()).isEmpty())
+        .map(Marker::check);
   }
 
   /** Say whether a move can give an attacker anything new. */
   boolean counts(Fired move, List<Call> trace) {
     EntryName entry = move.action().entry();
     return move.call() >= countsFrom(entry, trace)
-        || (move.action().before(null).equals(refusedSwap(entry))
-            && passedGuard(entry, trace, move.call()));
+        || refusedBefore(entry, trace, move.call()).contains(move.action().before(null));
   }
 
   /** List the kinds of change that a run set out to make below the root. */
@@ -189,12 +243,12 @@ public final class RootTrust {
         .collect(toSet());
   }
 
-  List<EntryName> trusted() {
+  public List<EntryName> trusted() {
     return trusted.stream().sorted().toList();
   }
 
-  List<EntryName> guarded() {
-    return guards.keySet().stream().sorted().toList();
+  public List<EntryName> guarded() {
+    return markers.keySet().stream().sorted().toList();
   }
 
   public boolean trusts(EntryName entry) {

@@ -1,4 +1,4 @@
-package dev.swaprace.internal.search;
+package dev.swaprace.internal.judge;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -19,61 +19,33 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decide how much a harm counts. */
-final class SeverityRules {
+final class Severities {
+  private final Trials trials;
   private final List<Options.Allowance> allowances;
-  private final RootTrust trust;
   private final Map<String, Move> moves;
-  private final DefeatedChecks checks;
-  private final RandomNames names;
-  private final Remarks remarks;
+  private final RootPaths roots;
   private final Set<String> doneWithNoMove;
 
-  SeverityRules(
-      Options options,
-      RootTrust trust,
-      Map<String, Move> moves,
-      Runner runner,
-      RunResult clean,
-      Remarks remarks) {
+  Severities(
+      Trials trials, RunResult clean, Options options, Map<String, Move> moves, RootPaths roots) {
+    this.trials = trials;
     this.allowances = options.allowances();
-    this.trust = trust;
     this.moves = moves;
-    this.remarks = remarks;
-    checks = new DefeatedChecks(runner, clean);
-    names = new RandomNames(runner);
-    doneWithNoMove = clean.harms().stream().map(SeverityRules::identity).collect(toSet());
+    this.roots = roots;
+    doneWithNoMove = clean.harms().stream().map(Severities::identity).collect(toSet());
   }
 
   private static String identity(HarmDone done) {
     return done.kind().key() + done.site().stack() + done.effect();
   }
 
-  /** Say whether each move of a run can give an attacker something new. */
-  boolean count(RunResult run) {
-    return run.fired().stream().allMatch(move -> trust.counts(move, run.trace()));
+  /** Say whether the options allow a harm, or the target does it with no move too. */
+  boolean isIntended(HarmDone done, RunResult run) {
+    return isAllowed(done, run)
+        || (!run.fired().isEmpty() && doneWithNoMove.contains(identity(done)));
   }
 
-  /** Return null for what is intended, or gives the attacker nothing new. */
-  @Nullable Severity severity(HarmDone done, RunResult run) {
-    if (isAllowed(done, run)
-        || !count(run)
-        || (!run.fired().isEmpty() && doneWithNoMove.contains(identity(done)))) {
-      return null;
-    }
-    try {
-      return done.kind().needsDefeatedCheck() && !checks.explain(done, run)
-          ? null
-          : weigh(done, run);
-    } catch (Halted halted) {
-      remarks.reason(
-          "The search ended before it could judge that the target "
-              + done.effect()
-              + ". Raise --budget.");
-      return null;
-    }
-  }
-
-  private @Nullable Severity weigh(HarmDone done, RunResult run) {
+  @Nullable Severity of(HarmDone done, RunResult run) {
     Harm harm = done.kind().harm();
     boolean error = done.kind().severity() == Severity.ERROR;
     for (Fired fired : run.fired()) {
@@ -82,7 +54,7 @@ final class SeverityRules {
           && (harm == Harm.ASSERTION || harm == Harm.HANG)) {
         return null;
       }
-      if (!fired.guess().isEmpty() && names.holdFor(fired, run)) {
+      if (!fired.guess().isEmpty() && trials.isRandom(fired, run)) {
         // That the target gives up or waits when a random name is taken is not worth a warning.
         if (!done.kind().hitsDecoy() && harm != Harm.ADOPT) {
           return null;
@@ -90,7 +62,7 @@ final class SeverityRules {
         error = false;
       }
       error &=
-          !trust.trusts(fired.action().entry())
+          !roots.trusts(fired.action().entry())
               && !((harm == Harm.ASSERTION || harm == Harm.ADOPT)
                   && moveOf(fired).usuallyForbidden());
     }

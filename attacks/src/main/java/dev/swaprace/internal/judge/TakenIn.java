@@ -1,4 +1,4 @@
-package dev.swaprace.internal.search;
+package dev.swaprace.internal.judge;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -12,23 +12,28 @@ import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.Tamper;
 import dev.swaprace.internal.run.Names;
-import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * Tell a defeated check from code that checks nothing: the target falls for a move in a race, and
- * refuses the same move when it is planted.
+ * Judge the two harms that change no decoy: the target takes in changed content, or puts a link out
+ * of reach. Code that checks nothing does both by design, so they count only if the target refuses
+ * the same move when it is planted.
  */
-final class DefeatedChecks {
+final class TakenIn {
   private static final int MAX_REMEMBERED = 256;
 
   /** Hold what is needed of a run that another is compared with. */
@@ -61,35 +66,23 @@ final class DefeatedChecks {
     }
   }
 
-  private final Runner runner;
+  private final Trials trials;
   private final RunResult clean;
   private final Map<Schedule, Control> controls = new HashMap<>();
 
-  DefeatedChecks(Runner runner, RunResult clean) {
-    this.runner = runner;
+  TakenIn(Trials trials, RunResult clean) {
+    this.trials = trials;
     this.clean = clean;
   }
 
-  /**
-   * Decide for one harm, by further runs.
-   *
-   * @throws Halted if there is no time for them
-   */
-  boolean explain(HarmDone done, RunResult run) {
-    Harm harm = done.kind().harm();
-    Fired move =
-        run.fired().stream()
-            .filter(
-                each ->
-                    each.action().entry().equals(done.entry())
-                        && (harm == Harm.TAMPER
-                            ? each.action().move().equals(Moves.TAMPER)
-                            : !each.decoy().isEmpty()
-                                || each.action().variant().equals(Moves.AGAIN)))
-            .reduce(
-                (earlier, later) -> later.action().variant().equals(Moves.AGAIN) ? earlier : later)
-            .orElse(null);
-    if (move == null || move.call() < 0 || !run.ending().succeeded()) {
+  boolean isRefusedIfPlanted(Attack attack) {
+    HarmDone done = attack.done();
+    RunResult run = attack.run();
+    Harm harm = attack.harm();
+    Fired move = attack.carrier();
+    if (!move.action().entry().equals(done.entry())
+        || move.call() < 0
+        || !run.ending().succeeded()) {
       return false;
     }
     EntryName entry = move.action().entry();
@@ -112,11 +105,48 @@ final class DefeatedChecks {
       if (control.fired().contains(planted)
           && (harm == Harm.TAMPER
               ? isRefusedOnlyIn(control, run, without, planted.entry())
+                  && refusesEveryChange(without, planted)
               : !control.harms().contains(harm))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Name the fetch that saw the real content: the last before the change, or one after it. */
+  static Optional<Guard> checkOfContent(Attack attack) {
+    Fired change = attack.carrier();
+    List<Call> trace = attack.run().trace();
+    Predicate<Call> ofReal = call -> call.subject().inode() == change.inode();
+    List<Call> before = trace.subList(0, Math.max(0, change.call()));
+    return before.stream()
+        .filter(ofReal.and(Call::fetches))
+        .reduce((first, later) -> later)
+        .or(() -> trace.stream().filter(ofReal.and(Call::fetches)).findFirst())
+        .or(() -> before.stream().filter(ofReal).reduce((first, later) -> later))
+        .map(Guard::of);
+  }
+
+  /**
+   * Tell a check of content from a parser, which refuses only the changes that spoil its format.
+   * Content that the user supplies is known to matter.
+   */
+  private boolean refusesEveryChange(Schedule without, Schedule.Action planted) {
+    return planted.variant().equals(Words.of(Tamper.Change.SUPPLIED))
+        || Stream.of(Tamper.Change.values())
+            .filter(change -> change != Tamper.Change.SUPPLIED)
+            .map(
+                change ->
+                    new Schedule.Action(
+                        planted.move(), Words.of(change), planted.entry(), planted.before()))
+            .allMatch(
+                change -> refuses(control(without.then(change)), usual(without), change.entry()));
+  }
+
+  private boolean refuses(Control changed, Control usual, EntryName file) {
+    return !changed.behaviour().covers(usual.behaviour())
+        || changed.changesTo(file) > usual.changesTo(file)
+        || (changed.rewrote() && isOnlyRead(file));
   }
 
   /** A move on code that only a refusal reaches would spoil that refusal, and pass for another. */
@@ -169,7 +199,12 @@ final class DefeatedChecks {
                 && Control.of(raced).changesTo(file) <= usual.changesTo(file))
             || (planted.rewrote() && !Control.of(raced).rewrote() && isOnlyRead(file));
     // A refusal with no exit code and no work left out still prints what the other refusal does.
-    boolean saysSo = raced.printed() == planted.printed() && raced.printed() != usual.printed();
+    // Or it writes the files that the other one does, such as a.failed for a.
+    Set<EntryName> written = Control.of(raced).changes().keySet();
+    boolean saysSo =
+        (raced.printed() == planted.printed() && raced.printed() != usual.printed())
+            || (written.equals(planted.changes().keySet())
+                && !written.equals(usual.changes().keySet()));
     // To end at the changed file is a refusal too, if the usual run goes on, even only to look.
     Call last = raced.trace().get(raced.trace().size() - 1);
     boolean stops =
@@ -191,7 +226,6 @@ final class DefeatedChecks {
     if (controls.size() > MAX_REMEMBERED) {
       controls.clear();
     }
-    return controls.computeIfAbsent(
-        schedule, unused -> Control.of(runner.run(schedule, Plan.Purpose.ATTACK)));
+    return controls.computeIfAbsent(schedule, unused -> Control.of(trials.run(schedule)));
   }
 }

@@ -1,0 +1,171 @@
+package dev.swaprace.internal.judge;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Role;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Hold one harm with the moves that led to it.
+ *
+ * @param moves those of the run that the harm needs
+ * @param carrier the one through which the harm went
+ */
+record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
+  /** These put nothing in the target's way. They only choose the branch that it takes. */
+  private static final Set<String> CIRCUMSTANCES =
+      Set.of(Moves.TOGGLE, Moves.EXDEV, Moves.FAIL, Moves.RESTORE);
+
+  static Attack of(HarmDone done, RunResult run) {
+    return new Attack(done, run, run.fired(), carrierOf(done, run));
+  }
+
+  /** Find the move through which a harm went. */
+  static Fired carrierOf(HarmDone done, RunResult run) {
+    Harm harm = done.kind().harm();
+    List<Predicate<Fired>> wishes =
+        List.of(
+            Attack::isHostile,
+            move ->
+                is(move, Moves.SQUAT) == (harm == Harm.ADOPT)
+                    && is(move, Moves.TAMPER) == (harm == Harm.TAMPER),
+            move -> done.entry() != null && move.action().entry().holds(done.entry()),
+            move -> !move.action().variant().equals(Moves.AGAIN));
+    List<Fired> best = run.fired();
+    for (Predicate<Fired> wish : wishes) {
+      List<Fired> better = best.stream().filter(wish).toList();
+      best = better.isEmpty() ? best : better;
+    }
+    return best.get(best.size() - 1);
+  }
+
+  static boolean isHostile(Fired move) {
+    return !CIRCUMSTANCES.contains(move.action().move());
+  }
+
+  static boolean is(Fired move, String name) {
+    return move.action().move().equals(name);
+  }
+
+  Harm harm() {
+    return done.kind().harm();
+  }
+
+  EntryName entry() {
+    return carrier.action().entry();
+  }
+
+  Attack with(List<Fired> fewer) {
+    return new Attack(done, run, fewer, carrier);
+  }
+
+  /** Take another of its moves for the one to judge. */
+  Attack through(Fired other) {
+    return new Attack(done, run, moves, other);
+  }
+
+  /** Keep only the moves on the carrier's entry. */
+  Attack alone() {
+    return with(moves.stream().filter(move -> move.action().entry().equals(entry())).toList());
+  }
+
+  Schedule schedule() {
+    return schedule(move -> true);
+  }
+
+  /** Give the moves that every run about the carrier's entry must keep. */
+  Schedule context() {
+    return schedule(move -> is(move, Moves.EXDEV) || !move.action().entry().equals(entry()));
+  }
+
+  private Schedule schedule(Predicate<Fired> kept) {
+    return new Schedule(
+        moves.stream().filter(kept).map(Fired::action).toList(), run.schedule().additions());
+  }
+
+  /** List one hostile move for each entry, the carrier first. */
+  List<Fired> hostile() {
+    Map<EntryName, Fired> byEntry = new LinkedHashMap<>(Map.of(entry(), carrier));
+    moves.stream()
+        .filter(Attack::isHostile)
+        .forEach(move -> byEntry.putIfAbsent(move.action().entry(), move));
+    return List.copyOf(byEntry.values());
+  }
+
+  /** Give the same attack with each hostile move made before the start. */
+  Schedule planted() {
+    List<Fired> hostile = hostile();
+    Set<EntryName> entries = hostile.stream().map(move -> move.action().entry()).collect(toSet());
+    List<Schedule.Action> actions = new ArrayList<>();
+    for (Fired move : moves) {
+      if (hostile.contains(move)) {
+        actions.add(planted(move));
+      } else if (is(move, Moves.EXDEV) || !entries.contains(move.action().entry())) {
+        actions.add(move.action());
+      }
+    }
+    return new Schedule(actions, run.schedule().additions());
+  }
+
+  /** Before the start there is no link to make again, and no directory to take over. */
+  static Schedule.Action planted(Fired move) {
+    Schedule.Action action = move.action();
+    String variant =
+        switch (action.variant()) {
+          case Moves.AGAIN -> "";
+          case Moves.TAKE_OVER -> Words.of(Kind.DIRECTORY);
+          default -> action.variant();
+        };
+    return new Schedule.Action(action.move(), variant, action.entry(), null);
+  }
+
+  /** List the carrier's entry, and then each name that it had before the target renamed it. */
+  List<EntryName> names() {
+    List<EntryName> names = new ArrayList<>(List.of(entry()));
+    for (int index = carrier.call() - 1; index >= 0; index--) {
+      Call call = run.trace().get(index);
+      EntryName later = names.get(names.size() - 1);
+      if (call.operation() == Operation.RENAME && !call.failed()) {
+        EntryName from = call.lookups().get(0).name();
+        EntryName to = call.lookups().get(1).name();
+        if (from.isInside() && to.isInside() && to.holds(later)) {
+          names.add(from.resolve(Paths.below(later.text(), to.text())));
+        }
+      }
+    }
+    return names.stream().distinct().toList();
+  }
+
+  /** Say whether the target takes an entry for a directory or for a file. */
+  Kind usedAs(EntryName entry) {
+    boolean directory =
+        run.trace().stream()
+            .anyMatch(
+                call -> {
+                  Step step = call.step(entry);
+                  return step != null
+                      && (step.role() == Role.PARENT
+                          || call.operation() == Operation.MKDIR
+                          || (step.kind() == Kind.DIRECTORY && !step.isAttackers()));
+                });
+    return directory ? Kind.DIRECTORY : Kind.FILE;
+  }
+}

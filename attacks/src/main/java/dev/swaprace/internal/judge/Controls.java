@@ -1,0 +1,94 @@
+package dev.swaprace.internal.judge;
+
+import dev.swaprace.internal.attacker.Openings;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.WatchedCopy;
+import dev.swaprace.internal.system.text.Recent;
+import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Role;
+import dev.swaprace.spi.Move;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Make each run that the judge compares with, once. The judge asks for the same ones whatever the
+ * search has run so far, so every shard says the same.
+ */
+final class Controls {
+  private static final int MAX_REMEMBERED = 2048;
+
+  private final Trials trials;
+  private final RunResult clean;
+  private final Openings openings;
+  private final Map<String, Move> moves;
+  private final Severities severities;
+  private final Map<String, Effects> known = new Recent<>(MAX_REMEMBERED);
+
+  Controls(
+      Trials trials,
+      RunResult clean,
+      Openings openings,
+      Map<String, Move> moves,
+      Severities severities) {
+    this.trials = trials;
+    this.clean = clean;
+    this.openings = openings;
+    this.moves = moves;
+    this.severities = severities;
+  }
+
+  /** Keep what a run of the search shows, if the judge may ask for it. */
+  void learn(RunResult run) {
+    if (run.allFired() && run.fired().stream().allMatch(Judge::isGiven)) {
+      known.computeIfAbsent(key(run.schedule()), unused -> effects(run));
+    }
+  }
+
+  Effects of(Schedule schedule) {
+    return known.computeIfAbsent(key(schedule), unused -> effects(trials.run(schedule)));
+  }
+
+  /** Add a move to others, and give what came of it if it could be made. */
+  Optional<Effects> of(Schedule context, Schedule.Action move) {
+    return Optional.of(move)
+        .filter(action -> action.before() != null || canPlant(action))
+        .map(action -> of(context.then(action)))
+        .filter(effects -> effects.fired().contains(move));
+  }
+
+  boolean canPlant(Schedule.Action action) {
+    return (action.move().equals(WatchedCopy.NAME) || Moves.named(moves, action.move()).plantable())
+        && !openings
+            .atStart(action.entry(), Role.LEAF, Moves.named(moves, Moves.SYMLINK))
+            .isEmpty();
+  }
+
+  /** Say what an entry holds at the start. */
+  Kind atStart(EntryName entry) {
+    return entry.isAncestor() ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
+  }
+
+  /** List the forms of a move that the search would plant on an entry. */
+  List<String> variants(String move, EntryName entry, Kind usedAs) {
+    Role role = usedAs == Kind.DIRECTORY ? Role.PARENT : Role.LEAF;
+    return openings.actions(Moves.named(moves, move), entry, null, role, atStart(entry)).stream()
+        .map(Schedule.Action::variant)
+        .toList();
+  }
+
+  private Effects effects(RunResult run) {
+    return Effects.of(
+        run,
+        done -> !done.kind().needsDefeatedCheck() && !severities.isIntended(done, run),
+        clean.seen().read()::contains);
+  }
+
+  private static String key(Schedule schedule) {
+    return Text.digest(16, schedule.label(), schedule.additions().toString());
+  }
+}

@@ -1,0 +1,212 @@
+package dev.swaprace.internal.judge;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Obstacle;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.WatchedCopy;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Sum up a run that the judge compares with another.
+ *
+ * @param passed a hash of each stack whose call got at a decoy and harmed it
+ * @param lines a hash of each line that made a call, with its callers and the entry
+ * @param stoppers for each moved entry, the call most likely to have told it from the real thing
+ */
+record Effects(
+    Set<Schedule.Action> fired,
+    Set<Hit> hits,
+    Set<Integer> passed,
+    Set<Integer> lines,
+    Ending.Status status,
+    int exitCode,
+    Map<EntryName, Guard> stoppers) {
+
+  /**
+   * Hold one harm.
+   *
+   * @param through the entry of the move that carried it
+   * @param counts whether it would be a finding, whatever is planted
+   */
+  record Hit(EntryName through, Harm harm, int stack, boolean redirected, boolean counts) {}
+
+  static Effects of(RunResult run, Predicate<HarmDone> counts, Predicate<EntryName> listed) {
+    Set<Hit> hits = new HashSet<>();
+    Map<EntryName, Guard> stoppers = new HashMap<>();
+    for (HarmDone done : run.fired().isEmpty() ? List.<HarmDone>of() : run.harms()) {
+      Fired carrier = Attack.carrierOf(done, run);
+      if (Attack.is(carrier, WatchedCopy.NAME)
+          ? wouldPassALink(done, carrier, run)
+          : run.ending().succeeded() || !done.kind().needsDefeatedCheck()) {
+        hits.add(
+            new Hit(
+                carrier.action().entry(),
+                done.kind().harm(),
+                hash(done.site()),
+                done.wasRedirected(),
+                counts.test(done)));
+      }
+    }
+    for (Fired move : run.fired()) {
+      if (Attack.is(move, WatchedCopy.NAME)) {
+        unwatchedUses(move, run)
+            .forEach(harm -> hits.add(new Hit(move.action().entry(), harm, 0, true, true)));
+      } else if (Attack.isHostile(move)) {
+        Looks.stopperOf(move, run, listed)
+            .ifPresent(call -> stoppers.put(move.action().entry(), Guard.of(call)));
+      }
+    }
+    return new Effects(
+        run.fired().stream().map(Fired::action).collect(toSet()),
+        hits,
+        passed(run),
+        run.trace().stream().map(Effects::line).collect(toSet()),
+        run.ending().status(),
+        run.ending().exitCode(),
+        stoppers);
+  }
+
+  private static int hash(Site site) {
+    return site.stack().hashCode();
+  }
+
+  /** A library may take other calls for a link, to the same end. */
+  private static int line(Call call) {
+    Site site = call.site();
+    return Objects.hash(site.hasLine() ? site.own() : site.key(), call.subject().name());
+  }
+
+  /** To remove or replace the entry itself would have done the same to a link, and no harm. */
+  private static boolean wouldPassALink(HarmDone done, Fired copy, RunResult run) {
+    if (done.call() < 0 || done.call() >= endOf(copy, run) || !done.kind().hitsDecoy()) {
+      return false;
+    }
+    Call call = run.trace().get(done.call());
+    return call.step(copy.action().entry()) != null && done.kind().fit(call.request()) > 0;
+  }
+
+  /** Find the call that takes the copy's name away from it. */
+  private static int endOf(Fired copy, RunResult run) {
+    EntryName entry = copy.action().entry();
+    return IntStream.range(Math.max(0, copy.call()), run.trace().size())
+        .filter(
+            index -> {
+              Call call = run.trace().get(index);
+              return Set.of(Operation.UNLINK, Operation.RMDIR, Operation.RENAME)
+                      .contains(call.operation())
+                  && !call.failed()
+                  && call.lookups().stream().anyMatch(lookup -> lookup.name().holds(entry));
+            })
+        .findFirst()
+        .orElse(run.trace().size());
+  }
+
+  /** List the uses of the copy that leave no mark on it. */
+  private static Set<Harm> unwatchedUses(Fired copy, RunResult run) {
+    EntryName entry = copy.action().entry();
+    Set<Harm> harms = new HashSet<>();
+    int end = Math.min(endOf(copy, run) + 1, run.trace().size());
+    for (Call call : run.trace().subList(Math.max(0, copy.call()), end)) {
+      if (call.operation() == Operation.CONNECT
+          && call.step(entry) != null
+          && call.subject().obstacle() == Obstacle.NONE) {
+        harms.add(Harm.CONNECT);
+      } else if (call.publishes() && call.lookups().get(0).name().equals(entry)) {
+        harms.add(Harm.PUBLISH);
+      }
+    }
+    return harms;
+  }
+
+  /** Only the first call that harms a file is blamed, but each that fits got through. */
+  private static Set<Integer> passed(RunResult run) {
+    Map<String, Set<HarmKind>> byFile = new HashMap<>();
+    for (HarmDone done : run.harms()) {
+      if (done.call() >= 0 && done.kind().hitsDecoy()) {
+        byFile
+            .computeIfAbsent(
+                run.trace().get(done.call()).subject().reached(), file -> new HashSet<>())
+            .add(done.kind());
+      }
+    }
+    Set<Integer> passed = new HashSet<>();
+    for (Call call : run.trace()) {
+      // A change may fail only for what an earlier one did.
+      boolean changes =
+          call.escaped() && call.request().destructive() && call.operation() != Operation.OPEN;
+      if (changes
+          || (!call.failed()
+              && byFile.getOrDefault(call.subject().reached(), Set.of()).stream()
+                  .anyMatch(kind -> kind.fit(call.request()) == 2))) {
+        passed.add(hash(call.site()));
+      }
+    }
+    return passed;
+  }
+
+  private Stream<Hit> through(EntryName entry) {
+    return hits.stream().filter(hit -> hit.through().equals(entry));
+  }
+
+  /** List the harms through an entry, whatever lines do them. */
+  Set<Harm> harms(EntryName entry) {
+    return through(entry).map(Hit::harm).collect(toSet());
+  }
+
+  /** List those that a link there has led outside. */
+  Set<Harm> redirected(EntryName entry) {
+    return through(entry)
+        .filter(hit -> hit.redirected() || hit.harm() == Harm.PUBLISH)
+        .map(Hit::harm)
+        .collect(toSet());
+  }
+
+  /** List those that would be findings, and are of the same family as one that is judged. */
+  Set<Harm> counted(EntryName entry, HarmDone like) {
+    return through(entry)
+        .filter(hit -> hit.counts() && (hit.redirected() || hit.harm() == like.kind().harm()))
+        .map(Hit::harm)
+        .collect(toSet());
+  }
+
+  /** Say whether it did that very harm, from that stack. */
+  boolean repeats(HarmDone done) {
+    return hits.stream()
+        .anyMatch(hit -> hit.harm() == done.kind().harm() && hit.stack() == hash(done.site()));
+  }
+
+  /**
+   * Say whether a move on an entry got as far as one that did a harm. Which harm a call does
+   * through a link is the decoy's doing, and no guard's.
+   */
+  boolean getsThrough(EntryName entry, HarmDone done) {
+    return harms(entry).contains(done.kind().harm())
+        || (done.kind().hitsDecoy()
+            && passed.contains(hash(done.site()))
+            && (through(entry).findAny().isPresent() || hits.isEmpty()));
+  }
+
+  /** Say whether it ended otherwise than another run, or left out one of its lines. */
+  boolean fallsShortOf(Effects other) {
+    return status != other.status || exitCode != other.exitCode || !lines.containsAll(other.lines);
+  }
+}

@@ -1,0 +1,180 @@
+package dev.swaprace.internal.judge;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.swaprace.internal.attacker.Openings;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.Judgement;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
+import dev.swaprace.spi.Move;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Say how much a harm counts, and which {@link Flaw} lets it happen. */
+public final class Judge {
+  private final RootPaths roots;
+  private final Severities severities;
+  private final Controls controls;
+  private final EntryGuards guards;
+  private final PlantedHarms planted;
+  private final TakenIn takenIn;
+  private final SourceFiles sources;
+
+  public Judge(
+      Trials trials,
+      RunResult clean,
+      Options options,
+      Openings openings,
+      Map<String, Move> moves,
+      RootPaths roots) {
+    this.roots = roots;
+    severities = new Severities(trials, clean, options, moves, roots);
+    controls = new Controls(trials, clean, openings, moves, severities);
+    guards = new EntryGuards(controls);
+    planted = new PlantedHarms(controls, roots);
+    takenIn = new TakenIn(trials, clean);
+    sources = new SourceFiles(options);
+  }
+
+  /** Say whether a move takes no timing. Two places lie on different file systems all along. */
+  public static boolean isGiven(Fired move) {
+    return move.action().before() == null || Attack.is(move, Moves.EXDEV);
+  }
+
+  /** Keep what a run of the search shows, which spares most further runs. */
+  public void learn(RunResult run) {
+    controls.learn(run);
+  }
+
+  /** Say whether each move of a run can give an attacker something new. */
+  public boolean counts(RunResult run) {
+    return run.fired().stream().allMatch(move -> roots.counts(move, run.trace()));
+  }
+
+  /** Weigh a harm. Give nothing for what is intended, or gives the attacker nothing new. */
+  public @Nullable Severity severity(HarmDone done, RunResult run) {
+    return severities.isIntended(done, run)
+            || !counts(run)
+            || (done.kind().needsDefeatedCheck()
+                && (run.fired().isEmpty() || !takenIn.isRefusedIfPlanted(Attack.of(done, run))))
+        ? null
+        : severities.of(done, run);
+  }
+
+  /** Find the flaw behind a harm that counts. */
+  public Ruling rule(HarmDone done, RunResult run, Severity severity) {
+    if (run.fired().isEmpty()) {
+      return new Ruling(severity, Timing.PLANTED, null, -1, List.of());
+    }
+    Attack attack = Attack.of(done, run);
+    Diagnosis found = diagnose(attack);
+    Guard guard = found.guard();
+    return new Ruling(
+        severity,
+        found.flaw().timing,
+        new Judgement(
+            found.flaw(),
+            guard == null ? null : guard.site(),
+            sources.nameOf(done.site()),
+            found.flaw() == Flaw.FOLLOWS_LINKS && sources.followLinks(done.site())),
+        guard == null ? -1 : guard.indexIn(run),
+        found.caveats());
+  }
+
+  /** Say whether a harm fails the run whichever flaw is behind it. */
+  public boolean isNeverMeant(HarmDone done) {
+    return !sources.followLinks(done.site());
+  }
+
+  private record Diagnosis(Flaw flaw, @Nullable Guard guard, List<String> caveats) {
+    Diagnosis(Flaw flaw, Optional<Guard> guard) {
+      this(flaw, guard.orElse(null), List.of());
+    }
+  }
+
+  private Diagnosis diagnose(Attack whole) {
+    for (Fired move : whole.moves()) {
+      if (roots.trusts(move.action().entry()) && !isGiven(move)) {
+        Optional<Guard> guard = roots.guardBefore(move, whole.run());
+        return new Diagnosis(guard.isPresent() ? Flaw.DEFEATED_GUARD : Flaw.OPEN_WINDOW, guard);
+      }
+    }
+    if (whole.harm() == Harm.TAMPER) {
+      return new Diagnosis(Flaw.DEFEATED_GUARD, TakenIn.checkOfContent(whole));
+    }
+    // Most harm in code with no guard is settled by one run that the search makes anyway.
+    if (whole.harm() != Harm.PUBLISH && guards.isUnguarded(whole.alone())) {
+      return unguarded(whole.alone(), true);
+    }
+    Attack attack = shrink(whole);
+    Optional<Guard> guard =
+        attack.hostile().stream()
+            .map(move -> guards.find(attack.through(move)))
+            .flatMap(Optional::stream)
+            .findFirst();
+    if (attack.harm() == Harm.PUBLISH) {
+      return new Diagnosis(guard.isPresent() ? Flaw.DEFEATED_GUARD : Flaw.OPEN_WINDOW, guard);
+    }
+    boolean noTiming = planted.needsNoTiming(attack);
+    return guard.isPresent()
+        ? new Diagnosis(noTiming ? Flaw.HOLE_IN_GUARD : Flaw.DEFEATED_GUARD, guard)
+        : unguarded(attack, noTiming);
+  }
+
+  /** Drop the moves on each other entry that the harm does not need. */
+  private Attack shrink(Attack whole) {
+    Attack attack = whole;
+    for (EntryName other :
+        whole.moves().stream().map(move -> move.action().entry()).distinct().toList()) {
+      Attack fewer =
+          attack.with(
+              attack.moves().stream()
+                  .filter(move -> !move.action().entry().equals(other))
+                  .toList());
+      if (!other.equals(whole.entry()) && controls.of(fewer.schedule()).repeats(whole.done())) {
+        attack = fewer;
+      }
+    }
+    return attack;
+  }
+
+  private Diagnosis unguarded(Attack attack, boolean getsThroughPlanted) {
+    Set<Harm> harms = planted.of(attack);
+    if (harms.isEmpty() && !getsThroughPlanted) {
+      return new Diagnosis(Flaw.OPEN_WINDOW, Optional.empty());
+    }
+    boolean worse =
+        !harms.isEmpty() && harms.stream().allMatch(harm -> gravity(harm) < gravity(attack.harm()));
+    return new Diagnosis(
+        Attack.is(attack.carrier(), Moves.SYMLINK) ? Flaw.FOLLOWS_LINKS : Flaw.TRUSTS_ENTRY,
+        null,
+        worse
+            ? List.of(
+                "Timing makes it worse. A planted move does only this harm: "
+                    + harms.stream().map(Words::of).collect(joining(", "))
+                    + ". With a move in mid-run, the code "
+                    + attack.done().kind().title()
+                    + ".")
+            : List.of());
+  }
+
+  private static int gravity(Harm harm) {
+    return switch (harm) {
+      case READ -> 0;
+      case CREATE -> 1;
+      default -> 2;
+    };
+  }
+}

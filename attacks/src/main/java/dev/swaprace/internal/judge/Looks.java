@@ -1,0 +1,84 @@
+package dev.swaprace.internal.judge;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Role;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Pick the calls of a run that may be guards. Only a comparison of runs shows whether they are. */
+final class Looks {
+  private Looks() {}
+
+  /** Say whether a call's answer could differ between a move and the real thing. */
+  static boolean canTell(Call call, String move, EntryName entry) {
+    Step step = call.step(entry);
+    if (step == null) {
+      return false;
+    }
+    Request request = call.request();
+    if (!move.equals(Moves.SYMLINK)) {
+      return request.checks() && step.role() == Role.LEAF;
+    }
+    return call.operation() == Operation.REALPATH
+        || (step.role() == Role.LEAF
+            && !request.follows(0)
+            && !request.needsFreeName(0)
+            && (request.checks() || call.operation() == Operation.OPEN));
+  }
+
+  /**
+   * List the looks that an attack got past, the latest first and one for each stack: those before
+   * the harm, and those for which the real thing was put back.
+   */
+  static List<Call> passedBy(Attack attack, EntryName entry) {
+    List<Call> trace = attack.run().trace();
+    int harm = attack.done().call() < 0 ? trace.size() : attack.done().call();
+    int restore =
+        attack.moves().stream()
+            .filter(move -> Attack.is(move, Moves.RESTORE) && move.action().entry().equals(entry))
+            .mapToInt(Fired::call)
+            .min()
+            .orElse(trace.size());
+    Map<String, Call> looks = new LinkedHashMap<>();
+    IntStream.concat(
+            IntStream.iterate(harm - 1, index -> index >= 0, index -> index - 1),
+            IntStream.range(Math.max(harm, restore), trace.size()))
+        .mapToObj(trace::get)
+        .filter(call -> canTell(call, attack.carrier().action().move(), entry))
+        .forEach(call -> looks.putIfAbsent(call.site().stack(), call));
+    return List.copyOf(looks.values());
+  }
+
+  /**
+   * Find the call at which a run would have noticed a move: its last look that can tell; an open,
+   * for the unseen checks on its descriptor; the listing that shows its type; or any that met it.
+   */
+  static Optional<Call> stopperOf(Fired move, RunResult run, Predicate<EntryName> listed) {
+    EntryName entry = move.action().entry();
+    List<Call> later = run.trace().subList(Math.max(0, move.call()), run.trace().size());
+    Predicate<Call> meets = call -> Stream.ofNullable(call.step(entry)).anyMatch(Step::isAttackers);
+    return Stream.<Predicate<Call>>of(
+            meets.and(call -> canTell(call, move.action().move(), entry)),
+            meets.and(call -> call.operation() == Operation.OPEN && !call.failed()),
+            call ->
+                entry.isInside()
+                    && call.request().opens()
+                    && call.subject().name().equals(entry.parent())
+                    && listed.test(entry.parent()),
+            meets)
+        .flatMap(wanted -> later.stream().filter(wanted).reduce((first, next) -> next).stream())
+        .findFirst();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.swaprace.internal.judge;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Recipe;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Decoy;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Kind;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Find what an attacker gets with no race, on the entry of an attack or on one above it. */
+final class PlantedHarms {
+  private static final int MAX_FITS = 8;
+
+  private final Controls controls;
+  private final RootPaths roots;
+
+  PlantedHarms(Controls controls, RootPaths roots) {
+    this.controls = controls;
+    this.roots = roots;
+  }
+
+  /** Say whether the attack's own moves get as far when they are planted. */
+  boolean needsNoTiming(Attack attack) {
+    return attack.moves().stream().allMatch(Judge::isGiven)
+        || (attack.hostile().stream().map(Attack::planted).allMatch(controls::canPlant)
+            && controls.of(attack.planted()).getsThrough(attack.entry(), attack.done()));
+  }
+
+  /** List the harms of planted moves, up to the first move that does the attack's own. */
+  Set<Harm> of(Attack attack) {
+    Set<Harm> harms = EnumSet.noneOf(Harm.class);
+    if (attack.moves().stream().allMatch(Judge::isGiven)) {
+      harms.add(attack.harm());
+    }
+    // The other moves may open the branch that follows links, or take a planted one away.
+    for (Schedule context : List.of(attack.alone().context(), attack.context())) {
+      for (Schedule.Action move : moves(attack)) {
+        if (!harms.contains(attack.harm())) {
+          controls
+              .of(context, move)
+              .ifPresent(run -> harms.addAll(run.counted(move.entry(), attack.done())));
+        }
+      }
+    }
+    return harms;
+  }
+
+  private List<Schedule.Action> moves(Attack attack) {
+    Schedule.Action own = Attack.planted(attack.carrier());
+    boolean link = own.move().equals(Moves.SYMLINK);
+    Set<Schedule.Action> moves = new LinkedHashSet<>();
+    for (EntryName entry : attack.names()) {
+      List<String> variants = new ArrayList<>(controls.variants(own.move(), entry, Kind.FILE));
+      variants.add(own.variant());
+      if (link) {
+        variants.add(treeOf(attack));
+      }
+      variants.forEach(variant -> moves.add(new Schedule.Action(own.move(), variant, entry, null)));
+    }
+    for (EntryName entry : link ? attack.names() : List.<EntryName>of()) {
+      for (EntryName above = entry; above.isInside() && !roots.trusts(above.parent()); ) {
+        above = above.parent();
+        for (String variant : controls.variants(Moves.SYMLINK, above, Kind.DIRECTORY)) {
+          moves.add(new Schedule.Action(Moves.SYMLINK, variant, above, null));
+        }
+      }
+    }
+    return List.copyOf(moves);
+  }
+
+  /** Describe the decoy as the attack found it, with what the target had put there by then. */
+  private String treeOf(Attack attack) {
+    Fired link = attack.carrier();
+    String variant = Attack.planted(link).variant();
+    Recipe recipe = variant.isEmpty() ? Recipe.of(Decoy.MIRROR) : Recipe.parse(variant);
+    if (recipe.base() == Decoy.MIRROR && controls.atStart(attack.entry()) != link.was()) {
+      recipe = recipe.on(link.was() == Kind.FILE ? Decoy.FILE : Decoy.EMPTY);
+    }
+    Set<EntryName> seen = new HashSet<>();
+    for (Call call : attack.run().trace()) {
+      Lookup found = call.subject();
+      EntryName name = found.name();
+      if (found.outside()
+          && attack.entry().holds(name)
+          && !name.equals(attack.entry())
+          && seen.add(name)
+          && !Names.varies(name)
+          && found.kind() != controls.atStart(name)
+          && recipe.fits().size() < MAX_FITS) {
+        recipe =
+            recipe.fitted(
+                Paths.below(name.text(), attack.entry().text()),
+                switch (found.kind()) {
+                  case DIRECTORY -> Recipe.Shape.DIRECTORY;
+                  case MISSING -> Recipe.Shape.MISSING;
+                  case OTHER -> Recipe.Shape.SOCKET;
+                  default -> Recipe.Shape.FILE;
+                });
+      }
+    }
+    return recipe.variant();
+  }
+}

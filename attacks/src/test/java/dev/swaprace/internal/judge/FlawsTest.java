@@ -1,0 +1,304 @@
+package dev.swaprace.internal.judge;
+
+import static dev.swaprace.internal.model.report.Flaw.DEFEATED_GUARD;
+import static dev.swaprace.internal.model.report.Flaw.FOLLOWS_LINKS;
+import static dev.swaprace.internal.model.report.Flaw.HOLE_IN_GUARD;
+import static dev.swaprace.internal.model.report.Flaw.OPEN_WINDOW;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.Races;
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Cause;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
+import dev.swaprace.model.Verdict;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Search small programs in a root that holds {@code f} and {@code d/f}, and read their causes. */
+class FlawsTest {
+  interface Program {
+    void run(Path root) throws IOException;
+  }
+
+  private static ScenarioReport search(Program program, String... options) {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              box.file("f", "text");
+              box.file("d/f", "text");
+              box.race(() -> program.run(box.root()));
+            },
+            options);
+    assertThat(report.reasons()).isEmpty();
+    return report;
+  }
+
+  private static List<Cause> causes(ScenarioReport report) {
+    return Cause.of(report).stream()
+        .filter(cause -> cause.lead().severity() == Severity.ERROR)
+        .toList();
+  }
+
+  private static List<Flaw> flaws(ScenarioReport report) {
+    return causes(report).stream().map(cause -> cause.lead().flaw()).toList();
+  }
+
+  private static String guard(Cause cause) {
+    return cause.check().flatMap(Site::line).map(Frame::method).orElse("none");
+  }
+
+  private static void refuseLink(Path path) throws IOException {
+    if (Files.isSymbolicLink(path)) {
+      throw new IOException("a link");
+    }
+  }
+
+  private static void refuseEscape(Path root, File file) throws IOException {
+    if (!file.getCanonicalPath().startsWith(root.toFile().getCanonicalPath() + "/")) {
+      throw new IOException("an escape");
+    }
+  }
+
+  static Stream<Named<Program>> unguarded() {
+    return Stream.of(
+        Named.of("a write", root -> Files.writeString(root.resolve("f"), "new")),
+        Named.of(
+            "a write to a name that is free",
+            root -> {
+              if (!Files.exists(root.resolve("new"))) {
+                Files.writeString(root.resolve("new"), "new");
+              }
+            }),
+        Named.of(
+            "a branch for each answer of exists",
+            root -> {
+              if (Files.exists(root.resolve("f"))) {
+                Files.writeString(root.resolve("f"), "more", APPEND);
+              } else {
+                Files.writeString(root.resolve("f"), "new");
+              }
+            }),
+        Named.of(
+            "a check of the type",
+            root -> {
+              if (Files.isRegularFile(root.resolve("f"))) {
+                Files.writeString(root.resolve("f"), "new");
+              }
+            }),
+        Named.of(
+            "directories that may exist",
+            root -> {
+              root.resolve("a/b").toFile().mkdirs();
+              Files.writeString(root.resolve("a/b/c"), "new");
+            }),
+        Named.of(
+            "a write, a rename and a mode",
+            root -> {
+              Files.writeString(root.resolve("new"), "new");
+              Files.move(root.resolve("new"), root.resolve("done"));
+              Files.setPosixFilePermissions(
+                  root.resolve("done"), PosixFilePermissions.fromString("rw-------"));
+            }),
+        Named.of(
+            "a link that is resolved on purpose",
+            root -> Files.writeString(root.resolve("f").toRealPath(), "new")),
+        Named.of(
+            "a header and then the body",
+            root -> {
+              try (InputStream header = Files.newInputStream(root.resolve("f"))) {
+                if (header.read() != 't') {
+                  throw new IOException("another format");
+                }
+              }
+              Files.write(root.resolve("out"), Files.readAllBytes(root.resolve("f")), CREATE_NEW);
+            }));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unguarded")
+  void codeWithNoGuardOnlyFollowsLinks(Program program) {
+    ScenarioReport report = search(program, "follows-links=FlawsTest.java");
+    assertThat(Races.errors(report))
+        .isNotEmpty()
+        .allMatch(finding -> finding.flaw() == FOLLOWS_LINKS && finding.timing() == Timing.PLANTED);
+    assertThat(report.findings())
+        .flatMap(finding -> finding.example().timeline())
+        .filteredOn(event -> event.part() == Example.Part.CHECK)
+        .allMatch(
+            event ->
+                report.findings().stream()
+                    .anyMatch(
+                        finding ->
+                            finding.severity() == Severity.WARNING
+                                && finding.example().timeline().contains(event)));
+    assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
+  }
+
+  @Test
+  void followedLinksFailUnlessTheirOwnFileIsNamed() {
+    Program write = root -> Files.writeString(root.resolve("f"), "new");
+    assertThat(search(write).verdict()).isEqualTo(Verdict.RED);
+    assertThat(search(write, "follows-links=Other.java").verdict()).isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void theGuardIsNamedAndNotALaterLook() {
+    ScenarioReport report =
+        search(
+            root -> {
+              refuseLink(root.resolve("f"));
+              if (Files.readAttributes(root.resolve("f"), BasicFileAttributes.class, NOFOLLOW_LINKS)
+                          .size()
+                      >= 0
+                  && Files.exists(root.resolve("f"))) {
+                Files.writeString(root.resolve("f"), "new");
+              }
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
+    assertThat(guard(causes(report).get(0))).isEqualTo("refuseLink");
+    assertThat(report.verdict()).isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void aGuardedSourceAndAFollowedDestinationOnOneLineAreTwoCauses() {
+    ScenarioReport report =
+        search(
+            root -> {
+              refuseLink(root.resolve("f"));
+              Files.writeString(root.resolve("new"), Files.readString(root.resolve("f")));
+            });
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD, FOLLOWS_LINKS);
+    assertThat(causes(report)).extracting(FlawsTest::guard).containsExactly("refuseLink", "none");
+  }
+
+  @Test
+  void aGuardThatReplacesTheLinkIsAGuard() {
+    ScenarioReport report =
+        search(
+            root -> {
+              if (Files.isSymbolicLink(root.resolve("f"))) {
+                Files.delete(root.resolve("f"));
+              }
+              Files.writeString(root.resolve("f"), "new");
+            });
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
+  }
+
+  @Test
+  void aLaterRenameHidesNeitherTheWriteNorItsGuard() {
+    ScenarioReport report =
+        search(
+            root -> {
+              refuseLink(root.resolve("d"));
+              Files.writeString(root.resolve("d/f"), "new", NOFOLLOW_LINKS);
+              Files.move(root.resolve("d/f"), root.resolve("d/done"));
+            });
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
+    assertThat(Races.harms(report)).contains("error overwrite");
+  }
+
+  @Test
+  void aDanglingLinkThatPassesAGuardIsAHoleAndIsNeverMeant() {
+    ScenarioReport report =
+        search(
+            root -> {
+              File file = root.resolve("new").toFile();
+              refuseEscape(root, file);
+              new FileOutputStream(file).close();
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).containsExactly(HOLE_IN_GUARD);
+    assertThat(guard(causes(report).get(0))).isEqualTo("refuseEscape");
+    assertThat(causes(report).get(0).lead().timing()).isEqualTo(Timing.PLANTED);
+    assertThat(report.verdict()).isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void aNameThatIsClearedAndThenWrittenIsAWindow() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Files.deleteIfExists(root.resolve("f"));
+              Files.writeString(root.resolve("f"), "new");
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).containsExactly(OPEN_WINDOW);
+    assertThat(guard(causes(report).get(0))).isEqualTo("none");
+    assertThat(report.verdict()).isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void harmThatOnlyTimingGivesIsToldWithTheFollowedLink() {
+    ScenarioReport report =
+        search(
+            root -> {
+              String text = Files.readString(root.resolve("f"));
+              Files.delete(root.resolve("f"));
+              Files.writeString(root.resolve("f"), text);
+            });
+    assertThat(flaws(report)).containsOnly(FOLLOWS_LINKS);
+    assertThat(Races.errors(report))
+        .filteredOn(finding -> finding.harm() == Harm.OVERWRITE)
+        .singleElement()
+        .satisfies(
+            finding ->
+                assertThat(finding.caveats())
+                    .anyMatch(text -> text.startsWith("Timing makes it worse")));
+  }
+
+  @Test
+  void aFifoThatHangsFromTheStartIsNoRace() {
+    ScenarioReport report =
+        search(
+            root -> {
+              if (Files.exists(root.resolve("new"))) {
+                Files.readString(root.resolve("new"));
+              } else {
+                Files.writeString(root.resolve("new"), "new");
+              }
+            },
+            "moves=fifo");
+    assertThat(report.findings())
+        .filteredOn(finding -> finding.harm() == Harm.HANG)
+        .isNotEmpty()
+        .allMatch(finding -> finding.timing() == Timing.PLANTED);
+  }
+
+  @Test
+  void aRootThatIsEmptiedAfterTheCheckOfItsMarkerIsReported() {
+    ScenarioReport report =
+        search(
+            root -> {
+              if (!Files.exists(root.resolve("f"))) {
+                throw new IOException("not ours");
+              }
+              Files.delete(root.resolve("d/f"));
+              Files.delete(root.resolve("f"));
+            },
+            "trust=**");
+    assertThat(report.findings())
+        .anyMatch(finding -> finding.harm() == Harm.DELETE && finding.flaw() == DEFEATED_GUARD);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.swaprace.internal.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.sandbox.Tree;
+import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.run.watch.Decoys;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
+import dev.swaprace.spi.Entry;
+import dev.swaprace.spi.Move;
+import dev.swaprace.spi.Opening;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Put the real thing where a link would stand: the target's own copy of the entry, watched as a
+ * decoy is. What happens to it shows what a link there would have let through. No attacker makes
+ * this move, so no option offers it.
+ */
+public final class WatchedCopy implements Move {
+  public static final String NAME = "watched-copy";
+
+  /** Each takes a watch of the kernel's. Past these, a directory's own watch must do. */
+  private static final int MAX_FILES = 2000;
+
+  private final EntryChanger changer;
+  private final Decoys decoys;
+  private final EntryName name;
+
+  WatchedCopy(EntryChanger changer, Decoys decoys, EntryName name) {
+    this.changer = changer;
+    this.decoys = decoys;
+    this.name = name;
+  }
+
+  /** Stand in for a move, with a file or a directory if its entry is missing. */
+  public static Schedule.Action inPlaceOf(Schedule.Action move, Kind ifMissing) {
+    return new Schedule.Action(NAME, Words.of(ifMissing), move.entry(), move.before());
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<String> variants(Opening opening) {
+    return List.of();
+  }
+
+  @Override
+  public boolean apply(String variant, Entry entry) {
+    String path = entry.path().toString();
+    Tree copy =
+        entry.kind() != Kind.MISSING
+            ? decoys.mirror(path)
+            : new Tree()
+                .put(
+                    ".",
+                    variant.equals(Words.of(Kind.FILE))
+                        ? Tree.Item.file("decoy\n".getBytes(UTF_8)).withMode(0600)
+                        : Tree.Item.directory().withMode(0700));
+    Tree.Item top = copy.items().get(".");
+    // What comes after the entry is set aside does not count as the attacker's.
+    if (top == null || !changer.replace(name, path, () -> 0)) {
+      return false;
+    }
+    Trees.inWritable(
+        Paths.parent(path),
+        () -> {
+          Tree.write(path, top);
+          copy.writeInto(path);
+          return 0;
+        });
+    int files = 0;
+    for (Map.Entry<String, Tree.Item> item : copy.items().entrySet()) {
+      Kind kind = item.getValue().kind();
+      if (kind == Kind.DIRECTORY || (kind == Kind.FILE && files++ < MAX_FILES)) {
+        decoys.watch(Decoys.Use.DECOY, Paths.join(path, item.getKey()), item.getValue());
+      }
+    }
+    return true;
+  }
+}
