@@ -25,6 +25,7 @@
 - <<: *vulnerable
   name: a file below a link
   before: &symlink [python3, -IS, "{dir}/archive.py", symlink, "{granted}/in/a.tar", "{root}", "{outside}"]
+  expect: [delete, publish]
 - <<: *fixed
   name: a file below a link
   before: *symlink

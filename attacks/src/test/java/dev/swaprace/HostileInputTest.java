@@ -25,8 +25,8 @@ class HostileInputTest {
           open(outside + '/secret').read()                               | read
           open(r + '/../root-outside/new', 'w')                          | create
           os.link(outside + '/secret', r + '/twin')                      | attributes
-          os.symlink(outside + '/secret', r + '/l'); open(r + '/l', 'w') | overwrite
-          os.symlink(outside + '/secret', r + '/l'); os.stat(r + '/l')   |
+          os.symlink(outside + '/secret', r + '/l'); open(r + '/l', 'w') | overwrite publish
+          os.symlink(outside + '/secret', r + '/l'); os.stat(r + '/l')   | publish
           """)
   void harmInTheCleanRunIsPlanted(String code, String harms) {
     ScenarioReport report = Python.search(code, "trust=**");

@@ -168,8 +168,8 @@ class SharedDirectoryTest {
   }
 
   @Test
-  void aListingOfTheTempDirectoryIsNoted() {
-    assertThat(Python.search("os.stat(r + '/d/f'); os.listdir(t)", "moves=squat").notes())
-        .anyMatch(note -> note.contains("lists its temp directory"));
+  void aListingOfTheTempDirectoryIsInconclusive() {
+    assertThat(Python.search("os.stat(r + '/d/f'); os.listdir(t)", "moves=squat").reasons())
+        .anyMatch(reason -> reason.contains("lists its temp directory"));
   }
 }

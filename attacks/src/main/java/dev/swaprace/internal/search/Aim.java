@@ -1,5 +1,7 @@
 package dev.swaprace.internal.search;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
@@ -13,8 +15,10 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +43,9 @@ final class Aim {
               + " to find were not tried.");
     }
     String escape =
-        definition.options().expectedExit() == Options.ANY_EXIT ? escapeOfInput(clean) : null;
+        definition.options().expectedExit() == Options.ANY_EXIT
+            ? escapeOfInput(clean, definition)
+            : null;
     if (escape != null) {
       remarks.reason(
           "The target did not refuse its input: "
@@ -61,12 +67,13 @@ final class Aim {
         definition.origin().arguments().stream().anyMatch(argument -> argument.startsWith("../"))
             || mentions(definition, "{outside}");
     // Without hostile input, a name beside the root is more likely a path that lacks its slash.
-    if (names.stream()
-        .anyMatch(
-            name ->
-                EntryName.OUTSIDE.holds(name)
-                    || (hostile && name.isBesideRoot())
-                    || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
+    if (clean.harms().stream().anyMatch(done -> done.kind().hitsDecoy())
+        || names.stream()
+            .anyMatch(
+                name ->
+                    EntryName.OUTSIDE.holds(name)
+                        || (hostile && name.isBesideRoot())
+                        || (!tmp.holds(name) && (name.isTop() || name.isInside())))) {
       return;
     }
     boolean rootIsMeant =
@@ -113,26 +120,61 @@ final class Aim {
   }
 
   /** Say how a run went where no decoy can show harm, if it did. */
-  private static @Nullable String escapeOfInput(RunResult clean) {
+  private static @Nullable String escapeOfInput(RunResult clean, ScenarioDefinition definition) {
     if (clean.harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
       return null;
     }
     Layout layout = clean.territories().layout();
+    Set<String> walksUp = sitesThatWalkUp(clean);
     for (Call call : clean.trace()) {
       Lookup last = call.lookups().get(call.lookups().size() - 1);
       if (!call.request().checks() && last.outside() && call.failed()) {
         return "its " + call.verb() + " of " + call.names() + " only failed";
       }
-      boolean climbed =
-          last.steps().stream()
-              .anyMatch(step -> step.role() == Role.CLIMBED && step.entry().isRoot());
-      if (call.request().destructive()
-          && climbed
+      boolean reads = call.request().opens() && !walksUp.contains(call.site().key());
+      if ((call.request().destructive() || reads)
+          && climbs(last)
           && !last.outside()
           && !Paths.within(last.reached(), layout.parent())) {
         return "its " + call.verb() + " climbed out of the root";
       }
+      if (reads
+          && call.failed()
+          && last.name().isBesideRoot()
+          && (climbs(last) || mentions(definition, last.name().text()))) {
+        return "its " + call.verb() + " of " + call.names() + " only failed";
+      }
     }
     return null;
+  }
+
+  /** Find the code that tries one name at each level above the root, as for a file of settings. */
+  private static Set<String> sitesThatWalkUp(RunResult clean) {
+    Layout layout = clean.territories().layout();
+    Set<String> atParent = sitesAt(layout.parent(), clean);
+    atParent.retainAll(sitesAt(layout.base(), clean));
+    return atParent;
+  }
+
+  private static Set<String> sitesAt(String directory, RunResult clean) {
+    return clean.trace().stream()
+        .filter(
+            call -> {
+              Lookup lookup = call.subject();
+              return climbs(lookup)
+                  && (lookup.reached().equals(directory)
+                      || Paths.parent(lookup.reached()).equals(directory));
+            })
+        .map(call -> call.site().key())
+        .collect(toCollection(HashSet::new));
+  }
+
+  private static boolean climbs(Lookup lookup) {
+    return lookup.steps().stream()
+        .anyMatch(
+            step ->
+                step.role() == Role.CLIMBED
+                    && !step.entry().isInside()
+                    && step.entry().top().isRoot());
   }
 }

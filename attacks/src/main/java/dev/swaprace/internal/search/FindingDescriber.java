@@ -217,8 +217,8 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
         caveats.add(
             "The name "
                 + action.entry().leaf()
-                + " differs from run to run, but is not shown to be random: it counts up, repeats"
-                + " or is too short.");
+                + " differs from run to run, but is not shown to be random: it counts up, repeats,"
+                + " is too short, or an earlier entry shows it.");
       }
     }
     return List.copyOf(caveats);

@@ -184,7 +184,11 @@ final class CallRecorder implements CallHandler {
 
   private boolean nearsOutside(Request request, List<Resolver.Walk> walks) {
     for (Resolver.Walk walk : walks) {
-      if (request.opens() && walk.reached().equals(parent)) {
+      if (request.opens()
+          && walk.kind() != Kind.MISSING
+          && Paths.within(walk.reached(), parent)
+          && territories.zone(walk.reached()) == Territories.Zone.REAL
+          && territories.around(walk.reached()) == null) {
         return true;
       }
       if (Paths.within(walk.reached(), outside)

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
@@ -214,6 +215,7 @@ public final class Run {
     boolean endless =
         end.status() == Ending.Status.TIMED_OUT
             || (recorder.exhausted() && recording.gaps().isEmpty());
+    boolean hostile = lane.workspace().options().expectedExit() == Options.ANY_EXIT;
     Evidence evidence =
         new Evidence(
             territories,
@@ -225,7 +227,9 @@ public final class Run {
             blockedOn,
             leftOpen,
             endless,
-            recording.createdWith());
+            recording.createdWith(),
+            hostile,
+            !end.succeeded() || (hostile && end.exitCode() != 0));
     blame = new Blame(evidence, names::relabel);
     for (HarmKind kind : plan.harms()) {
       kind.find(evidence, blame);

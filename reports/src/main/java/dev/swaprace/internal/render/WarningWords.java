@@ -49,6 +49,13 @@ final class WarningWords {
     if (finding.needs().contains("to guess the name")) {
       return "The attacker would have to guess a random name.";
     }
+    if (moves.isEmpty() && finding.harm() == Harm.READ) {
+      return "The target names that place by itself, as it may by design. If the name comes from"
+          + " hostile input, --expect-exit any makes it red.";
+    }
+    if (finding.title().startsWith("leaves a link")) {
+      return "The target refused its input, so its caller should not use what it left.";
+    }
     if (finding.title().endsWith("beside the root")) {
       return "The new entry lies in the root's own parent, as a lock file often does by design.";
     }

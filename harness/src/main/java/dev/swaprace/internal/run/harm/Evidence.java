@@ -18,6 +18,8 @@ import java.util.Map;
  * @param leftOpen the paths that a JVM still holds open
  * @param endless whether the target had to be ended
  * @param createdWith the mode that each entry of a clean run had at its birth
+ * @param hostileInput whether the scenario lets the target refuse its input
+ * @param refused whether the target did so, or failed
  */
 public record Evidence(
     Territories territories,
@@ -29,4 +31,6 @@ public record Evidence(
     List<String> blockedOn,
     List<String> leftOpen,
     boolean endless,
-    Map<String, Integer> createdWith) {}
+    Map<String, Integer> createdWith,
+    boolean hostileInput,
+    boolean refused) {}

@@ -15,6 +15,9 @@ public record HarmDone(
     HarmKind kind, @Nullable EntryName entry, String effect, int call, Site site) {
   /** Say whether it hit a decoy that a move put in the way, and not what hostile input aimed at. */
   public boolean wasRedirected() {
-    return kind.hitsDecoy() && entry != null && !EntryName.OUTSIDE.holds(entry);
+    return kind.hitsDecoy()
+        && !kind.comesOfInput()
+        && entry != null
+        && !EntryName.OUTSIDE.holds(entry);
   }
 }

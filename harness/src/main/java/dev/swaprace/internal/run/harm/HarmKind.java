@@ -41,6 +41,11 @@ public interface HarmKind {
     return false;
   }
 
+  /** Say whether the input leads the target to it, and no link of the attacker's does. */
+  default boolean comesOfInput() {
+    return false;
+  }
+
   /**
    * Say whether it counts only as a defeated check: the target succeeds, yet refuses the same move
    * when that is planted.

@@ -25,7 +25,9 @@ public final class HarmKinds {
           new Tamper(),
           new Publish(),
           new Connect(),
-          new BesideRoot());
+          new BesideRoot(),
+          new ReadBesideRoot(),
+          new LeftLink());
 
   private HarmKinds() {}
 

@@ -133,6 +133,11 @@ public final class DecoyStates {
     return paths;
   }
 
+  /** Say whether a file or listing was read, where no decoy lies but a watch does. */
+  public boolean sawRead(String path) {
+    return events.saw(path, Inotify.ACCESS);
+  }
+
   /** Say whether the attacker put this path there. */
   public boolean isAttackers(String path) {
     return files.containsKey(path) || attackers.contains(path);

@@ -98,7 +98,7 @@ public final class Decoys {
     return content.supplied(name);
   }
 
-  /** Start to judge what {@code {outside}} holds, unless that has begun. */
+  /** Start to judge what {@code {outside}} holds, and what else lies beside the root, once. */
   public void guardOutside() {
     if (!guardsOutside) {
       guardsOutside = true;
@@ -116,7 +116,29 @@ public final class Decoys {
                         new Tree.Item(item.kind(), item.mode(), item.content(), 0)));
               });
       watchNew();
+      watchBesideRoot();
     }
+  }
+
+  /** The directory above the parent shows whether a target is only on its way up. */
+  private void watchBesideRoot() {
+    String parent = layout.parent();
+    Map<String, Stat> beside =
+        Trees.survey(
+            parent,
+            Integer.MAX_VALUE,
+            name -> {
+              String path = Paths.join(parent, name);
+              return territories.around(path) != null
+                  || territories.zone(path) == Territories.Zone.OUTSIDE;
+            });
+    beside.forEach(
+        (name, stat) -> {
+          if (stat.isDirectory()) {
+            inotify.watch(Paths.join(parent, name), Inotify.ACCESS);
+          }
+        });
+    inotify.watch(layout.base(), Inotify.ACCESS);
   }
 
   /** Stop judging the decoys in a directory that the attacker is about to move. */

@@ -81,7 +81,9 @@ class HarmKindsTest {
               List.of(),
               List.of(),
               false,
-              Map.of());
+              Map.of(),
+              false,
+              false);
       Blame blame = new Blame(evidence, name -> name);
       HarmKinds.ALL.forEach(kind -> kind.find(evidence, blame));
       assertThat(blame.harms().stream().map(HarmDone::effect).collect(joining(", ")))
