@@ -37,7 +37,8 @@ final class RandomNames {
   }
 
   /**
-   * Say whether the name that a move had to guess is shown to be random.
+   * Say whether the name that a move had to guess is shown to be random, in a part that no earlier
+   * entry gives away.
    *
    * @throws Halted if there is no time to look
    */
@@ -47,16 +48,15 @@ final class RandomNames {
     return decided.computeIfAbsent(
         run.trace().get(move.call()).site().key() + move.action().entry(),
         unused -> {
-          List<String> names = new ArrayList<>();
+          List<ShownNames.Sample> samples = new ArrayList<>();
           for (int sample = 0; sample < SAMPLES; sample++) {
-            runner
-                .run(new Schedule(actions, run.schedule().additions()), Plan.Purpose.ATTACK)
-                .fired()
-                .stream()
+            RunResult repeat =
+                runner.run(new Schedule(actions, run.schedule().additions()), Plan.Purpose.ATTACK);
+            repeat.fired().stream()
                 .filter(again -> again.action().equals(move.action()))
-                .forEach(again -> names.add(again.guess()));
+                .forEach(again -> samples.add(ShownNames.Sample.of(again, repeat)));
           }
-          return areRandom(names);
+          return areRandom(ShownNames.leftToGuess(samples));
         });
   }
 
