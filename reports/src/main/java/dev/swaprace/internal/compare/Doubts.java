@@ -4,13 +4,16 @@ import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Coverage;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.model.secret.Mask;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,7 +47,7 @@ final class Doubts {
     if (now.mode() != was.mode()) {
       doubts.add("ran as " + Words.of(now.mode()) + ", not as " + Words.of(was.mode()));
     }
-    if (after.schedules() == 0 && before.schedules() > 0) {
+    if (after.schedules() == 0 && before.schedules() > 0 && !neededNoMove(before)) {
       doubts.add("no move fired");
     }
     if (now.reach().compareTo(was.reach()) < 0) {
@@ -137,6 +140,19 @@ final class Doubts {
               + Text.count(earlier.runs(), "run"));
     }
     return doubts;
+  }
+
+  /**
+   * The clean run alone retests the gravest findings, and a target that refuses may leave no move.
+   */
+  private static boolean neededNoMove(ScenarioReport scenario) {
+    List<Finding> harms =
+        scenario.findings().stream().filter(finding -> finding.harm() != Harm.AUDIT).toList();
+    List<Finding> errors =
+        harms.stream().filter(finding -> finding.severity() == Severity.ERROR).toList();
+    return !harms.isEmpty()
+        && (errors.isEmpty() ? harms : errors)
+            .stream().allMatch(finding -> finding.example().schedule().actions().isEmpty());
   }
 
   /** Say whether the content of its input is recorded with its fixture. */

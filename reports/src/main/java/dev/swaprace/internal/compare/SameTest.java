@@ -73,7 +73,10 @@ final class SameTest {
           "The input is withheld, so at most its outline was compared. Check that both runs had the"
               + " same.");
     }
-    if (gone.stream().map(Finding::harm).anyMatch(Set.of(Harm.TAMPER, Harm.PUBLISH)::contains)) {
+    if (gone.stream()
+        .filter(finding -> !finding.example().schedule().actions().isEmpty())
+        .map(Finding::harm)
+        .anyMatch(Set.of(Harm.TAMPER, Harm.PUBLISH)::contains)) {
       notes.add(
           "A finding that is gone got past a check of a file's content or kind, and would also go"
               + " if that check were deleted. See in the code that it is still made.");
