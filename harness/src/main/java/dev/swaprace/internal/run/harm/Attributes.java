@@ -32,7 +32,7 @@ final class Attributes implements DecoyHarm {
       if (file.wasRemoved() || !file.isSameFile()
           ? wereSetFirst(file, run)
           : file.saw(Inotify.ATTRIB) || file.ownershipChanged() || changedOtherwise(file)) {
-        blame.file(this, "changed the attributes of", file.path);
+        blame.inode(this, "changed the attributes of", file);
       }
     }
   }

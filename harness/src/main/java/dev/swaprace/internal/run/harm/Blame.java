@@ -5,11 +5,13 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -43,16 +45,45 @@ public final class Blame {
    */
   public void file(HarmKind kind, String verb, String path) {
     int best = bestCall(kind, path, false);
-    add(
-        kind,
-        verb,
-        path,
-        best >= 0
-            ? best
-            : IntStream.range(Math.max(0, firstMove), trace.size())
-                .filter(i -> !trace.get(i).failed())
-                .findFirst()
-                .orElse(-1));
+    add(kind, verb, path, best >= 0 ? best : firstSinceMove(call -> true));
+  }
+
+  /**
+   * Blame harm to a file that may have further names. Unless a call by its own name fits, it is the
+   * first that got at that very file by another.
+   */
+  void inode(HarmKind kind, String verb, DecoyStates.Compared file) {
+    long inode = file.before.inode();
+    int named = bestCall(kind, file.path, false);
+    int blamed = named >= 0 && reaches(trace.get(named), file.path, inode) ? named : -1;
+    for (int fit = 2; fit >= 0 && blamed < 0; fit--) {
+      int least = fit;
+      // A descriptor that was opened to read can still set the times.
+      blamed =
+          firstSinceMove(
+              call ->
+                  reaches(call, file.path, inode)
+                      && !call.request().passesOn()
+                      && call.request().uses()
+                      && kind.fit(call.request()) >= least);
+    }
+    if (blamed >= 0) {
+      add(kind, verb, file.path, blamed);
+    } else {
+      file(kind, verb, file.path);
+    }
+  }
+
+  private static boolean reaches(Call call, String path, long inode) {
+    return call.lookups().stream()
+        .anyMatch(lookup -> lookup.reached().equals(path) || lookup.inode() == inode);
+  }
+
+  private int firstSinceMove(Predicate<Call> wanted) {
+    return IntStream.range(Math.max(0, firstMove), trace.size())
+        .filter(i -> !trace.get(i).failed() && wanted.test(trace.get(i)))
+        .findFirst()
+        .orElse(-1);
   }
 
   /** Blame it on the last call that fits best. If none does, it is not the target's doing. */

@@ -29,7 +29,7 @@ final class Overwrite implements DecoyHarm {
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
       if (file.wasRemoved() ? wasWrittenFirst(file, run) : file.wasRewritten()) {
-        blame.file(this, "overwrote", file.path);
+        blame.inode(this, "overwrote", file);
       }
     }
   }

@@ -27,7 +27,7 @@ final class Read implements DecoyHarm {
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
       if (file.before.kind() != Kind.LINK && file.wasRead()) {
-        blame.file(this, file.before.isDirectory() ? "listed" : "read", file.path);
+        blame.inode(this, file.before.isDirectory() ? "listed" : "read", file);
       }
     }
   }

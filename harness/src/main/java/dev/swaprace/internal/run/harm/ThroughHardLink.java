@@ -49,7 +49,8 @@ record ThroughHardLink(HarmKind plain) implements DecoyHarm {
 
   @Override
   public int fit(Request request) {
-    return plain.fit(request);
+    // To move or add a name does nothing to the file behind it.
+    return request.passesOn() ? 0 : plain.fit(request);
   }
 
   @Override
@@ -59,11 +60,11 @@ record ThroughHardLink(HarmKind plain) implements DecoyHarm {
         continue;
       }
       if (harm() == Harm.OVERWRITE && file.wasWritten()) {
-        blame.file(this, "overwrote", file.path);
+        blame.inode(this, "overwrote", file);
       } else if (harm() == Harm.ATTRIBUTES
           && !file.wasWritten()
           && attributesChanged(file, run.trace())) {
-        blame.file(this, "changed the attributes of", file.path);
+        blame.inode(this, "changed the attributes of", file);
       }
     }
   }
