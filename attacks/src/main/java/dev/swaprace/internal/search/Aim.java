@@ -1,6 +1,7 @@
 package dev.swaprace.internal.search;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
@@ -13,7 +14,6 @@ import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
-import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import java.util.HashSet;
 import java.util.List;
@@ -31,17 +31,18 @@ final class Aim {
     List<EntryName> names =
         clean.trace().stream().flatMap(call -> call.lookups().stream()).map(Lookup::name).toList();
     Ending ending = clean.ending();
-    if (clean.seen().read().contains(tmp)
-        && clean.trace().stream()
-            .anyMatch(
-                call ->
-                    call.operation() == Operation.OPEN
-                        && call.subject().name().equals(tmp)
-                        && !call.request().destructive())) {
-      remarks.note(
-          "The target lists its temp directory. Names that another user could have put there for it"
-              + " to find were not tried.");
-    }
+    searchOfTmp(clean)
+        .ifPresent(
+            listing ->
+                remarks.reason(
+                    "The target lists its temp directory ("
+                        + listing.verb()
+                        + " at "
+                        + listing.site().label()
+                        + "), where another user can put any name for it to find, and Swaprace"
+                        + " cannot tell which names it looks for. Race that code with the root as"
+                        + " its temp directory and such a name in the fixture, and add --no-tmp"
+                        + " here."));
     String escape =
         definition.options().expectedExit() == Options.ANY_EXIT
             ? escapeOfInput(clean, definition)
@@ -99,6 +100,30 @@ final class Aim {
                   ? "the sandbox's root()."
                   : "{root}."));
     }
+  }
+
+  /** Find a listing of the temp directory, unless it is a step on the way up to "/". */
+  private static Optional<Call> searchOfTmp(RunResult clean) {
+    EntryName tmp = Territories.TMP_TOP;
+    if (!clean.seen().read().contains(tmp)) {
+      return Optional.empty();
+    }
+    Set<String> climbing =
+        clean.trace().stream()
+            .filter(
+                call ->
+                    call.steps().stream()
+                        .anyMatch(step -> step.role() == Role.CLIMBED && step.entry().equals(tmp)))
+            .map(call -> call.site().key())
+            .collect(toSet());
+    return clean.trace().stream()
+        .filter(
+            call ->
+                call.request().opens()
+                    && !call.request().destructive()
+                    && call.subject().name().equals(tmp)
+                    && !climbing.contains(call.site().key()))
+        .findFirst();
   }
 
   private static boolean mentions(ScenarioDefinition definition, String placeholder) {
