@@ -112,7 +112,7 @@ final class FittedDecoy implements FollowUp {
   /**
    * Name what a lookup reached, relative to a link's decoy; or return null if it is not in there.
    */
-  private static @Nullable String nameIn(Fired link, Lookup lookup, Lead lead) {
+  static @Nullable String nameIn(Fired link, Lookup lookup, Lead lead) {
     if (!lookup.outside() || !Paths.within(lookup.reached(), link.decoy())) {
       return null;
     }

@@ -7,7 +7,9 @@ public final class FollowUps {
   public static final List<FollowUp> ALL =
       List.of(
           new OtherDecoys(),
+          new SpecialSquats(),
           new FittedDecoy(),
+          new AgedDecoy(),
           new LinkForms(),
           new InsideLink(),
           new Restores(),

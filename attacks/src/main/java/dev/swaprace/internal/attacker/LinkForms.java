@@ -31,6 +31,7 @@ final class LinkForms implements FollowUp {
               .anyMatch(call -> reads(call, link.action().entry()))) {
         Stream.of(Recipe.Form.values())
             .filter(form -> form != Recipe.Form.PLAIN)
+            .filter(form -> form != Recipe.Form.THROUGH || judgesByText(lead, link))
             .forEach(form -> schedules.add(lead.with(link, recipe.in(form).variant())));
       } else if (holds) {
         // The path of a descriptor, or of the working directory, is read with no call that is seen.
@@ -38,6 +39,20 @@ final class LinkForms implements FollowUp {
       }
     }
     return schedules;
+  }
+
+  /**
+   * Whoever resolves a link goes on to ask whether its decoy is one, and sees through any spelling.
+   * Whoever copies it does not judge it.
+   */
+  private static boolean judgesByText(Lead lead, Fired link) {
+    return lead.callsFrom(link.call()).stream()
+        .noneMatch(
+            call ->
+                call.operation() == Operation.SYMLINK
+                    || (call.escaped()
+                        && call.request().checks()
+                        && (call.operation() == Operation.REALPATH || !call.request().follows(0))));
   }
 
   static boolean reads(Call call, EntryName entry) {

@@ -44,6 +44,12 @@ public final class Moves {
   /** The squat that copies what the clean run had under that name. */
   public static final String TWIN = "twin";
 
+  /** The squat that makes a socket, on which nobody listens. */
+  public static final String SOCKET_SQUAT = "socket";
+
+  /** The squat that makes a FIFO. */
+  public static final String FIFO_SQUAT = "fifo";
+
   /** The toggle that makes a link to another directory of the same territory. */
   public static final String INSIDE_LINK = "inside-link";
 

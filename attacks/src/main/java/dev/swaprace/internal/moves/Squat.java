@@ -38,6 +38,11 @@ final class Squat implements Move {
     if (variant.equals(Moves.TWIN)) {
       return Moves.full(entry).squatAsLeftover();
     }
+    if (variant.equals(Moves.SOCKET_SQUAT) || variant.equals(Moves.FIFO_SQUAT)) {
+      // A private mode passes the most checks.
+      return Moves.full(entry)
+          .squat(variant.equals(Moves.FIFO_SQUAT) ? Kind.FIFO : Kind.OTHER, 0600);
+    }
     Kind kind = variant.startsWith("directory") ? Kind.DIRECTORY : Kind.FILE;
     // The attacker can open it up once the target has seen its mode.
     return variant.endsWith(Moves.PRIVATE)

@@ -92,17 +92,18 @@ final class Symlink implements Move {
         isPlainest(variant) ? "" : variant.contains("+") ? detail(Recipe.parse(variant)) : variant);
   }
 
+  private static String fit(String name, Recipe.Shape shape) {
+    boolean whole = name.equals(".");
+    return switch (shape) {
+      case MISSING -> whole ? "without" : "without " + name;
+      case OLDER, NEWER -> (whole ? "" : "with " + name + " ") + "made " + Words.of(shape);
+      default -> whole ? "as a " + Words.of(shape) : "with the " + Words.of(shape) + " " + name;
+    };
+  }
+
   private static String detail(Recipe recipe) {
     List<String> parts = new ArrayList<>(List.of(Words.of(recipe.base())));
-    recipe
-        .fits()
-        .forEach(
-            (name, shape) ->
-                parts.add(
-                    (shape == Recipe.Shape.MISSING
-                            ? "without"
-                            : (name.equals(".") ? "as a " : "with the ") + Words.of(shape))
-                        + (name.equals(".") ? "" : " " + name)));
+    recipe.fits().forEach((name, shape) -> parts.add(fit(name, shape)));
     String form =
         switch (recipe.form()) {
           case PLAIN -> "";
@@ -110,6 +111,7 @@ final class Symlink implements Move {
           case PREFIXED -> "at a path that starts like the root's";
           case CLIMBING -> "by a link that starts with the root and climbs out";
           case CHAINED -> "by a link to a second link beside it";
+          case THROUGH -> "by a link that goes through a second link beside it";
         };
     if (!form.isEmpty()) {
       parts.add(form);

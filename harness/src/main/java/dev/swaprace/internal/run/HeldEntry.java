@@ -93,22 +93,31 @@ final class HeldEntry implements FullEntry {
         switch (name.isAncestor() ? Recipe.Form.PLAIN : recipe.form()) {
           case PLAIN -> decoy;
           case PREFIXED -> changer.asSeen(decoy);
-          case RELATIVE -> Paths.relative(directory, decoy);
+          case RELATIVE -> relative(directory, decoy);
           case CLIMBING ->
               changer.asSeen(changer.directoryOf(name))
                   + "/"
                   + Paths.relative(changer.directoryOf(name), decoy);
-          case CHAINED -> {
-            EntryName hop =
-                name.isTop()
-                    ? EntryName.ANCESTOR.resolve(Recipe.HOP)
-                    : name.parent().resolve(Recipe.HOP);
-            changer.link(
-                hop, Paths.join(directory, Recipe.HOP), Paths.relative(directory, decoy), false);
-            yield Recipe.HOP;
-          }
+          case CHAINED -> hopTo(decoy);
+          case THROUGH -> "./" + hopTo(Paths.parent(decoy)) + "/" + Paths.leaf(decoy);
         };
     return changer.link(name, path, destination, recipe.form() != Recipe.Form.PLAIN);
+  }
+
+  /** Make a second link beside the entry, and give its name. */
+  private String hopTo(String destination) {
+    String directory = Paths.parent(path);
+    changer.link(
+        (name.isTop() ? EntryName.ANCESTOR : name.parent()).resolve(Recipe.HOP),
+        Paths.join(directory, Recipe.HOP),
+        relative(directory, destination),
+        false);
+    return Recipe.HOP;
+  }
+
+  /** The dot gets it past a check for a leading "..". */
+  private static String relative(String directory, String destination) {
+    return "./" + Paths.relative(directory, destination);
   }
 
   @Override
@@ -154,10 +163,24 @@ final class HeldEntry implements FullEntry {
   @Override
   public boolean squat(Kind kind, int mode) {
     return (kind() == Kind.MISSING || changer.isAttackersLink(path))
-        && placeWatched(
-            Decoys.Use.SQUATTED,
-            (kind == Kind.DIRECTORY ? Tree.Item.directory() : Tree.Item.file(SQUATTERS))
-                .withMode(mode));
+        && switch (kind) {
+          case FIFO, OTHER -> squatSpecial(kind, mode);
+          case DIRECTORY -> placeWatched(Decoys.Use.SQUATTED, Tree.Item.directory().withMode(mode));
+          default -> placeWatched(Decoys.Use.SQUATTED, Tree.Item.file(SQUATTERS).withMode(mode));
+        };
+  }
+
+  private boolean squatSpecial(Kind kind, int mode) {
+    if (!changer.replace(
+        name, path, () -> kind == Kind.FIFO ? Pinned.mkfifo(path) : Pinned.mksocket(path))) {
+      return false;
+    }
+    Pinned.chmod(path, mode);
+    if (kind == Kind.FIFO) {
+      decoys.feed(path, SQUATTERS);
+    }
+    decoys.watch(Decoys.Use.SQUATTED, path, new Tree.Item(kind, mode, new byte[0], 0));
+    return true;
   }
 
   @Override

@@ -35,7 +35,11 @@ public record Recipe(Decoy base, Form form, SortedMap<String, Shape> fits) {
     /** The territory's whole path, then {@code ..}. */
     CLIMBING,
     /** A bare name, which is itself a relative link. */
-    CHAINED
+    CHAINED,
+    /**
+     * A name below a second link, so that neither its text nor its last component gives it away.
+     */
+    THROUGH
   }
 
   /** Say what a name in the decoy holds. A directory is empty. */
@@ -43,7 +47,11 @@ public record Recipe(Decoy base, Form form, SortedMap<String, Shape> fits) {
     FILE,
     DIRECTORY,
     SOCKET,
-    MISSING
+    MISSING,
+    /** What it holds already, last changed long ago. */
+    OLDER,
+    /** What it holds already, changed later than anything else. */
+    NEWER
   }
 
   public static Recipe of(Decoy base) {

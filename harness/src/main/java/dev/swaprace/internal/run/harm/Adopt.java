@@ -1,6 +1,8 @@
 package dev.swaprace.internal.run.harm;
 
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.options.AttackerUser;
 import dev.swaprace.internal.run.watch.DecoyStates;
@@ -8,6 +10,7 @@ import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import java.util.LinkedHashSet;
@@ -15,8 +18,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Find a write into what the attacker squatted, or a read of it. It is an error where the target
- * could have seen that it is another user's.
+ * Find a write into what the attacker squatted, a read of it or a connection to it. It is an error
+ * where the target could have seen that it is another user's.
  */
 record Adopt(AttackerUser attacker) implements HarmKind {
   @Override
@@ -64,10 +67,14 @@ record Adopt(AttackerUser attacker) implements HarmKind {
               .anyMatch(call -> call.publishes(file.path, file.before.inode()))) {
         blame.file(this, "took", file.path);
       }
-      if (file.before.kind() != Kind.FILE) {
+      if (file.before.kind() == Kind.OTHER && concerns(run, file.path)) {
+        findConnections(file, run, blame);
+      }
+      if (file.before.kind() != Kind.FILE && file.before.kind() != Kind.FIFO) {
         continue;
       }
-      if (file.saw(Inotify.MODIFY) || (file.isSameFile() && file.wasWritten())) {
+      if (file.saw(Inotify.MODIFY)
+          || (file.before.kind() == Kind.FILE && file.isSameFile() && file.wasWritten())) {
         written.add(file.path);
       } else if (file.wasRead() && concerns(run, file.path)) {
         blame.file(this, "read", file.path);
@@ -76,6 +83,21 @@ record Adopt(AttackerUser attacker) implements HarmKind {
     written.stream()
         .filter(path -> concerns(run, path) && !run.ownership().isOutOfOthersHands(path))
         .forEach(path -> blame.file(this, "wrote", path));
+  }
+
+  /** Nobody listens on the socket, so the trace is the evidence. */
+  private void findConnections(DecoyStates.Compared socket, Evidence run, Blame blame) {
+    for (int index = 0; index < run.trace().size(); index++) {
+      Call call = run.trace().get(index);
+      Step reached = call.subject().last();
+      if (call.operation() == Operation.CONNECT
+          && call.injected() == 0
+          && reached != null
+          && reached.isAttackers()
+          && call.subject().inode() == socket.before.inode()) {
+        blame.call(this, index, reached.entry(), "connected to " + blame.show(socket.path));
+      }
+    }
   }
 
   private boolean concerns(Evidence run, String path) {

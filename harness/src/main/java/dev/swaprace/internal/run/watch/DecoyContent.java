@@ -18,6 +18,7 @@ import dev.swaprace.model.Kind;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,10 @@ final class DecoyContent {
         .fits()
         .forEach(
             (name, shape) -> {
+              if (shape == Recipe.Shape.OLDER || shape == Recipe.Shape.NEWER) {
+                age(tree, name, shape == Recipe.Shape.OLDER ? Decoys.LONG_AGO : soon());
+                return;
+              }
               tree.remove(name);
               if (shape != Recipe.Shape.MISSING) {
                 tree.put(
@@ -121,6 +126,20 @@ final class DecoyContent {
           "mirror " + territories.show(path) + ", which has grown too large", -Errno.ENOSPC.number);
     }
     return Tree.of(top, survey);
+  }
+
+  private static void age(Tree tree, String top, long time) {
+    tree.items()
+        .replaceAll(
+            (name, item) ->
+                Paths.within(name, top)
+                    ? new Tree.Item(item.kind(), item.mode(), item.content(), time)
+                    : item);
+  }
+
+  /** A target may compare whole seconds, and with a file that it has yet to write. */
+  private static long soon() {
+    return TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) + TimeUnit.MINUTES.toNanos(1);
   }
 
   private static Tree fill(Tree tree) {

@@ -15,6 +15,7 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.linux.Stat;
+import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Decoy;
@@ -43,7 +44,7 @@ public final class Decoys {
   record Watched(Use use, Stat stat, Tree.Item item) {}
 
   /** A time long past, so that any access or change shows, however coarse the clock is. */
-  private static final long LONG_AGO = 1_000_000_000L * 1_000_000_000L;
+  static final long LONG_AGO = 1_000_000_000L * 1_000_000_000L;
 
   private final Territories territories;
   private final Layout layout;
@@ -51,6 +52,7 @@ public final class Decoys {
   private final DecoyContent content;
   private final Map<String, Watched> watched = new LinkedHashMap<>();
   private final Set<String> attackers = new HashSet<>();
+  private final List<Integer> fifos = new ArrayList<>();
   private int areas;
   private @Nullable String latest;
   private boolean watchesRealEntries;
@@ -103,7 +105,16 @@ public final class Decoys {
     if (!guardsOutside) {
       guardsOutside = true;
       String top = layout.outside();
-      Tree.of(top, Trees.survey(top, Fixture.MAX_ENTRIES))
+      Map<String, Stat> survey = Trees.survey(top, Fixture.MAX_ENTRIES);
+      if (survey.size() > Fixture.MAX_ENTRIES) {
+        throw new SystemException(
+            "watch {outside}",
+            "it holds more than "
+                + Fixture.MAX_ENTRIES
+                + " entries, so harm to the rest would go unseen",
+            "Put fewer there.");
+      }
+      Tree.of(top, survey)
           .items()
           .forEach(
               (name, item) -> {
@@ -191,6 +202,18 @@ public final class Decoys {
     inotify.watch(path, Inotify.EVENTS);
   }
 
+  /**
+   * Leave content in a FIFO, and hold it open to read until the run ends. Only then does the
+   * target's read or write go through, and show.
+   */
+  public void feed(String fifo, byte[] content) {
+    fifos.add((int) SystemException.check(Pinned.open(fifo, Fs.NONBLOCK, 0), "open", fifo));
+    int writer =
+        (int) SystemException.check(Pinned.open(fifo, Fs.WRITE | Fs.NONBLOCK, 0), "open", fifo);
+    Fs.write(writer, content);
+    Fs.close(writer);
+  }
+
   private String build(String area, EntryName name, Tree tree) {
     String top = territories.placeIn(area, name);
     String scaffold = Paths.parent(area);
@@ -275,6 +298,8 @@ public final class Decoys {
 
   /** Compare each decoy with how it was, given the run's events. */
   public DecoyStates end(Inotify.Events events) {
+    fifos.forEach(Fs::close);
+    fifos.clear();
     return new DecoyStates(watched, attackers, events);
   }
 }
