@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class EntryGuards {
   private static final int MAX_LOOKS = 4;
   private static final Set<String> COMPARED =
-      Set.of(Moves.SYMLINK, Moves.SQUAT, Moves.HARDLINK, "fifo");
+      Set.of(Moves.SYMLINK, Moves.SQUAT, Moves.HARDLINK, Moves.FIFO);
 
   private final Controls controls;
 

@@ -11,7 +11,7 @@ import java.util.List;
 final class Fifo implements Move {
   @Override
   public String name() {
-    return "fifo";
+    return Moves.FIFO;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.run;
 
+import dev.swaprace.model.Decoy;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.swaprace.internal.model.call.EntryName;
@@ -58,12 +60,7 @@ public final class WatchedCopy implements Move {
     Tree copy =
         entry.kind() != Kind.MISSING
             ? decoys.mirror(path)
-            : new Tree()
-                .put(
-                    ".",
-                    variant.equals(Words.of(Kind.FILE))
-                        ? Tree.Item.file("decoy\n".getBytes(UTF_8)).withMode(0600)
-                        : Tree.Item.directory().withMode(0700));
+            : decoys.contentOf(variant.equals(Words.of(Kind.FILE)) ? Decoy.FILE : Decoy.EMPTY, path);
     Tree.Item top = copy.items().get(".");
     // What comes after the entry is set aside does not count as the attacker's.
     if (top == null || !changer.replace(name, path, () -> 0)) {

@@ -91,7 +91,10 @@ public final class Decoys {
     return latest == null ? null : territories.placeIn(latest, name);
   }
 
-  public Tree mirror(String path) {
+  /** Give what a decoy for the entry at a path would hold. */
+public Tree contentOf(Decoy decoy, String path) { return content.of(Recipe.of(decoy), path); }
+
+public Tree mirror(String path) {
     return content.mirror(path);
   }
 

@@ -40,9 +40,7 @@ public final class ProjectCode {
     }
 
     boolean matchesFile(String path) {
-      return glob.matches(Paths.leaf(path))
-          || Stream.iterate(path, at -> !at.equals(".") && !at.equals("/"), Paths::parent)
-              .anyMatch(glob::matches);
+      return glob.matchesFileOrAbove(path);
     }
   }
 
@@ -205,11 +203,7 @@ public final class ProjectCode {
 
   /** Give the path of a frame's source file in its project, or in Java below the top package. */
   String sourceOf(Frame frame) {
-    String inPackage =
-        frame.className().substring(0, frame.className().lastIndexOf('.') + 1).replace('.', '/');
-    return frame.language() == null
-        ? inPackage + frame.file()
-        : relative(path(frame)).replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
+    return relative(frame.sourcePath()).replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
   }
 
   /** Say whether the options ask for a site of production code. */
