@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.model.call.Modes;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
@@ -14,6 +15,7 @@ import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.run.watch.FifoWatch;
 import dev.swaprace.internal.run.watch.TerritoryWatch;
+import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
 import dev.swaprace.internal.system.linux.Stat;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Turn a target's requests into the trace of one run, and have each move made on cue. */
@@ -77,6 +80,7 @@ final class CallRecorder implements CallHandler {
 
   private volatile int moves;
   private volatile boolean exhausted;
+  private volatile boolean boundByModes;
   private boolean ended;
 
   /** Take a way to make and watch {@code {outside}}, which few runs need. */
@@ -207,6 +211,7 @@ final class CallRecorder implements CallHandler {
             : asked;
 
     List<Lookup> found = lookups.of(request, walks, thread);
+    AtomicReference<List<Resolver.Walk>> latest = new AtomicReference<>(walks);
     int errno =
         follower.moveBefore(
             request.operation(),
@@ -214,12 +219,22 @@ final class CallRecorder implements CallHandler {
             trace.size(),
             () -> {
               moves = follower.fired().size();
-              lookups.update(found, request, walkAgain(request, thread, walks), thread);
+              latest.set(walkAgain(request, thread, walks));
+              lookups.update(found, request, latest.get(), thread);
             });
+    boolean forbidden =
+        (boundByModes || plan.purpose() == Plan.Purpose.CLEAN)
+            && isForbidden(request, latest.get());
+    if (errno == 0 && forbidden && boundByModes) {
+      errno = Errno.EACCES.number;
+    }
     Call call =
         new Call(request, found, site, errno != 0 ? errno : ownership.admit(request, found));
     call = source.isCostly() ? call.at(sites.of(call, source)) : call;
     if (plan.purpose() == Plan.Purpose.CLEAN) {
+      if (forbidden) {
+        call.markForbidden();
+      }
       noteBirth(call, thread);
       if (request.operation() == Operation.OPEN) {
         latestOpen.put(call.subject().reached(), call);
@@ -248,6 +263,26 @@ final class CallRecorder implements CallHandler {
       }
     }
     return call;
+  }
+
+  /** A decoy stands for any file of the victim's, so its mode spares root no harm. */
+  private boolean isForbidden(Request request, List<Resolver.Walk> walks) {
+    for (int index = 0; index < walks.size(); index++) {
+      Territories.Zone zone = territories.zone(walks.get(index).reached());
+      if ((zone == Territories.Zone.REAL || zone == Territories.Zone.ASIDE)
+          && Modes.forbid(request, walks, index)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void bindByModes() {
+    boundByModes = true;
+  }
+
+  boolean isBoundByModes() {
+    return boundByModes;
   }
 
   /** A mode can be changed on the descriptor before any later call shows it. */

@@ -100,6 +100,17 @@ public final class Run {
     return !plan.schedule().equals(Schedule.CLEAN);
   }
 
+  /**
+   * Give a target that runs as root each EACCES that an ordinary user would get in the territories.
+   */
+  public void bindByModes() {
+    recorder.bindByModes();
+  }
+
+  public boolean isBoundByModes() {
+    return recorder.isBoundByModes();
+  }
+
   public boolean hasRaced() {
     return target != null;
   }

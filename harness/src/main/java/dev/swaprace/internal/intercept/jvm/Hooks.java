@@ -62,7 +62,7 @@ final class Hooks {
           entry(FILE_SYSTEM + ".hasBooleanAttributes", Signature.of(Operation.STAT, "-p")),
           entry(FILE_SYSTEM + ".getLastModifiedTime", Signature.of(Operation.STAT, "-p")),
           entry(FILE_SYSTEM + ".getLength", Signature.of(Operation.STAT, "-p")),
-          entry(FILE_SYSTEM + ".checkAccess", Signature.of(Operation.ACCESS, "-p")),
+          entry(FILE_SYSTEM + ".checkAccess", Signature.of(Operation.ACCESS, "-pm")),
           entry(FILE_SYSTEM + ".setPermission", Signature.of(Operation.CHMOD, "-p")),
           entry(FILE_SYSTEM + ".setReadOnly", Signature.of(Operation.CHMOD, "-p")),
           entry(FILE_SYSTEM + ".setLastModifiedTime", Signature.of(Operation.UTIMES, "-p")),

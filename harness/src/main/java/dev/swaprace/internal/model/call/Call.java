@@ -19,6 +19,7 @@ public final class Call {
   private final int injected;
   private volatile String result = "";
   private int descriptorCalls;
+  private boolean forbidden;
 
   public Call(Request request, List<Lookup> lookups, Site site, int injected) {
     this.request = request;
@@ -81,7 +82,7 @@ public final class Call {
     return site;
   }
 
-  /** Give the errno that a move makes this call fail with, or 0. */
+  /** Give the errno that Swaprace makes this call fail with, or 0. */
   public int injected() {
     return injected;
   }
@@ -151,6 +152,18 @@ public final class Call {
 
   public void usedDescriptor() {
     descriptorCalls++;
+  }
+
+  /**
+   * Say whether {@link Modes} forbid it, though root may have made it all the same. Only a clean
+   * run shows that.
+   */
+  public boolean isForbidden() {
+    return forbidden;
+  }
+
+  public void markForbidden() {
+    forbidden = true;
   }
 
   public void finish(String outcome) {

@@ -23,6 +23,13 @@ public enum Obstacle {
   /** Judge the path at this index. A privileged caller is not bound by modes. */
   public static Obstacle of(
       Request request, List<Resolver.Walk> walks, int index, boolean privileged) {
+    Obstacle forAnyone = forAnyone(request, walks, index);
+    return forAnyone == NONE && !privileged && Modes.forbid(request, walks, index)
+        ? DENIED
+        : forAnyone;
+  }
+
+  private static Obstacle forAnyone(Request request, List<Resolver.Walk> walks, int index) {
     Resolver.Walk walk = walks.get(index);
     if (!walk.whole()) {
       return NO_PARENT;
@@ -41,13 +48,11 @@ public enum Obstacle {
     if (!suits(request, walk.kind())) {
       return WRONG_KIND;
     }
-    int needed =
-        request.operation() == Operation.EXEC
-            ? 0100
-            : privileged || !request.opens() || walk.kind() != Kind.FILE
-                ? 0
-                : request.flags().contains(Flag.WRITE) ? 0200 : 0400;
-    return walk.stat().exists() && (walk.stat().mode() & needed) != needed ? DENIED : NONE;
+    return request.operation() == Operation.EXEC
+            && walk.stat().exists()
+            && (walk.stat().mode() & 0100) == 0
+        ? DENIED
+        : NONE;
   }
 
   private static boolean suits(Request request, Kind kind) {

@@ -8,7 +8,8 @@ import java.util.Set;
 /**
  * Hold a call as it was intercepted, before its paths are resolved.
  *
- * @param mode the permissions that it asks for, before the umask, if it creates something
+ * @param mode the permissions that it asks for, before the umask, if it creates something; or the
+ *     rights that an {@code access} asks about
  * @param bits a hash of its flags as they were given, with those that {@link Flag} does not name
  */
 public record Request(
@@ -24,7 +25,11 @@ public record Request(
 
   /** Give the permissions that a call asks for when it has no say in them. */
   static int usualMode(Operation operation) {
-    return operation == Operation.MKDIR ? 0777 : 0666;
+    return switch (operation) {
+      case MKDIR -> 0777;
+      case ACCESS -> 0;
+      default -> 0666;
+    };
   }
 
   /** Say whether the call fails if something has the name at this index. */

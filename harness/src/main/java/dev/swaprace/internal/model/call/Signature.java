@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     a} {@code AT_*} flags, {@code f} the same where {@code AT_SYMLINK_FOLLOW} applies, {@code u}
  *     those of {@code unlinkat}, {@code i} an inotify mask, {@code n} fanotify flags, {@code b} a
  *     stream's append switch, {@code r} the mode of a {@code RandomAccessFile}, {@code m} the mode
- *     to create with, {@code x} the flags of {@code renameat2}, {@code -} anything else
+ *     to create with or to ask about, {@code x} the flags of {@code renameat2}, {@code -} anything
+ *     else
  */
 public record Signature(Operation operation, String layout, Set<Flag> fixed) {
   private static final String FLAG_LETTERS = "oxafuinr";
