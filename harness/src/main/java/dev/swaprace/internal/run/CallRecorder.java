@@ -18,6 +18,7 @@ import dev.swaprace.internal.run.watch.TerritoryWatch;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Inotify;
+import dev.swaprace.internal.system.linux.LongPaths;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
@@ -195,7 +196,9 @@ final class CallRecorder implements CallHandler {
           && territories.around(walk.reached()) == null) {
         return true;
       }
+      // From a place that cannot be followed, the target can get anywhere unseen.
       if (Paths.within(walk.reached(), outside)
+          || !LongPaths.canFollow(walk.reached())
           || walk.hops().stream().anyMatch(hop -> hop.path().equals(outside))) {
         return true;
       }

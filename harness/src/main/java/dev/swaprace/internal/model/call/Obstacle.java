@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.call;
 
+import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.List;
@@ -15,6 +16,8 @@ public enum Obstacle {
   MISSING,
   TAKEN,
   WRONG_KIND,
+  /** The path, as it was given, is longer than Linux takes. */
+  TOO_LONG,
   /** The mode forbids it. */
   DENIED,
   /** The call is an {@code openat2} that does not follow this link. */
@@ -31,6 +34,9 @@ public enum Obstacle {
 
   private static Obstacle forAnyone(Request request, List<Resolver.Walk> walks, int index) {
     Resolver.Walk walk = walks.get(index);
+    if (Fs.isTooLong(request.paths().get(index).path())) {
+      return TOO_LONG;
+    }
     if (!walk.whole()) {
       return NO_PARENT;
     }

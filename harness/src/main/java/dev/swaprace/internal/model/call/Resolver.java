@@ -1,6 +1,7 @@
 package dev.swaprace.internal.model.call;
 
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.LongPaths;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
@@ -97,7 +98,7 @@ public final class Resolver {
       String start =
           argument.path().startsWith("/") && !inRoot
               ? "/"
-              : Fs.readLink(
+              : LongPaths.heldBy(
                   "/proc/"
                       + thread
                       + (argument.directory() == PathArgument.CWD
@@ -146,7 +147,7 @@ public final class Resolver {
       String name = rest.removeFirst();
       if (name.equals("..")) {
         if (records(current)) {
-          hops.add(new Hop(current, Role.CLIMBED, Fs.lstat(view.stored(current))));
+          hops.add(new Hop(current, Role.CLIMBED, LongPaths.lstat(view.stored(current))));
         }
         current = current.equals(top) ? top : Paths.parent(current);
         continue;
@@ -157,10 +158,10 @@ public final class Resolver {
       String link = null;
       if (records(current)) {
         String stored = view.stored(current);
-        Stat stat = Fs.lstat(stored);
+        Stat stat = LongPaths.lstat(stored);
         hops.add(new Hop(current, last ? Role.LEAF : Role.PARENT, stat));
         kind = stat.kind();
-        link = kind == Kind.LINK && through ? Fs.readLink(stored) : null;
+        link = kind == Kind.LINK && through ? LongPaths.readLink(stored) : null;
         if (link == null && !last && kind != Kind.DIRECTORY) {
           return deadEnd(hops, named, current, rest);
         }
@@ -170,7 +171,10 @@ public final class Resolver {
       if (link != null && current.startsWith("/proc/") && MAGIC_LINK.matcher(current).matches()) {
         // The kernel jumps straight to the open file, and looks up none of the names in its path.
         current = link.startsWith("/") ? view.shown(link) : current;
-        kind = last && records(current) ? Fs.lstat(view.stored(current)).kind() : Kind.DIRECTORY;
+        kind =
+            last && records(current)
+                ? LongPaths.lstat(view.stored(current)).kind()
+                : Kind.DIRECTORY;
         continue;
       }
       named = last && named == null ? current : named;
@@ -198,6 +202,9 @@ public final class Resolver {
   private @Nullable String linkElsewhere(String path, boolean last, int thread) {
     if (path.equals("/proc/self") || path.equals("/proc/thread-self")) {
       return Integer.toString(thread);
+    }
+    if (path.startsWith("/proc/") && MAGIC_LINK.matcher(path).matches()) {
+      return LongPaths.heldBy(path);
     }
     if (last || path.startsWith("/proc/")) {
       return Fs.readLink(path);
