@@ -41,6 +41,8 @@ final class CallRecorder implements CallHandler {
   /**
    * Hold what the recorder saw.
    *
+   * @param silentUses for each inode, the inotify events that its mappings and passed descriptors
+   *     stand for
    * @param broken whether Swaprace's own work failed. A move that is half made looks like harm
    */
   record Recording(
@@ -48,6 +50,7 @@ final class CallRecorder implements CallHandler {
       List<String> gaps,
       List<String> notes,
       Map<String, Integer> createdWith,
+      Map<Long, Integer> silentUses,
       boolean broken,
       boolean inputRead) {}
 
@@ -70,6 +73,7 @@ final class CallRecorder implements CallHandler {
   private final TerritoryWatch watch;
   private final Inotify inotify;
   private final Map<String, Integer> createdWith = new HashMap<>();
+  private final Map<Long, Integer> silentUses = new HashMap<>();
   private final Map<String, Call> latestOpen = new HashMap<>();
   private final boolean otherUser;
   private final List<Call> trace = new ArrayList<>();
@@ -317,8 +321,36 @@ final class CallRecorder implements CallHandler {
   }
 
   @Override
-  public boolean watchesMappings() {
-    return plan.learned().hidesReads();
+  public void maps(String descriptor) {
+    usesSilently(descriptor, Inotify.ACCESS);
+  }
+
+  @Override
+  public void givesAway(String descriptor, boolean writable) {
+    if (usesSilently(descriptor, writable ? Inotify.MODIFY : Inotify.ACCESS)) {
+      note(
+          "The target passes a descriptor to a process that it did not start. That counts as a"
+              + " write if the file is open for writing, and else as a read.");
+    }
+  }
+
+  /**
+   * Keep a use that gives no event, and say whether it is of a decoy or a file of the attacker's.
+   */
+  private boolean usesSilently(String descriptor, int event) {
+    String path = Fs.readLink(descriptor);
+    Territories.Zone zone = path == null ? Territories.Zone.NONE : territories.zone(path);
+    if (zone == Territories.Zone.NONE) {
+      return false;
+    }
+    Stat file = Fs.stat(descriptor);
+    synchronized (this) {
+      boolean judged = !ended && (zone == Territories.Zone.OUTSIDE || ownership.isAttackers(file));
+      if (judged) {
+        silentUses.merge(file.inode(), event, (a, b) -> a | b);
+      }
+      return judged;
+    }
   }
 
   @Override
@@ -385,6 +417,6 @@ final class CallRecorder implements CallHandler {
   synchronized Recording end() {
     ended = true;
     return new Recording(
-        trace, List.copyOf(gaps), List.copyOf(notes), createdWith, broken, inputRead);
+        trace, List.copyOf(gaps), List.copyOf(notes), createdWith, silentUses, broken, inputRead);
   }
 }

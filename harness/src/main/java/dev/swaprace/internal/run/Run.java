@@ -211,6 +211,7 @@ public final class Run {
     }
     Inotify.Events events = lane.inotify().take();
     DecoyStates states = decoys.end(events);
+    states.count(recording.silentUses());
     if (states.lostEvents()) {
       gaps.add(Inotify.OVERFLOWED);
     }

@@ -16,6 +16,9 @@ final class Filter {
   static final int SETSID = Arch.CURRENT.pick(112, 157);
   static final int SIGACTION = Arch.CURRENT.pick(13, 134);
 
+  /** A mapping gives no inotify event, and under O_NOATIME leaves no access time either. */
+  static final int MMAP = Arch.CURRENT.pick(9, 222);
+
   /** The highest system call that the table was checked against. Later ones may take paths. */
   static final int LAST_KNOWN = 471;
 
@@ -41,6 +44,12 @@ final class Filter {
           "open_by_handle_at");
 
   private static final int IO_URING_SETUP = 425;
+  private static final int SENDTO = Arch.CURRENT.pick(44, 206);
+  private static final int ANONYMOUS = 0x20;
+
+  /** The dynamic loader maps with this flag, and reads each file first. */
+  private static final int DENY_WRITE = 0x800;
+
   private static final int KEEP_SIZE = 1;
   private static final int SET_FLAGS = 4;
   private static final int NO_APPEND = 0x20;
@@ -64,6 +73,7 @@ final class Filter {
     stopped.add(SETSID);
     stopped.add(ConfinedCalls.GETCWD);
     stopped.addAll(ConfinedCalls.BY_DESCRIPTOR.keySet());
+    stopped.addAll(Messages.CALLS);
     stopped.addAll(further);
     for (PathCalls.Row row : PathCalls.ROWS) {
       int number = Arch.CURRENT.pick(row.x86(), row.arm());
@@ -72,8 +82,9 @@ final class Filter {
         stopped.add(number);
       }
     }
+    stopped.remove(SENDTO);
     int notify =
-        stopped.size() + ConfinedCalls.CHANGING_IOCTLS.size() + Signals.WATCHED.size() + 26;
+        stopped.size() + ConfinedCalls.CHANGING_IOCTLS.size() + Signals.WATCHED.size() + 32;
     emit(LOAD, 4, 0, 0);
     emit(IF_EQUAL, Arch.CURRENT.audit, 0, notify);
     emit(LOAD, 0, 0, 0);
@@ -83,6 +94,13 @@ final class Filter {
     for (int number : stopped) {
       emit(IF_EQUAL, number, notify, 0);
     }
+    emit(IF_EQUAL, MMAP, 0, length + 3);
+    emit(LOAD, 40, 0, 0);
+    emit(IF_ANY_BIT, ANONYMOUS | DENY_WRITE, notify - 1, notify);
+    // With no address, this is a plain send.
+    emit(IF_EQUAL, SENDTO, 0, length + 3);
+    emit(LOAD, 56, 0, 0);
+    emit(IF_EQUAL, 0, notify - 1, notify);
     emit(IF_EQUAL, ConfinedCalls.FALLOCATE, 0, length + 3);
     emit(LOAD, 24, 0, 0);
     emit(IF_ANY_BIT, ~KEEP_SIZE, notify, notify - 1);

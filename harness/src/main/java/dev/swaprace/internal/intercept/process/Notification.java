@@ -128,7 +128,12 @@ final class Notification implements Arguments {
 
   @Override
   public ByteBuffer struct(int index, int length) {
-    return ByteBuffer.wrap(memory.copy(DATA, read(number(index), length)))
+    return at(number(index), length);
+  }
+
+  /** Read up to a page of the target's memory. There may be fewer bytes than asked for. */
+  ByteBuffer at(long address, int length) {
+    return ByteBuffer.wrap(memory.copy(DATA, read(address, Math.min(length, Fs.PATH_MAX))))
         .order(ByteOrder.nativeOrder());
   }
 

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Run a program, and stop it and its descendants before each path call. */
@@ -46,9 +45,7 @@ public final class ProcessInterceptor {
 
   private static final Filter FILTER = new Filter(List.of());
   private static final Filter WITH_OWNERS = new Filter(OtherOwner.BY_DESCRIPTOR);
-  private static final Filter WITH_MAPPINGS =
-      new Filter(
-          Stream.concat(OtherOwner.BY_DESCRIPTOR.stream(), Stream.of(Mappings.MMAP)).toList());
+
   private static final Launch PROBE =
       new Launch("/bin/sh", List.of("sh", "-c", ":"), Map.of(), "/", false);
 
@@ -119,11 +116,9 @@ public final class ProcessInterceptor {
       Sessions sessions,
       Function<Supervision, Exit> serve) {
     Filter filter =
-        handler.watchesMappings()
-            ? WITH_MAPPINGS
-            : handler.hasOtherUser() || handler.watchesDescriptors() || handler instanceof Relay
-                ? WITH_OWNERS
-                : FILTER;
+        handler.hasOtherUser() || handler.watchesDescriptors() || handler instanceof Relay
+            ? WITH_OWNERS
+            : FILTER;
     Confinement confinement = launch.confinement();
     try (Landlock rules = confinement.enter()) {
       FilteredStart start = new FilteredStart(spawn, filter.address(), rules);

@@ -44,6 +44,7 @@ final class Supervision {
   private final Poll poll;
   private final Signals signals;
   private final OtherOwner owners;
+  private final Messages messages;
   private final List<Integer> leaders = new ArrayList<>();
   private final Map<Integer, Unanswered> unanswered = new HashMap<>();
   private Stacks stacks;
@@ -70,6 +71,7 @@ final class Supervision {
     confined = new ConfinedCalls(confinement, notification, detours);
     signals = new Signals(handler);
     owners = new OtherOwner(handler, notification);
+    messages = new Messages(notification, leaders);
     poll = new Poll(listener, output.readingEnd(), -1);
   }
 
@@ -195,8 +197,11 @@ final class Supervision {
       answer = answer == 0 ? confined.onOther() : answer;
     } else if (ConfinedCalls.takes(number)) {
       answer = confined.onOther();
-    } else if (number == Mappings.MMAP) {
-      Mappings.show(notification, handler);
+    } else if (number == Filter.MMAP) {
+      handler.maps("/proc/" + thread + "/fd/" + (int) notification.number(4));
+    } else if (Messages.CALLS.contains(number)) {
+      answerMessages(thread, observer);
+      return;
     } else if (number == Filter.SIGACTION) {
       if (executing && observed) {
         signals.installing(notification);
@@ -219,6 +224,9 @@ final class Supervision {
   private void answerPathCall(Signature signature, int thread, CallHandler observer) {
     // What comes before the first exec is posix_spawn's own work.
     executing |= signature.operation() == Operation.EXEC;
+    if (signature.operation() == Operation.BIND) {
+      messages.bound();
+    }
     Request request = executing ? signature.decode(notification) : null;
     if (notification.denied()) {
       observer.gap(
@@ -243,11 +251,7 @@ final class Supervision {
       reply(Errno.ENOENT.number);
       return;
     }
-    Unanswered earlier = unanswered.isEmpty() ? null : unanswered.remove(thread);
-    Call call =
-        earlier != null && earlier.request().equals(request)
-            ? earlier.call()
-            : handle(request, thread, observer);
+    Call call = handleOnce(request, thread, observer);
     int answer =
         call == null
             ? 0
@@ -265,6 +269,27 @@ final class Supervision {
     if (!reply(answer) || answer == Tracer.RESTART) {
       unanswered.put(thread, new Unanswered(request, call));
     }
+  }
+
+  private void answerMessages(int thread, CallHandler observer) {
+    Unanswered last = null;
+    int answer = 0;
+    for (Request request : messages.read(handler)) {
+      Call call = handleOnce(request, thread, observer);
+      last = new Unanswered(request, call);
+      answer = answer == 0 && call != null ? call.injected() : answer;
+    }
+    if (!reply(answer) && last != null) {
+      unanswered.put(thread, last);
+    }
+  }
+
+  /** A call that was withdrawn comes again, and is still the same call. */
+  private @Nullable Call handleOnce(Request request, int thread, CallHandler observer) {
+    Unanswered earlier = unanswered.isEmpty() ? null : unanswered.remove(thread);
+    return earlier != null && earlier.request().equals(request)
+        ? earlier.call()
+        : handle(request, thread, observer);
   }
 
   private @Nullable Call handle(Request request, int thread, CallHandler observer) {

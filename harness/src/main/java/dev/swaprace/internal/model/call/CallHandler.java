@@ -42,10 +42,11 @@ public interface CallHandler {
   /** Learn of such a call, by the file's real path. */
   default void usedDescriptor(String path) {}
 
-  /** Say whether to make each mapping of a file in the sandbox show as a read. */
-  default boolean watchesMappings() {
-    return false;
-  }
+  /** Learn that the target maps a file, by the descriptor's link in {@code /proc}. */
+  default void maps(String descriptor) {}
+
+  /** Learn that it passes a descriptor to a process that it did not start. */
+  default void givesAway(String descriptor, boolean writable) {}
 
   /** Learn that the target makes itself the owner of another user's file, through a descriptor. */
   default void tookOver(Stat file) {}

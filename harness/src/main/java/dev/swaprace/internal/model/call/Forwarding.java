@@ -38,6 +38,16 @@ public abstract class Forwarding implements CallHandler {
   }
 
   @Override
+  public void maps(String descriptor) {
+    next().maps(descriptor);
+  }
+
+  @Override
+  public void givesAway(String descriptor, boolean writable) {
+    next().givesAway(descriptor, writable);
+  }
+
+  @Override
   public void tookOver(Stat file) {
     next().tookOver(file);
   }

@@ -96,7 +96,8 @@ public final class PathCalls {
           row("inotify_add_watch", 254, 27, Operation.WATCH, "-pi"),
           row("fanotify_mark", 301, 263, Operation.WATCH, "-n-dp"),
           row("bind", 49, 200, Operation.BIND, "-s"),
-          row("connect", 42, 203, Operation.CONNECT, "-s"));
+          row("connect", 42, 203, Operation.CONNECT, "-s"),
+          row("sendto", 44, 206, Operation.CONNECT, "----s"));
 
   /** The C functions of these names take the flags that only the later system calls have. */
   private static final Map<String, String> FUNCTIONS =

@@ -85,15 +85,23 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
     String path =
         switch (layout.charAt(index)) {
           case 'p' -> arguments.path(index);
-          case 's' -> socketPath(arguments, index);
+          case 's' ->
+              socketPath(arguments.struct(index, addressLength((int) arguments.number(index + 1))));
           default -> null;
         };
     return path == null ? "" : path;
   }
 
-  private static @Nullable String socketPath(Arguments arguments, int index) {
-    ByteBuffer address =
-        arguments.struct(index, (int) Math.max(0, Math.min(110, arguments.number(index + 1))));
+  /** Say how much of a socket's address can matter, given the length that a call states. */
+  public static int addressLength(int stated) {
+    return Math.max(0, Math.min(110, stated));
+  }
+
+  /**
+   * Give the path in a socket's address, which is empty if it is abstract; or null for another
+   * family.
+   */
+  public static @Nullable String socketPath(ByteBuffer address) {
     if (address.limit() < 3 || address.getShort(0) != 1) {
       return null;
     }

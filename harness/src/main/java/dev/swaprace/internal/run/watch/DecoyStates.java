@@ -8,6 +8,7 @@ import dev.swaprace.model.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ public final class DecoyStates {
     }
 
     public boolean saw(int mask) {
-      return events.saw(path, mask);
+      return events.saw(path, mask) || (silentUses.getOrDefault(before.inode(), 0) & mask) != 0;
     }
 
     public boolean isSameFile() {
@@ -91,6 +92,7 @@ public final class DecoyStates {
 
   private final Map<String, Compared> files = new LinkedHashMap<>();
   private final Map<Decoys.Use, List<Compared>> byUse = new EnumMap<>(Decoys.Use.class);
+  private final Map<Long, Integer> silentUses = new HashMap<>();
   private final Set<String> attackers;
   private final Inotify.Events events;
 
@@ -109,6 +111,11 @@ public final class DecoyStates {
           files.put(path, compared);
           byUse.computeIfAbsent(file.use(), use -> new ArrayList<>()).add(compared);
         });
+  }
+
+  /** Take further events, by inode, for the uses of which the kernel reports none. */
+  public void count(Map<Long, Integer> uses) {
+    silentUses.putAll(uses);
   }
 
   public List<Compared> usedAs(Decoys.Use use) {
