@@ -2,6 +2,7 @@ package dev.swaprace.internal.run;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Modes;
@@ -86,6 +87,7 @@ final class CallRecorder implements CallHandler {
   private volatile int moves;
   private volatile boolean exhausted;
   private volatile boolean boundByModes;
+  private volatile boolean movedLate;
   private boolean ended;
 
   /** Take a way to make and watch {@code {outside}}, which few runs need. */
@@ -217,6 +219,7 @@ final class CallRecorder implements CallHandler {
             ? new Request(Operation.RMDIR, asked.flags(), asked.paths(), asked.mode(), asked.bits())
             : asked;
 
+    ownership.expect(request, walks);
     List<Lookup> found = lookups.of(request, walks, thread);
     AtomicReference<List<Resolver.Walk>> latest = new AtomicReference<>(walks);
     int errno =
@@ -226,6 +229,7 @@ final class CallRecorder implements CallHandler {
             trace.size(),
             () -> {
               moves = follower.fired().size();
+              movedLate |= isLatestMoveLate(found);
               latest.set(walkAgain(request, thread, walks));
               lookups.update(found, request, latest.get(), thread);
             });
@@ -270,6 +274,18 @@ final class CallRecorder implements CallHandler {
       }
     }
     return call;
+  }
+
+  private boolean isLatestMoveLate(List<Lookup> found) {
+    EntryName entry = moves == 0 ? null : follower.fired().get(moves - 1).action().entry();
+    return found.stream()
+        .flatMap(lookup -> lookup.steps().stream())
+        .anyMatch(step -> step.entry().equals(entry) && ownership.liesInClosed(step.path()));
+  }
+
+  /** Say whether a move was made in a directory that the target had taken over and closed. */
+  boolean movedLate() {
+    return movedLate;
   }
 
   /** A decoy stands for any file of the victim's, so its mode spares root no harm. */
@@ -354,8 +370,9 @@ final class CallRecorder implements CallHandler {
   }
 
   @Override
-  public synchronized void tookOver(Stat file) {
-    ownership.tookOver(file);
+  public synchronized int changesRights(String descriptor, boolean newOwner) {
+    String path = ended ? null : Fs.readLink(descriptor);
+    return path == null ? 0 : ownership.admitChangeOfRights(path, Fs.stat(descriptor), newOwner);
   }
 
   @Override

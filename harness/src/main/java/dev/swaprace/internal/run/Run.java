@@ -268,8 +268,7 @@ public final class Run {
             ? List.of()
             : blame.harms().stream().filter(done -> counts.test(done.site())).toList(),
         Stream.concat(recording.gaps().stream(), gaps.stream().map(lane.layout()::scrub)).toList(),
-        Stream.concat(recording.notes().stream(), lane.boundary().notes(isAttack()).stream())
-            .toList(),
+        notes(recording),
         names.seen(),
         recorder.elsewhere.places(),
         recorder.elsewhere.changes(),
@@ -280,6 +279,18 @@ public final class Run {
         target == null ? Host.NONE : target.keptIn(),
         follower.treeBefore(),
         follower.treeAfter());
+  }
+
+  private List<String> notes(CallRecorder.Recording recording) {
+    List<String> notes = new ArrayList<>(recording.notes());
+    notes.addAll(lane.boundary().notes(isAttack()));
+    // In the finding's table, such a move would look impossible.
+    if (recorder.movedLate() && blame != null && !blame.harms().isEmpty()) {
+      notes.add(
+          "A move in a directory that the target has taken over is shown at the next call that"
+              + " meets it. The attacker makes it just before that directory is closed.");
+    }
+    return notes;
   }
 
   /** Decide what a throw means: a faulty set-up, trouble of our own, or a failed assertion. */

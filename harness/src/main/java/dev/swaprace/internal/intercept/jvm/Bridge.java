@@ -2,6 +2,7 @@ package dev.swaprace.internal.intercept.jvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +19,9 @@ import java.util.function.ToIntBiFunction;
  * the agent share it. So it names only JDK types, and has no lambda and no nested class.
  */
 public final class Bridge {
+  /** The hook whose arguments are a descriptor, and its new owner or -1. */
+  static final String RIGHTS = "descriptor.rights";
+
   private static final ThreadLocal<Boolean> INSIDE = new ThreadLocal<>();
   private static final Map<Integer, String> INJECTED = new ConcurrentHashMap<>();
   private static volatile Object[] listeners = {};
@@ -82,6 +86,19 @@ public final class Bridge {
       return real;
     } finally {
       INSIDE.set(null);
+    }
+  }
+
+  /** Announce an {@code fchmod} or {@code fchown}, and throw as it would if it must fail. */
+  public static void changesRights(int descriptor, int user) throws Exception {
+    int errno = enter(RIGHTS, new Object[] {descriptor, user});
+    if (errno != 0) {
+      Constructor<? extends Exception> failure =
+          Class.forName("sun.nio.fs.UnixException")
+              .asSubclass(Exception.class)
+              .getDeclaredConstructor(int.class);
+      failure.setAccessible(true);
+      throw failure.newInstance(errno);
     }
   }
 

@@ -31,6 +31,7 @@ final class HookTransformer implements ClassFileTransformer {
     owners.add(Hooks.DISPATCHER);
     owners.add(HookedMethod.UNIX_EXCEPTION);
     owners.add(OwnerReading.ATTRIBUTES);
+    owners.addAll(RightsChanges.VIEWS);
     for (Hooks.Single single : Hooks.SINGLES) {
       owners.add(single.owner());
     }
@@ -95,6 +96,9 @@ final class HookTransformer implements ClassFileTransformer {
       }
       if (owner.equals(OwnerReading.ATTRIBUTES)) {
         return new OwnerReading(next, () -> hooked.add(owner));
+      }
+      if (RightsChanges.VIEWS.contains(owner)) {
+        return new RightsChanges(next);
       }
       String hook = owner + "." + name;
       if (!wanted(hook, name, descriptor)) {

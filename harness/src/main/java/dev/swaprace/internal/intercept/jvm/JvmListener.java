@@ -42,6 +42,13 @@ public interface JvmListener {
     return false;
   }
 
+  /**
+   * Look at an {@code fchmod} or {@code fchown}, and return the errno that it must fail with, or 0.
+   */
+  default int changesRights(int descriptor, boolean newOwner) {
+    return 0;
+  }
+
   /** Learn that a test framework has entered a method which the agent hooked. */
   default void framework(String method, @Nullable Object[] arguments) {}
 

@@ -48,6 +48,13 @@ final class Translator
       listener.framework(hook.substring(JvmListener.FRAMEWORK.length()), values);
       return 0;
     }
+    if (hook.equals(Bridge.RIGHTS)) {
+      return listener.hasOtherUser()
+          ? listener.changesRights(
+              (int) requireNonNull(values[0]),
+              Signature.isNewOwner((int) requireNonNull(values[1])))
+          : 0;
+    }
     Meaning meaning = meaning(hook);
     if (meaning.event() == JvmListener.Event.ADDS_SHUTDOWN_HOOK) {
       if (values[0] instanceof Thread added

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.PathArgument;
+import dev.swaprace.internal.model.call.Signature;
 import dev.swaprace.internal.system.linux.Arch;
-import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
-import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.linux.StatBuffer;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.List;
 final class OtherOwner {
   private static final int FSTAT = Arch.CURRENT.pick(5, 80);
   private static final int FCHOWN = Arch.CURRENT.pick(93, 55);
+  private static final int FCHOWNAT = Arch.CURRENT.pick(260, 54);
   private static final int FSTATAT = Arch.CURRENT.pick(262, 79);
 
   /** The calls that take no path, and read or need a file's owner: fstat, fchmod and fchown. */
@@ -44,17 +44,11 @@ final class OtherOwner {
     if (StatBuffer.filledBy(call.call()) != null) {
       return fill(path, true);
     }
-    Stat stat = Fs.stat(path);
-    if (!handler.isOtherUsers(stat.device(), stat.inode())) {
-      return 0;
-    }
-    if (!Fs.isPrivileged()) {
-      return Errno.EPERM.number;
-    }
-    if (call.call() == FCHOWN && (int) call.number(1) != -1) {
-      handler.tookOver(stat);
-    }
-    return 0;
+    int user =
+        call.call() == FCHOWN
+            ? (int) call.number(1)
+            : call.call() == FCHOWNAT ? (int) call.number(2) : -1;
+    return handler.changesRights(path, Signature.isNewOwner(user));
   }
 
   /** Decide the waiting call, whose path has been resolved. */

@@ -325,7 +325,8 @@ final class Supervision {
     if (path != null) {
       observer.usedDescriptor(path);
     }
-    return observer.hasOtherUser() ? owners.onDescriptor() : 0;
+    // A JVM that reports its own path calls leaves these to the supervisor.
+    return handler.hasOtherUser() ? owners.onDescriptor() : 0;
   }
 
   /** With an empty path, these calls are on their descriptor. */

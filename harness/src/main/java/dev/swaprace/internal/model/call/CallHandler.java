@@ -1,6 +1,5 @@
 package dev.swaprace.internal.model.call;
 
-import dev.swaprace.internal.system.linux.Stat;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +47,16 @@ public interface CallHandler {
   /** Learn that it passes a descriptor to a process that it did not start. */
   default void givesAway(String descriptor, boolean writable) {}
 
-  /** Learn that the target makes itself the owner of another user's file, through a descriptor. */
-  default void tookOver(Stat file) {}
+  /**
+   * Look at an {@code fchmod} or {@code fchown} before it is made, and return the errno that it
+   * must fail with, or 0.
+   *
+   * @param descriptor its link in {@code /proc}
+   * @param newOwner whether it takes the file from the attacker
+   */
+  default int changesRights(String descriptor, boolean newOwner) {
+    return 0;
+  }
 
   /** Say whether Node may be given the script that announces its stacks. */
   default boolean allowsPreload() {

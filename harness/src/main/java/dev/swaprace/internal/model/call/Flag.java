@@ -25,6 +25,8 @@ public enum Flag {
   NOREPLACE,
   /** A rename swaps its two entries. */
   EXCHANGE,
+  /** A {@code chown} gives the file another owner than the attacker, and not just a group. */
+  NEW_OWNER,
   /** Reads through the descriptor leave the access time alone. */
   NOATIME
 }

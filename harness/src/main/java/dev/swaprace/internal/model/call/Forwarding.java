@@ -1,6 +1,5 @@
 package dev.swaprace.internal.model.call;
 
-import dev.swaprace.internal.system.linux.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** Pass all that an interceptor says or asks on to another handler. */
@@ -48,8 +47,8 @@ public abstract class Forwarding implements CallHandler {
   }
 
   @Override
-  public void tookOver(Stat file) {
-    next().tookOver(file);
+  public int changesRights(String descriptor, boolean newOwner) {
+    return next().changesRights(descriptor, newOwner);
   }
 
   @Override

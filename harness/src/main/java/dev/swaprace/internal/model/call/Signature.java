@@ -1,6 +1,7 @@
 package dev.swaprace.internal.model.call;
 
 import dev.swaprace.internal.system.linux.Arch;
+import dev.swaprace.internal.system.linux.StatBuffer;
 import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.model.Operation;
 import java.nio.ByteBuffer;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *     a} {@code AT_*} flags, {@code f} the same where {@code AT_SYMLINK_FOLLOW} applies, {@code u}
  *     those of {@code unlinkat}, {@code i} an inotify mask, {@code n} fanotify flags, {@code b} a
  *     stream's append switch, {@code r} the mode of a {@code RandomAccessFile}, {@code m} the mode
- *     to create with or to ask about, {@code x} the flags of {@code renameat2}, {@code -} anything
- *     else
+ *     to create with or to ask about, {@code w} an owner, {@code x} the flags of {@code renameat2},
+ *     {@code -} anything else
  */
 public record Signature(Operation operation, String layout, Set<Flag> fixed) {
   private static final String FLAG_LETTERS = "oxafuinr";
@@ -56,6 +57,11 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
           mode = openHow(how, flags);
         }
         case 'm' -> mode = (int) arguments.number(i) & 0777;
+        case 'w' -> {
+          if (isNewOwner((int) arguments.number(i))) {
+            flags.add(Flag.NEW_OWNER);
+          }
+        }
         case 'x' -> {
           set(flags, Flag.NOREPLACE, arguments.number(i), 1);
           set(flags, Flag.EXCHANGE, arguments.number(i), 2);
@@ -90,6 +96,11 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
           default -> null;
         };
     return path == null ? "" : path;
+  }
+
+  /** Say whether a {@code chown} to this user takes a file from the attacker. */
+  public static boolean isNewOwner(int user) {
+    return user != -1 && user != StatBuffer.OTHER_USER;
   }
 
   /** Say how much of a socket's address can matter, given the length that a call states. */

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Site(String label, List<Frame> frames, @Nullable Command command) {
   /** These change nothing in how a path is looked up, so they tell no sites apart. */
-  private static final Set<Flag> UNNAMED = Set.of(Flag.NOREPLACE, Flag.EXCHANGE, Flag.NOATIME);
+  private static final Set<Flag> UNNAMED =
+      Set.of(Flag.NOREPLACE, Flag.EXCHANGE, Flag.NOATIME, Flag.NEW_OWNER);
 
   /**
    * Describe a command's call.

@@ -1,9 +1,11 @@
 package dev.swaprace.internal.run.sandbox;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Obstacle;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
@@ -29,7 +31,7 @@ public final class Ownership {
   private final Set<String> destinations = new HashSet<>();
   private final Set<String> beingMade = new HashSet<>();
   private final Set<Long> targetsDirectories = new HashSet<>();
-  private final Set<Long> takenOver = new HashSet<>();
+  private final TakenOver takenOver = new TakenOver();
   private final Set<String> madeAfterTakeOver = new HashSet<>();
 
   /**
@@ -86,13 +88,44 @@ public final class Ownership {
     return otherUsers.contains(inode) && onDevice == device;
   }
 
-  /** Learn that the target has become the owner of a directory of the other user's. */
-  public void tookOver(Stat file) {
-    if (file.isDirectory() && otherUsers.remove(file.inode())) {
+  /**
+   * Learn that a file is about to get another mode, group or owner. Return EPERM if that would be
+   * refused, or else 0.
+   */
+  public int admitChangeOfRights(String path, Stat file, boolean newOwner) {
+    if (!isOtherUsers(file.device(), file.inode())) {
+      if (file.device() == device) {
+        takenOver.beforeChange(path, file);
+      }
+      return 0;
+    }
+    if (!Fs.isPrivileged()) {
+      return Errno.EPERM.number;
+    }
+    if (newOwner) {
+      otherUsers.remove(file.inode());
+    }
+    if (newOwner && file.isDirectory()) {
       attackers.remove(file.inode());
       targetsDirectories.add(file.inode());
-      takenOver.add(file.inode());
+      takenOver.add(path, file);
     }
+    return 0;
+  }
+
+  /**
+   * Learn of a call before its entries are looked at. A rename or a link leaves nothing of the
+   * attacker's at its destination.
+   */
+  public void expect(Request request, List<Resolver.Walk> walks) {
+    if (request.passesOn()) {
+      takenOver.lookUp(walks.get(1).reached());
+    }
+  }
+
+  /** Say whether a path lies in a directory that the target has taken over and closed. */
+  public boolean liesInClosed(String path) {
+    return !takenOver.isEmpty() && takenOver.isClosed(Fs.lstat(Paths.parent(path)));
   }
 
   /**
@@ -131,6 +164,9 @@ public final class Ownership {
       return territories.includes(entry, stat.kind());
     }
     Stat directory = Fs.lstat(Paths.parent(path));
+    if (takenOver.isUnseen(path, directory)) {
+      return true;
+    }
     Step.Maker maker = maker(Paths.parent(path), directory);
     if (territory.reach() != Reach.STICKY || maker == Step.Maker.ATTACKER) {
       return maker != Step.Maker.TARGET_IN_PRIVATE;
@@ -163,30 +199,34 @@ public final class Ownership {
         && request.creates()
         && (last.kind() == Kind.MISSING || request.operation() == Operation.RENAME)) {
       Stat directory = Fs.lstat(Paths.parent(last.reached()));
-      if (takenOver.contains(directory.inode()) && (directory.mode() & 022) == 0) {
+      if (takenOver.contains(directory) && (directory.mode() & 022) == 0) {
         madeAfterTakeOver.add(last.reached());
       }
     }
-    for (Lookup lookup : otherUsers.isEmpty() ? List.<Lookup>of() : lookups) {
-      if (lookup.obstacle() != Obstacle.NONE || !needsToOwn(request.operation(), lookup)) {
-        continue;
-      }
-      Stat stat = Fs.lstat(lookup.reached());
-      if (isOtherUsers(stat.device(), stat.inode()) && !Fs.isPrivileged()) {
-        return Errno.EPERM.number;
-      }
-      if (request.operation() == Operation.CHOWN) {
-        otherUsers.remove(stat.inode());
+    lookups.forEach(lookup -> lookup.steps().forEach(step -> takenOver.lookUp(step.path())));
+    for (Lookup lookup :
+        otherUsers.isEmpty() && takenOver.isEmpty() ? List.<Lookup>of() : lookups) {
+      int errno = lookup.obstacle() == Obstacle.NONE ? admit(request, lookup.reached()) : 0;
+      if (errno != 0) {
+        return errno;
       }
     }
     return 0;
   }
 
-  private static boolean needsToOwn(Operation operation, Lookup lookup) {
-    return switch (operation) {
-      case CHMOD, CHOWN -> true;
-      case UNLINK, RMDIR, RENAME -> (Fs.lstat(Paths.parent(lookup.reached())).mode() & STICKY) != 0;
-      default -> false;
+  private int admit(Request request, String path) {
+    return switch (request.operation()) {
+      case CHMOD, CHOWN ->
+          admitChangeOfRights(path, Fs.lstat(path), request.flags().contains(Flag.NEW_OWNER));
+      case UNLINK, RMDIR, RENAME -> mayRemove(path) ? 0 : Errno.EPERM.number;
+      default -> 0;
     };
+  }
+
+  private boolean mayRemove(String path) {
+    Stat stat = Fs.lstat(path);
+    return !isOtherUsers(stat.device(), stat.inode())
+        || (Fs.lstat(Paths.parent(path)).mode() & STICKY) == 0
+        || Fs.isPrivileged();
   }
 }

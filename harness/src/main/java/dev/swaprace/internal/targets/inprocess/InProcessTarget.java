@@ -223,6 +223,11 @@ public final class InProcessTarget implements Target {
     }
 
     @Override
+    public int changesRights(int descriptor, boolean newOwner) {
+      return handler.changesRights("/proc/self/fd/" + descriptor, newOwner);
+    }
+
+    @Override
     public void shutdownHook(Thread hook) {
       // Other threads may belong to other tests.
       if (equals(RUN.get())) {

@@ -102,6 +102,9 @@ class AgainstStraceTest {
     if (name.matches("l(stat|chown|[a-z]+xattr)") && !name.equals("listxattr")) {
       flags.add(Flag.NOFOLLOW);
     }
+    if (name.matches("l?chown|fchownat") && !line.contains("\", -1, ")) {
+      flags.add(Flag.NEW_OWNER);
+    }
     return flags;
   }
 
