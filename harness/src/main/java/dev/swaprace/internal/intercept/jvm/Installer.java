@@ -30,6 +30,7 @@ final class Installer {
     Function<byte[], Class<?>> definer = definer(instrumentation);
     Class<?> unusedBridge = definer.apply(renamed(Bridge.class, HookedMethod.BRIDGE));
     Class<?> unusedQueues = definer.apply(renamed(TimerQueues.class, Idleness.QUEUES));
+    Class<?> unusedPaths = definer.apply(renamed(HeldPaths.class, HeldPaths.COPY));
     Class<?> unusedRelay = definer.apply(FileRelay.generate(problems));
     HookTransformer transformer = new HookTransformer(problems);
     List<Class<?>> classes = new ArrayList<>();

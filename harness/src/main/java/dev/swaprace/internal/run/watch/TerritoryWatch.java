@@ -271,7 +271,10 @@ public final class TerritoryWatch {
       boolean written =
           is.kind() == Kind.FILE && was.size() != is.size() && !inodes.contains(is.inode());
       boolean handled =
-          was.mode() != is.mode() ? !inodes.contains(is.inode()) : events.saw(path, Inotify.OPEN);
+          was.mode() != is.mode()
+              ? !inodes.contains(is.inode())
+              : events.saw(path, Inotify.OPEN)
+                  || (events.saw(path, Inotify.ATTRIB) && !inodes.contains(is.inode()));
       if (!altered.contains(name)
           && (replaced || written || (handled && !opened.contains(name)))
           && !below(name, renamed)) {

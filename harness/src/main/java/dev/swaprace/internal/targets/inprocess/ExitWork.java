@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.inprocess;
 
+import dev.swaprace.internal.intercept.jvm.HeldPaths;
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Frame;
@@ -37,8 +38,8 @@ final class ExitWork {
   }
 
   /**
-   * Report the hooks that the run has not removed again. A library's gets only a note: a logger
-   * adds one in whichever test first uses it.
+   * Report the hooks that the run has not removed again. A library's gets only a note, unless it
+   * holds a path that is attacked: a logger adds one in whichever test first uses it.
    */
   void end() {
     hooks.forEach(
@@ -46,10 +47,15 @@ final class ExitWork {
           if (!isStillAdded(hook)) {
             return;
           }
-          if (ofLibrary) {
-            handler.note("A library adds a shutdown hook, whose calls were not raced." + REMEDY);
-          } else {
+          if (!ofLibrary) {
             handler.gap("The target adds a shutdown hook, whose calls were not raced." + REMEDY);
+          } else if (HeldPaths.of(hook).stream().anyMatch(handler::concerns)) {
+            handler.gap(
+                "A library adds a shutdown hook that holds a path in the root. Its calls come when"
+                    + " the JVM ends, and were not raced."
+                    + REMEDY);
+          } else {
+            handler.note("A library adds a shutdown hook, whose calls were not raced." + REMEDY);
           }
         });
   }
