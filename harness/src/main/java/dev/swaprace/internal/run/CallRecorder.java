@@ -26,6 +26,7 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +34,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Turn a target's requests into the trace of one run, and have each move made on cue. */
@@ -221,7 +221,7 @@ final class CallRecorder implements CallHandler {
 
     ownership.expect(request, walks);
     List<Lookup> found = lookups.of(request, walks, thread);
-    AtomicReference<List<Resolver.Walk>> latest = new AtomicReference<>(walks);
+    List<Resolver.Walk> latest = new ArrayList<>(walks);
     int errno =
         follower.moveBefore(
             request.operation(),
@@ -230,12 +230,11 @@ final class CallRecorder implements CallHandler {
             () -> {
               moves = follower.fired().size();
               movedLate |= isLatestMoveLate(found);
-              latest.set(walkAgain(request, thread, walks));
-              lookups.update(found, request, latest.get(), thread);
+              Collections.copy(latest, walkAgain(request, thread, walks));
+              lookups.update(found, request, latest, thread);
             });
     boolean forbidden =
-        (boundByModes || plan.purpose() == Plan.Purpose.CLEAN)
-            && isForbidden(request, latest.get());
+        (boundByModes || plan.purpose() == Plan.Purpose.CLEAN) && isForbidden(request, latest);
     if (errno == 0 && forbidden && boundByModes) {
       errno = Errno.EACCES.number;
     }
