@@ -178,7 +178,8 @@
         </property>
       </activation>
       <properties>
-        <excludedGroups>none()</excludedGroups>
+        <!-- No test matches this, and an empty value would not override the default. -->
+        <excludedGroups>none() &amp; any()</excludedGroups>
       </properties>
     </profile>
     <profile>

@@ -67,7 +67,7 @@ public final class RootPaths {
                   + " with the other reasons, or use --strict-root.");
           unknown.add(entry);
         } else if (isUnmoved(run, clean, entry)
-            || (underWay && worksThroughLinkToItself(trials, clean, entry))) {
+            || ((underWay || wasDenied(clean)) && worksThroughLinkToItself(trials, clean, entry))) {
           trusted.add(entry);
           findMarker(trials, clean, entry);
         }
@@ -104,6 +104,11 @@ public final class RootPaths {
 
   private static RunResult plant(Trials trials, Schedule.Action link) {
     return trials.fire(Schedule.of(List.of(link)));
+  }
+
+  /** A mirror's directories are open, so there the target does not do what a denial makes it do. */
+  private static boolean wasDenied(RunResult clean) {
+    return clean.trace().stream().anyMatch(call -> call.isForbidden() && call.failed());
   }
 
   /** Say whether a link at an entry changed nothing in what the target does. */

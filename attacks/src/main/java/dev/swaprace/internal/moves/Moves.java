@@ -31,7 +31,7 @@ public final class Moves {
   public static final String EXDEV = "exdev";
   public static final String TOGGLE = "toggle";
   public static final String HARDLINK = "hardlink";
-public static final String FIFO = "fifo";
+  public static final String FIFO = "fifo";
 
   /** The variant of {@code symlink} that puts the entry's latest link back. */
   public static final String AGAIN = "again";

@@ -22,12 +22,14 @@ import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Verdict;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Take a scenario from its clean runs to its report. */
@@ -55,23 +57,30 @@ public final class Search {
   private Host host = Host.NONE;
   private boolean cleanRunSucceeded;
   private boolean restarting;
+
+  /** What root did, if this is the search in which modes bind the target. */
+  private @Nullable OrdinaryUser ordinary;
+
+  private boolean likeRoot;
   private Budget budget;
 
   private @Nullable FindingCollector collector;
   private final List<Finding> flags = new ArrayList<>();
 
   private Search(
-      ScenarioDefinition definition, @Nullable Sampler sampler, @Nullable Finding replayed) {
+      ScenarioDefinition definition,
+      @Nullable Sampler sampler,
+      @Nullable ReplayedFinding replayed) {
     this.definition = definition;
     this.sampler = sampler;
-    this.replayed = replayed == null ? null : new ReplayedFinding(replayed);
+    this.replayed = replayed;
     options = definition.options();
     secrets = new RunSecrets(definition);
     budget = replayed == null ? Budget.startingNow(options) : Budget.unlimited();
     moves = Moves.chosen(allMoves, options, sampler != null);
     mode =
         replayed != null
-            ? (replayed.harm() == Harm.AUDIT ? Coverage.Mode.AUDIT : Coverage.Mode.REPLAY)
+            ? (replayed.stored().harm() == Harm.AUDIT ? Coverage.Mode.AUDIT : Coverage.Mode.REPLAY)
             : sampler != null ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH;
     String directory = replayed == null ? options.path(Option.SAVED) : null;
     if (replayed == null && directory == null && options.save()) {
@@ -104,13 +113,46 @@ public final class Search {
             definition.with(
                 definition.options().without(Option.SHARD, Option.JOBS, Option.FOLLOWS_LINKS)),
             null,
-            finding);
+            new ReplayedFinding(finding));
     search.times = times;
     return search.report(Progress.NONE);
   }
 
   private ScenarioReport report(Progress progress) {
+    ScenarioReport result = asItRuns(progress);
+    OrdinaryUser user = new OrdinaryUser(trace);
+    boolean settled = (replayed != null || options.failFast()) && result.verdict() == Verdict.RED;
+    if (settled || !user.wouldBeDenied()) {
+      return result;
+    }
+    Search denied = new Search(definition, sampler, replayed);
+    denied.ordinary = user;
+    denied.budget = budget;
+    denied.times = times;
+    try {
+      ScenarioReport other = denied.asItRuns(progress);
+      if (!denied.trace.isEmpty() && !denied.cleanRunSucceeded) {
+        return cleanRunSucceeded ? withheld(user.failed(result)) : result;
+      }
+      return !cleanRunSucceeded
+          ? other
+          : denied.likeRoot ? result : withheld(user.merge(result, other));
+    } catch (CancellationException cannotPass) {
+      // An existing test that fails with no attack is left this way.
+      return withheld(user.failed(result));
+    }
+  }
+
+  /** The search of an existing test is only a part of a result, and gives its target nothing. */
+  private ScenarioReport withheld(ScenarioReport result) {
+    return definition.isExistingTest() ? result : Withholding.fromResult(result, secrets.known());
+  }
+
+  private ScenarioReport asItRuns(Progress progress) {
     try (Runner runner = new Runner(secrets.watched, allMoves, budget)) {
+      if (ordinary != null) {
+        runner.stage.bindByModes();
+      }
       if (restarting) {
         runner.stage.restartEachRun();
         noteRestarts();
@@ -131,18 +173,15 @@ public final class Search {
         }
       }
       if (!startOver) {
-        ScenarioReport result = report(findings(runner));
-        // The search of an existing test is only a part of a result, and gives its target nothing.
-        return definition.isExistingTest()
-            ? result
-            : Withholding.fromResult(result, secrets.known());
+        return withheld(report(findings(runner)));
       }
     }
     Search again = new Search(definition, sampler, null);
     again.restarting = true;
     again.host = host;
     again.budget = budget;
-    return again.report(progress);
+    again.ordinary = ordinary;
+    return again.asItRuns(progress);
   }
 
   /**
@@ -156,6 +195,10 @@ public final class Search {
     host = baseline.clean().host();
 
     cleanRunSucceeded = baseline.clean().ending().succeeded();
+    likeRoot = ordinary != null && cleanRunSucceeded && !ordinary.goesElsewhere(trace);
+    if (likeRoot) {
+      return false;
+    }
     ColdHome.check(runner, baseline.clean(), remarks);
     LostInput input = new LostInput(options, runner, progress, remarks);
     if (baseline.shared().isEmpty()) {

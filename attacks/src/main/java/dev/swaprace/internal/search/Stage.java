@@ -28,6 +28,7 @@ final class Stage implements AutoCloseable {
   private @Nullable Remembering remembering;
   private volatile boolean restartEachRun;
   private volatile boolean changedByAttack;
+  private volatile boolean boundByModes;
 
   Stage(ScenarioDefinition.Player player) {
     this.player = player;
@@ -41,6 +42,11 @@ final class Stage implements AutoCloseable {
 
   Unvisited unvisited() {
     return unvisited;
+  }
+
+  /** Have modes bind a target that runs as root. */
+  void bindByModes() {
+    boundByModes = true;
   }
 
   void restartEachRun() {
@@ -80,7 +86,12 @@ final class Stage implements AutoCloseable {
             cutOff,
             () -> {
               Run run = new Run(lane, plan, script.supplied());
-              if ((run.isAttack() && lane.boundary().enforce()) || restartEachRun) {
+              if (boundByModes) {
+                run.bindByModes();
+              }
+              // A denial, like a move, leads to code that the user's own command does not run.
+              if (((run.isAttack() || boundByModes) && lane.boundary().enforce())
+                  || restartEachRun) {
                 own.restart();
               }
               RunResult ended = finish(run, own, script);

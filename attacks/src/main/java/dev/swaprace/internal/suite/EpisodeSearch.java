@@ -29,6 +29,7 @@ import dev.swaprace.internal.targets.suite.TestRunner;
 import dev.swaprace.internal.targets.suite.Visited;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -268,7 +269,11 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         throw new StartOver();
       }
       passes++;
-      clean = episode.reaches();
+      Map<String, SiteReach> reached = new HashMap<>(episode.reaches());
+      if (run.isBoundByModes()) {
+        reached.putAll(clean);
+      }
+      clean = reached;
       Duration took = Duration.ofNanos(System.nanoTime() - start);
       usual = fresh && starts ? usual : took;
       coldest = Collections.max(List.of(coldest, took));

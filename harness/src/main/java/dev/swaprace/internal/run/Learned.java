@@ -1,7 +1,6 @@
 package dev.swaprace.internal.run;
 
 import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.run.sandbox.Tree;
 import java.util.Map;
 
@@ -9,14 +8,11 @@ import java.util.Map;
  * Hold what a clean run showed that an attack must allow for.
  *
  * @param leftovers the files that it made in shared directories, which a squat can pass for
- * @param hidesReads whether it opens files with O_NOATIME
  */
-public record Learned(Map<EntryName, Tree.Item> leftovers, boolean hidesReads) {
-  public static final Learned NOTHING = new Learned(Map.of(), false);
+public record Learned(Map<EntryName, Tree.Item> leftovers) {
+  public static final Learned NOTHING = new Learned(Map.of());
 
   public static Learned from(RunResult clean) {
-    return new Learned(
-        clean.seen().leftovers(),
-        clean.trace().stream().anyMatch(call -> call.request().flags().contains(Flag.NOATIME)));
+    return new Learned(clean.seen().leftovers());
   }
 }

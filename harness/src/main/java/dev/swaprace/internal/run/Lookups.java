@@ -12,6 +12,7 @@ import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.LongPaths;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Operation;
@@ -118,10 +119,13 @@ final class Lookups {
         || (zone == Territories.Zone.ASIDE && raw.isAncestor())) {
       return null;
     }
-    if (Fs.isTooLong(hop.path()) && raw.leaf().length() < 256) {
+    // No move can be made on such an entry.
+    if (Fs.isTooLong(hop.path())
+        && raw.leaf().length() < 256
+        && (!LongPaths.canFollow(hop.path()) || ownership.reaches(raw, hop.path(), hop.stat()))) {
       gap.accept(
           "The target works on a path in the root that is too long for Linux to spell (4,095"
-              + " bytes), so its calls there cannot be followed. Test it on a shallower tree.");
+              + " bytes), so its calls there cannot be raced. Test it on a shallower tree.");
     }
     EntryName entry = names.stable(raw, thread);
     Stat stat = hop.stat();

@@ -1,9 +1,5 @@
 package dev.swaprace.internal.run;
 
-import dev.swaprace.model.Decoy;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.sandbox.Tree;
@@ -11,6 +7,7 @@ import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
@@ -60,7 +57,8 @@ public final class WatchedCopy implements Move {
     Tree copy =
         entry.kind() != Kind.MISSING
             ? decoys.mirror(path)
-            : decoys.contentOf(variant.equals(Words.of(Kind.FILE)) ? Decoy.FILE : Decoy.EMPTY, path);
+            : decoys.contentOf(
+                variant.equals(Words.of(Kind.FILE)) ? Decoy.FILE : Decoy.EMPTY, path);
     Tree.Item top = copy.items().get(".");
     // What comes after the entry is set aside does not count as the attacker's.
     if (top == null || !changer.replace(name, path, () -> 0)) {

@@ -74,8 +74,12 @@ final class Doubts {
         "newly allowed: ",
         laterOptions.all(Option.ALLOW),
         earlierOptions.all(Option.ALLOW));
-    extra(doubts, "newly said to follow links: ", laterOptions.all(Option.FOLLOWS_LINKS), earlierOptions.all(Option.FOLLOWS_LINKS));
-extra(doubts, "newly granted: ", laterOptions.grants(), earlierOptions.grants());
+    extra(
+        doubts,
+        "newly said to follow links: ",
+        laterOptions.all(Option.FOLLOWS_LINKS),
+        earlierOptions.all(Option.FOLLOWS_LINKS));
+    extra(doubts, "newly granted: ", laterOptions.grants(), earlierOptions.grants());
     extra(
         doubts,
         "no longer forbidden: ",

@@ -92,9 +92,11 @@ public final class Decoys {
   }
 
   /** Give what a decoy for the entry at a path would hold. */
-public Tree contentOf(Decoy decoy, String path) { return content.of(Recipe.of(decoy), path); }
+  public Tree contentOf(Decoy decoy, String path) {
+    return content.of(Recipe.of(decoy), path);
+  }
 
-public Tree mirror(String path) {
+  public Tree mirror(String path) {
     return content.mirror(path);
   }
 

@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,7 +202,8 @@ public final class ProjectCode {
 
   /** Give the path of a frame's source file in its project, or in Java below the top package. */
   String sourceOf(Frame frame) {
-    return relative(frame.sourcePath()).replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
+    return relative(frame.sourcePath())
+        .replaceFirst(".*/(site-packages|dist-packages|node_modules)/", "");
   }
 
   /** Say whether the options ask for a site of production code. */
