@@ -9,7 +9,10 @@ import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Severity;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Compare the strongest kind of cause with the truth, for benchmarks/run. Takes the seed and the
