@@ -73,7 +73,8 @@ def race(project: Project, place: Place, swaprace: str, budget: str | None) -> N
     report = place.project / "swaprace-report/report.json"
     saved.unlink(missing_ok=True)
     report.unlink(missing_ok=True)
-    options = ["--budget", budget] if budget else []
+    # All are general libraries, which open whatever path they are given.
+    options = ["--follows-links", "**", *(["--budget", budget] if budget else [])]
     seconds, status = timed([swaprace, "test", *options, "--"], project, place, log)
     scenarios = json.loads(report.read_text()).get("scenarios") if report.exists() else None
     if not scenarios or "suite" not in scenarios[0]["coverage"]:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 Json = dict[str, Any]
 
+KINDS = ("hole-in-guard", "defeated-guard", "open-window", "trusts-entry", "follows-links")
 CUT_SHORT = ("The budget ended", "Swaprace was interrupted")
 
 
@@ -72,27 +73,26 @@ def write_json(file: Path, value: object) -> None:
 
 
 def failing_causes(scenario: Json) -> list[Cause]:
-    """Join the findings that share a tie, as the report does, and keep the groups that fail."""
-    groups: list[tuple[set[str], list[Json]]] = []
-    for finding in scenario.get("findings", []):
-        if finding["harm"] == "audit":
-            continue
-        ties, members = set(finding["identity"]["ties"]), [finding]
-        for group in [group for group in groups if group[0] & ties]:
-            groups.remove(group)
-            ties |= group[0]
-            members += group[1]
-        groups.append((ties, members))
-    fail_on = set(scenario["coverage"]["failOn"].split(","))
-    failing = ([one for one in members if fails(one, fail_on)] for _, members in groups)
-    return [cause(findings) for findings in failing if findings]
+    """Join each failing finding to the first stronger one that shares a tie, as the report does."""
+    groups: list[list[Json]] = []
+    for finding in sorted(filter(fails, scenario.get("findings", [])), key=weakness):
+        ties = set(finding["identity"]["ties"])
+        group = next((one for one in groups if ties & set(one[0]["identity"]["ties"])), None)
+        if group is None:
+            groups.append([finding])
+        else:
+            group.append(finding)
+    return [cause(findings) for findings in groups]
 
 
-def fails(finding: Json, fail_on: set[str]) -> bool:
-    words = {"warning", finding["harm"]}
-    if finding["severity"] == "error":
-        words |= {"error", finding["timing"]}
-    return "accepted" not in finding and bool(words & fail_on)
+def fails(finding: Json) -> bool:
+    return finding["severity"] == "error" and not finding.get("judgement", {}).get("meant")
+
+
+def weakness(finding: Json) -> tuple[bool, int, bool]:
+    kind = finding.get("judgement", {}).get("kind")
+    rank = KINDS.index(kind) if kind in KINDS else len(KINDS)
+    return finding["harm"] == "read", rank, finding["harm"] == "create"
 
 
 def cause(findings: list[Json]) -> Cause:

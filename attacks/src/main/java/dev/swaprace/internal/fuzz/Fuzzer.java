@@ -110,7 +110,7 @@ public final class Fuzzer {
           goOn =
               context
                       .progress()
-                      .update(runs, options.runs().orElse(0), context.collector().errors())
+                      .update(runs, options.runs().orElse(0), context.collector().errorsNotMeant())
                   && !context.failedFast();
           if (!goOn) {
             break;

@@ -96,6 +96,11 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
     return schedule(move -> is(move, Moves.EXDEV) || !move.action().entry().equals(entry()));
   }
 
+  /** Give those too, with the moves on that entry which came before the call at an index. */
+  Schedule upTo(int call) {
+    return schedule(move -> move.call() < call || !move.action().entry().equals(entry()));
+  }
+
   private Schedule schedule(Predicate<Fired> kept) {
     return new Schedule(
         moves.stream().filter(kept).map(Fired::action).toList(), run.schedule().additions());

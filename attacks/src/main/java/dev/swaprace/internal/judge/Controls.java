@@ -4,6 +4,7 @@ import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.WatchedCopy;
 import dev.swaprace.internal.system.text.Recent;
@@ -63,9 +64,17 @@ final class Controls {
 
   boolean canPlant(Schedule.Action action) {
     return (action.move().equals(WatchedCopy.NAME) || Moves.named(moves, action.move()).plantable())
-        && !openings
-            .atStart(action.entry(), Role.LEAF, Moves.named(moves, Moves.SYMLINK))
-            .isEmpty();
+        && isInReachAtStart(action.entry());
+  }
+
+  /** In a shared directory, whoever comes first makes the directories above an entry too. */
+  private boolean isInReachAtStart(EntryName entry) {
+    return !openings.atStart(entry, Role.LEAF, Moves.named(moves, Moves.SYMLINK)).isEmpty()
+        || (entry.isInside()
+            && !Names.varies(entry)
+            && !clean.territories().trusts(entry)
+            && atStart(entry.parent()) == Kind.MISSING
+            && isInReachAtStart(entry.parent()));
   }
 
   /** Say what an entry holds at the start. */

@@ -97,7 +97,9 @@ record Effects(
 
   /** To remove or replace the entry itself would have done the same to a link, and no harm. */
   private static boolean wouldPassALink(HarmDone done, Fired copy, RunResult run) {
-    if (done.call() < 0 || done.call() >= endOf(copy, run) || !done.kind().hitsDecoy()) {
+    if (done.call() < Math.max(0, copy.call())
+        || done.call() >= endOf(copy, run)
+        || !done.kind().hitsDecoy()) {
       return false;
     }
     Call call = run.trace().get(done.call());

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
@@ -16,7 +15,6 @@ import dev.swaprace.model.Kind;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Find the guard of an entry, by two runs: one has a link to an exact copy there, and the other the
@@ -38,7 +36,9 @@ final class EntryGuards {
   boolean isUnguarded(Attack attack) {
     return COMPARED.contains(attack.carrier().action().move())
         && controls
-            .of(attack.context(), plainest(attack, attack.entry(), null))
+            .of(
+                attack.context(),
+                plainest(attack, attack.entry(), controls.atStart(attack.entry())))
             .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
             .isPresent();
   }
@@ -50,12 +50,13 @@ final class EntryGuards {
     for (EntryName entry : attack.names()) {
       // What the target makes itself cannot be planted, so the move also comes before each look.
       for (Call look : Looks.passedBy(attack, entry).stream().limit(MAX_LOOKS).toList()) {
-        if (keptOut(attack, plainest(attack, entry, look)).isPresent()) {
+        if (isGuard(attack, entry, look)) {
           return Optional.of(Guard.of(look));
         }
       }
       Optional<Guard> guard =
-          keptOut(attack, plainest(attack, entry, null)).map(run -> run.stoppers().get(entry));
+          keptOut(attack, attack.context(), plainest(attack, entry, controls.atStart(entry)))
+              .map(run -> run.stoppers().get(entry));
       if (guard.isPresent()) {
         return guard;
       }
@@ -63,51 +64,59 @@ final class EntryGuards {
     return Optional.empty();
   }
 
-  /** Give the form of the carrier that is most like the real thing, before a call or the start. */
-  private Schedule.Action plainest(Attack attack, EntryName entry, @Nullable Call look) {
-    String move = attack.carrier().action().move();
-    Kind kind = attack.usedAs(entry);
-    String variant = "";
-    if (move.equals(Moves.SQUAT)) {
-      variant = Words.of(kind);
-    } else if (move.equals(Moves.SYMLINK)) {
-      boolean missing =
-          (look == null ? controls.atStart(entry) : really(attack, entry, look)) == Kind.MISSING;
-      variant = Words.of(!missing ? Decoy.MIRROR : kind == Kind.FILE ? Decoy.FILE : Decoy.EMPTY);
-    }
-    return new Schedule.Action(move, variant, entry, look == null ? null : look.key());
+  private boolean isGuard(Attack attack, EntryName entry, Call look) {
+    int index = attack.run().trace().indexOf(look);
+    Kind seen = requireNonNull(look.step(entry)).kind();
+    Kind real =
+        attack.run().fired().stream()
+            .filter(move -> move.action().entry().equals(entry) && move.call() <= index)
+            .map(Fired::was)
+            .findFirst()
+            .orElse(seen);
+    Schedule.Action move = plainest(attack, entry, real).before(look.key());
+    // It may take an earlier move on the same entry to lead the target to that look.
+    return (controls.of(attack.context(), move).isPresent()
+            ? keptOut(attack, attack.context(), move)
+            : keptOut(attack, attack.upTo(index), plainest(attack, entry, seen).before(look.key())))
+        .isPresent();
   }
 
-  /** Say what an entry would have held at a call, but for the attacker. */
-  private static Kind really(Attack attack, EntryName entry, Call call) {
-    int index = attack.run().trace().indexOf(call);
-    Step step = requireNonNull(call.step(entry));
-    return attack.run().fired().stream()
-        .filter(move -> move.action().entry().equals(entry) && move.call() <= index)
-        .map(Fired::was)
-        .findFirst()
-        .orElse(step.kind());
+  /** Give the form of the carrier that is most like what an entry holds. */
+  private static Schedule.Action plainest(Attack attack, EntryName entry, Kind held) {
+    String move = attack.carrier().action().move();
+    Kind kind = attack.usedAs(entry);
+    Decoy decoy =
+        held != Kind.MISSING ? Decoy.MIRROR : kind == Kind.FILE ? Decoy.FILE : Decoy.EMPTY;
+    String variant =
+        switch (move) {
+          case Moves.SQUAT -> Words.of(kind);
+          case Moves.SYMLINK -> Words.of(decoy);
+          default -> "";
+        };
+    return new Schedule.Action(move, variant, entry, null);
   }
 
   /** Give the run with a move, if the target keeps that out and not the real thing. */
-  private Optional<Effects> keptOut(Attack attack, Schedule.Action move) {
+  private Optional<Effects> keptOut(Attack attack, Schedule context, Schedule.Action move) {
     Schedule.Action copy = WatchedCopy.inPlaceOf(move, attack.usedAs(move.entry()));
     return controls
-        .of(attack.context(), move)
+        .of(context, move)
         .filter(hostile -> !hostile.getsThrough(move.entry(), attack.done()))
+        // A move that only opens the way for another has got through if that one does its harm.
+        .filter(hostile -> !hostile.repeats(attack.done()))
         .filter(
             hostile ->
                 controls
-                    .of(attack.context(), copy)
+                    .of(context, copy)
                     .filter(real -> differ(move, attack.harm(), hostile, real))
                     .isPresent());
   }
 
   private static boolean differ(Schedule.Action move, Harm harm, Effects hostile, Effects real) {
-    Set<Harm> through =
-        move.move().equals(Moves.SYMLINK)
-            ? hostile.redirected(move.entry())
-            : hostile.harms(move.entry());
+    if (!move.move().equals(Moves.SYMLINK) && !hostile.harms(move.entry()).isEmpty()) {
+      return false;
+    }
+    Set<Harm> through = hostile.redirected(move.entry());
     Set<Harm> spared = new HashSet<>(real.harms(move.entry()));
     if (move.move().equals(Moves.HARDLINK)) {
       // To read through a hard link is no harm, so nothing would show that it got through.

@@ -162,9 +162,13 @@ public final class Judge {
         null,
         worse
             ? List.of(
-                "Timing makes it worse. A planted move does only this harm: "
+                "Timing makes it worse. A move that is planted on "
+                    + attack.entry().heading()
+                    + " does only this harm: "
                     + harms.stream().map(Words::of).collect(joining(", "))
-                    + ". With a move in mid-run, the code "
+                    + ". With a move in mid-run, "
+                    + attack.done().site().label()
+                    + " "
                     + attack.done().kind().title()
                     + ".")
             : List.of());

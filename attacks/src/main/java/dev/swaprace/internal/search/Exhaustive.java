@@ -172,7 +172,8 @@ final class Exhaustive {
           source = sources.next();
         }
         read(run, source);
-        goOn &= context.progress().update(map.ran, map.planned, context.collector().errors());
+        goOn &=
+            context.progress().update(map.ran, map.planned, context.collector().errorsNotMeant());
       }
       if (context.failedFast()) {
         return;

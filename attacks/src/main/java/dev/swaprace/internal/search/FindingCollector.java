@@ -127,7 +127,16 @@ public final class FindingCollector {
     }
   }
 
-  public int errors() {
+  /** Count the errors that the user is told of. */
+  public int errorsNotMeant() {
+    return (int)
+        withExample()
+            .map(Group::first)
+            .filter(finding -> finding.severity() == Severity.ERROR && !finding.isMeant())
+            .count();
+  }
+
+  int errors() {
     return (int) withExample().filter(group -> group.first().severity() == Severity.ERROR).count();
   }
 

@@ -124,6 +124,7 @@ record FindingDescriber(Map<String, Move> moves, Identities identities) {
   private List<String> tied(HarmDone done, RunResult run, @Nullable Site guard) {
     List<String> tied = new ArrayList<>();
     if (guard != null && guard.hasLine()) {
+      tied.add(Text.digest(8, guard.stack()));
       tied.add(tieOf(guard, done.site()));
     }
     if (done.call() >= 0 && !run.fired().isEmpty()) {

@@ -54,7 +54,8 @@ final class WeakEntries {
     }
     // Reading through links is often allowed, in programs that must still change nothing through
     // them.
-    boolean readsCount = findings.stream().anyMatch(finding -> finding.harm() == Harm.READ);
+    boolean readsCount =
+        findings.stream().anyMatch(finding -> finding.harm() == Harm.READ && !finding.isMeant());
     return run.harms().stream()
             .anyMatch(
                 done -> done.wasRedirected() && (readsCount || done.kind().harm() != Harm.READ))

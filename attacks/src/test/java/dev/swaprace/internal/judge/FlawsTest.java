@@ -24,8 +24,10 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -119,6 +121,17 @@ class FlawsTest {
               Files.move(root.resolve("new"), root.resolve("done"));
               Files.setPosixFilePermissions(
                   root.resolve("done"), PosixFilePermissions.fromString("rw-------"));
+            }),
+        Named.of(
+            "a log that is rotated",
+            root -> {
+              try (FileChannel log =
+                  FileChannel.open(root.resolve("f"), StandardOpenOption.CREATE, APPEND)) {
+                if (log.size() > 2) {
+                  Files.move(root.resolve("f"), root.resolve("f.1"));
+                }
+              }
+              Files.writeString(root.resolve("f"), "new", StandardOpenOption.CREATE, APPEND);
             }),
         Named.of(
             "a link that is resolved on purpose",
@@ -266,6 +279,38 @@ class FlawsTest {
             finding ->
                 assertThat(finding.caveats())
                     .anyMatch(text -> text.startsWith("Timing makes it worse")));
+  }
+
+  @Test
+  void aDirectoryThatMayExistInASharedPlaceIsNoGuard() {
+    ScenarioReport report =
+        search(
+            root -> {
+              root.resolve("app").toFile().mkdirs();
+              Files.writeString(root.resolve("app/session"), "new");
+            },
+            "reach=sticky",
+            "follows-links=**");
+    assertThat(Races.errors(report))
+        .filteredOn(finding -> !finding.isMeant())
+        .isNotEmpty()
+        .allMatch(finding -> finding.flaw() == Flaw.TRUSTS_ENTRY);
+  }
+
+  @Test
+  void aGuardBehindAReadThatIsMeantToFollowLinksIsFound() {
+    ScenarioReport report =
+        search(
+            root -> {
+              try {
+                Files.readString(root.resolve("f"));
+              } catch (IOException missing) {
+                refuseLink(root.resolve("f"));
+                Files.writeString(root.resolve("f"), "new");
+              }
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).contains(DEFEATED_GUARD);
   }
 
   @Test

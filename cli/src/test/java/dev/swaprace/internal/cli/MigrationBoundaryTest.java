@@ -62,7 +62,7 @@ class MigrationBoundaryTest {
             CLASSES.get("dev.swaprace.internal." + RECORDER).getAccessesFromSelf().stream()
                 .filter(access -> access.getTargetOwner().getPackageName().equals(MIGRATION))
                 .map(access -> access.getName()))
-        .containsExactly("recorder");
+        .containsExactlyInAnyOrder("recorder", "<init>");
   }
 
   @Test

@@ -13,7 +13,6 @@ import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Put the real thing where a link would stand: the target's own copy of the entry, watched as a
@@ -22,9 +21,6 @@ import java.util.Map;
  */
 public final class WatchedCopy implements Move {
   public static final String NAME = "watched-copy";
-
-  /** Each takes a watch of the kernel's. Past these, a directory's own watch must do. */
-  private static final int MAX_FILES = 2000;
 
   private final EntryChanger changer;
   private final Decoys decoys;
@@ -71,13 +67,7 @@ public final class WatchedCopy implements Move {
           copy.writeInto(path);
           return 0;
         });
-    int files = 0;
-    for (Map.Entry<String, Tree.Item> item : copy.items().entrySet()) {
-      Kind kind = item.getValue().kind();
-      if (kind == Kind.DIRECTORY || (kind == Kind.FILE && files++ < MAX_FILES)) {
-        decoys.watch(Decoys.Use.DECOY, Paths.join(path, item.getKey()), item.getValue());
-      }
-    }
+    decoys.watchInPlace(path, copy);
     return true;
   }
 }

@@ -28,6 +28,7 @@ final class ComparisonWords {
   enum Part {
     RED("Red findings"),
     ACCEPTED("Accepted findings"),
+    ALLOWED("Allowed findings"),
     WARNING("Warnings"),
     FLAG("Audit flags");
 
@@ -44,7 +45,9 @@ final class ComparisonWords {
               ? FLAG
               : Stream.of(change.before(), change.after()).anyMatch("ACCEPTED"::equals)
                   ? ACCEPTED
-                  : WARNING;
+                  : Stream.of(change.before(), change.after()).anyMatch("ALLOWED"::equals)
+                      ? ALLOWED
+                      : WARNING;
     }
   }
 

@@ -38,9 +38,7 @@ final class FindingText {
         .append('\n');
     String explanation = CauseWords.explanation(cause);
     out.append(explanation.isEmpty() ? "" : "  " + explanation + "\n").append('\n');
-    for (String line : timeline(lead.example().timeline())) {
-      out.append(line.isEmpty() ? "" : "  ").append(line).append('\n');
-    }
+    timeline(out, lead);
     field(out, "Check", CauseWords.check(cause).orElse(""));
     field(out, "Use", CauseWords.line(cause.use()));
     for (Frame frame : Phrases.library(lead)) {
@@ -116,6 +114,12 @@ final class FindingText {
           .append(" ".repeat(8 - name.length()))
           .append(printable(value))
           .append('\n');
+    }
+  }
+
+  static void timeline(StringBuilder out, Finding finding) {
+    for (String line : timeline(finding.example().timeline())) {
+      out.append(line.isEmpty() ? "" : "  ").append(line).append('\n');
     }
   }
 

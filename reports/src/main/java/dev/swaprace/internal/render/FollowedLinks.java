@@ -2,7 +2,6 @@ package dev.swaprace.internal.render;
 
 import static dev.swaprace.internal.system.text.Text.printable;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.swaprace.internal.model.call.Frame;
@@ -19,6 +18,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Lay out the causes in which links are simply followed, as one short block of plain text. */
@@ -27,7 +27,10 @@ final class FollowedLinks {
 
   private FollowedLinks() {}
 
-  /** Show those that fail a scenario, by file. The first has the given number. */
+  /**
+   * Show those that fail a scenario, by file, with one attack for all. The first has the given
+   * number.
+   */
   static String failing(ScenarioReport scenario, List<Cause> causes, int first, Path reportJson) {
     StringBuilder out = new StringBuilder("RED  ");
     out.append(
@@ -53,7 +56,11 @@ final class FollowedLinks {
             ? "  and " + (lines.size() - MAX_LINES) + " more lines\n\n"
             : "\n");
     Finding lead = causes.get(0).lead();
+    FindingText.timeline(out, lead);
+    FindingText.field(
+        out, "Test", Optional.ofNullable(lead.example().test()).map(SuiteWords::test).orElse(""));
     FindingText.field(out, "No line", CauseWords.noLine(lead.site()));
+    FindingText.field(out, "Needs", lead.needs());
     FindingText.field(out, "Fix", Fixes.words(lead.fix()));
     Fixes.code(lead.fix()).forEach(line -> FindingText.field(out, "", line));
     FindingText.field(out, "Allow", CauseWords.allowance(causes));
@@ -63,7 +70,10 @@ final class FollowedLinks {
         .limit(3)
         .forEach(caveat -> FindingText.field(out, "Caveat", caveat));
     FindingText.field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
-    FindingText.field(out, "More", "--verbose and the report show each attack");
+    FindingText.field(
+        out,
+        "More",
+        findings.size() > 1 ? "--verbose and the report show each finding in full" : "");
     return out.toString();
   }
 
@@ -84,18 +94,20 @@ final class FollowedLinks {
                               LinkedHashMap::new,
                               toList()))
                       .values();
-              lines.addAll(Columns.align(rows.stream().map(FollowedLinks::row).toList()));
+              rows.forEach(alike -> lines.add(row(alike)));
             });
     return lines;
   }
 
-  private static List<String> row(List<Finding> alike) {
+  private static String row(List<Finding> alike) {
     Finding first = alike.get(0);
-    return List.of(
-        "  " + first.site().label(),
-        first.title(),
-        alike.stream().map(Finding::id).limit(4).collect(joining(" "))
-            + (alike.size() > 4 ? " and " + (alike.size() - 4) + " more" : ""));
+    return "  Finding "
+        + first.id()
+        + " at "
+        + first.site().label()
+        + ": "
+        + first.title()
+        + (alike.size() > 1 ? ", and " + (alike.size() - 1) + " more like it" : "");
   }
 
   private static String source(Finding finding) {

@@ -156,6 +156,7 @@ public final class FileApiScenarios {
         "timeout=30s");
     suite.add("unscripted search", Suite.vulnerable(Harm.DELETE), FileApiScenarios::job);
     suite.alsoVulnerableTo(Harm.CREATE);
+    suite.alsoVulnerableTo(Harm.READ);
     return suite.scenarios();
   }
 

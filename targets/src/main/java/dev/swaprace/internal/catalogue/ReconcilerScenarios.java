@@ -180,6 +180,8 @@ public final class ReconcilerScenarios {
     Map<String, Harm> inSearch = new HashMap<>(red.apply(Harm.DELETE));
     inSearch.putAll(alsoInSearch);
     suite.add("unscripted search", inSearch, ReconcilerScenarios::job);
+    // The manifest is opened with no guard at all.
+    red.apply(Harm.READ).forEach(suite::alsoRed);
   }
 
   /** Write one skill and prune another, with no script and no assertion. */

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.catalogue;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.Outcome;
 import dev.swaprace.Sandbox;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +42,7 @@ final class Suite<T> {
   private final String system;
   private final Map<String, T> versions = new LinkedHashMap<>();
   private final List<Scenario> scenarios = new ArrayList<>();
-  private int latestVulnerable;
+  private final Map<String, Integer> latest = new HashMap<>();
 
   Suite(String system) {
     this.system = system;
@@ -78,7 +80,7 @@ final class Suite<T> {
           }
           Harm harm = red.get(label);
           if (!left.contains(label)) {
-            latestVulnerable = label.equals(VULNERABLE) ? scenarios.size() : latestVulnerable;
+            latest.put(label, scenarios.size());
             scenarios.add(harm == null ? scenario : scenario.expectRed(harm));
           }
         });
@@ -86,7 +88,13 @@ final class Suite<T> {
 
   /** Expect a further cause, with this harm, of the vulnerable version in the latest scenario. */
   void alsoVulnerableTo(Harm harm) {
-    scenarios.set(latestVulnerable, scenarios.get(latestVulnerable).expectRed(harm));
+    alsoRed(VULNERABLE, harm);
+  }
+
+  /** Do the same for any version. */
+  void alsoRed(String version, Harm harm) {
+    int at = requireNonNull(latest.get(version));
+    scenarios.set(at, scenarios.get(at).expectRed(harm));
   }
 
   List<Scenario> scenarios() {

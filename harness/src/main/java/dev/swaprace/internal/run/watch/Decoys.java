@@ -219,6 +219,22 @@ public final class Decoys {
     Fs.close(writer);
   }
 
+  /** Judge a tree in a territory as a decoy. Its parent's events show what becomes of its top. */
+  public void watchInPlace(String top, Tree tree) {
+    tree.items()
+        .forEach(
+            (inner, item) -> {
+              String path = Paths.join(top, inner);
+              if (item.kind() == Kind.FILE) {
+                Pinned.setTimes(path, LONG_AGO, modified(item));
+              }
+              watched.put(path, new Watched(Use.DECOY, Stat.MISSING, item));
+            });
+    watchesRealEntries = true;
+    watchNew();
+    inotify.watch(Paths.parent(top), Inotify.EVENTS);
+  }
+
   private String build(String area, EntryName name, Tree tree) {
     String top = territories.placeIn(area, name);
     String scaffold = Paths.parent(area);
