@@ -35,7 +35,7 @@ class FollowingAttackerTest {
           d = pin(); need(fetch() == b'trusted'); text = fetch(); need(fetch() == b'trusted'); print(text) | tamper
           d = pin(); text = fetch(); need(fetch() == b'trusted'); print(text)                     | tamper
           d = pin(); need(fetch() == b'trusted'); s = os.lstat('f', dir_fd=d); fd = os.open('f', N + os.O_NONBLOCK, dir_fd=d); need(os.fstat(fd).st_ino == s.st_ino); os.read(fd, 9) | tamper
-          d = pin(); need(fetch().startswith(b't')); print(fetch())                               | tamper
+          d = pin(); need(fetch().startswith(b't')); print(fetch())                               |
           d = pin()~if fetch() == b'trusted': print(fetch())                                      | tamper
           d = pin(); print('ok' if fetch() == b'trusted' and fetch() == b'trusted' else 'bad')    |
           d = pin(); need(fetch() == b'trusted'); os.rename('f', g + '/f', src_dir_fd=d)          | tamper publish

@@ -110,30 +110,34 @@ final class Truth {
         hostile.put(trick.name(), trick);
       }
     }
-    boolean guarded = hostile.values().stream().anyMatch(trick -> isGuarded(trick, tricks, done));
+    Trick last = hostile.getOrDefault(done.through(), hostile.values().iterator().next());
+    boolean guarded = isGuarded(last, tricks, done);
     if (harm.equals("publish")) {
       return guarded ? Kind.DEFEATED : Kind.WINDOW;
     }
+    guarded |=
+        !harmsIfPlanted(last, List.of())
+            && hostile.values().stream().anyMatch(trick -> isGuarded(trick, tricks, done));
     List<Trick> planted = new ArrayList<>(hostile.values().stream().map(Truth::planted).toList());
     planted.addAll(without(tricks, trick -> hostile.containsKey(trick.name())));
     String plantedHarm = harmOf(planted);
     if (guarded) {
       return harm.equals(plantedHarm) ? Kind.HOLE : Kind.DEFEATED;
     }
-    Trick last = hostile.getOrDefault(done.through(), hostile.values().iterator().next());
-    boolean follows =
-        plantedHarm != null
-            || Stream.of(last.name(), last.isLink() ? "d" : last.name())
-                .flatMap(name -> attacker.plantable(name).stream())
-                .filter(trick -> last.isLink() ? trick.isLink() : trick.isOwn())
-                .anyMatch(
-                    trick ->
-                        harmOf(List.of(trick)) != null
-                            || harmOf(
-                                    Stream.concat(Stream.of(trick), others(tricks, last).stream())
-                                        .toList())
-                                != null);
-    return follows ? Kind.UNGUARDED : Kind.WINDOW;
+    return plantedHarm != null
+            || harmsIfPlanted(last, List.of())
+            || harmsIfPlanted(last, others(tricks, last))
+        ? Kind.UNGUARDED
+        : Kind.WINDOW;
+  }
+
+  /** Try each trick like a move on its name, and each link above it. */
+  private boolean harmsIfPlanted(Trick move, List<Trick> others) {
+    return Stream.of(move.name(), move.isLink() ? "d" : move.name())
+        .flatMap(name -> attacker.plantable(name).stream())
+        .filter(trick -> move.isLink() ? trick.isLink() : trick.isOwn())
+        .anyMatch(
+            trick -> harmOf(Stream.concat(Stream.of(trick), others.stream()).toList()) != null);
   }
 
   private static Trick planted(Trick trick) {

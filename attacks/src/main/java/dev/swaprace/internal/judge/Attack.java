@@ -6,12 +6,14 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -157,6 +160,23 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
       }
     }
     return names.stream().distinct().toList();
+  }
+
+  /** Say whether the carrier is a link to a file or to a directory, if it leads to either. */
+  Optional<Kind> decoyKind() {
+    String variant = planted(carrier).variant();
+    if (!is(carrier, Moves.SYMLINK) || variant.isEmpty()) {
+      return Optional.empty();
+    }
+    Recipe recipe = Recipe.parse(variant);
+    Recipe.Shape top = recipe.fits().get(".");
+    if (top == Recipe.Shape.DIRECTORY
+        || recipe.fits().keySet().stream().anyMatch(name -> !name.equals("."))) {
+      return Optional.of(Kind.DIRECTORY);
+    }
+    return top == Recipe.Shape.FILE || (top == null && recipe.base() == Decoy.FILE)
+        ? Optional.of(Kind.FILE)
+        : Optional.of(Kind.DIRECTORY).filter(kind -> top == null && recipe.base() == Decoy.EMPTY);
   }
 
   /** Say whether the target takes an entry for a directory or for a file. */

@@ -3,6 +3,7 @@ package dev.swaprace.internal.judge;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -15,6 +16,7 @@ import dev.swaprace.model.Kind;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Find the guard of an entry, by two runs: one has a link to an exact copy there, and the other the
@@ -32,13 +34,14 @@ final class EntryGuards {
     this.controls = controls;
   }
 
+  /** Hold a move in the form that is most like the real thing, and that thing. */
+  private record Pair(Schedule.Action move, Schedule.Action real) {}
+
   /** Say whether the plainest form of the carrier, planted, gets as far as the attack did. */
   boolean isUnguarded(Attack attack) {
     return COMPARED.contains(attack.carrier().action().move())
         && controls
-            .of(
-                attack.context(),
-                plainest(attack, attack.entry(), controls.atStart(attack.entry())))
+            .of(attack.context(), atStart(attack, attack.entry()).move())
             .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
             .isPresent();
   }
@@ -55,7 +58,7 @@ final class EntryGuards {
         }
       }
       Optional<Guard> guard =
-          keptOut(attack, attack.context(), plainest(attack, entry, controls.atStart(entry)))
+          keptOut(attack, attack.context(), atStart(attack, entry))
               .map(run -> run.stoppers().get(entry));
       if (guard.isPresent()) {
         return guard;
@@ -73,42 +76,48 @@ final class EntryGuards {
             .map(Fired::was)
             .findFirst()
             .orElse(seen);
-    Schedule.Action move = plainest(attack, entry, real).before(look.key());
+    Pair pair = pair(attack, entry, real, look.key());
     // It may take an earlier move on the same entry to lead the target to that look.
-    return (controls.of(attack.context(), move).isPresent()
-            ? keptOut(attack, attack.context(), move)
-            : keptOut(attack, attack.upTo(index), plainest(attack, entry, seen).before(look.key())))
+    return (controls.of(attack.context(), pair.move()).isPresent()
+            ? keptOut(attack, attack.context(), pair)
+            : keptOut(attack, attack.upTo(index), pair(attack, entry, seen, look.key())))
         .isPresent();
   }
 
-  /** Give the form of the carrier that is most like what an entry holds. */
-  private static Schedule.Action plainest(Attack attack, EntryName entry, Kind held) {
+  private Pair atStart(Attack attack, EntryName entry) {
+    return pair(attack, entry, controls.atStart(entry), null);
+  }
+
+  /**
+   * Copy what an entry holds, unless the attack's decoy is of the other kind. A walk that enters no
+   * linked directory, and reads each linked file, has no guard for files.
+   */
+  private static Pair pair(Attack attack, EntryName entry, Kind held, @Nullable CallKey before) {
     String move = attack.carrier().action().move();
-    Kind kind = attack.usedAs(entry);
-    Decoy decoy =
-        held != Kind.MISSING ? Decoy.MIRROR : kind == Kind.FILE ? Decoy.FILE : Decoy.EMPTY;
+    Kind kind = attack.decoyKind().orElse(held == Kind.MISSING ? attack.usedAs(entry) : held);
+    Decoy content = kind == held ? Decoy.MIRROR : kind == Kind.FILE ? Decoy.FILE : Decoy.EMPTY;
     String variant =
         switch (move) {
-          case Moves.SQUAT -> Words.of(kind);
-          case Moves.SYMLINK -> Words.of(decoy);
+          case Moves.SQUAT -> Words.of(attack.usedAs(entry));
+          case Moves.SYMLINK -> Words.of(content);
           default -> "";
         };
-    return new Schedule.Action(move, variant, entry, null);
+    Schedule.Action hostile = new Schedule.Action(move, variant, entry, before);
+    return new Pair(hostile, WatchedCopy.inPlaceOf(hostile, content));
   }
 
   /** Give the run with a move, if the target keeps that out and not the real thing. */
-  private Optional<Effects> keptOut(Attack attack, Schedule context, Schedule.Action move) {
-    Schedule.Action copy = WatchedCopy.inPlaceOf(move, attack.usedAs(move.entry()));
+  private Optional<Effects> keptOut(Attack attack, Schedule context, Pair pair) {
     return controls
-        .of(context, move)
-        .filter(hostile -> !hostile.getsThrough(move.entry(), attack.done()))
+        .of(context, pair.move())
+        .filter(hostile -> !hostile.getsThrough(pair.move().entry(), attack.done()))
         // A move that only opens the way for another has got through if that one does its harm.
         .filter(hostile -> !hostile.repeats(attack.done()))
         .filter(
             hostile ->
                 controls
-                    .of(context, copy)
-                    .filter(real -> differ(move, attack.harm(), hostile, real))
+                    .of(context, pair.real())
+                    .filter(real -> differ(pair.move(), attack.harm(), hostile, real))
                     .isPresent());
   }
 

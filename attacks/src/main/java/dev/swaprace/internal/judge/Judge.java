@@ -119,13 +119,17 @@ public final class Judge {
       return unguarded(whole.alone(), true);
     }
     Attack attack = shrink(whole);
-    Optional<Guard> guard =
-        attack.hostile().stream()
-            .map(move -> guards.find(attack.through(move)))
-            .flatMap(Optional::stream)
-            .findFirst();
+    Optional<Guard> guard = guards.find(attack);
     if (attack.harm() == Harm.PUBLISH) {
       return new Diagnosis(guard.isPresent() ? Flaw.DEFEATED_GUARD : Flaw.OPEN_WINDOW, guard);
+    }
+    // Another move may only choose the branch. Its guard counts if the carrier alone gets nowhere.
+    if (guard.isEmpty() && planted.of(attack.alone()).isEmpty()) {
+      guard =
+          attack.hostile().stream()
+              .skip(1)
+              .flatMap(move -> guards.find(attack.through(move)).stream())
+              .findFirst();
     }
     boolean noTiming = planted.needsNoTiming(attack);
     return guard.isPresent()

@@ -41,7 +41,8 @@ final class PlantedHarms {
   /** List the harms of planted moves, up to the first move that does the attack's own. */
   Set<Harm> of(Attack attack) {
     Set<Harm> harms = EnumSet.noneOf(Harm.class);
-    if (attack.moves().stream().allMatch(Judge::isGiven)) {
+    if (attack.run().fired().equals(attack.moves())
+        && attack.moves().stream().allMatch(Judge::isGiven)) {
       harms.add(attack.harm());
     }
     // The other moves may open the branch that follows links, or take a planted one away.

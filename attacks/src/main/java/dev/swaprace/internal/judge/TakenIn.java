@@ -17,7 +17,9 @@ import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,7 +108,7 @@ final class TakenIn {
           && (harm == Harm.TAMPER
               ? isRefusedOnlyIn(control, run, without, planted.entry())
                   && refusesEveryChange(without, planted)
-              : !control.harms().contains(harm))) {
+              : !control.harms().contains(harm) && !passesOnPlainLinks(without, planted, move))) {
         return true;
       }
     }
@@ -141,6 +143,16 @@ final class TakenIn {
                         planted.move(), Words.of(change), planted.entry(), planted.before()))
             .allMatch(
                 change -> refuses(control(without.then(change)), usual(without), change.entry()));
+  }
+
+  /** Code that copies links as links may still stumble over one that leads nowhere. */
+  private boolean passesOnPlainLinks(Schedule without, Schedule.Action planted, Fired move) {
+    String plain = Words.of(move.was() == Kind.MISSING ? Decoy.FILE : Decoy.MIRROR);
+    return control(
+            without.then(
+                new Schedule.Action(planted.move(), plain, planted.entry(), planted.before())))
+        .harms()
+        .contains(Harm.PUBLISH);
   }
 
   private boolean refuses(Control changed, Control usual, EntryName file) {

@@ -14,6 +14,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Harm;
@@ -155,16 +156,9 @@ class FlawsTest {
     assertThat(Races.errors(report))
         .isNotEmpty()
         .allMatch(finding -> finding.flaw() == FOLLOWS_LINKS && finding.timing() == Timing.PLANTED);
-    assertThat(report.findings())
+    assertThat(Races.errors(report))
         .flatMap(finding -> finding.example().timeline())
-        .filteredOn(event -> event.part() == Example.Part.CHECK)
-        .allMatch(
-            event ->
-                report.findings().stream()
-                    .anyMatch(
-                        finding ->
-                            finding.severity() == Severity.WARNING
-                                && finding.example().timeline().contains(event)));
+        .noneMatch(event -> event.part() == Example.Part.CHECK);
     assertThat(report.verdict()).isEqualTo(Verdict.GREEN);
   }
 
@@ -311,6 +305,22 @@ class FlawsTest {
             },
             "follows-links=**");
     assertThat(flaws(report)).contains(DEFEATED_GUARD);
+  }
+
+  @Test
+  void aWalkThatReadsLinkedFilesHasNoHoleInItsGuardOfDirectories() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Path entry = root.resolve("d");
+              if (!Files.isDirectory(entry)) {
+                Files.readString(entry);
+              } else if (!Files.isSymbolicLink(entry)) {
+                Files.readString(entry.resolve("f"));
+              }
+            },
+            "follows-links=**");
+    assertThat(Races.errors(report)).map(Finding::flaw).containsOnly(DEFEATED_GUARD, FOLLOWS_LINKS);
   }
 
   @Test

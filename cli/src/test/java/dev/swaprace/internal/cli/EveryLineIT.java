@@ -181,6 +181,31 @@ class EveryLineIT {
   }
 
   @Test
+  void whatTheGarbageCollectorClosesIsNoCallOfTheLineThatItInterrupts() throws Exception {
+    user.file(
+            "store.py",
+            """
+            import gc, os
+            def safe(p): os.close(os.open(p, os.O_CREAT | os.O_EXCL))
+            def busy(): gc.collect()
+            """)
+        .file(
+            "test_store.py",
+            """
+            import gc, sqlite3, store
+            gc.disable()
+            def test_leaves_garbage(tmp_path):
+                store.safe(tmp_path / "f")
+                cycle = [sqlite3.connect(tmp_path / "db")]
+                cycle.append(cycle)
+                cycle[0].executescript("pragma journal_mode=wal; create table t (a)")
+            def test_busy(): store.busy()
+            """);
+    assertThat(user.swaprace("test", "--", User.tool("pytest/bin/pytest"), "-q").expect(0).out())
+        .contains("Raced 1 of the 1 line");
+  }
+
+  @Test
   void aLineThatWasNotRacedRulesOutGreenUntilItIsLeftOut() throws Exception {
     user.file(
             "store.py",

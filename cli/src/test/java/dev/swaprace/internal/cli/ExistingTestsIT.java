@@ -210,7 +210,7 @@ class ExistingTestsIT {
                     store.read(file)
                     store.follow(file)
                 """);
-    User.Result result = pytest().expect(1);
+    User.Result result = pytest("--follows-links", "store.py").expect(1);
     assertThat(failing(result)).containsExactlyInAnyOrder("store.py:6", "store.py:12");
     assertThat(result.harms()).contains("error overwrite planted");
   }
@@ -258,7 +258,7 @@ class ExistingTestsIT {
                     file.write_text("new")
                     store.read(file)
                 """);
-    User.Result result = pytest().expect(1);
+    User.Result result = pytest("--follows-links", "store.py").expect(1);
     assertThat(failing(result)).containsExactlyInAnyOrder("store.py:6", "store.py:15");
     assertThat(result.out()).contains("them: the check at store.py:13 and the use at store.py:17.");
   }

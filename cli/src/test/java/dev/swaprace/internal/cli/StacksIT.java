@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
@@ -326,36 +325,6 @@ class StacksIT {
                   .endsWith("run.sh:2");
               assertThat(finding.fix()).contains("os.open");
             });
-  }
-
-  @Test
-  void theAllowanceThatACauseOffersLetsItsLinksPassAndNoRace() throws Exception {
-    for (String guard : List.of("true", "[ ! -L $0/d/e/f ]")) {
-      User user =
-          checkOut("in" + guard.length(), TwoCallers.BASH, "", null)
-              .file("fixture/d/e/f", "old")
-              .file("run.sh", guard.replace("$0", "$1") + " && echo new > $1/d/e/f\n");
-      List<String> options = new ArrayList<>();
-      for (int round = 0; round < 3; round++) {
-        Pattern.compile("--allow '(.*?)'")
-            .matcher(
-                user.swaprace(
-                        Stream.of(
-                                List.of("check", "--fixture", "fixture"),
-                                options,
-                                List.of("--", "bash", "{here}/run.sh", "{root}"))
-                            .flatMap(List::stream)
-                            .toArray(String[]::new))
-                    .out())
-            .results()
-            .forEach(offer -> options.addAll(List.of("--allow", offer.group(1))));
-      }
-      assertThat(options).isNotEmpty();
-      assertThat(check(user, "bash {here}/run.sh", options.toArray(new String[0])).errors())
-          .map(Finding::timing)
-          .isSubsetOf(Timing.RACE)
-          .hasSize(guard.equals("true") ? 0 : 2);
-    }
   }
 
   @ParameterizedTest

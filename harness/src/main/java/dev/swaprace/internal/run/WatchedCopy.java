@@ -8,7 +8,6 @@ import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
-import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
@@ -32,9 +31,9 @@ public final class WatchedCopy implements Move {
     this.name = name;
   }
 
-  /** Stand in for a move, with a file or a directory if its entry is missing. */
-  public static Schedule.Action inPlaceOf(Schedule.Action move, Kind ifMissing) {
-    return new Schedule.Action(NAME, Words.of(ifMissing), move.entry(), move.before());
+  /** Stand in for a move, with what a decoy would hold. */
+  public static Schedule.Action inPlaceOf(Schedule.Action move, Decoy content) {
+    return new Schedule.Action(NAME, Words.of(content), move.entry(), move.before());
   }
 
   @Override
@@ -50,11 +49,9 @@ public final class WatchedCopy implements Move {
   @Override
   public boolean apply(String variant, Entry entry) {
     String path = entry.path().toString();
-    Tree copy =
-        entry.kind() != Kind.MISSING
-            ? decoys.mirror(path)
-            : decoys.contentOf(
-                variant.equals(Words.of(Kind.FILE)) ? Decoy.FILE : Decoy.EMPTY, path);
+    Decoy content = Words.parse(Decoy.class, "decoy", variant);
+    // A decoy's mirror may leave out what no run has come near.
+    Tree copy = content == Decoy.MIRROR ? decoys.mirror(path) : decoys.contentOf(content, path);
     Tree.Item top = copy.items().get(".");
     // What comes after the entry is set aside does not count as the attacker's.
     if (top == null || !changer.replace(name, path, () -> 0)) {

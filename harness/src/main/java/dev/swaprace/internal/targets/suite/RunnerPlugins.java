@@ -30,7 +30,9 @@ public final class RunnerPlugins {
   /** Name what a plug-in can say. */
   public enum Event {
     START,
-    END
+    END,
+    /** The garbage collector interrupts the line that the name gives, or with none is done. */
+    COLLECT
   }
 
   /**

@@ -42,6 +42,10 @@ public final class ScriptSurvey implements CallHandler {
   private final Map<Integer, Running> strangers = new Recent<>();
 
   private final Map<Integer, Optional<Running>> threads = new Recent<>();
+
+  /** The line that each thread was at when the garbage collector took it over. */
+  private final Map<Integer, String> interrupted = new HashMap<>();
+
   private int leader;
 
   /** Take the real path of the command's own TMPDIR. */
@@ -53,6 +57,10 @@ public final class ScriptSurvey implements CallHandler {
   @Override
   public void announced(int thread, String text) {
     RunnerPlugins.Said said = RunnerPlugins.read(text).orElse(null);
+    if (said != null && said.event() == RunnerPlugins.Event.COLLECT) {
+      interrupted.compute(thread, (unused, old) -> said.name().isEmpty() ? null : said.name());
+      return;
+    }
     int id = Fs.processOf(thread);
     // A test may start a runner of its own, whose tests are not the suite's.
     if (said == null || above(Fs.parentOf(id)).filter(outer -> outer.current != null).isPresent()) {
@@ -112,7 +120,7 @@ public final class ScriptSurvey implements CallHandler {
         running != null && running.repeats.canSkip(request, thread)
             ? null
             : sightings.of(request, thread, source);
-    if (call == null) {
+    if (call == null || isNativeFinalizer(call.site(), thread)) {
       return null;
     }
     if (running != null) {
@@ -125,6 +133,16 @@ public final class ScriptSurvey implements CallHandler {
           .saw(null, call);
     }
     return null;
+  }
+
+  /** A database that is closed as garbage removes its journal, under whichever line is running. */
+  private boolean isNativeFinalizer(Site site, int thread) {
+    String line = interrupted.get(thread);
+    return line != null
+        && site.frames().stream()
+            .filter(frame -> frame.language() == Language.PYTHON)
+            .limit(1)
+            .anyMatch(frame -> frame.label().equals(line));
   }
 
   /** Outside a test, a shell script is what starts the tests, and code elsewhere is a tool. */

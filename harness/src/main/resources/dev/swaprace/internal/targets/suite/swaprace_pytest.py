@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import functools
+import gc
 import json
 import os
 import re
@@ -30,7 +31,7 @@ STANDARD = (os.path.dirname(threading.__file__) + "/", "<")
 RELAY = (lambda work, /, *args, **named: work(*args, **named)).__code__
 
 # Taken now, before a test can replace them or pytest captures the standard streams.
-access, dumps = os.access, json.dumps
+access, basename, dumps = os.access, os.path.basename, json.dumps
 pipes = (os.dup(0), os.dup(1)) if SERVE else (-1, -1)
 
 # A worker of pytest-xdist inherits the command of the process that started it.
@@ -159,12 +160,25 @@ def follow_exit() -> None:
     setattr(atexit, "unregister", unregistering)  # noqa: B010
 
 
+def collecting(phase: str, info: dict[str, int]) -> None:
+    """Say which line the garbage collector interrupts, since its calls are not that line's.
+
+    What earlier tests left has outlived the youngest generation.
+    """
+    if running and info["generation"] > 0:
+        frame = sys._getframe(0).f_back
+        line = f"{basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else ""
+        say("collect", {**running[0], "name": line if phase == "start" else ""})
+
+
 def is_library(file: str) -> bool:
     return file == __file__ or file.startswith(STANDARD) or "-packages/" in file
 
 
 follow_threads()
 follow_exit()
+if not SERVE:
+    gc.callbacks.append(collecting)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

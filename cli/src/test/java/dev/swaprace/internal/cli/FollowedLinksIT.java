@@ -1,0 +1,76 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Code that simply follows links is red until its user says, once, that this is meant. */
+class FollowedLinksIT {
+  private static final String SAVE =
+      """
+      import os, sys
+      path = sys.argv[1] + "/settings"
+      if not os.path.exists(path):
+          open(path, "w").write("defaults")
+      """;
+
+  @TempDir Path home;
+
+  private User.Result check(String script, String... options) throws Exception {
+    List<String> words = new ArrayList<>(List.of("check", "--name", "save", "--moves", "symlink"));
+    words.addAll(List.of(options));
+    words.addAll(List.of("--", "/usr/bin/python3", "{here}/save.py", "{root}"));
+    return new User(home).file("save.py", script).swaprace(words.toArray(String[]::new));
+  }
+
+  @Test
+  void thePrintedOptionLetsItPass() throws Exception {
+    User.Result red = check(SAVE);
+    assertThat(red.exit()).isEqualTo(1);
+    assertThat(red.out())
+        .contains(
+            "Cause 1: the code simply follows links",
+            "\n  save.py\n",
+            "say so with --follows-links save.py\n")
+        .doesNotContain("  Check ");
+
+    User.Result green = check(SAVE, "--follows-links", "save.py");
+    assertThat(green.exit()).isZero();
+    assertThat(green.out())
+        .contains("Links are followed, as --follows-links says, by 1 line in 1 file");
+    assertThat(Files.readString(home.resolve("swaprace-report/report.sarif")))
+        .doesNotContain("outside the root");
+  }
+
+  @Test
+  void aHoleInAGuardFailsAndNoOptionIsAdvised() throws Exception {
+    User.Result red =
+        check(
+            SAVE.replace(
+                "if not os.path.exists(path)",
+                "if not (os.path.exists(path) and os.path.islink(path))"),
+            "--follows-links",
+            "**");
+    assertThat(red.exit()).isEqualTo(1);
+    assertThat(red.out())
+        .contains("Cause 1: a guard has a hole", "Check   save.py:3")
+        .doesNotContain("say so with");
+  }
+
+  /** Release 4d75741 gave these ids, and called the first finding a race. */
+  @Test
+  void anEarlierIdOfAFalseRaceStillAcceptsIt() throws Exception {
+    Files.writeString(
+        home.resolve("accepted.txt"), "version 1\n7600155c Known.\n3352fd8f Known.\n");
+    User.Result result = check(SAVE, "--accepted", "accepted.txt");
+    assertThat(result.exit()).as(result.out()).isZero();
+    assertThat(result.out())
+        .contains("2 accepted findings", "The accepted id 7600155c is an older release's")
+        .doesNotContain("stale");
+  }
+}
