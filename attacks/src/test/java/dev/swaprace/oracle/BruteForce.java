@@ -187,7 +187,10 @@ final class BruteForce {
                             ? trick.type().name().endsWith("LINK")
                             : trick.type() == Trick.Type.OWN_FILE))
             .reduce((earlier, later) -> later)
-            .orElseThrow();
+            .orElse(null);
+    if (culprit == null) {
+      return null;
+    }
     // Content counts only where the program had content to check.
     ModelKernel.Node usual = play(List.of(), null).out();
     if (!link && (usual == null || !usual.text.equals(Execution.TRUSTED))) {

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -85,14 +84,9 @@ final class Truth {
     }
   }
 
-  /** A trick may not fit once another is left out. */
   private String harmOf(List<Trick> tricks) {
-    try {
-      BruteForce.Harm harm = attacker.harmOf(tricks);
-      return harm == null ? null : harm.what();
-    } catch (NoSuchElementException unfit) {
-      return null;
-    }
+    BruteForce.Harm harm = attacker.harmOf(tricks);
+    return harm == null ? null : harm.what();
   }
 
   private static List<Trick> without(List<Trick> tricks, Predicate<Trick> dropped) {
@@ -174,7 +168,7 @@ final class Truth {
       return false;
     }
     if (hostile.uses().isEmpty() && real.uses().isEmpty()) {
-      return hostile.succeeded() != real.succeeded() || !hostile.way().containsAll(real.way());
+      return (real.succeeded() && !hostile.succeeded()) || !hostile.way().containsAll(real.way());
     }
     return (real.uses().contains(harm.what())
         || (Set.of("read").containsAll(hostile.uses())

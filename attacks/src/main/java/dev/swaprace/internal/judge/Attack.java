@@ -118,14 +118,21 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
     return List.copyOf(byEntry.values());
   }
 
-  /** Give the same attack with each hostile move made before the start. */
-  Schedule planted() {
+  /**
+   * Give the same attack with each hostile move made before the start, and the carrier in this
+   * form.
+   */
+  Schedule planted(String form) {
     List<Fired> hostile = hostile();
     Set<EntryName> entries = hostile.stream().map(move -> move.action().entry()).collect(toSet());
     List<Schedule.Action> actions = new ArrayList<>();
     for (Fired move : moves) {
       if (hostile.contains(move)) {
-        actions.add(planted(move));
+        Schedule.Action early = planted(move);
+        actions.add(
+            move.equals(carrier)
+                ? new Schedule.Action(early.move(), form, early.entry(), null)
+                : early);
       } else if (is(move, Moves.EXDEV) || !entries.contains(move.action().entry())) {
         actions.add(move.action());
       }

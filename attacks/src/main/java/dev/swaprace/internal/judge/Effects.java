@@ -3,12 +3,13 @@ package dev.swaprace.internal.judge;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Obstacle;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.WatchedCopy;
 import dev.swaprace.internal.run.harm.HarmDone;
@@ -28,16 +29,20 @@ import java.util.stream.Stream;
 /**
  * Sum up a run that the judge compares with another.
  *
+ * @param unfit the moves whose call came, and that could not be made
  * @param passed a hash of each stack whose call got at a decoy and harmed it
+ * @param waved a hash of each look that met a move, with its entry, if harm through it followed
  * @param lines a hash of each line that made a call, with its callers and the entry
  * @param stoppers for each moved entry, the call most likely to have told it from the real thing
  */
 record Effects(
     Set<Schedule.Action> fired,
+    Set<Schedule.Action> unfit,
     Set<Hit> hits,
     Set<Integer> passed,
+    Set<Integer> waved,
     Set<Integer> lines,
-    Ending.Status status,
+    boolean succeeded,
     int exitCode,
     Map<EntryName, Guard> stoppers) {
 
@@ -75,12 +80,18 @@ record Effects(
             .ifPresent(call -> stoppers.put(move.action().entry(), Guard.of(call)));
       }
     }
+    Set<Schedule.Action> fired = run.fired().stream().map(Fired::action).collect(toSet());
+    Set<CallKey> calls = run.trace().stream().map(Call::key).collect(toSet());
     return new Effects(
-        run.fired().stream().map(Fired::action).collect(toSet()),
+        fired,
+        run.schedule().actions().stream()
+            .filter(move -> !fired.contains(move) && calls.contains(move.before()))
+            .collect(toSet()),
         hits,
         passed(run),
+        waved(run),
         run.trace().stream().map(Effects::line).collect(toSet()),
-        run.ending().status(),
+        run.ending().succeeded(),
         run.ending().exitCode(),
         stoppers);
   }
@@ -165,6 +176,27 @@ record Effects(
     return passed;
   }
 
+  private static Set<Integer> waved(RunResult run) {
+    Map<EntryName, Integer> lastHarm = new HashMap<>();
+    for (HarmDone done : run.fired().isEmpty() ? List.<HarmDone>of() : run.harms()) {
+      if (done.wasRedirected()) {
+        lastHarm.merge(Attack.carrierOf(done, run).action().entry(), done.call(), Math::max);
+      }
+    }
+    Set<Integer> waved = new HashSet<>();
+    lastHarm.forEach(
+        (entry, last) ->
+            run.trace().subList(0, Math.max(0, last)).stream()
+                .filter(call -> Stream.ofNullable(call.step(entry)).anyMatch(Step::isAttackersLink))
+                .forEach(call -> waved.add(Objects.hash(entry, hash(call.site())))));
+    return waved;
+  }
+
+  /** Say whether a look saw the link at an entry, and the target went through it all the same. */
+  boolean wavesThrough(EntryName entry, Call look) {
+    return waved.contains(Objects.hash(entry, hash(look.site())));
+  }
+
   private Stream<Hit> through(EntryName entry) {
     return hits.stream().filter(hit -> hit.through().equals(entry));
   }
@@ -207,8 +239,9 @@ record Effects(
             && (through(entry).findAny().isPresent() || hits.isEmpty()));
   }
 
-  /** Say whether it ended otherwise than another run, or left out one of its lines. */
+  /** Say whether it failed where another run did not, or left out one of its lines. */
   boolean fallsShortOf(Effects other) {
-    return status != other.status || exitCode != other.exitCode || !lines.containsAll(other.lines);
+    return (other.succeeded && (!succeeded || exitCode != other.exitCode))
+        || !lines.containsAll(other.lines);
   }
 }

@@ -13,6 +13,7 @@ import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -52,7 +53,13 @@ final class EntryGuards {
     }
     for (EntryName entry : attack.names()) {
       // What the target makes itself cannot be planted, so the move also comes before each look.
-      for (Call look : Looks.passedBy(attack, entry).stream().limit(MAX_LOOKS).toList()) {
+      // A look that passes a planted link is no guard, though it may notice one that comes late.
+      Optional<Effects> planted = controls.of(attack.context(), atStart(attack, entry).move());
+      for (Call look :
+          Looks.passedBy(attack, entry).stream()
+              .filter(each -> planted.filter(run -> run.wavesThrough(entry, each)).isEmpty())
+              .limit(MAX_LOOKS)
+              .toList()) {
         if (isGuard(attack, entry, look)) {
           return Optional.of(Guard.of(look));
         }
@@ -117,6 +124,9 @@ final class EntryGuards {
             hostile ->
                 controls
                     .of(context, pair.real())
+                    // No move is made among the decoys, so it may be another move that tells the
+                    // two apart.
+                    .filter(real -> Collections.disjoint(hostile.unfit(), real.fired()))
                     .filter(real -> differ(pair.move(), attack.harm(), hostile, real))
                     .isPresent());
   }

@@ -35,7 +35,9 @@ final class PlantedHarms {
   boolean needsNoTiming(Attack attack) {
     return attack.moves().stream().allMatch(Judge::isGiven)
         || (attack.hostile().stream().map(Attack::planted).allMatch(controls::canPlant)
-            && controls.of(attack.planted()).getsThrough(attack.entry(), attack.done()));
+            && controls
+                .of(attack.planted(treeOf(attack)))
+                .getsThrough(attack.entry(), attack.done()));
   }
 
   /** List the harms of planted moves, up to the first move that does the attack's own. */
@@ -65,9 +67,7 @@ final class PlantedHarms {
     for (EntryName entry : attack.names()) {
       List<String> variants = new ArrayList<>(controls.variants(own.move(), entry, Kind.FILE));
       variants.add(own.variant());
-      if (link) {
-        variants.add(treeOf(attack));
-      }
+      variants.add(treeOf(attack));
       variants.forEach(variant -> moves.add(new Schedule.Action(own.move(), variant, entry, null)));
     }
     for (EntryName entry : link ? attack.names() : List.<EntryName>of()) {
@@ -85,6 +85,9 @@ final class PlantedHarms {
   private String treeOf(Attack attack) {
     Fired link = attack.carrier();
     String variant = Attack.planted(link).variant();
+    if (!Attack.is(link, Moves.SYMLINK) || link.call() < 0) {
+      return variant;
+    }
     Recipe recipe = variant.isEmpty() ? Recipe.of(Decoy.MIRROR) : Recipe.parse(variant);
     if (recipe.base() == Decoy.MIRROR && controls.atStart(attack.entry()) != link.was()) {
       recipe = recipe.on(link.was() == Kind.FILE ? Decoy.FILE : Decoy.EMPTY);

@@ -324,6 +324,21 @@ class FlawsTest {
   }
 
   @Test
+  void aDirectoryThatIsOnlyComparedWithItselfIsFollowed() {
+    ScenarioReport report =
+        search(
+            root -> {
+              refuseEscape(root.resolve("d"), root.resolve("d/f").toFile());
+              if (!Files.deleteIfExists(root.resolve("d/old"))) {
+                Files.writeString(root.resolve("d/f"), "new");
+              }
+            },
+            "follows-links=**",
+            "trust=d/*");
+    assertThat(flaws(report)).containsOnly(FOLLOWS_LINKS);
+  }
+
+  @Test
   void aFifoThatHangsFromTheStartIsNoRace() {
     ScenarioReport report =
         search(
