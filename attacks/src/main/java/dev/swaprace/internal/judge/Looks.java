@@ -63,7 +63,8 @@ final class Looks {
 
   /**
    * Find the call at which a run would have noticed a move: its last look that can tell; an open,
-   * for the unseen checks on its descriptor; the listing that shows its type; or any that met it.
+   * for the unseen checks on its descriptor; the listing that shows its type; or any that met it. A
+   * rename that fails on it was not made to keep it out.
    */
   static Optional<Call> stopperOf(Fired move, RunResult run, Predicate<EntryName> listed) {
     EntryName entry = move.action().entry();
@@ -77,7 +78,7 @@ final class Looks {
                     && call.request().opens()
                     && call.subject().name().equals(entry.parent())
                     && listed.test(entry.parent()),
-            meets)
+            meets.and(call -> !call.request().passesOn()))
         .flatMap(wanted -> later.stream().filter(wanted).reduce((first, next) -> next).stream())
         .findFirst();
   }

@@ -68,6 +68,9 @@ final class PlantedHarms {
       List<String> variants = new ArrayList<>(controls.variants(own.move(), entry, Kind.FILE));
       variants.add(own.variant());
       variants.add(treeOf(attack));
+      if (link) {
+        variants.add(withFiles(Recipe.parse(treeOf(attack))));
+      }
       variants.forEach(variant -> moves.add(new Schedule.Action(own.move(), variant, entry, null)));
     }
     for (EntryName entry : link ? attack.names() : List.<EntryName>of()) {
@@ -81,11 +84,23 @@ final class PlantedHarms {
     return List.copyOf(moves);
   }
 
+  /** A check of a name's type may keep a planted directory from the use that a file gets to. */
+  private static String withFiles(Recipe tree) {
+    Recipe files = tree;
+    for (String name : tree.fits().keySet()) {
+      if (tree.fits().keySet().stream()
+          .noneMatch(other -> !other.equals(name) && Paths.within(other, name))) {
+        files = files.fitted(name, Recipe.Shape.FILE);
+      }
+    }
+    return files.variant();
+  }
+
   /** Describe the decoy as the attack found it, with what the target had put there by then. */
   private String treeOf(Attack attack) {
     Fired link = attack.carrier();
     String variant = Attack.planted(link).variant();
-    if (!Attack.is(link, Moves.SYMLINK) || link.call() < 0) {
+    if (!Attack.is(link, Moves.SYMLINK) || (link.call() < 0 && !variant.isEmpty())) {
       return variant;
     }
     Recipe recipe = variant.isEmpty() ? Recipe.of(Decoy.MIRROR) : Recipe.parse(variant);

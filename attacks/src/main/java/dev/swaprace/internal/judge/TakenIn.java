@@ -108,7 +108,7 @@ final class TakenIn {
           && (harm == Harm.TAMPER
               ? isRefusedOnlyIn(control, run, without, planted.entry())
                   && refusesEveryChange(without, planted)
-              : !control.harms().contains(harm) && !passesOnPlainLinks(without, planted, move))) {
+              : !control.harms().contains(harm) && !copiesPlainLinks(attack, without, planted))) {
         return true;
       }
     }
@@ -145,9 +145,13 @@ final class TakenIn {
                 change -> refuses(control(without.then(change)), usual(without), change.entry()));
   }
 
-  /** Code that copies links as links may still stumble over one that leads nowhere. */
-  private boolean passesOnPlainLinks(Schedule without, Schedule.Action planted, Fired move) {
-    String plain = Words.of(move.was() == Kind.MISSING ? Decoy.FILE : Decoy.MIRROR);
+  /** Code that copies links as links, on purpose, may still stumble over one that leads nowhere. */
+  private boolean copiesPlainLinks(Attack attack, Schedule without, Schedule.Action planted) {
+    int call = attack.done().call();
+    if (call < 0 || attack.run().trace().get(call).operation() != Operation.SYMLINK) {
+      return false;
+    }
+    String plain = Words.of(attack.carrier().was() == Kind.MISSING ? Decoy.FILE : Decoy.MIRROR);
     return control(
             without.then(
                 new Schedule.Action(planted.move(), plain, planted.entry(), planted.before())))

@@ -135,6 +135,13 @@ class FlawsTest {
               Files.writeString(root.resolve("f"), "new", StandardOpenOption.CREATE, APPEND);
             }),
         Named.of(
+            "a delete of what is missing and no directory",
+            root -> {
+              if (!Files.isDirectory(root.resolve("d/gone"))) {
+                Files.deleteIfExists(root.resolve("d/gone"));
+              }
+            }),
+        Named.of(
             "a link that is resolved on purpose",
             root -> Files.writeString(root.resolve("f").toRealPath(), "new")),
         Named.of(

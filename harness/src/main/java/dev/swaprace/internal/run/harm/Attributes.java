@@ -29,9 +29,9 @@ final class Attributes implements DecoyHarm {
   @Override
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
-      if (file.wasRemoved() || !file.isSameFile()
+      if ((file.wasRemoved() || !file.isSameFile())
           ? wereSetFirst(file, run)
-          : file.saw(Inotify.ATTRIB) || file.ownershipChanged() || changedOtherwise(file)) {
+          : (file.saw(Inotify.ATTRIB) || file.ownershipChanged() || changedOtherwise(file))) {
         blame.inode(this, "changed the attributes of", file);
       }
     }
