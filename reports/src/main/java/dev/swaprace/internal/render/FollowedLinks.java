@@ -123,11 +123,10 @@ final class FollowedLinks {
         : List.of(
             "Links are followed, as --follows-links says, by "
                 + Text.count(
-                    (int) meant.stream().map(finding -> finding.site().place()).distinct().count(),
+                    meant.stream().map(finding -> finding.site().place()).distinct().count(),
                     "line")
                 + " in "
-                + Text.count(
-                    (int) meant.stream().map(FollowedLinks::source).distinct().count(), "file")
+                + Text.count(meant.stream().map(FollowedLinks::source).distinct().count(), "file")
                 + "; --verbose lists them.");
   }
 }
