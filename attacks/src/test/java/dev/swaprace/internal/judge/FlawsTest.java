@@ -137,6 +137,7 @@ class FlawsTest {
         Named.of(
             "a delete of what is missing and no directory",
             root -> {
+              Files.readString(root.resolve("f"));
               if (!Files.isDirectory(root.resolve("d/gone"))) {
                 Files.deleteIfExists(root.resolve("d/gone"));
               }
