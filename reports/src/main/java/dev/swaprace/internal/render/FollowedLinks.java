@@ -57,6 +57,7 @@ final class FollowedLinks {
             : "\n");
     Finding lead = causes.get(0).lead();
     FindingText.timeline(out, lead);
+    FindingText.field(out, "Use", CauseWords.line(causes.get(0).use()));
     FindingText.field(
         out, "Test", Optional.ofNullable(lead.example().test()).map(SuiteWords::test).orElse(""));
     FindingText.field(out, "No line", CauseWords.noLine(lead.site()));
