@@ -27,7 +27,10 @@ record ReplayedFinding(Finding stored) {
 
   /** Say whether today's search has found it again. */
   boolean is(Finding found) {
-    return FormerIds.hasCause(found, stored.cause());
+    // A race that the judge has ruled on has today's id, which no followed link has had.
+    return stored.judgement() == null
+        ? FormerIds.hasCause(found, stored.cause())
+        : found.cause().equals(stored.cause());
   }
 
   /**

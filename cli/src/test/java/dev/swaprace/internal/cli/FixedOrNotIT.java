@@ -106,10 +106,7 @@ class FixedOrNotIT {
 
   @Test
   void anExistingTestMustStillDoItsWork() throws Exception {
-    String test =
-        "swaprace test --follows-links journal.py --out %s -- "
-            + User.tool("pytest/bin/pytest")
-            + " -q";
+    String test = "swaprace test --out %s -- " + User.tool("pytest/bin/pytest") + " -q";
     shell.expect(
         0, "cp " + Path.of("../examples/existing-tests/pytest").toAbsolutePath() + "/*.py .");
     shell.expect(1, test.formatted("before"));
