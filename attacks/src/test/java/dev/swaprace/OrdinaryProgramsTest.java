@@ -30,7 +30,7 @@ class OrdinaryProgramsTest {
           an archive | follows-links | import zipfile~with zipfile.ZipFile(q, 'w') as z: z.write(p, 'f')~zipfile.ZipFile(q).read('f')
           a path that is resolved on purpose | follows-links | open(os.path.realpath(p), 'a').write('a')
           a search for a free name | follows-links | n = p~while exists(n): n += '1'~open(n, 'w').write('a')
-          a directory in the temp directory | trusts-entry | os.makedirs(t + '/app', exist_ok=True)~open(t + '/app/session', 'w').write('a')
+          a directory in the temp directory | trusts-entry | pin()~os.makedirs(t + '/app', exist_ok=True)~open(t + '/app/session', 'w').write('a')
           a name that is cleared | open-window | os.unlink(p)~open(p, 'w').write('a')
           a mode after an exclusive create | open-window | os.close(os.open(q, C + X))~os.chmod(q, 0o600)
           a check for a link | defeated-guard | need(not islink(p))~open(p, 'w').write('a')
