@@ -90,8 +90,7 @@ public final class Openings {
    * role.
    */
   public List<Schedule.Action> atStart(EntryName entry, Role role, Move move) {
-    Kind kind =
-        entry.isAncestor() ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
+    Kind kind = kindAtStart(entry);
     boolean plantable =
         !Names.varies(entry) && role != Role.CLIMBED && territories.includes(entry, kind);
     for (EntryName parent = entry.isInside() ? entry.parent() : entry.top();
@@ -101,6 +100,11 @@ public final class Openings {
       plantable = above == Kind.DIRECTORY || (above == Kind.MISSING && !territories.trusts(parent));
     }
     return plantable ? first(actions(move, entry, null, role, kind)) : List.of();
+  }
+
+  /** Say what an entry holds at the start. */
+  public Kind kindAtStart(EntryName entry) {
+    return entry.isAncestor() ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
   }
 
   private static List<Schedule.Action> first(List<Schedule.Action> actions) {

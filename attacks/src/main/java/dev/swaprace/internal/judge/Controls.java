@@ -79,7 +79,7 @@ final class Controls {
 
   /** Say what an entry holds at the start. */
   Kind atStart(EntryName entry) {
-    return entry.isAncestor() ? Kind.DIRECTORY : clean.fixture().getOrDefault(entry, Kind.MISSING);
+    return openings.kindAtStart(entry);
   }
 
   /** List the forms of a move that the search would plant on an entry. */

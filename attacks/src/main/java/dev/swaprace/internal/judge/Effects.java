@@ -57,10 +57,12 @@ record Effects(
   static Effects of(RunResult run, Predicate<HarmDone> counts, Predicate<EntryName> listed) {
     Set<Hit> hits = new HashSet<>();
     Map<EntryName, Guard> stoppers = new HashMap<>();
+    Map<Fired, Integer> ends = new HashMap<>();
     for (HarmDone done : run.fired().isEmpty() ? List.<HarmDone>of() : run.harms()) {
       Fired carrier = Attack.carrierOf(done, run);
       if (Attack.is(carrier, WatchedCopy.NAME)
-          ? wouldPassALink(done, carrier, run)
+          ? wouldPassALink(
+              done, carrier, ends.computeIfAbsent(carrier, copy -> endOf(copy, run)), run)
           : run.ending().succeeded() || !done.kind().needsDefeatedCheck()) {
         hits.add(
             new Hit(
@@ -107,10 +109,8 @@ record Effects(
   }
 
   /** To remove or replace the entry itself would have done the same to a link, and no harm. */
-  private static boolean wouldPassALink(HarmDone done, Fired copy, RunResult run) {
-    if (done.call() < Math.max(0, copy.call())
-        || done.call() >= endOf(copy, run)
-        || !done.kind().hitsDecoy()) {
+  private static boolean wouldPassALink(HarmDone done, Fired copy, int end, RunResult run) {
+    if (done.call() < Math.max(0, copy.call()) || done.call() >= end || !done.kind().hitsDecoy()) {
       return false;
     }
     Call call = run.trace().get(done.call());

@@ -47,9 +47,10 @@ final class PlantedHarms {
         && attack.moves().stream().allMatch(Judge::isGiven)) {
       harms.add(attack.harm());
     }
+    List<Schedule.Action> moves = moves(attack);
     // The other moves may open the branch that follows links, or take a planted one away.
     for (Schedule context : List.of(attack.alone().context(), attack.context())) {
-      for (Schedule.Action move : moves(attack)) {
+      for (Schedule.Action move : moves) {
         if (!harms.contains(attack.harm())) {
           controls
               .of(context, move)
@@ -63,17 +64,19 @@ final class PlantedHarms {
   private List<Schedule.Action> moves(Attack attack) {
     Schedule.Action own = Attack.planted(attack.carrier());
     boolean link = own.move().equals(Moves.SYMLINK);
+    String tree = treeOf(attack);
+    List<EntryName> names = attack.names();
     Set<Schedule.Action> moves = new LinkedHashSet<>();
-    for (EntryName entry : attack.names()) {
+    for (EntryName entry : names) {
       List<String> variants = new ArrayList<>(controls.variants(own.move(), entry, Kind.FILE));
       variants.add(own.variant());
-      variants.add(treeOf(attack));
+      variants.add(tree);
       if (link) {
-        variants.add(withFiles(Recipe.parse(treeOf(attack))));
+        variants.add(withFiles(Recipe.parse(tree)));
       }
       variants.forEach(variant -> moves.add(new Schedule.Action(own.move(), variant, entry, null)));
     }
-    for (EntryName entry : link ? attack.names() : List.<EntryName>of()) {
+    for (EntryName entry : link ? names : List.<EntryName>of()) {
       for (EntryName above = entry; above.isInside() && !roots.trusts(above.parent()); ) {
         above = above.parent();
         for (String variant : controls.variants(Moves.SYMLINK, above, Kind.DIRECTORY)) {

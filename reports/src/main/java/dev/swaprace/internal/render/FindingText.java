@@ -81,15 +81,21 @@ final class FindingText {
         shown < cause.findings().size()
             ? "and " + (cause.findings().size() - shown) + " more; --verbose lists them"
             : "");
-    field(out, "Needs", lead.needs());
-    field(out, "Fix", Fixes.words(lead.fix()));
-    Fixes.code(lead.fix()).forEach(line -> field(out, "", line));
-    field(out, "Allow", CauseWords.allowance(List.of(cause)));
+    remedy(out, List.of(cause));
     for (String caveat : lead.caveats()) {
       field(out, "Caveat", caveat);
     }
     field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
     return out.toString();
+  }
+
+  /** Say what the first of some causes needs and how to fix it, and how to allow them all. */
+  static void remedy(StringBuilder out, List<Cause> causes) {
+    Finding lead = causes.get(0).lead();
+    field(out, "Needs", lead.needs());
+    field(out, "Fix", Fixes.words(lead.fix()));
+    Fixes.code(lead.fix()).forEach(line -> field(out, "", line));
+    field(out, "Allow", CauseWords.allowance(causes));
   }
 
   static String line(ScenarioReport scenario, Finding finding) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
@@ -61,10 +60,7 @@ final class FollowedLinks {
     FindingText.field(
         out, "Test", Optional.ofNullable(lead.example().test()).map(SuiteWords::test).orElse(""));
     FindingText.field(out, "No line", CauseWords.noLine(lead.site()));
-    FindingText.field(out, "Needs", lead.needs());
-    FindingText.field(out, "Fix", Fixes.words(lead.fix()));
-    Fixes.code(lead.fix()).forEach(line -> FindingText.field(out, "", line));
-    FindingText.field(out, "Allow", CauseWords.allowance(causes));
+    FindingText.remedy(out, causes);
     findings.stream()
         .flatMap(finding -> finding.caveats().stream())
         .distinct()

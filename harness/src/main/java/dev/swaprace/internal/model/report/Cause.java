@@ -71,9 +71,10 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
             .forEach(tie -> byTie.computeIfAbsent(tie, unused -> new ArrayList<>()).add(cause));
       }
     }
-    for (Finding flag : scenario.findings()) {
+    for (Finding flag :
+        scenario.findings().stream().filter(finding -> isMereFlag(finding, failOn)).toList()) {
       causes.stream()
-          .filter(cause -> isMereFlag(flag, failOn) && cause.lead().harm() != Harm.AUDIT)
+          .filter(cause -> cause.lead().harm() != Harm.AUDIT)
           .filter(cause -> cause.findings().stream().anyMatch(finding -> proves(finding, flag)))
           .findFirst()
           .ifPresent(cause -> cause.proved().add(flag));

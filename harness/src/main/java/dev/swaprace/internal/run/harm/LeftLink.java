@@ -6,14 +6,13 @@ import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
-import dev.swaprace.model.Timing;
 
 /**
  * Find a link that the target made and left in a territory, and that leads to {@code {outside}}.
  * Whoever uses the tree next goes through it. It is only a warning if the target refused its input,
  * since its caller then knows better than to use the tree.
  */
-record LeftLink(Severity severity) implements HarmKind {
+record LeftLink(Severity severity) implements InputHarm {
   LeftLink() {
     this(Severity.ERROR);
   }
@@ -34,24 +33,9 @@ record LeftLink(Severity severity) implements HarmKind {
   }
 
   @Override
-  public int cwe(Timing timing) {
-    return 22;
-  }
-
-  @Override
   public String fix(Language language, boolean throughLeaf) {
     return "refuse a link whose destination is absolute or, with every link in it followed, lies"
         + " outside the root";
-  }
-
-  @Override
-  public boolean hitsDecoy() {
-    return severity == Severity.ERROR;
-  }
-
-  @Override
-  public boolean comesOfInput() {
-    return true;
   }
 
   @Override

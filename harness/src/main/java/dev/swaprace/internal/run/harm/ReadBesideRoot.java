@@ -11,7 +11,6 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Role;
 import dev.swaprace.model.Severity;
-import dev.swaprace.model.Timing;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,7 +21,7 @@ import java.util.Set;
  * where the path climbed out of the root, or the input is hostile. A target that names the place by
  * itself may only be looking for its own backups or settings.
  */
-record ReadBesideRoot(Severity severity) implements HarmKind {
+record ReadBesideRoot(Severity severity) implements InputHarm {
   ReadBesideRoot() {
     this(Severity.ERROR);
   }
@@ -43,23 +42,8 @@ record ReadBesideRoot(Severity severity) implements HarmKind {
   }
 
   @Override
-  public int cwe(Timing timing) {
-    return 22;
-  }
-
-  @Override
   public String fix(Language language, boolean throughLeaf) {
     return "keep to the root; if the name comes from the input, " + Fixes.hostileName(language);
-  }
-
-  @Override
-  public boolean hitsDecoy() {
-    return severity == Severity.ERROR;
-  }
-
-  @Override
-  public boolean comesOfInput() {
-    return true;
   }
 
   @Override
