@@ -1,9 +1,9 @@
 package dev.swaprace;
 
+import dev.swaprace.internal.driver.Script;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Target;
-import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.targets.Targets;
 import java.nio.file.Path;
 import java.util.List;

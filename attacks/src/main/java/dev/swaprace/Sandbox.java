@@ -2,6 +2,7 @@ package dev.swaprace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.driver.Script;
 import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
@@ -14,7 +15,6 @@ import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Fixture;
 import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.linux.SystemException;
 import dev.swaprace.internal.system.text.Paths;

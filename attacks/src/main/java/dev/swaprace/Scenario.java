@@ -1,7 +1,7 @@
 package dev.swaprace;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.Origin;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.model.Harm;
 import java.util.List;
 

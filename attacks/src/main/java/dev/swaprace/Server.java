@@ -1,8 +1,8 @@
 package dev.swaprace;
 
+import dev.swaprace.internal.driver.Script;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
-import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.server.Client;
 import dev.swaprace.internal.targets.server.ServerSpec;

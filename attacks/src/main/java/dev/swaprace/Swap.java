@@ -1,10 +1,10 @@
 package dev.swaprace;
 
+import dev.swaprace.internal.driver.Script;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;

@@ -4,6 +4,8 @@ import static dev.swaprace.Races.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.report.Example;
@@ -14,8 +16,6 @@ import dev.swaprace.internal.run.harm.Evidence;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.internal.run.harm.HarmKinds;
 import dev.swaprace.internal.run.sandbox.Territories;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.json.RecordBinder;

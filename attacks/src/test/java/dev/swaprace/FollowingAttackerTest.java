@@ -4,10 +4,10 @@ import static dev.swaprace.Races.harms;
 import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Timing;
 import dev.swaprace.model.Verdict;
@@ -151,7 +151,7 @@ class FollowingAttackerTest {
 
     assertThat(
             harms(
-                Fuzzer.run(
+                Search.fuzz(
                     Races.definition(Python.running(code), "reach=contents", "seed=1", "runs=32"),
                     Progress.NONE)))
         .contains("error tamper");

@@ -2,12 +2,11 @@ package dev.swaprace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
@@ -42,7 +41,7 @@ class LongSearchTest {
     Function<String, ScenarioReport> run =
         option ->
             fuzz
-                ? Fuzzer.run(
+                ? Search.fuzz(
                     Races.definition(TWO_BUGS, option, "runs=200", "seed=1"), Progress.NONE)
                 : Races.search(TWO_BUGS, option);
     ScenarioReport fast = run.apply("fail-fast=true");

@@ -3,10 +3,10 @@ package dev.swaprace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;

@@ -3,8 +3,8 @@ package dev.swaprace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Options;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.yaml.ScenarioFiles;
 import java.io.IOException;
 import java.nio.file.Files;

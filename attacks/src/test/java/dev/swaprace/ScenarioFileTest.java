@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;

@@ -266,9 +266,10 @@ class SearchTest {
         Stream.of("1/3", "2/3", "3/3")
             .map(shard -> search(deletion(2), "shard=" + shard).schedules())
             .toList();
-    assertThat(parts).allMatch(part -> part > 0);
-    assertThat(parts.stream().mapToInt(part -> part).sum())
-        .isEqualTo(search(deletion(2)).schedules());
+    int whole = search(deletion(2)).schedules();
+    assertThat(parts).allMatch(part -> part > 0 && part < whole * 2 / 3);
+    // No shard knows what the others have seen, so some schedules of several moves run twice.
+    assertThat(parts.stream().mapToInt(part -> part).sum()).isBetween(whole, whole * 3 / 2);
   }
 
   @Test

@@ -2,9 +2,9 @@ package dev.swaprace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.fuzz.Fuzzer;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.linux.Fs;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -58,7 +58,7 @@ class SoakTest {
   void thousandsOfSchedulesLeaveEverythingFlat(@TempDir(factory = InMemory.class) Path sandboxes) {
     List<Held> held = new ArrayList<>();
     ScenarioReport report =
-        Fuzzer.run(
+        Search.fuzz(
             Races.definition(
                 box -> box.race(() -> Files.writeString(box.root().resolve("f"), "x")),
                 "sandbox-dir=" + sandboxes,

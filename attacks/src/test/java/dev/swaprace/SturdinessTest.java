@@ -4,11 +4,10 @@ import static dev.swaprace.Races.harms;
 import static dev.swaprace.Races.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.targets.inprocess.SearchThread;
 import dev.swaprace.model.Verdict;
@@ -160,7 +159,7 @@ class SturdinessTest {
     List<String> before = state.get();
     Set<String> escaped = new HashSet<>();
     ScenarioReport report =
-        Fuzzer.run(
+        Search.fuzz(
             Races.definition(
                 box ->
                     box.race(

@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.swaprace.internal.catalogue.DeepBugs;
 import dev.swaprace.internal.catalogue.FixedVersions;
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.systems.Defence;
 import dev.swaprace.model.Verdict;
@@ -28,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class FuzzerTest {
   private static ScenarioReport fuzz(Scenario scenario, int seed, int runs) {
-    return Fuzzer.run(
+    return Search.fuzz(
         ScenarioDefinition.of(
             scenario.with("seed", "" + seed).with("runs", "" + runs).with("budget", "10m")),
         Progress.NONE);
@@ -43,7 +42,7 @@ class FuzzerTest {
         .isEqualTo(followsFromTheTrace ? Verdict.RED : Verdict.GREEN);
 
     ScenarioReport report =
-        Fuzzer.run(
+        Search.fuzz(
             ScenarioDefinition.of(bug.scenario().with("seed", "1").with("runs", "5000")),
             (done, planned, errors) -> errors == 0);
     assertThat(DeepBugs.smallest(report)).isEqualTo(bug.minimum);

@@ -3,12 +3,11 @@ package dev.swaprace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.catalogue.ViewJobs;
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
@@ -89,7 +88,7 @@ class SafeDirViewTest {
         (name, job) ->
             isHarmless(
                 name,
-                Fuzzer.run(
+                Search.fuzz(
                     strict(ViewJobs.inView(job, SafeDir.Option.FOLLOW_LINKS_BENEATH)),
                     Progress.NONE)));
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.attacker.FollowUps;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.sandbox.Trees;
@@ -37,12 +36,10 @@ public final class Comparison {
     Tally tally = new Tally();
     for (int number = from; number < programs.size(); number++) {
       Program program = programs.get(number);
-      Verdict verdict =
-          ofRelease == null ? Tally.search(program, FollowUps.ALL) : ofRelease.get("" + number);
+      Verdict verdict = ofRelease == null ? Tally.search(program) : ofRelease.get("" + number);
       if (!tally.enter(program, Tally.attackOn(program).isPresent(), verdict)
           && ofRelease == null) {
-        System.err.println(
-            number + ": " + Tally.shrink(program, each -> Tally.search(each, FollowUps.ALL)));
+        System.err.println(number + ": " + Tally.shrink(program, each -> Tally.search(each)));
       }
     }
     System.out.println(

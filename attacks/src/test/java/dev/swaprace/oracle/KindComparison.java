@@ -2,10 +2,10 @@ package dev.swaprace.oracle;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Severity;
 import java.util.Comparator;

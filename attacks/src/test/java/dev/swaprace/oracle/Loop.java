@@ -3,9 +3,9 @@ package dev.swaprace.oracle;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import java.util.ArrayList;
 import java.util.EnumSet;

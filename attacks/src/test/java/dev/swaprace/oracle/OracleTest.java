@@ -3,14 +3,15 @@ package dev.swaprace.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.Bulk;
-import dev.swaprace.internal.attacker.FollowUp;
-import dev.swaprace.internal.attacker.FollowUps;
+import dev.swaprace.internal.explore.Answer;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -56,11 +57,11 @@ class OracleTest {
   @ParameterizedTest
   @CsvSource({
     "1, 8026", "4, 498", "4, 1201", "5, 539", "5, 2098", "5, 4195", "5, 5985", "5, 6463", "5, 7499",
-    "6, 3408", "6, 3534"
+    "6, 2673", "6, 3408", "6, 3534", "6, 5746", "6, 8524", "21, 33", "21, 334", "21, 452"
   })
   void aRareProgramIsJudgedRightly(long seed, int number) {
-    Program program = DRAWN.computeIfAbsent(seed, unused -> Grammar.draw(seed, 8100)).get(number);
-    assertThat(Tally.search(program, FollowUps.ALL))
+    Program program = DRAWN.computeIfAbsent(seed, unused -> Grammar.draw(seed, 8600)).get(number);
+    assertThat(Tally.search(program))
         .as("%s", program)
         .isEqualTo(Tally.attackOn(program).isPresent() ? Verdict.RED : Verdict.GREEN);
   }
@@ -68,13 +69,12 @@ class OracleTest {
   @Test
   void theSearchAgreesWithTheBruteForce() {
     Tally tally = new Tally();
-    RACY.forEach(
-        (program, racy) -> tally.enter(program, racy, Tally.search(program, FollowUps.ALL)));
+    RACY.forEach((program, racy) -> tally.enter(program, racy, Tally.search(program)));
 
     assertThat(
             tally.wrong().stream()
                 .limit(5)
-                .map(program -> Tally.shrink(program, each -> Tally.search(each, FollowUps.ALL))))
+                .map(program -> Tally.shrink(program, each -> Tally.search(each))))
         .isEmpty();
     assertThat(List.of(tally.safe, tally.racy)).allMatch(count -> count >= PROGRAMS / 4);
   }
@@ -99,34 +99,27 @@ class OracleTest {
   }
 
   /**
-   * Each is needed by some program. OtherWaysInTest has programs for the follow-ups that are not
-   * here.
+   * Each is needed by some program. OtherWaysInTest has programs for the rows that are not here.
    */
-  static List<String> followUps() {
+  static List<Answer> rows() {
     return Bulk.or(
-        List.of("Restores"),
+        List.of(Answer.REAL_AGAIN),
         List.of(
-            "OtherDecoys",
-            "FittedDecoy",
-            "LinkForms",
-            "Restores",
-            "SwapAgain",
-            "InsideSquat",
-            "Tampering",
-            "CrossDevice",
-            "OtherBranch",
-            "Fallbacks"));
+            Answer.MOVE,
+            Answer.CHANGED_CONTENT,
+            Answer.OTHER_KIND,
+            Answer.OTHER_DEVICE,
+            Answer.REAL_AGAIN,
+            Answer.SAME_DECOY,
+            Answer.OTHER_DECOY,
+            Answer.FITTED_DECOY,
+            Answer.OTHER_SPELLING));
   }
 
   @ParameterizedTest
-  @MethodSource("followUps")
-  void theComparisonFailsWithout(String row) {
-    List<FollowUp> rest =
-        FollowUps.ALL.stream()
-            .filter(followUp -> !followUp.getClass().getSimpleName().equals(row))
-            .toList();
-    assertThat(rest).hasSize(FollowUps.ALL.size() - 1);
-
+  @MethodSource("rows")
+  void theComparisonFailsWithout(Answer row) {
+    Set<Answer> rest = EnumSet.complementOf(EnumSet.of(row));
     assertThat(
             RACY.keySet().stream()
                 .filter(RACY::get)

@@ -1,12 +1,14 @@
 package dev.swaprace.oracle;
 
-import dev.swaprace.internal.attacker.FollowUp;
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.ScenarioDefinition;
+import dev.swaprace.internal.explore.Answer;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -76,9 +78,14 @@ final class Tally {
   }
 
   /** Search a program up to its first error. */
-  static Verdict search(Program program, List<FollowUp> followUps) {
+  static Verdict search(Program program) {
+    return search(program, EnumSet.allOf(Answer.class));
+  }
+
+  static Verdict search(Program program, Set<Answer> answers) {
     return Search.run(
-            ScenarioDefinition.of(GeneratedScenarios.of("generated", program)).following(followUps),
+            ScenarioDefinition.of(GeneratedScenarios.of("generated", program)),
+            answers,
             (done, planned, errors) -> errors == 0)
         .verdict();
   }

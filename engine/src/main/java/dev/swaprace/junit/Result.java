@@ -1,9 +1,9 @@
 package dev.swaprace.junit;
 
+import dev.swaprace.internal.driver.Expectation;
 import dev.swaprace.internal.engine.GradleConsole;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Expectation;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;

@@ -15,7 +15,7 @@ import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.search.Progress;
+import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.suite.ChangedFiles;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.suite.SuiteSearch;

@@ -9,10 +9,10 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.system.text.Paths;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
@@ -33,10 +33,6 @@ import java.util.function.Predicate;
  * @param carrier the one through which the harm went
  */
 record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
-  /** These put nothing in the target's way. They only choose the branch that it takes. */
-  private static final Set<String> CIRCUMSTANCES =
-      Set.of(Moves.TOGGLE, Moves.EXDEV, Moves.FAIL, Moves.RESTORE);
-
   static Attack of(HarmDone done, RunResult run) {
     return new Attack(done, run, run.fired(), carrierOf(done, run));
   }
@@ -51,7 +47,7 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
                 is(move, Moves.SQUAT) == (harm == Harm.ADOPT)
                     && is(move, Moves.TAMPER) == (harm == Harm.TAMPER),
             move -> done.entry() != null && move.action().entry().holds(done.entry()),
-            move -> !move.action().variant().equals(Moves.AGAIN));
+            move -> State.of(move) != State.Plain.SAME_LINK);
     List<Fired> best = run.fired();
     for (Predicate<Fired> wish : wishes) {
       List<Fired> better = best.stream().filter(wish).toList();
@@ -61,7 +57,7 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
   }
 
   static boolean isHostile(Fired move) {
-    return !CIRCUMSTANCES.contains(move.action().move());
+    return !State.of(move).onlySteers();
   }
 
   static boolean is(Fired move, String name) {
@@ -122,17 +118,14 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
    * Give the same attack with each hostile move made before the start, and the carrier in this
    * form.
    */
-  Schedule planted(String form) {
+  Schedule planted(State form) {
     List<Fired> hostile = hostile();
     Set<EntryName> entries = hostile.stream().map(move -> move.action().entry()).collect(toSet());
     List<Schedule.Action> actions = new ArrayList<>();
     for (Fired move : moves) {
       if (hostile.contains(move)) {
         Schedule.Action early = planted(move);
-        actions.add(
-            move.equals(carrier)
-                ? new Schedule.Action(early.move(), form, early.entry(), null)
-                : early);
+        actions.add(move.equals(carrier) ? form.inPlaceOf(early) : early);
       } else if (is(move, Moves.EXDEV) || !entries.contains(move.action().entry())) {
         actions.add(move.action());
       }
@@ -142,14 +135,11 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
 
   /** Before the start there is no link to make again, and no directory to take over. */
   static Schedule.Action planted(Fired move) {
-    Schedule.Action action = move.action();
-    String variant =
-        switch (action.variant()) {
-          case Moves.AGAIN -> "";
-          case Moves.TAKE_OVER -> Words.of(Kind.DIRECTORY);
-          default -> action.variant();
-        };
-    return new Schedule.Action(action.move(), variant, action.entry(), null);
+    State state = State.of(move);
+    return (state == State.Plain.SAME_LINK
+            ? State.Plain.ANY_LINK
+            : state == State.Squat.TAKE_OVER ? State.Squat.DIRECTORY : state)
+        .on(move.action().entry(), null);
   }
 
   /** List the carrier's entry, and then each name that it had before the target renamed it. */
@@ -166,16 +156,21 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
         }
       }
     }
+    // A link that stays inside has given what lay at its entry a further name.
+    moves.stream()
+        .filter(move -> State.of(move) == State.Toggle.INSIDE_LINK)
+        .map(move -> move.action().entry())
+        .filter(linked -> linked.parent().resolve(Recipe.WAY).holds(entry()))
+        .forEach(names::add);
     return names.stream().distinct().toList();
   }
 
   /** Say whether the carrier is a link to a file or to a directory, if it leads to either. */
   Optional<Kind> decoyKind() {
-    String variant = planted(carrier).variant();
-    if (!is(carrier, Moves.SYMLINK) || variant.isEmpty()) {
+    if (!(State.of(carrier) instanceof State.Link link)) {
       return Optional.empty();
     }
-    Recipe recipe = Recipe.parse(variant);
+    Recipe recipe = link.recipe();
     Recipe.Shape top = recipe.fits().get(".");
     if (top == Recipe.Shape.DIRECTORY
         || recipe.fits().keySet().stream().anyMatch(name -> !name.equals("."))) {

@@ -1,9 +1,10 @@
 package dev.swaprace.internal.judge;
 
-import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.Openings;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.WatchedCopy;
@@ -83,11 +84,9 @@ final class Controls {
   }
 
   /** List the forms of a move that the search would plant on an entry. */
-  List<String> variants(String move, EntryName entry, Kind usedAs) {
+  List<State> states(String move, EntryName entry, Kind usedAs) {
     Role role = usedAs == Kind.DIRECTORY ? Role.PARENT : Role.LEAF;
-    return openings.actions(Moves.named(moves, move), entry, null, role, atStart(entry)).stream()
-        .map(Schedule.Action::variant)
-        .toList();
+    return openings.states(Moves.named(moves, move), entry, null, role, atStart(entry));
   }
 
   private Effects effects(RunResult run) {

@@ -8,8 +8,8 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.WatchedCopy;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
@@ -103,13 +103,14 @@ final class EntryGuards {
     String move = attack.carrier().action().move();
     Kind kind = attack.decoyKind().orElse(held == Kind.MISSING ? attack.usedAs(entry) : held);
     Decoy content = kind == held ? Decoy.MIRROR : kind == Kind.FILE ? Decoy.FILE : Decoy.EMPTY;
-    String variant =
+    State state =
         switch (move) {
-          case Moves.SQUAT -> Words.of(attack.usedAs(entry));
-          case Moves.SYMLINK -> Words.of(content);
-          default -> "";
+          case Moves.SQUAT ->
+              attack.usedAs(entry) == Kind.FILE ? State.Squat.FILE : State.Squat.DIRECTORY;
+          case Moves.SYMLINK -> State.Link.to(content);
+          default -> State.of(move, "");
         };
-    Schedule.Action hostile = new Schedule.Action(move, variant, entry, before);
+    Schedule.Action hostile = state.on(entry, before);
     return new Pair(hostile, WatchedCopy.inPlaceOf(hostile, content));
   }
 

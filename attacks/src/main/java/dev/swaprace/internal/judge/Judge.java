@@ -2,13 +2,13 @@ package dev.swaprace.internal.judge;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.attacker.Openings;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.Judgement;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.Openings;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.system.text.Words;
@@ -51,6 +51,11 @@ public final class Judge {
   /** Say whether a move takes no timing. Two places lie on different file systems all along. */
   public static boolean isGiven(Fired move) {
     return move.action().before() == null || Attack.is(move, Moves.EXDEV);
+  }
+
+  /** Find the move through which a harm went. */
+  public static Fired carrierOf(HarmDone done, RunResult run) {
+    return Attack.carrierOf(done, run);
   }
 
   /** Keep what a run of the search shows, which spares most further runs. */

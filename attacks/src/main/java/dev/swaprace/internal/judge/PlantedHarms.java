@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Decoy;
@@ -62,25 +63,25 @@ final class PlantedHarms {
   }
 
   private List<Schedule.Action> moves(Attack attack) {
-    Schedule.Action own = Attack.planted(attack.carrier());
-    boolean link = own.move().equals(Moves.SYMLINK);
-    String tree = treeOf(attack);
+    State own = State.of(Attack.planted(attack.carrier()));
+    boolean link = own.isLink();
+    State tree = treeOf(attack);
     List<EntryName> names = attack.names();
     Set<Schedule.Action> moves = new LinkedHashSet<>();
     for (EntryName entry : names) {
-      List<String> variants = new ArrayList<>(controls.variants(own.move(), entry, Kind.FILE));
-      variants.add(own.variant());
-      variants.add(tree);
-      if (link) {
-        variants.add(withFiles(Recipe.parse(tree)));
+      List<State> states = new ArrayList<>(controls.states(own.move(), entry, Kind.FILE));
+      states.add(own);
+      states.add(tree);
+      if (tree instanceof State.Link found) {
+        states.add(withFiles(found.recipe()));
       }
-      variants.forEach(variant -> moves.add(new Schedule.Action(own.move(), variant, entry, null)));
+      states.forEach(state -> moves.add(state.on(entry, null)));
     }
     for (EntryName entry : link ? names : List.<EntryName>of()) {
       for (EntryName above = entry; above.isInside() && !roots.trusts(above.parent()); ) {
         above = above.parent();
-        for (String variant : controls.variants(Moves.SYMLINK, above, Kind.DIRECTORY)) {
-          moves.add(new Schedule.Action(Moves.SYMLINK, variant, above, null));
+        for (State state : controls.states(Moves.SYMLINK, above, Kind.DIRECTORY)) {
+          moves.add(state.on(above, null));
         }
       }
     }
@@ -88,7 +89,7 @@ final class PlantedHarms {
   }
 
   /** A check of a name's type may keep a planted directory from the use that a file gets to. */
-  private static String withFiles(Recipe tree) {
+  private static State withFiles(Recipe tree) {
     Recipe files = tree;
     for (String name : tree.fits().keySet()) {
       if (tree.fits().keySet().stream()
@@ -96,17 +97,17 @@ final class PlantedHarms {
         files = files.fitted(name, Recipe.Shape.FILE);
       }
     }
-    return files.variant();
+    return new State.Link(files);
   }
 
   /** Describe the decoy as the attack found it, with what the target had put there by then. */
-  private String treeOf(Attack attack) {
+  private State treeOf(Attack attack) {
     Fired link = attack.carrier();
-    String variant = Attack.planted(link).variant();
-    if (!Attack.is(link, Moves.SYMLINK) || (link.call() < 0 && !variant.isEmpty())) {
-      return variant;
+    State state = State.of(Attack.planted(link));
+    if (!state.isLink() || (link.call() < 0 && state instanceof State.Link)) {
+      return state;
     }
-    Recipe recipe = variant.isEmpty() ? Recipe.of(Decoy.MIRROR) : Recipe.parse(variant);
+    Recipe recipe = state instanceof State.Link own ? own.recipe() : Recipe.of(Decoy.MIRROR);
     if (recipe.base() == Decoy.MIRROR && controls.atStart(attack.entry()) != link.was()) {
       recipe = recipe.on(link.was() == Kind.FILE ? Decoy.FILE : Decoy.EMPTY);
     }
@@ -115,6 +116,7 @@ final class PlantedHarms {
       Lookup found = call.subject();
       EntryName name = found.name();
       if (found.outside()
+          && !attack.entry().isAncestor()
           && attack.entry().holds(name)
           && !name.equals(attack.entry())
           && seen.add(name)
@@ -132,6 +134,6 @@ final class PlantedHarms {
                 });
       }
     }
-    return recipe.variant();
+    return new State.Link(recipe);
   }
 }

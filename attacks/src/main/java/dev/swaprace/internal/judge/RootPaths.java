@@ -2,7 +2,6 @@ package dev.swaprace.internal.judge;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.attacker.Behaviour;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
@@ -10,12 +9,11 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.run.sandbox.Territory;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
@@ -59,7 +57,7 @@ public final class RootPaths {
             .toList()) {
       if (territories.includes(entry, Kind.DIRECTORY)
           && calls.stream().anyMatch(call -> call.step(entry) != null)) {
-        RunResult run = plant(trials, link(entry, Words.of(Decoy.MIRROR)));
+        RunResult run = plant(trials, State.Link.to(Decoy.MIRROR).on(entry, null));
         if (!run.allFired() || !run.gaps().isEmpty()) {
           reasons.addAll(run.gaps());
           reasons.add(
@@ -98,10 +96,6 @@ public final class RootPaths {
     return List.copyOf(notes);
   }
 
-  private static Schedule.Action link(EntryName entry, String variant) {
-    return new Schedule.Action(Moves.SYMLINK, variant, entry, null);
-  }
-
   private static RunResult plant(Trials trials, Schedule.Action link) {
     return trials.fire(Schedule.of(List.of(link)));
   }
@@ -136,7 +130,7 @@ public final class RootPaths {
    * there from its first call on, it would have led to those very files.
    */
   private static boolean worksThroughLinkToItself(Trials trials, RunResult clean, EntryName entry) {
-    RunResult run = plant(trials, link(entry, Moves.ITSELF));
+    RunResult run = plant(trials, State.Plain.LINK_TO_ITSELF.on(entry, null));
     return run.allFired()
         && run.gaps().isEmpty()
         && run.ending().succeeded()
@@ -165,7 +159,7 @@ public final class RootPaths {
     if (entry.isAncestor() || looks.isEmpty()) {
       return;
     }
-    Schedule.Action empty = link(entry, Words.of(Decoy.EMPTY));
+    Schedule.Action empty = State.Link.to(Decoy.EMPTY).on(entry, null);
     RunResult run = plant(trials, empty);
     Call last = run.trace().isEmpty() ? null : run.trace().get(run.trace().size() - 1);
     if (last == null || !looks.contains(last.key()) || !backsOff(run, clean)) {
@@ -176,8 +170,8 @@ public final class RootPaths {
     if (marker.isInside()) {
       // There is nothing to lose in an empty directory.
       Schedule.Action unmarked =
-          link(
-              entry, Recipe.of(Decoy.MIRROR).fitted(marker.path(), Recipe.Shape.MISSING).variant());
+          new State.Link(Recipe.of(Decoy.MIRROR).fitted(marker.path(), Recipe.Shape.MISSING))
+              .on(entry, null);
       if (backsOff(plant(trials, unmarked), clean)) {
         refused.add(unmarked);
       }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.attacker.Behaviour;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
@@ -12,11 +11,10 @@ import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
-import dev.swaprace.internal.moves.Tamper;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
-import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
@@ -134,13 +132,10 @@ final class TakenIn {
    * Content that the user supplies is known to matter.
    */
   private boolean refusesEveryChange(Schedule without, Schedule.Action planted) {
-    return planted.variant().equals(Words.of(Tamper.Change.SUPPLIED))
-        || Stream.of(Tamper.Change.values())
-            .filter(change -> change != Tamper.Change.SUPPLIED)
-            .map(
-                change ->
-                    new Schedule.Action(
-                        planted.move(), Words.of(change), planted.entry(), planted.before()))
+    return State.of(planted) == State.Change.SUPPLIED
+        || Stream.of(State.Change.values())
+            .filter(change -> change != State.Change.SUPPLIED)
+            .map(change -> change.inPlaceOf(planted))
             .allMatch(
                 change -> refuses(control(without.then(change)), usual(without), change.entry()));
   }
@@ -151,12 +146,8 @@ final class TakenIn {
     if (call < 0 || attack.run().trace().get(call).operation() != Operation.SYMLINK) {
       return false;
     }
-    String plain = Words.of(attack.carrier().was() == Kind.MISSING ? Decoy.FILE : Decoy.MIRROR);
-    return control(
-            without.then(
-                new Schedule.Action(planted.move(), plain, planted.entry(), planted.before())))
-        .harms()
-        .contains(Harm.PUBLISH);
+    State plain = State.Link.to(attack.carrier().was() == Kind.MISSING ? Decoy.FILE : Decoy.MIRROR);
+    return control(without.then(plain.inPlaceOf(planted))).harms().contains(Harm.PUBLISH);
   }
 
   private boolean refuses(Control changed, Control usual, EntryName file) {
@@ -183,12 +174,22 @@ final class TakenIn {
   private static List<Schedule.Action> earlier(Fired move, RunResult run, Harm harm) {
     // Before the start there is no link to make again.
     Schedule.Action action =
-        move.action().variant().equals(Moves.AGAIN)
-            ? new Schedule.Action(Moves.SYMLINK, "", move.action().entry(), null)
-            : move.action();
+        State.of(move) == State.Plain.SAME_LINK ? Attack.planted(move) : move.action();
+    // A toggle of a directory above the entry would take away what came before it.
+    int from =
+        run.fired().stream()
+            .filter(other -> State.of(other) instanceof State.Toggle && other.call() <= move.call())
+            .filter(
+                other ->
+                    other.action().entry().holds(action.entry())
+                        && !other.action().entry().equals(action.entry()))
+            .mapToInt(Fired::call)
+            .max()
+            .orElse(-1);
     List<Schedule.Action> earlier =
-        new ArrayList<>(Names.varies(action.entry()) ? List.of() : List.of(action.before(null)));
-    for (Call call : run.trace().subList(0, move.call() + 1)) {
+        new ArrayList<>(
+            from >= 0 || Names.varies(action.entry()) ? List.of() : List.of(action.before(null)));
+    for (Call call : run.trace().subList(Math.max(0, from), move.call() + 1)) {
       // A file may have been checked under the name that it had before a rename.
       Step step =
           harm != Harm.TAMPER
@@ -199,7 +200,7 @@ final class TakenIn {
                   ? call.subject().last()
                   : null;
       if (step != null && (harm == Harm.TAMPER || earlier.isEmpty())) {
-        earlier.add(new Schedule.Action(action.move(), action.variant(), step.entry(), call.key()));
+        earlier.add(State.of(action).on(step.entry(), call.key()));
         break;
       }
     }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Make a rename or a link fail as it does when its two places are on different file systems. A
- * follow-up places it.
+ * Make a rename or a link fail as it does when its two places are on different file systems. The
+ * search places it.
  */
 final class Exdev implements Move {
   private final Fail failure = new Fail();

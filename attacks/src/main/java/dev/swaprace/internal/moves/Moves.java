@@ -5,7 +5,6 @@ import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.FullEntry;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
-import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import dev.swaprace.spi.Entry;
@@ -15,7 +14,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -33,43 +31,7 @@ public final class Moves {
   public static final String HARDLINK = "hardlink";
   public static final String FIFO = "fifo";
 
-  /** The variant of {@code symlink} that puts the entry's latest link back. */
-  public static final String AGAIN = "again";
-
-  /** The variant of {@code symlink} that leads to the entry itself, under another path. */
-  public static final String ITSELF = "itself";
-
-  /** The variant of {@code squat} that replaces a directory which the target made. */
-  public static final String TAKE_OVER = "take-over";
-
-  /** The squat that copies what the clean run had under that name. */
-  public static final String TWIN = "twin";
-
-  /** The squat that makes a socket, on which nobody listens. */
-  public static final String SOCKET_SQUAT = "socket";
-
-  /** The squat that makes a FIFO. */
-  public static final String FIFO_SQUAT = "fifo";
-
-  /** The toggle that makes a link to another directory of the same territory. */
-  public static final String INSIDE_LINK = "inside-link";
-
-  /** The toggle that puts a file into a directory. */
-  public static final String FILLED = "filled";
-
-  /** What follows a variant of {@code squat} whose mode lets nobody else in. */
-  public static final String PRIVATE = "+private";
-
   private Moves() {}
-
-  /** Give what a toggle puts in its entry's place, unless it leaves the entry there. */
-  public static Optional<Kind> toggledTo(String variant) {
-    return switch (variant) {
-      case INSIDE_LINK -> Optional.of(Kind.LINK);
-      case FILLED -> Optional.empty();
-      default -> Optional.of(Words.parse(Kind.class, "kind of entry", variant));
-    };
-  }
 
   public static Map<String, Move> all() {
     Map<String, Move> moves = new LinkedHashMap<>();

@@ -9,6 +9,8 @@ import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * In a sticky directory, create a file or directory before the target does, or where it looks for
@@ -25,29 +27,32 @@ final class Squat implements Move {
     if (opening.reach() != Reach.STICKY || opening.kind() != Kind.MISSING) {
       return List.of();
     }
-    return opening.role() == Role.PARENT || opening.operation().equals(Optional.of(Operation.MKDIR))
-        ? List.of("directory")
-        : List.of("file", "directory");
+    boolean directory =
+        opening.role() == Role.PARENT || opening.operation().equals(Optional.of(Operation.MKDIR));
+    return Stream.of(State.Squat.FILE, State.Squat.DIRECTORY)
+        .skip(directory ? 1 : 0)
+        .map(State::variant)
+        .toList();
+  }
+
+  /** A script may name no variant. */
+  private State.Squat state(String variant) {
+    return State.of(name(), variant) instanceof State.Squat squat ? squat : State.Squat.FILE;
   }
 
   @Override
   public boolean apply(String variant, Entry entry) {
-    if (variant.equals(Moves.TAKE_OVER)) {
-      return Moves.full(entry).takeOver();
-    }
-    if (variant.equals(Moves.TWIN)) {
-      return Moves.full(entry).squatAsLeftover();
-    }
-    if (variant.equals(Moves.SOCKET_SQUAT) || variant.equals(Moves.FIFO_SQUAT)) {
+    return switch (state(variant)) {
+      case FILE -> entry.squat(Kind.FILE);
+      case DIRECTORY -> entry.squat(Kind.DIRECTORY);
+      case PRIVATE_FILE -> Moves.full(entry).squat(Kind.FILE, 0600);
+      case PRIVATE_DIRECTORY -> Moves.full(entry).squat(Kind.DIRECTORY, 0700);
+      case TWIN -> Moves.full(entry).squatAsLeftover();
       // A private mode passes the most checks.
-      return Moves.full(entry)
-          .squat(variant.equals(Moves.FIFO_SQUAT) ? Kind.FIFO : Kind.OTHER, 0600);
-    }
-    Kind kind = variant.startsWith("directory") ? Kind.DIRECTORY : Kind.FILE;
-    // The attacker can open it up once the target has seen its mode.
-    return variant.endsWith(Moves.PRIVATE)
-        ? Moves.full(entry).squat(kind, kind == Kind.DIRECTORY ? 0700 : 0600)
-        : entry.squat(kind);
+      case SOCKET -> Moves.full(entry).squat(Kind.OTHER, 0600);
+      case FIFO -> Moves.full(entry).squat(Kind.FIFO, 0600);
+      case TAKE_OVER -> Moves.full(entry).takeOver();
+    };
   }
 
   @Override
@@ -57,18 +62,19 @@ final class Squat implements Move {
 
   @Override
   public boolean isPlainest(String variant) {
-    return !variant.endsWith(Moves.PRIVATE) && !variant.equals(Moves.TWIN);
+    return !Set.of(State.Squat.PRIVATE_FILE, State.Squat.PRIVATE_DIRECTORY, State.Squat.TWIN)
+        .contains(state(variant));
   }
 
   @Override
   public Wording describe(String variant, String entry, String decoy, boolean planted) {
-    return variant.equals(Moves.TAKE_OVER)
-        ? new Wording("replace", entry, "by its own directory")
-        : new Wording(
-            name(),
-            entry,
-            variant.equals(Moves.TWIN)
-                ? "with a file like the one that the target leaves there"
-                : variant.replace("+", ", "));
+    return switch (state(variant)) {
+      case TAKE_OVER -> new Wording("replace", entry, "by its own directory");
+      case TWIN ->
+          new Wording(name(), entry, "with a file like the one that the target leaves there");
+      case PRIVATE_FILE -> new Wording(name(), entry, "file, private");
+      case PRIVATE_DIRECTORY -> new Wording(name(), entry, "directory, private");
+      default -> new Wording(name(), entry, variant);
+    };
   }
 }

@@ -49,14 +49,15 @@ final class Symlink implements Move {
 
   @Override
   public boolean apply(String variant, Entry entry) {
-    if (variant.equals(Moves.AGAIN)) {
+    State state = State.of(name(), variant);
+    if (state == State.Plain.SAME_LINK) {
       return Moves.full(entry).linkAgain();
     }
-    if (variant.equals(Moves.ITSELF)) {
+    if (state == State.Plain.LINK_TO_ITSELF) {
       return Moves.full(entry).linkToItself();
     }
-    if (!variant.isEmpty()) {
-      return Moves.full(entry).linkTo(Recipe.parse(variant));
+    if (state instanceof State.Link link) {
+      return Moves.full(entry).linkTo(link.recipe());
     }
     return entry.linkTo(
         entry.kind() != Kind.MISSING
@@ -89,7 +90,11 @@ final class Symlink implements Move {
     return new Wording(
         planted ? "plant" : "swap",
         entry + " -> " + decoy,
-        isPlainest(variant) ? "" : variant.contains("+") ? detail(Recipe.parse(variant)) : variant);
+        isPlainest(variant)
+            ? ""
+            : State.of(name(), variant) instanceof State.Link link
+                ? detail(link.recipe())
+                : variant);
   }
 
   private static String fit(String name, Recipe.Shape shape) {

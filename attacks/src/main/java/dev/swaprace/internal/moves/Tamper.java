@@ -14,19 +14,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Replace a file by a copy with a small change. It fits only between two fetches of the file, so a
- * follow-up places it.
+ * Replace a file by a copy with a small change. It fits only between two fetches of the file, so
+ * the search places it.
  */
-public final class Tamper implements Move {
-  /** Say what is changed. A newline at the end spoils few formats; the others keep the size. */
-  public enum Change {
-    APPENDED,
-    LAST_BYTE,
-    FIRST_BYTE,
-    MIDDLE_BYTE,
-    SUPPLIED
-  }
-
+final class Tamper implements Move {
   /**
    * What can follow a compressed file in the place of a newline, by its magic number: an empty
    * stream, or padding.
@@ -38,8 +29,6 @@ public final class Tamper implements Move {
           "fd377a585a00", "00000000", // xz
           "28b52ffd", "502a4d1800000000", // zstd
           "04224d18", "502a4d1800000000"); // lz4
-
-  Tamper() {}
 
   @Override
   public String name() {
@@ -53,17 +42,19 @@ public final class Tamper implements Move {
 
   @Override
   public boolean apply(String variant, Entry entry) {
-    Change change =
-        variant.isEmpty() ? Change.APPENDED : Words.parse(Change.class, "change", variant);
+    State.Change change =
+        variant.isEmpty()
+            ? State.Change.APPENDED
+            : Words.parse(State.Change.class, "change", variant);
     FullEntry file = Moves.full(entry);
     byte[] supplied = file.supplied();
-    return change == Change.SUPPLIED
+    return change == State.Change.SUPPLIED
         ? supplied != null && file.tamper(content -> supplied)
         : file.tamper(content -> changed(content, change));
   }
 
-  private static byte[] changed(byte[] content, Change change) {
-    if (change == Change.APPENDED || content.length == 0) {
+  private static byte[] changed(byte[] content, State.Change change) {
+    if (change == State.Change.APPENDED || content.length == 0) {
       String start = HexFormat.of().formatHex(content, 0, Math.min(content.length, 6));
       byte[] tail =
           HexFormat.of()
@@ -76,9 +67,9 @@ public final class Tamper implements Move {
       return ByteBuffer.allocate(content.length + tail.length).put(content).put(tail).array();
     }
     int at =
-        change == Change.FIRST_BYTE
+        change == State.Change.FIRST_BYTE
             ? 0
-            : change == Change.MIDDLE_BYTE
+            : change == State.Change.MIDDLE_BYTE
                 ? content.length / 2
                 : IntStream.range(0, content.length)
                     .filter(i -> Character.isLetterOrDigit(content[i] & 0x7F))
@@ -102,7 +93,7 @@ public final class Tamper implements Move {
 
   @Override
   public boolean isPlainest(String variant) {
-    return variant.equals(Words.of(Change.APPENDED));
+    return variant.equals(Words.of(State.Change.APPENDED));
   }
 
   @Override

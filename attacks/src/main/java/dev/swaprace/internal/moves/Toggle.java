@@ -1,13 +1,15 @@
 package dev.swaprace.internal.moves;
 
 import dev.swaprace.internal.model.schedule.Recipe;
+import dev.swaprace.internal.system.text.Words;
+import dev.swaprace.model.Kind;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
 import java.util.List;
 
 /**
- * Make or remove a name just before a call, to send the target down its other branch. A follow-up
+ * Make or remove a name just before a call, to send the target down its other branch. The search
  * places it.
  */
 final class Toggle implements Move {
@@ -23,11 +25,18 @@ final class Toggle implements Move {
 
   @Override
   public boolean apply(String variant, Entry entry) {
-    return switch (variant) {
-      case Moves.INSIDE_LINK -> Moves.full(entry).linkInside();
-      case Moves.FILLED -> Moves.full(entry).fill();
-      default -> entry.replaceWith(Moves.toggledTo(variant).orElseThrow());
+    return switch (state(variant)) {
+      case FILE -> entry.replaceWith(Kind.FILE);
+      case DIRECTORY -> entry.replaceWith(Kind.DIRECTORY);
+      case MISSING -> entry.replaceWith(Kind.MISSING);
+      case FIFO -> entry.replaceWith(Kind.FIFO);
+      case FILLED -> Moves.full(entry).fill();
+      case INSIDE_LINK -> Moves.full(entry).linkInside();
     };
+  }
+
+  private static State.Toggle state(String variant) {
+    return Words.parse(State.Toggle.class, "kind of entry", variant);
   }
 
   @Override
@@ -37,11 +46,10 @@ final class Toggle implements Move {
 
   @Override
   public Wording describe(String variant, String entry, String decoy, boolean planted) {
-    return switch (variant) {
-      case "missing" -> new Wording("remove", entry, "");
-      case Moves.INSIDE_LINK ->
-          new Wording("link", entry, "to a copy in " + Recipe.WAY + " beside it");
-      case Moves.FILLED -> new Wording("add", "a file to " + entry, "");
+    return switch (state(variant)) {
+      case MISSING -> new Wording("remove", entry, "");
+      case INSIDE_LINK -> new Wording("link", entry, "to a copy in " + Recipe.WAY + " beside it");
+      case FILLED -> new Wording("add", "a file to " + entry, "");
       default -> new Wording("make", entry, variant);
     };
   }

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.search;
 
+import dev.swaprace.internal.driver.Remarks;
+import dev.swaprace.internal.driver.RunSecrets;
 import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Schedule;

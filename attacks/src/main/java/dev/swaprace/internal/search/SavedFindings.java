@@ -2,6 +2,9 @@ package dev.swaprace.internal.search;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.swaprace.internal.driver.Remarks;
+import dev.swaprace.internal.driver.RunSecrets;
+import dev.swaprace.internal.explore.SearchContext;
 import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.report.Finding;

@@ -1,8 +1,32 @@
 package dev.swaprace.internal.search;
 
-import dev.swaprace.internal.attacker.Attacker;
-import dev.swaprace.internal.attacker.FollowUps;
-import dev.swaprace.internal.attacker.Openings;
+import dev.swaprace.internal.driver.Baseline;
+import dev.swaprace.internal.driver.Budget;
+import dev.swaprace.internal.driver.CleanRuns;
+import dev.swaprace.internal.driver.ColdHome;
+import dev.swaprace.internal.driver.Estimate;
+import dev.swaprace.internal.driver.Halted;
+import dev.swaprace.internal.driver.LostInput;
+import dev.swaprace.internal.driver.MissingWork;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.Remarks;
+import dev.swaprace.internal.driver.RunSecrets;
+import dev.swaprace.internal.driver.Runner;
+import dev.swaprace.internal.driver.RunnerTrials;
+import dev.swaprace.internal.driver.ScenarioDefinition;
+import dev.swaprace.internal.driver.Script;
+import dev.swaprace.internal.explore.Answer;
+import dev.swaprace.internal.explore.BreadthFirst;
+import dev.swaprace.internal.explore.CallMap;
+import dev.swaprace.internal.explore.Fuzzer;
+import dev.swaprace.internal.explore.Places;
+import dev.swaprace.internal.explore.SearchContext;
+import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.explore.Tried;
+import dev.swaprace.internal.finding.CleanRunAudit;
+import dev.swaprace.internal.finding.FindingCollector;
+import dev.swaprace.internal.finding.FindingDescriber;
+import dev.swaprace.internal.finding.Identities;
 import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.Call;
@@ -16,6 +40,7 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.Openings;
 import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
@@ -25,25 +50,25 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import dev.swaprace.spi.Move;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Take a scenario from its clean runs to its report. */
 public final class Search {
-  /** Choose schedules by chance. The fuzzer lies above this package. */
-  public interface Sampler {
-    Coverage.Sample sample(SearchContext context);
-  }
+  /** Say how schedules are chosen. */
+  private record Method(boolean fuzzes, Set<Answer> answers, Supplier<Tried> memory) {}
 
   private final ScenarioDefinition definition;
   private final Options options;
   private final Map<String, Move> allMoves = Moves.all();
   private final List<Move> moves;
-  private final @Nullable Sampler sampler;
+  private final Method method;
   private final @Nullable ReplayedFinding replayed;
   private final @Nullable SavedFindings saved;
   private final RunSecrets secrets;
@@ -67,21 +92,18 @@ public final class Search {
   private @Nullable FindingCollector collector;
   private final List<Finding> flags = new ArrayList<>();
 
-  private Search(
-      ScenarioDefinition definition,
-      @Nullable Sampler sampler,
-      @Nullable ReplayedFinding replayed) {
+  private Search(ScenarioDefinition definition, Method method, @Nullable ReplayedFinding replayed) {
     this.definition = definition;
-    this.sampler = sampler;
+    this.method = method;
     this.replayed = replayed;
     options = definition.options();
     secrets = new RunSecrets(definition);
     budget = replayed == null ? Budget.startingNow(options) : Budget.unlimited();
-    moves = Moves.chosen(allMoves, options, sampler != null);
+    moves = Moves.chosen(allMoves, options, method.fuzzes());
     mode =
         replayed != null
             ? (replayed.stored().harm() == Harm.AUDIT ? Coverage.Mode.AUDIT : Coverage.Mode.REPLAY)
-            : sampler != null ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH;
+            : method.fuzzes() ? Coverage.Mode.FUZZ : Coverage.Mode.SEARCH;
     String directory = replayed == null ? options.path(Option.SAVED) : null;
     if (replayed == null && directory == null && options.save()) {
       throw new UsageException("There is nowhere to save findings. Add --saved DIR.");
@@ -97,12 +119,30 @@ public final class Search {
 
   /** Search exhaustively, or follow the scenario's script. */
   public static ScenarioReport run(ScenarioDefinition definition, Progress progress) {
-    return new Search(definition, null, null).report(progress);
+    return run(definition, EnumSet.allOf(Answer.class), progress);
   }
 
-  public static ScenarioReport sample(
-      ScenarioDefinition definition, Sampler sampler, Progress progress) {
-    return new Search(definition, sampler, null).report(progress);
+  /** Search with only some rows of the table, to show what each is needed for. */
+  public static ScenarioReport run(
+      ScenarioDefinition definition, Set<Answer> answers, Progress progress) {
+    return new Search(definition, new Method(false, answers, Tried::nothing), null)
+        .report(progress);
+  }
+
+  /** Search one episode of a suite, for what its other episodes have not tried. */
+  public static ScenarioReport run(
+      ScenarioDefinition definition, SuiteMemory.Turn turn, Progress progress) {
+    return new Search(definition, new Method(false, EnumSet.allOf(Answer.class), turn::start), null)
+        .report(progress);
+  }
+
+  /** Choose schedules by chance. */
+  public static ScenarioReport fuzz(ScenarioDefinition definition, Progress progress) {
+    return new Search(
+            Fuzzer.prepare(definition),
+            new Method(true, EnumSet.allOf(Answer.class), Tried::nothing),
+            null)
+        .report(progress);
   }
 
   /** Run one finding's example again. */
@@ -112,7 +152,7 @@ public final class Search {
         new Search(
             definition.with(
                 definition.options().without(Option.SHARD, Option.JOBS, Option.FOLLOWS_LINKS)),
-            null,
+            new Method(false, Set.of(), Tried::nothing),
             new ReplayedFinding(finding));
     search.times = times;
     return search.report(Progress.NONE);
@@ -125,7 +165,7 @@ public final class Search {
     if (settled || !user.wouldBeDenied()) {
       return result;
     }
-    Search denied = new Search(definition, sampler, replayed);
+    Search denied = new Search(definition, method, replayed);
     denied.ordinary = user;
     denied.budget = budget;
     denied.times = times;
@@ -176,7 +216,7 @@ public final class Search {
         return withheld(report(findings(runner)));
       }
     }
-    Search again = new Search(definition, sampler, null);
+    Search again = new Search(definition, method, null);
     again.restarting = true;
     again.host = host;
     again.budget = budget;
@@ -293,7 +333,7 @@ public final class Search {
     Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
     Identities identities = new Identities(definition, baseline.clean());
     FindingCollector findings = collector(runner, baseline, trust, openings, identities);
-    Attacker attacker = new Attacker(baseline.clean(), openings, moves, options, trust::trusts);
+    Tried tried = method.memory().get();
     SearchContext context =
         new SearchContext(
             definition,
@@ -302,8 +342,10 @@ public final class Search {
             moves,
             allMoves,
             openings,
-            attacker,
             trust,
+            identities,
+            tried,
+            new Places(baseline.clean(), tried),
             findings,
             remarks,
             progress);
@@ -322,16 +364,12 @@ public final class Search {
     } else if (!script.actions().isEmpty()) {
       followScript(context, script, firstShard);
     } else if (!context.failedFast()) {
-      if (sampler == null || !savedFire) {
-        StandIns standIns = new StandIns(context, identities);
-        new Exhaustive(context, map, standIns::among, definition.followUps())
-            .run(FirstMoves.all(context, standIns));
-        attacker.notes().forEach(remarks::note);
+      if (!method.fuzzes() || !savedFire) {
+        new BreadthFirst(context, map, method.answers()).search();
       }
-      if (sampler != null) {
-        sample = sampler.sample(context);
+      if (method.fuzzes()) {
+        sample = new Fuzzer(context).sample();
       }
-      attacker.reasons().forEach(remarks::reason);
     }
   }
 
@@ -365,8 +403,7 @@ public final class Search {
   private void followScript(SearchContext context, Script script, boolean firstShard) {
     mode = Coverage.Mode.SCRIPTED;
     if (script.everyCall()) {
-      new Exhaustive(context, map, (schedules, run) -> schedules, FollowUps.AFTER_SCRIPT)
-          .run(FirstMoves.beforeEveryCall(context, script.actions().get(0)));
+      new BreadthFirst(context, map, Set.of(Answer.REAL_AGAIN)).searchWith(script.actions().get(0));
     } else if (firstShard) {
       follow(
           context,

@@ -1,4 +1,4 @@
-/** From a scenario to its report: clean runs, schedules, runs, findings. */
+/** Take a scenario from its clean runs to its report. */
 @NullMarked
 package dev.swaprace.internal.search;
 

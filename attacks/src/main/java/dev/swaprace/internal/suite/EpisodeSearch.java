@@ -2,6 +2,10 @@ package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
+import dev.swaprace.internal.driver.Script;
+import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
@@ -11,9 +15,6 @@ import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Workspace;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
-import dev.swaprace.internal.search.Script;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
@@ -31,6 +32,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +40,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   /** Say how a search ended. */
   enum End {
     WHOLE,
+    /** It made its first swaps, and left the rest for a later round. */
+    STARTED,
     OUT_OF_TIME,
     SET_ASIDE,
     UNPROVED
@@ -131,11 +136,28 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     return this;
   }
 
-  Result search(Candidate next, Duration budget, Progress progress) {
-    return run(
-        next,
-        options.with(Option.BUDGET, Math.max(1, budget.toMillis()) + "ms"),
-        definition -> Search.run(definition, progress));
+  /** Search an episode for what the suite has not tried, and add to that what it reports. */
+  Result search(
+      Candidate next, Supplier<SuiteMemory.Turn> turns, Duration budget, Progress progress) {
+    Map<ScenarioReport, SuiteMemory.Turn> attempts = new IdentityHashMap<>();
+    Result result =
+        run(
+            next,
+            options.with(Option.BUDGET, Math.max(1, budget.toMillis()) + "ms"),
+            definition -> {
+              SuiteMemory.Turn turn = turns.get();
+              ScenarioReport report = Search.run(definition, turn, progress);
+              attempts.put(report, turn);
+              return report;
+            });
+    SuiteMemory.Turn kept = attempts.get(result.report());
+    if (kept == null) {
+      return result;
+    }
+    kept.keep(result.report());
+    return result.end() == End.WHOLE && kept.hasMore()
+        ? new Result(End.STARTED, "", result.report(), result.sites())
+        : result;
   }
 
   Result replay(Candidate next, Finding finding, int times) {

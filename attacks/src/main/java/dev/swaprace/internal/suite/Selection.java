@@ -2,21 +2,27 @@ package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.targets.suite.SiteReach;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestLog;
+import dev.swaprace.internal.targets.suite.Way;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -26,54 +32,76 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Choose the cheapest few episodes that reach each line, and each of its sites in different ways,
- * and others in the place of those that do not serve.
+ * Choose the cheapest few episodes that reach each line in each of its ways, and others in the
+ * place of those that do not serve.
  */
 final class Selection {
-  private static final int WAYS = 3;
   private static final int TRIES = 3;
   private static final int TRIES_FOR_A_LINE = 8;
   private static final int DEARER = 3;
-  private static final String SKIPPED = "It is skipped. Let it run.";
-  private static final String EXCLUDED = "The option exclude names it.";
 
-  /** Every line comes before a second site of any, and every site before a second way. */
-  enum Aim {
+  /** Name the rounds of a suite's search. Each ends before the next begins. */
+  enum Round {
+    /** Each line gets one swap after each of its checks. */
+    FIRST_SWAPS,
+    /** Each line gets a whole search. */
     LINES,
-    SITES,
-    WAYS
+    /** So does each other way in which tests reach it. */
+    WAYS,
+    /** And each of its callers, if it leaves to them what becomes of a decoy. */
+    CALLERS
   }
 
   /** Hold some sites of which one is to be raced. */
   private static final class Need {
-    final Aim aim;
+    final Round round;
     final Set<String> sites = new LinkedHashSet<>();
     final Set<Candidate> candidates = new LinkedHashSet<>();
     int tries;
-    boolean met;
 
-    Need(Aim aim) {
-      this.aim = aim;
+    /** What became of the site that has met it. */
+    SiteOutcomes.@Nullable Outcome met;
+
+    Need(Round round) {
+      this.round = round;
     }
   }
 
-  private final Map<String, Need> lines = new LinkedHashMap<>();
-  private final Map<String, Need> sites = new LinkedHashMap<>();
-  private final List<Need> ways = new ArrayList<>();
+  /** Say why a test is not used. */
+  private record Unfit(Suite.State state, boolean isListed, String reason) {
+    static final Unfit SKIPPED =
+        new Unfit(Suite.State.NOT_RACED, false, "It is skipped. Let it run.");
+    static final Unfit EXCLUDED =
+        new Unfit(Suite.State.LEFT_OUT, true, "The option exclude names it.");
+
+    Unfit(String reason) {
+      this(Suite.State.NOT_RACED, true, reason);
+    }
+  }
+
+  private final Survey survey;
+  private final SuiteMemory memory;
+  private final Map<Round, Map<Object, Need>> needs = new EnumMap<>(Round.class);
+  private final Map<String, Set<Need>> waysOfSite = new HashMap<>();
+  private final Set<Candidate> started = new HashSet<>();
+  private final Set<String> linesTried = new HashSet<>();
   private final Map<Candidate, Set<Need>> serves = new HashMap<>();
   private final Set<Candidate> tried = new HashSet<>();
   private final Set<Candidate> unfinished = new HashSet<>();
   private final Set<String> exposed = new HashSet<>();
   private final Map<String, SiteOutcomes.Outcome> outcomes = new HashMap<>();
   private final boolean attacksTmp;
-  private final Map<String, String> setAside = new TreeMap<>();
+  private final Map<String, Unfit> setAside = new TreeMap<>();
 
-  Selection(Survey survey, Predicate<String> wanted, boolean attacksTmp) {
+  Selection(Survey survey, Predicate<String> wanted, SuiteMemory memory, boolean attacksTmp) {
+    this.survey = survey;
+    this.memory = memory;
     this.attacksTmp = attacksTmp;
+    Stream.of(Round.values()).forEach(round -> needs.put(round, new LinkedHashMap<>()));
     List<Candidate> all = new ArrayList<>();
     for (TestCase test : survey.tests()) {
       TestLog log = survey.log(test);
-      String unfit = whyUnfit(survey, test, log);
+      Unfit unfit = whyUnfit(survey, test, log);
       if (unfit != null
           && (!log.visits.isEmpty() || log.outcomes.contains(TestCase.Outcome.FAILED))) {
         setAside.put(test.name(), unfit);
@@ -82,44 +110,52 @@ final class Selection {
     }
     all.sort(Candidate.CHEAPEST);
     all.forEach(candidate -> exposed.addAll(candidate.visit.exposed));
-    Map<String, Map<String, Need>> byWay = new HashMap<>();
     for (Candidate candidate : all) {
-      candidate.visit.ways.forEach(
-          (site, its) -> {
-            if (!wanted.test(site)) {
-              return;
-            }
-            if (canMeet(candidate, site)) {
-              offer(candidate, site, sites.computeIfAbsent(site, unused -> new Need(Aim.SITES)));
-              if (survey.needsRacing(site)) {
-                String line = survey.lineOf(requireNonNull(survey.sites().get(site)));
-                offer(candidate, site, lines.computeIfAbsent(line, unused -> new Need(Aim.LINES)));
-              }
-            }
-            Map<String, Need> known = byWay.computeIfAbsent(site, unused -> new HashMap<>());
-            for (String way :
-                setAside.containsKey(candidate.test.name()) ? Set.<String>of() : its) {
-              if (known.size() < WAYS && !known.containsKey(way)) {
-                known.put(way, new Need(Aim.WAYS));
-                ways.add(known.get(way));
-              }
-              Optional.ofNullable(known.get(way)).ifPresent(need -> offer(candidate, site, need));
-            }
-          });
+      candidate.visit.ways.keySet().stream().filter(wanted).forEach(site -> offer(candidate, site));
     }
   }
 
-  private static @Nullable String whyUnfit(Survey survey, TestCase test, TestLog log) {
+  private void offer(Candidate candidate, String site) {
+    boolean needsRacing = survey.needsRacing(site);
+    String place = siteOf(site).place();
+    if (canMeet(candidate, site)) {
+      offer(candidate, site, Round.CALLERS, site);
+      if (needsRacing) {
+        offer(candidate, site, Round.LINES, lineOf(site));
+      }
+    }
+    for (Way way :
+        setAside.containsKey(candidate.test.name())
+            ? Set.<Way>of()
+            : requireNonNull(candidate.visit.ways.get(site))) {
+      waysOfSite
+          .computeIfAbsent(site, unused -> new LinkedHashSet<>())
+          .add(offer(candidate, site, Round.WAYS, List.of(place, way)));
+      if (needsRacing && canMeet(candidate, site)) {
+        offer(candidate, site, Round.FIRST_SWAPS, List.of(place, way.guards()));
+      }
+    }
+  }
+
+  private Site siteOf(String key) {
+    return requireNonNull(survey.sites().get(key));
+  }
+
+  private String lineOf(String site) {
+    return survey.lineOf(siteOf(site));
+  }
+
+  private static @Nullable Unfit whyUnfit(Survey survey, TestCase test, TestLog log) {
     if (!log.outcomes.contains(TestCase.Outcome.PASSED)) {
       return log.outcomes.equals(Set.of(TestCase.Outcome.SKIPPED))
-          ? SKIPPED
-          : "It fails by itself. Make it pass.";
+          ? Unfit.SKIPPED
+          : new Unfit("It fails by itself. Make it pass.");
     }
     if (log.outcomes.contains(TestCase.Outcome.FAILED)) {
-      return "It is flaky: it both failed and passed in the suite's own run. Make it pass each"
-          + " time.";
+      return new Unfit(
+          "It is flaky: it both failed and passed in the suite's own run. Make it pass each time.");
     }
-    return survey.code().excludes(test) ? EXCLUDED : null;
+    return survey.code().excludes(test) ? Unfit.EXCLUDED : null;
   }
 
   /** Where a site also works on a user's files, its work on temp files of its own proves little. */
@@ -127,22 +163,22 @@ final class Selection {
     return candidate.visit.exposed.contains(site) || !exposed.contains(site);
   }
 
-  private void offer(Candidate candidate, String site, Need need) {
+  private Need offer(Candidate candidate, String site, Round round, Object key) {
+    Need need = needs(round).computeIfAbsent(key, unused -> new Need(round));
     need.sites.add(site);
     need.candidates.add(candidate);
     serves.computeIfAbsent(candidate, unused -> new LinkedHashSet<>()).add(need);
+    return need;
   }
 
-  /**
-   * Give the next episodes for the lines, their sites or those sites' further ways; none at the
-   * end.
-   */
-  synchronized List<Candidate> next(Aim aim) {
+  /** Give the next episodes of a round; none at its end. */
+  synchronized List<Candidate> next(Round round) {
     return cheapest(
-        aim,
+        round,
         (need, each) ->
-            need.tries < (aim == Aim.LINES ? TRIES_FOR_A_LINE : TRIES)
+            need.tries < (round == Round.LINES ? TRIES_FOR_A_LINE : TRIES)
                 && !tried.contains(each)
+                && !(round == Round.FIRST_SWAPS && started.contains(each))
                 && mayEndSooner(need, each));
   }
 
@@ -158,7 +194,7 @@ final class Selection {
             .filter(unfinished::contains)
             .toList();
     return tooLong.isEmpty()
-        || (need.aim == Aim.LINES
+        || (need.round == Round.LINES
             && tooLong.size() < TRIES
             && tooLong.stream()
                 .allMatch(
@@ -168,33 +204,53 @@ final class Selection {
   }
 
   /** Give those that ran out of time, and that no others have made up for. */
-  synchronized List<Candidate> unfinished(Aim aim) {
-    return cheapest(aim, (need, each) -> unfinished.contains(each));
+  synchronized List<Candidate> unfinished(Round round) {
+    return cheapest(round, (need, each) -> round != Round.FIRST_SWAPS && unfinished.contains(each));
   }
 
   /** Say whether nothing is left to race. */
   synchronized boolean isDone() {
-    return Stream.of(Aim.values())
-        .allMatch(aim -> next(aim).isEmpty() && unfinished(aim).isEmpty());
+    return Stream.of(Round.LINES, Round.WAYS, Round.CALLERS)
+        .allMatch(round -> next(round).isEmpty() && unfinished(round).isEmpty());
   }
 
-  private Collection<Need> needs(Aim aim) {
-    return switch (aim) {
-      case LINES -> lines.values();
-      case SITES -> sites.values();
-      case WAYS -> ways;
-    };
+  /** Count the lines that have had their first swap, those that are done, and all. */
+  synchronized Progress.Lines lines() {
+    Collection<Need> lines = needs(Round.LINES).values();
+    List<Need> all =
+        needs.values().stream()
+            .flatMap(round -> round.values().stream())
+            .filter(this::counts)
+            .toList();
+    return new Progress.Lines(
+        (int) needs(Round.LINES).keySet().stream().filter(linesTried::contains).count(),
+        (int) lines.stream().filter(need -> need.met != null).count(),
+        lines.size(),
+        (double) all.stream().filter(need -> need.met != null).count() / Math.max(1, all.size()));
   }
 
-  private List<Candidate> cheapest(Aim aim, BiPredicate<Need, Candidate> open) {
+  private Map<Object, Need> needs(Round round) {
+    return requireNonNull(needs.get(round));
+  }
+
+  private boolean counts(Need need) {
+    return need.round != Round.CALLERS
+        || memory.isLeftToCaller(siteOf(need.sites.iterator().next()));
+  }
+
+  private boolean isOpen(Need need) {
+    return need.met == null && counts(need);
+  }
+
+  private List<Candidate> cheapest(Round which, BiPredicate<Need, Candidate> open) {
     List<Candidate> round = new ArrayList<>();
     Map<Need, Long> served = new HashMap<>();
-    List<Need> dearestFirst = new ArrayList<>(needs(aim));
+    List<Need> dearestFirst =
+        new ArrayList<>(needs(which).values().stream().filter(this::isOpen).toList());
     Collections.reverse(dearestFirst);
     for (Need need : dearestFirst) {
       need.candidates.stream()
-          .filter(
-              each -> !need.met && !setAside.containsKey(each.test.name()) && open.test(need, each))
+          .filter(each -> !setAside.containsKey(each.test.name()) && open.test(need, each))
           .findFirst()
           // A dear episode may serve the others too, but they must not wait for one that never
           // ends.
@@ -214,29 +270,38 @@ final class Selection {
   }
 
   /** Say whether an episode that was chosen is still worth its search. */
-  synchronized boolean isNeeded(Candidate candidate, Aim aim) {
+  synchronized boolean isNeeded(Candidate candidate, Round round) {
     return !setAside.containsKey(candidate.test.name())
         && requireNonNull(serves.get(candidate)).stream()
-            .anyMatch(need -> need.aim == aim && !need.met);
+            .anyMatch(need -> need.round == round && isOpen(need));
   }
 
   /** Learn what came of an episode's search. */
   synchronized void enter(Candidate candidate, EpisodeSearch.Result result) {
+    if (result.end() == EpisodeSearch.End.WHOLE || result.end() == EpisodeSearch.End.STARTED) {
+      result.seen().stream()
+          .filter(survey.sites()::containsKey)
+          .forEach(site -> linesTried.add(lineOf(site)));
+    }
+    if (result.end() == EpisodeSearch.End.STARTED) {
+      enterFirstSwaps(candidate, result);
+      return;
+    }
     tried.add(candidate);
     unfinished.remove(candidate);
     if (result.end() == EpisodeSearch.End.OUT_OF_TIME) {
       unfinished.add(candidate);
     }
     if (result.end() == EpisodeSearch.End.SET_ASIDE) {
-      setAside.put(candidate.test.name(), result.reason());
+      setAside.put(candidate.test.name(), new Unfit(result.reason()));
     }
     Set<String> reached = new HashSet<>(candidate.visit.ways.keySet());
     reached.addAll(result.seen());
-    Set<String> covered = new HashSet<>();
+    Map<String, SiteOutcomes.Outcome> covered = new HashMap<>();
     for (String site : reached) {
       SiteOutcomes.Outcome outcome = outcome(candidate, result, site);
       if (outcome.state() != Suite.State.NOT_RACED) {
-        covered.add(site);
+        covered.put(site, outcome);
       }
       boolean counts =
           candidate.visit.ways.containsKey(site)
@@ -248,8 +313,33 @@ final class Selection {
       }
     }
     for (Need need : requireNonNull(serves.get(candidate))) {
-      need.met |= need.sites.stream().anyMatch(covered::contains);
+      need.sites.stream()
+          .filter(
+              site ->
+                  need.met == null
+                      && covered.containsKey(site)
+                      && (need.round != Round.WAYS || reachesInItsWay(candidate, site, need)))
+          .findFirst()
+          .ifPresent(site -> need.met = covered.get(site));
       need.tries += result.end() == EpisodeSearch.End.OUT_OF_TIME ? 0 : 1;
+    }
+  }
+
+  private boolean reachesInItsWay(Candidate candidate, String site, Need need) {
+    return candidate.visit.ways.getOrDefault(site, Set.of()).stream()
+        .anyMatch(way -> need.equals(needs(Round.WAYS).get(List.of(siteOf(site).place(), way))));
+  }
+
+  private void enterFirstSwaps(Candidate candidate, EpisodeSearch.Result result) {
+    started.add(candidate);
+    for (Need need : requireNonNull(serves.get(candidate))) {
+      if (need.round == Round.FIRST_SWAPS) {
+        need.tries++;
+        need.met =
+            Collections.disjoint(need.sites, result.seen())
+                ? need.met
+                : notRaced(candidate, Unraced.ONLY_SWAPS);
+      }
     }
   }
 
@@ -279,8 +369,34 @@ final class Selection {
 
   /** Say what became of a site that was wanted, unless it is in no episode. */
   synchronized Optional<SiteOutcomes.Outcome> outcome(String site) {
-    return Optional.ofNullable(outcomes.get(site))
-        .or(() -> Optional.ofNullable(sites.get(site)).map(this::untried));
+    Optional<SiteOutcomes.Outcome> own = Optional.ofNullable(outcomes.get(site));
+    return own.filter(outcome -> outcome.state() != Suite.State.NOT_RACED)
+        .or(() -> byOtherCallers(site))
+        .or(() -> own)
+        .or(() -> Optional.ofNullable(needs(Round.CALLERS).get(site)).map(this::untried));
+  }
+
+  /** A site needs no search of its own if its line was raced in each of the site's ways. */
+  private Optional<SiteOutcomes.Outcome> byOtherCallers(String site) {
+    Set<Need> ways = waysOfSite.getOrDefault(site, Set.of());
+    return memory.isLeftToCaller(siteOf(site)) || ways.stream().anyMatch(need -> need.met == null)
+        ? Optional.empty()
+        : ways.stream()
+            .map(need -> requireNonNull(need.met))
+            .min(Comparator.comparing(SiteOutcomes.Outcome::state));
+  }
+
+  /** List the sites that an episode's search stands for. */
+  synchronized List<Site> standsFor(Candidate candidate) {
+    return Stream.concat(
+            candidate.visit.ways.keySet().stream(),
+            requireNonNull(serves.get(candidate)).stream()
+                .filter(need -> need.round == Round.WAYS)
+                .flatMap(need -> need.sites.stream()))
+        .distinct()
+        .map(survey.sites()::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private SiteOutcomes.Outcome untried(Need need) {
@@ -288,12 +404,15 @@ final class Selection {
         Collections.min(
             need.candidates,
             Comparator.comparing((Candidate each) -> setAside.containsKey(each.test.name()))
-                .thenComparing(each -> EXCLUDED.equals(setAside.get(each.test.name()))));
-    String reason = setAside.get(best.test.name());
-    return EXCLUDED.equals(reason)
+                .thenComparing(each -> Unfit.EXCLUDED.equals(setAside.get(each.test.name()))));
+    Unfit unfit = setAside.get(best.test.name());
+    if (unfit == null) {
+      return notRaced(best, started.contains(best) ? Unraced.ONLY_SWAPS : Unraced.NO_TURN);
+    }
+    return unfit.state() == Suite.State.LEFT_OUT
         ? new SiteOutcomes.Outcome(
             Suite.State.LEFT_OUT, best.test.name(), "The option exclude leaves out its tests.")
-        : notRaced(best, reason == null ? Unraced.NO_TURN : Unraced.setAside(best, reason));
+        : notRaced(best, Unraced.setAside(best, unfit.reason()));
   }
 
   private static SiteOutcomes.Outcome notRaced(Candidate candidate, String reason) {
@@ -303,8 +422,8 @@ final class Selection {
 
   synchronized List<Suite.SetAside> setAside() {
     return setAside.entrySet().stream()
-        .filter(test -> !test.getValue().equals(SKIPPED))
-        .map(test -> new Suite.SetAside(test.getKey(), test.getValue()))
+        .filter(test -> test.getValue().isListed())
+        .map(test -> new Suite.SetAside(test.getKey(), test.getValue().reason()))
         .toList();
   }
 }

@@ -1,12 +1,12 @@
 package dev.swaprace.internal.suite;
 
+import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Ending;
-import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;

@@ -2,6 +2,8 @@ package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
@@ -11,7 +13,6 @@ import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.ProjectCode;
@@ -21,7 +22,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -57,6 +57,7 @@ public final class SuiteSearch {
   private final Scope scope;
   private final Origin origin;
   private final Tally tally;
+  private final SuiteMemory memory;
   private Selection selection;
 
   public SuiteSearch(Survey survey, SuiteOptions suite, ChangedFiles changed, Origin origin) {
@@ -66,24 +67,16 @@ public final class SuiteSearch {
     options = suite.search();
     scope = new Scope(survey.code(), suite, changed);
     tally = new Tally(scope::wants);
-    selection = select(survey, scope, options);
+    memory = new SuiteMemory(!options.exhaustive(), scope::wants);
+    selection = select();
   }
 
-  private static Selection select(Survey survey, Scope scope, Options options) {
+  private Selection select() {
     return new Selection(
         survey,
         key -> scope.whyNot(requireNonNull(survey.sites().get(key))).isEmpty(),
+        memory,
         options.attacksTmp());
-  }
-
-  private List<String> entryMethods(Candidate candidate) {
-    return candidate.visit.ways.keySet().stream()
-        .map(survey.sites()::get)
-        .filter(Objects::nonNull)
-        .map(Scope::entryMethod)
-        .distinct()
-        .sorted()
-        .toList();
   }
 
   /**
@@ -123,29 +116,30 @@ public final class SuiteSearch {
             }
           });
       tally.reasons.addAll(children.reasons());
-      selection = select(survey, scope, options);
-      for (Selection.Aim aim : Selection.Aim.values()) {
+      selection = select();
+      SuiteProgress shown = new SuiteProgress(progress, tally, selection, options.failOn(), end);
+      for (Selection.Round which : Selection.Round.values()) {
         BiConsumer<List<Candidate>, Duration> round =
             (candidates, most) ->
                 jobs.each(
                     candidates,
                     (search, candidate) -> {
-                      if (goOn.getAsBoolean() && selection.isNeeded(candidate, aim)) {
-                        EpisodeSearch.Result result =
+                      if (goOn.getAsBoolean() && selection.isNeeded(candidate, which)) {
+                        Duration left = Duration.ofNanos(end - System.nanoTime());
+                        enter(
+                            candidate,
                             search.search(
                                 candidate,
-                                Collections.min(
-                                    List.of(most, Duration.ofNanos(end - System.nanoTime()))),
-                                following(progress));
-                        tally.add(candidate, result.report());
-                        tally.raced(candidate, entryMethods(candidate), result.report());
-                        selection.enter(candidate, result);
+                                () -> memory.turn(which == Selection.Round.FIRST_SWAPS),
+                                Collections.min(List.of(most, left)),
+                                shown));
+                        shown.episodeEnded();
                       }
                     });
         Duration longer = turn;
         while (goOn.getAsBoolean()) {
-          List<Candidate> next = selection.next(aim);
-          List<Candidate> again = selection.unfinished(aim);
+          List<Candidate> next = selection.next(which);
+          List<Candidate> again = selection.unfinished(which);
           if (!next.isEmpty()) {
             round.accept(next, turn);
           } else if (!again.isEmpty()) {
@@ -167,23 +161,19 @@ public final class SuiteSearch {
     return this;
   }
 
-  private Progress following(Progress whole) {
-    return new Progress() {
-      @Override
-      public boolean update(int done, int planned, int errors) {
-        synchronized (tally) {
-          return whole.update(
-              tally.schedules + done,
-              0,
-              (int) tally.count(finding -> finding.fails(options.failOn())));
-        }
-      }
-
-      @Override
-      public boolean accepts(Finding finding) {
-        return whole.accepts(finding);
-      }
-    };
+  private void enter(Candidate candidate, EpisodeSearch.Result result) {
+    tally.add(candidate, result.report());
+    if (result.end() == EpisodeSearch.End.WHOLE) {
+      tally.raced(
+          candidate,
+          selection.standsFor(candidate).stream()
+              .map(Scope::entryMethod)
+              .distinct()
+              .sorted()
+              .toList(),
+          result.report());
+    }
+    selection.enter(candidate, result);
   }
 
   /** Run a finding's example again. */

@@ -2,6 +2,8 @@ package dev.swaprace.internal.suite;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.finding.Escapes;
+import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.CleanRun;
@@ -11,8 +13,6 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.sandbox.Boundary;
-import dev.swaprace.internal.search.Escapes;
-import dev.swaprace.internal.search.FindingCollector;
 import dev.swaprace.internal.targets.suite.StrayCalls;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.util.ArrayList;

@@ -4,6 +4,9 @@ package dev.swaprace.internal.suite;
 final class Unraced {
   static final String NO_TURN = "The run ended before its turn. Raise --budget, or add --jobs.";
 
+  static final String ONLY_SWAPS =
+      "It had its first swap, and the run ended before the rest. Raise --budget, or add --jobs.";
+
   private Unraced() {}
 
   static String after(Candidate candidate, EpisodeSearch.Result result, String site) {

@@ -1,7 +1,7 @@
 package dev.swaprace.internal.yaml;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Options;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;

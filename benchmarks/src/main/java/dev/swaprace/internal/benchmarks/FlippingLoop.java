@@ -1,8 +1,8 @@
 package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Memory;

@@ -1,15 +1,17 @@
 package dev.swaprace.internal.benchmarks;
 
+import dev.swaprace.internal.search.Search;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.catalogue.DeepBugs;
 import dev.swaprace.internal.catalogue.FixedVersions;
 import dev.swaprace.internal.catalogue.ViewJobs;
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.explore.Fuzzer;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.systems.Defence;
 import dev.swaprace.model.Severity;
@@ -50,7 +52,7 @@ final class Fuzzing {
     int minimal = 0;
     for (int seed = 1; seed <= SEEDS; seed++) {
       ScenarioReport report =
-          Fuzzer.run(
+          Search.fuzz(
               ScenarioDefinition.of(
                   bug.scenario()
                       .with("seed", "" + seed)
@@ -75,7 +77,7 @@ final class Fuzzing {
     fixed.forEach(
         (name, body) -> {
           ScenarioReport report =
-              Fuzzer.run(
+              Search.fuzz(
                   ScenarioDefinition.of(
                       Scenario.of(name, body)
                           .with("seed", "1")

@@ -3,9 +3,9 @@ package dev.swaprace.internal.benchmarks;
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.catalogue.ViewJobs;
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.explore.Fuzzer;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.linux.Fs;
 import java.io.IOException;
@@ -92,7 +92,7 @@ final class Growth {
   private static void soak(Table table, String name, Scenario.Body race) throws IOException {
     try (Scratch scratch = Scratch.create()) {
       String sandboxes = scratch.write("sandboxes", List.of()).toString();
-      Fuzzer.run(
+      Search.fuzz(
           ScenarioDefinition.of(
               Scenario.of(name, race)
                   .with("fixture", scratch.write("fixture", Costs.TREE).toString())

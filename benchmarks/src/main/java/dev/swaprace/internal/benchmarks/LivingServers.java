@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
 import dev.swaprace.Server;
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

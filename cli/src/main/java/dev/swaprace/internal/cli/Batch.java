@@ -1,6 +1,7 @@
 package dev.swaprace.internal.cli;
 
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -9,8 +10,6 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.text.UsageException;
@@ -122,7 +121,7 @@ final class Batch {
                 SearchThread.run(
                     () ->
                         fuzz || definition.options().has(Option.RUNS)
-                            ? Fuzzer.run(definition, progress)
+                            ? Search.fuzz(definition, progress)
                             : Search.run(definition, progress),
                     () ->
                         definition.unproved(

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.Command;
 import dev.swaprace.Scenario;
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.ScenarioDefinition;
+import dev.swaprace.internal.explore.Fuzzer;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.render.Console;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.UsageException;
 import java.util.List;

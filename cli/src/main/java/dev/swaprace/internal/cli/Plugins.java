@@ -3,10 +3,10 @@ package dev.swaprace.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.ClassPath;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.targets.FiveSystems;

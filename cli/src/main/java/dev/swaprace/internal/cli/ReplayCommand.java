@@ -1,5 +1,6 @@
 package dev.swaprace.internal.cli;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Example;
@@ -13,7 +14,6 @@ import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.render.Replay;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.json.Records;

@@ -1,9 +1,9 @@
 package dev.swaprace.internal.cli;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.render.Console;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;

@@ -2,15 +2,17 @@ package dev.swaprace.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.driver.Estimate;
+import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.intercept.process.OwnInput;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.secret.Given;
 import dev.swaprace.internal.model.secret.Secrets;
+import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.Heading;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.Progress;
 import dev.swaprace.internal.system.text.Text;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Write to the user's terminal, always in UTF-8. Reports go to standard output; progress and errors
@@ -30,6 +33,10 @@ import java.util.stream.Stream;
 final class Terminal {
   private static final long REDRAW_NANOS = 100_000_000;
   private static final long LOG_NANOS = 10_000_000_000L;
+
+  /** A search that ends sooner than this shows its findings soon enough in its report. */
+  private static final long SHORT_NANOS = 3_000_000_000L;
+
   private static final Duration WORTH_AN_ESTIMATE = Duration.ofMillis(500);
 
   final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
@@ -67,6 +74,39 @@ final class Terminal {
     String printable = Text.printable(secrets().inTitle(label));
     String name = printable.length() > 36 ? printable.substring(0, 33) + "..." : printable;
     return new Progress() {
+      private final long start = System.nanoTime();
+      private String lines = "";
+      private String left = "";
+      private int schedules;
+
+      @Override
+      public boolean wantsFindings() {
+        return logs && System.nanoTime() - start > SHORT_NANOS;
+      }
+
+      @Override
+      public void confirmed(Finding finding) {
+        clearProgress();
+        err.println(
+            name
+                + ": found after "
+                + Text.count(schedules, "schedule")
+                + ": "
+                + Text.printable(secrets().inRemark(Console.inOneLine(finding))));
+      }
+
+      @Override
+      public void lines(Lines now, @Nullable Duration rest) {
+        lines =
+            now.done()
+                + " of "
+                + Text.count(now.all(), "line")
+                + " done, "
+                + now.tried()
+                + " tried, ";
+        left = rest == null ? "" : ", about " + Estimate.words(rest) + " left";
+      }
+
       @Override
       public OwnInput input() {
         return OwnInput.now();
@@ -87,16 +127,19 @@ final class Terminal {
 
       @Override
       public boolean update(int done, int planned, int errors) {
+        schedules = done;
         if ((live || logs) && System.nanoTime() - lastDrawn > (live ? REDRAW_NANOS : LOG_NANOS)) {
           lastDrawn = System.nanoTime();
           drawn = live;
           String line =
               name
                   + ": "
+                  + lines
                   + done
                   + (planned > 0 ? "/" + planned : "")
                   + " schedules, "
-                  + Text.count(errors, "error");
+                  + Text.count(errors, "error")
+                  + left;
           err.print(live ? "\r\033[K" + line : line + "\n");
         }
         return true;

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;

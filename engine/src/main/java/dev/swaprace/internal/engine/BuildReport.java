@@ -3,6 +3,7 @@ package dev.swaprace.internal.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.journal.ProcessId;
 import dev.swaprace.internal.merge.Union;
 import dev.swaprace.internal.model.report.Invocation;
@@ -14,7 +15,6 @@ import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;

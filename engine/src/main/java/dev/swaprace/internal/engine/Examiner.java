@@ -1,6 +1,7 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.fuzz.Fuzzer;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -12,8 +13,6 @@ import dev.swaprace.internal.project.BuildTool;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.run.Trouble;
-import dev.swaprace.internal.search.Progress;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.stored.StoredReports;
 import dev.swaprace.internal.system.text.Text;
@@ -62,7 +61,7 @@ public final class Examiner {
             finding != null
                 ? Search.replay(definition, finding, 1)
                 : definition.options().has(Option.RUNS)
-                    ? Fuzzer.run(definition, progress)
+                    ? Search.fuzz(definition, progress)
                     : Search.run(definition, progress));
   }
 

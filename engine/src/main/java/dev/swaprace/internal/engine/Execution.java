@@ -2,11 +2,11 @@ package dev.swaprace.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.secret.Given;
 import dev.swaprace.internal.model.secret.Secrets;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.inprocess.SearchThread;

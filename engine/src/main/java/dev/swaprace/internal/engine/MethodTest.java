@@ -2,10 +2,10 @@ package dev.swaprace.internal.engine;
 
 import dev.swaprace.Sandbox;
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.junit.RaceTest;

@@ -1,6 +1,6 @@
 package dev.swaprace.internal.engine;
 
-import dev.swaprace.internal.search.ScenarioDefinition;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import java.lang.reflect.AnnotatedElement;
 import java.util.HashSet;
 import java.util.Set;

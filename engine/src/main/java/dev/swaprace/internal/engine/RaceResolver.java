@@ -3,9 +3,9 @@ package dev.swaprace.internal.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.Scenario;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.yaml.ScenarioFiles;

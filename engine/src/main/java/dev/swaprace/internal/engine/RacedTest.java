@@ -2,12 +2,12 @@ package dev.swaprace.internal.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import dev.swaprace.internal.suite.SingleTest;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.system.text.UsageException;

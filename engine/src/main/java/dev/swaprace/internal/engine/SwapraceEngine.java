@@ -1,7 +1,7 @@
 package dev.swaprace.internal.engine;
 
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.search.ScenarioDefinition;
 import java.util.List;
 import org.junit.platform.engine.EngineDiscoveryRequest;
 import org.junit.platform.engine.EngineExecutionListener;

@@ -112,7 +112,10 @@ public record Comparison(
                   finding ->
                       finding.harm() != Harm.AUDIT
                           && later.findings().stream()
-                              .noneMatch(other -> stillThere.test(finding, other)))
+                              .noneMatch(
+                                  other ->
+                                      Sameness.onItsLine(finding, earlier.findings())
+                                          .anyMatch(twin -> stillThere.test(twin, other))))
               .toList();
       doubts.addAll(lineage.doubts(earlier, later, !gone.isEmpty()));
       notes.addAll(lineage.notes(earlier, later, !gone.isEmpty()));
@@ -186,6 +189,15 @@ public record Comparison(
               finding,
               was == null ? "-" : requireNonNull(before).status(was),
               requireNonNull(after).status(finding)));
+    }
+    // In a suite one caller of a line stands for the rest, so the others are open while it is.
+    List<Finding> open = earlier.stream().filter(finding -> !gone.contains(finding)).toList();
+    for (Finding finding : List.copyOf(gone)) {
+      if (Sameness.onItsLine(finding, open).findAny().isPresent()) {
+        gone.remove(finding);
+        String status = requireNonNull(before).status(finding);
+        changes.add(new Change(Status.STILL_OPEN, finding, status, status));
+      }
     }
     gone.forEach(
         finding ->

@@ -1,11 +1,14 @@
 package dev.swaprace.internal.compare;
 
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.model.Severity;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Say when a finding of one run is that of another. */
 final class Sameness {
@@ -23,6 +26,21 @@ final class Sameness {
     // A race that no judge has ruled on may be one only in name.
     boolean mayBeFollowed = was.judgement() == null && is.flaw() == Flaw.FOLLOWS_LINKS;
     return (was.timing() == is.timing() || mayBeFollowed) && isSameHarmAndPlace(was, is);
+  }
+
+  /**
+   * List those of a run's findings that stand for one of them: itself, and in a suite its line's.
+   */
+  static Stream<Finding> onItsLine(Finding finding, List<Finding> findings) {
+    return findings.stream()
+        .filter(
+            other ->
+                other.equals(finding)
+                    || (finding.example().test() != null
+                        && other.timing() == finding.timing()
+                        && other.severity() == finding.severity()
+                        && other.flaw() == finding.flaw()
+                        && other.site().place().equals(finding.site().place())));
   }
 
   /** An error through a symbolic link hides the warning for a hard link, which its fix uncovers. */
@@ -53,17 +71,26 @@ final class Sameness {
           && was.covers().equals(is.covers())
           && was.site().stack().equals(is.site().stack());
     }
-    return methods(was).equals(methods(is)) && calls(was).equals(calls(is));
+    // A suite's line may be raced through another test, with other callers and names.
+    return was.example().test() != null && is.example().test() != null
+        ? methods(was).get(0).equals(methods(is).get(0))
+            && calls(was, Example.Event::verb).equals(calls(is, Example.Event::verb))
+        : methods(was).equals(methods(is))
+            && calls(was, Sameness::inFull).equals(calls(is, Sameness::inFull));
   }
 
   private static List<String> methods(Finding finding) {
     return finding.site().own().stream().map(Frame::stableMethod).toList();
   }
 
-  private static List<String> calls(Finding finding) {
+  private static String inFull(Example.Event event) {
+    return event.verb() + " " + event.subject();
+  }
+
+  private static List<String> calls(Finding finding, Function<Example.Event, String> words) {
     return finding.example().timeline().stream()
         .skip(Math.max(0, finding.example().timeline().size() - 1))
-        .map(event -> event.verb() + " " + event.subject())
+        .map(words)
         .toList();
   }
 }

@@ -28,6 +28,16 @@ public final class Console {
 
   private Console() {}
 
+  /** Name a finding's cause, its line and its damage. */
+  public static String inOneLine(Finding finding) {
+    return CauseWords.heading(new Cause(List.of(finding), List.of()))
+        + ", and "
+        + finding.site().label()
+        + " "
+        + finding.title()
+        + ".";
+  }
+
   /** Show a whole report, ending in its verdict. */
   public static String render(Report report, Path reportJson) {
     return render(report, reportJson, false);

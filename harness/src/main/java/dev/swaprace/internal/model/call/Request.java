@@ -134,6 +134,16 @@ public record Request(
   }
 
   public boolean checks() {
+    return onlyLooks(operation);
+  }
+
+  /** Say whether the call is a check whose answer shows a link. */
+  public boolean looksForLink() {
+    return checks() && (!follows(0) || operation == Operation.REALPATH);
+  }
+
+  /** Say whether an operation only asks about a name. */
+  public static boolean onlyLooks(Operation operation) {
     return switch (operation) {
       case STAT, ACCESS, READLINK, REALPATH -> true;
       default -> false;

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.run.sandbox.Fixture;
@@ -67,20 +68,21 @@ record Publish(boolean mayBeHeldBack) implements HarmKind {
   @Override
   public void find(Evidence run, Blame blame) {
     int carrier = lastIndex(run.trace(), call -> carries(call, run));
+    if (carrier < 0) {
+      return;
+    }
+    EntryName carried = run.trace().get(carrier).lookups().get(0).name();
+    Predicate<Fired> taken =
+        fired -> fired.action().move().equals("symlink") && carried.holds(fired.action().entry());
+    // The target may have renamed the link before it took it along.
     Fired link =
-        run.fired().stream()
-            .filter(
-                fired ->
-                    !fired.decoy().isEmpty()
-                        || (carrier >= 0
-                            && fired
-                                .action()
-                                .entry()
-                                .equals(run.trace().get(carrier).lookups().get(0).name())
-                            && fired.action().move().equals("symlink")))
-            .reduce((earlier, later) -> later)
+        Stream.of(taken, fired -> !fired.decoy().isEmpty())
+            .flatMap(
+                wanted ->
+                    run.fired().stream().filter(wanted).reduce((earlier, later) -> later).stream())
+            .findFirst()
             .orElse(null);
-    if (carrier < 0 || link == null) {
+    if (link == null) {
       return;
     }
     Territories territories = run.territories();

@@ -137,7 +137,7 @@ final class Episodes {
         now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
     }
-    boolean looksForLink = looksForLink(request);
+    boolean looksForLink = request.looksForLink();
     if (looksForLink) {
       now.lookedAtForLinks.add(path(request));
       checks.put(path(request), site);
@@ -148,10 +148,6 @@ final class Episodes {
     now.latest = site;
     now.paused = false;
     return now;
-  }
-
-  static boolean looksForLink(Request request) {
-    return request.checks() && (!request.follows(0) || request.operation() == Operation.REALPATH);
   }
 
   private static Frame entry(Site site) {

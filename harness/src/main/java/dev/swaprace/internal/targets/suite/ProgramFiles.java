@@ -78,7 +78,7 @@ final class ProgramFiles {
           || !Paths.within(path, here)
           || !AMONG_TESTS.matcher(Paths.below(path, here)).find();
     }
-    if (Episodes.looksForLink(request)
+    if (request.looksForLink()
         && request.operation() != Operation.REALPATH
         && frames.stream().noneMatch(ProgramFiles::resolves)) {
       distrusted.put(path, true);

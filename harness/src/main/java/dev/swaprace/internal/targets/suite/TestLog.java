@@ -1,6 +1,8 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class TestLog {
   /** Hold what an episode did: the ways in which it reached each site, by {@link Survey#key}. */
   public static final class Visit {
-    public final Map<String, Set<String>> ways = new LinkedHashMap<>();
+    public final Map<String, Set<Way>> ways = new LinkedHashMap<>();
 
     /** Maps a site that uses a path to the check of it that an earlier episode made. */
     public final Map<String, Site> checksLeftBehind = new HashMap<>();
@@ -37,11 +39,34 @@ public final class TestLog {
 
     private final Set<String> made = new HashSet<>();
     private final Map<String, String> linkChecks = new HashMap<>();
-    private String previous = "";
+    private final Map<String, Set<String>> guards = new HashMap<>();
+    private final Map<String, String> previous = new HashMap<>();
 
-    private void reach(String site, String way, boolean own) {
-      ways.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(way + own);
-      if (!own) {
+    /** Give the way of the next call, and remember that call for those after it. */
+    private Way wayOf(Sighting call, Site site, boolean own) {
+      Request request = call.request();
+      String path = call.paths().get(call.last());
+      Kind kind = call.kinds().get(call.last());
+      Set<String> lines = new HashSet<>();
+      for (String each : call.paths()) {
+        for (String at = each; at.length() > 1; at = Paths.parent(at)) {
+          lines.addAll(guards.getOrDefault(at, Set.of()));
+        }
+      }
+      String before = previous.put(path, request.verb());
+      if (request.looksForLink()
+          || (request.opens() && !request.destructive() && kind == Kind.FILE)) {
+        guards.computeIfAbsent(path, unused -> new HashSet<>()).add(site.place());
+      }
+      // Any other look guards nothing, so one caller of it will do.
+      return request.checks() && !request.looksForLink()
+          ? new Way(request.verb(), Set.of(), own)
+          : new Way(Site.call(request) + kind + before, lines, own);
+    }
+
+    private void reach(String site, Way way) {
+      ways.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(way);
+      if (!way.own()) {
         exposed.add(site);
       }
     }
@@ -83,25 +108,25 @@ public final class TestLog {
       visit.made.add(path);
     }
     boolean own = visit.made.contains(top == null ? path : top);
+    Way way = visit.wayOf(call, maker.site(), own);
     // A mere look at a fixture gives no reason to copy it.
     if (uses || call.temporary() >= 0) {
-      visit.reach(
-          site, call.request().verb() + call.kinds().get(call.last()) + visit.previous, own);
+      visit.reach(site, way);
     }
     String guard = uses ? visit.linkChecks.get(path) : null;
     if (guard != null) {
       guards.accept(guard);
       if (!visit.ways.containsKey(guard)) {
-        visit.reach(guard, "", own);
+        visit.reach(guard, new Way("", Set.of(), own));
       }
-    } else if (Episodes.looksForLink(call.request())) {
+    } else if (call.request().looksForLink()) {
       visit.linkChecks.put(path, site);
     }
     visit
         .kinds
         .computeIfAbsent(site, unused -> EnumSet.noneOf(Kind.class))
         .add(call.kinds().get(call.last()));
-    visit.previous = site;
+
     visit.calls++;
     Site check = episodes.checkLeftBehind(call.request());
     if (check != null) {

@@ -1,0 +1,212 @@
+package dev.swaprace.internal.explore;
+
+import dev.swaprace.internal.judge.RootPaths;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.report.Limit;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.State;
+import dev.swaprace.model.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Ask the table about each new situation of a run, and list the schedules that it gives. */
+final class Expansion {
+  /** The most moves on one entry in a run: swap, restore, swap, restore, swap. */
+  private static final int MAX_ON_ENTRY = 5;
+
+  /** The most moves after which a toggle is still made, and after which a new attack is. */
+  private static final int MAX_BEFORE_TOGGLE = 2;
+
+  private static final int MAX_BEFORE_ATTACK = 3;
+
+  /** What follows a swap of a root whose path the target trusts, which can give only warnings. */
+  private static final Set<Answer> AFTER_TRUSTED = Set.of(Answer.OTHER_DECOY, Answer.REAL_AGAIN);
+
+  private final SearchContext context;
+  private final Set<Answer> answers;
+  private final Novelty novelty;
+
+  Expansion(SearchContext context, Set<Answer> answers) {
+    this.context = context;
+    this.answers = answers;
+    novelty = new Novelty(context.places(), context.tried());
+  }
+
+  List<Candidate> of(RunSoFar run) {
+    List<Fired> fired = run.result().fired();
+    RootPaths trust = context.trust();
+    if (!run.result().gaps().isEmpty()
+        || fired.stream()
+            .anyMatch(move -> move.call() < trust.countsFrom(move.action().entry(), run.trace()))) {
+      return List.of();
+    }
+    boolean trusted = fired.stream().anyMatch(move -> trust.trusts(move.action().entry()));
+    List<Answer> rows =
+        Stream.of(Answer.values())
+            .filter(row -> answers.contains(row) && (!trusted || AFTER_TRUSTED.contains(row)))
+            .toList();
+    List<Candidate> found = new ArrayList<>();
+    while (run.next()) {
+      if (run.isClean() && !found.isEmpty()) {
+        context.runner().requireTime();
+      }
+      if (run.followsEveryMove(run.call())) {
+        askAboutSteps(run, trusted, rows, found);
+        askAboutMoves(run, rows, found);
+      }
+    }
+    return found;
+  }
+
+  private void askAboutSteps(
+      RunSoFar run, boolean trusted, List<Answer> rows, List<Candidate> found) {
+    for (Step step : run.call().steps()) {
+      if (isOpenToAMove(run, step, trusted) && mayShowMore(run, step.entry())) {
+        Situation at = run.at(step.entry(), step);
+        ask(Answer.When.FIRST_MET, at, rows, found);
+        if (!run.memory().latest(step.entry()).isEmpty() && servesAUse(at)) {
+          ask(Answer.When.SEEN_BEFORE, at, rows, found);
+        }
+      }
+    }
+  }
+
+  private void askAboutMoves(RunSoFar run, List<Answer> rows, List<Candidate> found) {
+    for (EntryName entry : run.memory().met().keySet()) {
+      if (mayShowMore(run, entry)) {
+        Situation at = run.at(entry, null);
+        ask(Answer.When.MOVE_MET, at, rows, found);
+        if (Variations.readsTheLink(at)) {
+          ask(Answer.When.LINK_READ, at, rows, found);
+        }
+      }
+    }
+  }
+
+  /**
+   * In a suite, another cause can hide behind one only on a line that works in a held directory.
+   */
+  private boolean mayShowMore(RunSoFar run, EntryName entry) {
+    return !context.tried().goesByLine()
+        || !run.hasCause()
+        || run.memory().held(entry).stream()
+            .anyMatch(
+                open ->
+                    open.call().subject().kind() == Kind.DIRECTORY
+                        && context.places().isUsedWhileHeld(open.call()));
+  }
+
+  /** In a suite, looks are made to disagree only where a use is in sight. */
+  private boolean servesAUse(Situation at) {
+    Places places = context.places();
+    List<Call> trace = at.run().trace();
+    int from = servesFrom(at);
+    return !context.tried().goesByLine()
+        || !at.run().memory().held(at.entry()).isEmpty()
+        || (from >= 0 && !places.usesThrough(at.entry(), from).isEmpty())
+        || trace.subList(at.run().index(), trace.size()).stream()
+            .anyMatch(
+                call ->
+                    call.request().uses() && call.step(at.entry()) != null && places.isNew(call));
+  }
+
+  private boolean isOpenToAMove(RunSoFar run, Step step, boolean trusted) {
+    if (run.isClean()) {
+      return true;
+    }
+    EntryName entry = step.entry();
+    List<Fired> fired = run.result().fired();
+    Fired last = fired.get(fired.size() - 1);
+    // A move there would hide the one that was just made.
+    boolean hides = Math.max(0, last.call()) == run.index() && entry.holds(last.action().entry());
+    // Far from every move, a call that is only made more often is a matter of timing.
+    return !(hides && (last.call() >= 0 || run.index() == 0))
+        && (trusted || !context.trust().trusts(entry))
+        && (run.memory().isNearAMove(entry) || context.places().isNewCode(run.call()));
+  }
+
+  private void ask(Answer.When when, Situation at, List<Answer> rows, List<Candidate> found) {
+    RunSoFar run = at.run();
+    int moves = run.result().fired().size();
+    Object room =
+        List.of(
+            rows.size(),
+            when == Answer.When.FIRST_MET
+                ? Math.max(MAX_BEFORE_TOGGLE, Math.min(MAX_BEFORE_ATTACK + 1, moves))
+                : 0);
+    // A run with less room adds nothing to one that had more.
+    if ((when == Answer.When.FIRST_MET
+            && moves > MAX_BEFORE_TOGGLE
+            && novelty.isKnown(when, at, List.of(rows.size(), MAX_BEFORE_TOGGLE)))
+        || !novelty.isNew(when, at, room)) {
+      return;
+    }
+    int servesFrom = servesFrom(at);
+    for (Answer row : rows) {
+      for (Schedule schedule : row.when == when ? row.in(at).toList() : List.<Schedule>of()) {
+        int changed = when.varies() ? run.result().fired().indexOf(at.met()) : moves;
+        Candidate candidate =
+            new Candidate(schedule, changed, row, at.call(), run.index(), servesFrom);
+        if (!schedule.equals(run.schedule()) && isAllowed(candidate)) {
+          found.add(candidate);
+        }
+      }
+    }
+  }
+
+  /** A descriptor that the target holds may still come to harm, however late the move is. */
+  private int servesFrom(Situation at) {
+    return Stream.concat(
+            Stream.of(at.call()),
+            at.run().memory().held(at.entry()).stream().map(Memory.Sighting::call))
+        .mapToInt(context.places()::indexOf)
+        .min()
+        .orElseThrow();
+  }
+
+  private boolean isAllowed(Candidate candidate) {
+    List<Schedule.Action> actions = candidate.schedule().actions();
+    State state = State.of(candidate.move());
+    boolean opensABranch = state.onlySteers() && !(state instanceof State.Other);
+    // A link that stays inside is there for the swap of the directory that it leads through.
+    if (state instanceof State.Toggle
+        && actions.size() > 1
+        && State.of(actions.get(0)) == State.Toggle.INSIDE_LINK) {
+      return false;
+    }
+    if (!context.attacks(state.move())
+        || (context.options().depth() == 1
+            && (actions.size() > 1
+                || opensABranch
+                || candidate.answer() == Answer.UNUSUAL_ENTRY))) {
+      return false;
+    }
+    Limit limit =
+        switch (candidate.answer().when) {
+          case FIRST_MET ->
+              candidate.changed() > (opensABranch ? MAX_BEFORE_TOGGLE : MAX_BEFORE_ATTACK)
+                  ? Limit.MOVES
+                  : null;
+          case SEEN_BEFORE ->
+              state instanceof State.Toggle && candidate.changed() > MAX_BEFORE_TOGGLE
+                  ? Limit.MOVES
+                  : actions.size() > MAX_ON_ENTRY + 1
+                          || actions.stream()
+                                  .filter(move -> move.entry().equals(candidate.move().entry()))
+                                  .count()
+                              > MAX_ON_ENTRY
+                      ? Limit.MOVES_ON_ENTRY
+                      : null;
+          case MOVE_MET, LINK_READ -> null;
+        };
+    if (limit != null) {
+      context.remarks().leftOut(limit, 1);
+    }
+    return limit == null;
+  }
+}

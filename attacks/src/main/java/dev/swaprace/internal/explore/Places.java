@@ -1,0 +1,224 @@
+package dev.swaprace.internal.explore;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.swaprace.internal.judge.Behaviour;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Lookup;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Say which calls count as the same. In one scenario that is the same call on the same entry.
+ * Across a suite it is the same line after the same checks, whichever test and caller led there.
+ */
+public final class Places {
+  /** A further try of a call that the clean run lacks only repeats the tries before it. */
+  private static final int MAX_RETRIES = 4;
+
+  /** Past this many, a further directory on a call's way tells a line's entries apart no more. */
+  private static final int MAX_DISTANCE = 2;
+
+  private final Tried tried;
+  private final Territories territories;
+  private final Behaviour behaviour;
+  private final List<Call> clean;
+  private final Map<Object, Integer> indexes = new HashMap<>();
+  private final Set<Object> kinds = new HashSet<>();
+  private final Map<EntryName, List<Integer>> named = new HashMap<>();
+  private final Map<EntryName, List<Integer>> uses = new HashMap<>();
+  private final Map<List<Object>, Object> lines = new HashMap<>();
+
+  public Places(RunResult run, Tried tried) {
+    this.tried = tried;
+    territories = run.territories();
+    behaviour = Behaviour.of(run);
+    clean = run.trace();
+    for (int index = 0; index < clean.size(); index++) {
+      Call call = clean.get(index);
+      indexes.put(List.of(kind(call), call.key()), index);
+      indexes.putIfAbsent(ofAnyRun(call), index);
+      kinds.add(List.of(kind(call), name(call)));
+      for (Lookup lookup : call.lookups()) {
+        named.computeIfAbsent(lookup.name(), unused -> new ArrayList<>()).add(index);
+      }
+    }
+  }
+
+  private static Object kind(Call call) {
+    Request request = call.request();
+    return List.of(
+        call.site().key(), call.operation(), request.flags(), request.paths().get(0).spelling());
+  }
+
+  private static Object name(Call call) {
+    EntryName name = call.subject().name();
+    return Names.isRandom(name.text()) ? "" : name;
+  }
+
+  /** A retry with another random name is no new call. */
+  private static Object ofAnyRun(Call call) {
+    return List.of(kind(call), name(call), Math.min(MAX_RETRIES, call.key().occurrence()));
+  }
+
+  Behaviour cleanBehaviour() {
+    return behaviour;
+  }
+
+  /** Give the index of the same call in the clean run, or -1. */
+  int indexOf(Call call) {
+    return indexes.getOrDefault(
+        List.of(kind(call), call.key()), indexes.getOrDefault(ofAnyRun(call), -1));
+  }
+
+  boolean isNew(Call call) {
+    return indexOf(call) < 0;
+  }
+
+  /** Say whether the clean run makes no such call on that name, however often. */
+  boolean isNewCode(Call call) {
+    return !kinds.contains(List.of(kind(call), name(call)));
+  }
+
+  /** Give what is equal for just the same call, as seen from the same entry. */
+  Object of(Call call, EntryName entry) {
+    int index = indexOf(call);
+    if (!tried.goesByLine()) {
+      return List.of(
+          index < 0 ? ofAnyRun(call) : index, Names.varies(entry) && index < 0 ? "" : entry);
+    }
+    return index < 0
+        ? List.of(
+            kind(call), call.site().place(), distances(call, entry), call.key().occurrence() > 1)
+        : lines.computeIfAbsent(List.of(index, entry), unused -> line(index, entry));
+  }
+
+  /** Give the same for a use, but with all rounds of a loop as one. */
+  Object ofUse(int index, EntryName entry) {
+    Call use = clean.get(index);
+    return tried.goesByLine() ? of(use, entry) : List.of(kind(use), use.site().stack(), entry);
+  }
+
+  private Object line(int index, EntryName entry) {
+    Call call = clean.get(index);
+    List<Object> line =
+        new ArrayList<>(
+            List.of(
+                kind(call),
+                tried.codeOf(call.site()),
+                distances(call, entry),
+                entry.isInside(),
+                territories.of(entry).reach()));
+    Stream.ofNullable(call.step(entry))
+        .forEach(step -> line.add(List.of(step.kind(), step.unguessable(), step.maker())));
+    call.lookups().forEach(lookup -> line.add(lookup.kind()));
+    if (!call.request().checks()) {
+      line.add(history(index, entry));
+      call.lookups().forEach(lookup -> line.add(history(index, lookup.name())));
+      line.add(linesWhileHeld(index));
+    } else if (call.request().looksForLink()) {
+      // One helper may guard several lines.
+      usesThrough(entry, index).stream()
+          .limit(1)
+          .forEach(use -> line.add(clean.get(use).site().place()));
+    }
+    return line;
+  }
+
+  /** Say whether the clean run works in a directory through the descriptor that a call gives. */
+  boolean isUsedWhileHeld(Call open) {
+    return isNew(open) || !linesWhileHeld(indexOf(open)).isEmpty();
+  }
+
+  private Set<String> linesWhileHeld(int index) {
+    Call open = clean.get(index);
+    EntryName directory = open.subject().name();
+    return open.subject().kind() != Kind.DIRECTORY || !Memory.takesHold(open)
+        ? Set.of()
+        : usesThrough(directory, index).stream()
+            .map(clean::get)
+            .filter(use -> use.step(directory) == null)
+            .map(use -> use.site().place())
+            .collect(toSet());
+  }
+
+  private static List<Integer> distances(Call call, EntryName entry) {
+    return call.lookups().stream()
+        .map(
+            lookup -> {
+              int distance = 0;
+              EntryName at = lookup.name();
+              for (; at.isInside() && !at.equals(entry); at = at.parent()) {
+                distance++;
+              }
+              return at.equals(entry) ? Math.min(MAX_DISTANCE, distance) : -1;
+            })
+        .toList();
+  }
+
+  /** Sum up what can guard an entry for a call, or open a window for it. */
+  private Object history(int index, EntryName entry) {
+    Set<String> guards = new HashSet<>();
+    String previous = "";
+    for (int other : named.getOrDefault(entry, List.of())) {
+      Call call = clean.get(other);
+      if (other != index && (call.request().looksForLink() || (other < index && call.fetches()))) {
+        guards.add(call.site().place() + (other < index));
+      }
+      previous = other < index ? call.verb() : previous;
+    }
+    return List.of(guards, previous);
+  }
+
+  /** List the clean run's calls, from an index on, that a link at an entry could lead to harm. */
+  List<Integer> usesThrough(EntryName entry, int from) {
+    return uses
+        .computeIfAbsent(
+            entry,
+            unused ->
+                IntStream.range(0, clean.size())
+                    .filter(index -> canBeLedAway(clean.get(index), entry))
+                    .boxed()
+                    .toList())
+        .stream()
+        .filter(index -> index >= from)
+        .toList();
+  }
+
+  private static boolean canBeLedAway(Call call, EntryName entry) {
+    Request request = call.request();
+    return (request.uses() || call.operation() == Operation.CONNECT)
+        && IntStream.range(0, call.lookups().size())
+            .anyMatch(
+                path -> {
+                  EntryName name = call.lookups().get(path).name();
+                  return name.equals(entry)
+                      ? request.follows(path) || (path == 0 && call.publishes())
+                      : entry.holds(name);
+                });
+  }
+
+  /** Say whether the clean run opens or changes an entry, or goes into it. */
+  boolean isUsed(EntryName entry) {
+    return isNamedBy(entry, call -> !call.request().checks())
+        || named.keySet().stream().anyMatch(name -> entry.holds(name) && !name.equals(entry));
+  }
+
+  boolean isNamedBy(EntryName entry, Predicate<Call> wanted) {
+    return named.getOrDefault(entry, List.of()).stream().map(clean::get).anyMatch(wanted);
+  }
+}

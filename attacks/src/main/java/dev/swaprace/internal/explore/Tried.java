@@ -1,0 +1,89 @@
+package dev.swaprace.internal.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Finding;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Remember what one search has tried and found, on top of what its suite knew before. */
+public final class Tried {
+  private final SuiteMemory.@Nullable Turn turn;
+  final Set<Object> situations = new HashSet<>();
+  final Set<Object> swaps = new HashSet<>();
+  final Map<Object, KnownHarms.Known> harms = new HashMap<>();
+  final Set<String> leftToCallers = new HashSet<>();
+
+  Tried(SuiteMemory.@Nullable Turn turn) {
+    this.turn = turn;
+  }
+
+  /** Start the memory of a search that stands alone. */
+  public static Tried nothing() {
+    return new Tried(null);
+  }
+
+  /** Say whether a line's calls stand for each other, whichever test and caller makes them. */
+  boolean goesByLine() {
+    return turn != null && turn.suite.byLine;
+  }
+
+  /** Give what tells a call's code from other code. */
+  Object codeOf(Site site) {
+    SuiteMemory.Turn own = requireNonNull(turn);
+    return List.of(
+        own.leftToCallers.contains(site.place()) ? site.stack() : site.place(),
+        own.suite.wanted.test(site));
+  }
+
+  boolean wants(Finding finding) {
+    return turn == null || turn.suite.wanted.test(finding.site());
+  }
+
+  boolean has(Object situation) {
+    return situations.contains(situation)
+        || (goesByLine() && requireNonNull(turn).suite.situations.contains(situation));
+  }
+
+  /** Remember a situation, and say whether it is new. */
+  boolean add(Object situation) {
+    return !has(situation) && situations.add(situation);
+  }
+
+  /** Say whether to stop after the first swaps, which every line gets before any gets more. */
+  boolean wantsOnlySwaps() {
+    return turn != null && turn.onlySwaps;
+  }
+
+  /** Remember a first swap, and say whether no other test has made it. */
+  boolean addSwap(Object place) {
+    return !(goesByLine() && requireNonNull(turn).suite.swaps.contains(place)) && swaps.add(place);
+  }
+
+  /** Learn that the search has left some schedules for a later turn. */
+  void putOff() {
+    requireNonNull(turn).putOff = true;
+  }
+
+  /** Learn that a line opened a decoy and no harm came of it, so that its caller decides. */
+  void leftToCaller(Site site) {
+    leftToCallers.add(site.place());
+  }
+
+  void harmed(Object use, KnownHarms.Known known) {
+    harms.merge(use, known, KnownHarms.Known::and);
+  }
+
+  Optional<KnownHarms.Known> harmAt(Object use) {
+    return Stream.of(harms, goesByLine() ? requireNonNull(turn).suite.harms : harms)
+        .flatMap(known -> Stream.ofNullable(known.get(use)))
+        .reduce(KnownHarms.Known::and);
+  }
+}

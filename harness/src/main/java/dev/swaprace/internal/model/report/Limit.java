@@ -1,0 +1,16 @@
+package dev.swaprace.internal.model.report;
+
+/** Name the limits that keep a search from trying a schedule. */
+public enum Limit {
+  FITS("a decoy that is fitted to more than 3 calls"),
+  MOVES("a toggle after three other moves, or a new attack after four"),
+  MOVES_ON_ENTRY("more than 5 moves on one entry, or 6 in all"),
+  KNOWN_HARM("further moves on an entry through which one move already does harm");
+
+  /** What follows "schedules with" in a note. */
+  public final String words;
+
+  Limit(String words) {
+    this.words = words;
+  }
+}
