@@ -2,8 +2,8 @@ package dev.swaprace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.ScenarioReport;
-import dev.swaprace.internal.run.sandbox.Boundary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +56,6 @@ class OutsideTheSandboxTest {
                   });
             });
     assertThat(Races.harms(report)).contains("error overwrite");
-    assertThat(report.notes()).noneMatch(note -> note.startsWith(Boundary.NOTE));
+    assertThat(report.topics()).noneMatch(note -> note.topic() == Note.Topic.REFUSED);
   }
 }

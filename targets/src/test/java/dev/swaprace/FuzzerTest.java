@@ -37,7 +37,13 @@ class FuzzerTest {
   @EnumSource
   void aDeepBugIsFoundAndShrunkByTheFuzzer(DeepBugs bug) {
     boolean followsFromTheTrace =
-        Set.of(DeepBugs.THREE_MOVES, DeepBugs.STALE_FILE, DeepBugs.VANISHING_FILE).contains(bug);
+        Set.of(
+                DeepBugs.TWO_ENTRIES,
+                DeepBugs.RETRY_LOOP,
+                DeepBugs.THREE_MOVES,
+                DeepBugs.STALE_FILE,
+                DeepBugs.VANISHING_FILE)
+            .contains(bug);
     assertThat(Search.run(ScenarioDefinition.of(bug.scenario()), Progress.NONE).verdict())
         .isEqualTo(followsFromTheTrace ? Verdict.RED : Verdict.GREEN);
 

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.ClassPath;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.report.Origin;
@@ -194,11 +195,12 @@ public record Baseline(
               + "). Fix its source of randomness, such as a seed or a clock.");
     } else if (!rest.isEmpty()) {
       remarks.note(
-          "Not tried: "
-              + Text.count(rest.size(), "call")
-              + " that only one clean run made, such as "
-              + rest.get(0).key().label()
-              + ". Other calls from the same sites were.");
+          Note.Topic.UNTESTED.note(
+              "Not tried: "
+                  + Text.count(rest.size(), "call")
+                  + " that only one clean run made, such as "
+                  + rest.get(0).key().label()
+                  + ". Other calls from the same sites were."));
     }
     return new Baseline(
         second,
@@ -319,11 +321,12 @@ public record Baseline(
                             + " shared";
                   };
               remarks.note(
-                  "The clean run also wrote to "
-                      + (place.equals("<root>") ? "the root's parent" : place)
-                      + ", which was not attacked. To test that, "
-                      + remedy
-                      + ".");
+                  Note.Topic.UNTESTED.note(
+                      "The clean run also wrote to "
+                          + (place.equals("<root>") ? "the root's parent" : place)
+                          + ", which was not attacked. To test that, "
+                          + remedy
+                          + "."));
             });
   }
 }

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.driver;
 
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.run.RunResult;
 import java.time.Duration;
 
@@ -28,14 +29,16 @@ public final class ColdHome {
     if (warm.ending().succeeded()
         && (fewer || (cold.compareTo(SLOW) >= 0 && time.multipliedBy(2).compareTo(cold) < 0))) {
       remarks.note(
-          "The target is slow because its HOME is cold: a run "
-              + (fewer
-                  ? "makes " + calls + " calls, and " + warm.trace().size()
-                  : "takes " + cold.toMillis() + " ms, and " + time.toMillis() + " ms")
-              + " with what the last run left there. Run it once yourself with HOME set to a new"
-              + " directory"
-              + (clean.language() == Language.JAVA ? " (and -Duser.home)" : "")
-              + ", and give that with --home DIR. The code that fills HOME is then not tested.");
+          Note.Topic.UNTESTED.note(
+              "The target is slow because its HOME is cold: a run "
+                  + (fewer
+                      ? "makes " + calls + " calls, and " + warm.trace().size()
+                      : "takes " + cold.toMillis() + " ms, and " + time.toMillis() + " ms")
+                  + " with what the last run left there. Run it once yourself with HOME set to a"
+                  + " new directory"
+                  + (clean.language() == Language.JAVA ? " (and -Duser.home)" : "")
+                  + ", and give that with --home DIR. The code that fills HOME is then not"
+                  + " tested."));
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.swaprace.internal.driver;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.finding.Identities;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Finding;
@@ -61,7 +60,8 @@ public record Expectation(Set<Harm> harms, boolean failsFast) {
         .anyMatch(
             known ->
                 known.harm() == finding.harm()
-                    || (Identities.shareTheirEntry(known, finding)
+                    || (known.isOfOneEntry()
+                        && known.coveredEntries().equals(finding.coveredEntries())
                         && program(known).equals(program(finding))));
   }
 

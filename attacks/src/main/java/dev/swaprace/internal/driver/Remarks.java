@@ -1,14 +1,14 @@
 package dev.swaprace.internal.driver;
 
-import dev.swaprace.internal.model.report.Limit;
-import dev.swaprace.internal.model.report.NotTried;
+import dev.swaprace.internal.model.note.Limit;
+import dev.swaprace.internal.model.note.Note;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Collect what a report says beside its findings. A reason makes it inconclusive; a note does not.
@@ -16,9 +16,8 @@ import java.util.stream.Stream;
 public final class Remarks {
   private static final int MAX_REASONS = 5;
 
-  private final Set<String> reasons = new LinkedHashSet<>();
-  private final Set<String> notes = new LinkedHashSet<>();
-
+  private final Set<Note> reasons = new LinkedHashSet<>();
+  private final Set<Note> notes = new LinkedHashSet<>();
   private final Map<Limit, Integer> leftOut = new EnumMap<>(Limit.class);
 
   /** Count schedules that a limit keeps from being tried. */
@@ -28,11 +27,19 @@ public final class Remarks {
     }
   }
 
-  public void reason(String reason) {
+  public void reason(String text) {
+    reason(Note.of(text));
+  }
+
+  public void reason(Note reason) {
     reasons.add(reason);
   }
 
-  public void note(String note) {
+  public void note(String text) {
+    note(Note.of(text));
+  }
+
+  public void note(Note note) {
     notes.add(note);
   }
 
@@ -40,22 +47,18 @@ public final class Remarks {
     return !reasons.isEmpty();
   }
 
-  public List<String> reasons() {
-    List<String> first = new ArrayList<>(reasons.stream().limit(MAX_REASONS).toList());
+  /** Put them in a report, and judge it again. */
+  public ScenarioReport into(ScenarioReport report) {
+    List<Note> first = new ArrayList<>(reasons.stream().limit(MAX_REASONS).toList());
     if (reasons.size() > MAX_REASONS) {
       first.add(
-          "There are "
-              + (reasons.size() - MAX_REASONS)
-              + " more such reasons. Deal with these first.");
+          Note.of(
+              "There are "
+                  + (reasons.size() - MAX_REASONS)
+                  + " more such reasons. Deal with these first."));
     }
-    return first;
-  }
-
-  public List<String> notes() {
-    return Stream.concat(
-            notes.stream(),
-            leftOut.entrySet().stream()
-                .map(limit -> new NotTried(limit.getValue(), limit.getKey().words).note()))
-        .toList();
+    List<Note> all = new ArrayList<>(notes);
+    leftOut.forEach((limit, schedules) -> all.add(Note.notTried(schedules, limit.words)));
+    return report.saying(all, first).judged();
   }
 }

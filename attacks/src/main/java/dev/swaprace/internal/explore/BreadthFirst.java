@@ -109,6 +109,7 @@ public final class BreadthFirst implements Frontier.Order {
     Tried tried = context.tried();
     return tried.wantsOnlySwaps()
         && (candidate.tier() != Candidate.Tier.SWAP
+            || context.trust().trusts(candidate.move().entry())
             || !tried.addSwap(context.places().of(candidate.call(), candidate.move().entry())));
   }
 

@@ -4,7 +4,7 @@ import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
-import dev.swaprace.internal.model.report.Limit;
+import dev.swaprace.internal.model.note.Limit;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;

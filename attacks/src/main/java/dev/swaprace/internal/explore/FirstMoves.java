@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.finding.Identities;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Options;
@@ -114,7 +113,7 @@ final class FirstMoves {
     String lot = lots.get(first);
     List<Candidate> others = represented.getOrDefault(lot, List.of());
     if (findings.stream()
-        .filter(Identities::isOfOneEntry)
+        .filter(Finding::isOfOneEntry)
         .anyMatch(
             finding ->
                 finding.fails(context.options().failOn()) || others.size() <= MAX_FOR_WARNINGS)) {

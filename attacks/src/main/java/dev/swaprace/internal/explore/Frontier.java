@@ -2,8 +2,8 @@ package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.driver.Baseline;
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.note.Limit;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.Limit;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.system.text.Text;

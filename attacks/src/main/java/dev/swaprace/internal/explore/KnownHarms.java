@@ -55,6 +55,16 @@ final class KnownHarms {
     if (single && result.harms().isEmpty()) {
       run.backedOffFrom().forEach(call -> tried.leftToCaller(call.site()));
     }
+    // All races on one line are one cause.
+    findings.stream()
+        .filter(
+            each ->
+                tried.goesByLine()
+                    && each.timing() == Timing.RACE
+                    && context.isCause(each)
+                    && context.fails(each)
+                    && tried.wants(each))
+        .forEach(race -> tried.harmed(race.site().place(), new Known(race.id(), false, false)));
     for (HarmDone done : result.harms()) {
       Fired carrier = Judge.carrierOf(done, result);
       State state = State.of(carrier);
@@ -97,8 +107,13 @@ final class KnownHarms {
   }
 
   private Stream<Optional<Known>> uses(EntryName entry, int from) {
-    return places.usesThrough(entry, from).stream()
-        .map(use -> tried.harmAt(places.ofUse(use, entry)));
+    return places.usesThrough(entry, from).stream().map(use -> at(use, entry));
+  }
+
+  private Optional<Known> at(int use, EntryName entry) {
+    return Stream.of(places.ofUse(use, entry), places.lineOf(use))
+        .flatMap(key -> tried.harmAt(key).stream())
+        .reduce(Known::and);
   }
 
   /**
@@ -142,7 +157,7 @@ final class KnownHarms {
             && !places.isUsedWhileHeld(candidate.call());
     Stream<Optional<Known>> served =
         ownUse
-            ? Stream.of(tried.harmAt(places.ofUse(candidate.servesFrom(), move.entry())))
+            ? Stream.of(at(candidate.servesFrom(), move.entry()))
             : uses(move.entry(), candidate.servesFrom());
     return served.allMatch(
         use ->

@@ -34,6 +34,7 @@ public final class Places {
   private static final int MAX_DISTANCE = 2;
 
   private final Tried tried;
+  private final Predicate<EntryName> trusted;
   private final Territories territories;
   private final Behaviour behaviour;
   private final List<Call> clean;
@@ -43,7 +44,9 @@ public final class Places {
   private final Map<EntryName, List<Integer>> uses = new HashMap<>();
   private final Map<List<Object>, Object> lines = new HashMap<>();
 
-  public Places(RunResult run, Tried tried) {
+  /** Take a test for the entries whose path the target trusts. */
+  public Places(RunResult run, Tried tried, Predicate<EntryName> trusted) {
+    this.trusted = trusted;
     this.tried = tried;
     territories = run.territories();
     behaviour = Behaviour.of(run);
@@ -107,6 +110,11 @@ public final class Places {
         : lines.computeIfAbsent(List.of(index, entry), unused -> line(index, entry));
   }
 
+  /** Name the line of a call of the clean run. */
+  String lineOf(int index) {
+    return clean.get(index).site().place();
+  }
+
   /** Give the same for a use, but with all rounds of a loop as one. */
   Object ofUse(int index, EntryName entry) {
     Call use = clean.get(index);
@@ -115,6 +123,10 @@ public final class Places {
 
   private Object line(int index, EntryName entry) {
     Call call = clean.get(index);
+    // A swap there can give only a warning, so one for each line will do.
+    if (trusted.test(entry)) {
+      return List.of(call.operation(), call.site().place());
+    }
     List<Object> line =
         new ArrayList<>(
             List.of(
@@ -174,11 +186,14 @@ public final class Places {
   private Object history(int index, EntryName entry) {
     Set<String> guards = new HashSet<>();
     String previous = "";
+    boolean rereads = clean.get(index).fetches() || clean.get(index).publishes();
     for (int other : named.getOrDefault(entry, List.of())) {
       Call call = clean.get(other);
-      if (other != index && (call.request().looksForLink() || (other < index && call.fetches()))) {
+      boolean firstRead = rereads && other < index && call.fetches();
+      if (firstRead || (other != index && call.request().looksForLink())) {
         guards.add(call.site().place() + (other < index));
       }
+      rereads &= !firstRead;
       previous = other < index ? call.verb() : previous;
     }
     return List.of(guards, previous);

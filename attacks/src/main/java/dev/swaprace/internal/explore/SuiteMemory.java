@@ -43,6 +43,11 @@ public final class SuiteMemory {
     return !byLine || leftToCallers.contains(site.place());
   }
 
+  /** Say whether a site's line has a confirmed race that fails the run. */
+  public boolean hasRace(Site site) {
+    return harms.containsKey(site.place());
+  }
+
   /** Begin the search of one episode: all of it, or only its first swaps. */
   public Turn turn(boolean onlySwaps) {
     return new Turn(this, onlySwaps);

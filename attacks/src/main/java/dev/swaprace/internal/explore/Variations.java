@@ -9,7 +9,7 @@ import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Obstacle;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Step;
-import dev.swaprace.internal.model.report.Limit;
+import dev.swaprace.internal.model.note.Limit;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;

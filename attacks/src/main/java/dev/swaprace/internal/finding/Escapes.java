@@ -1,8 +1,7 @@
 package dev.swaprace.internal.finding;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.model.Operation;
 import java.util.Comparator;
@@ -18,11 +17,6 @@ import java.util.Set;
  * shown.
  */
 public final class Escapes {
-  /** The start of its note. */
-  public static final String NOTE = "Left the root, with no harm shown: ";
-
-  private static final int MAX_NAMED = 5;
-
   /** Say what a call got at, the gravest first. */
   private enum Got {
     DESCRIPTOR("opened or entered a decoy, and backed off"),
@@ -78,7 +72,7 @@ public final class Escapes {
     };
   }
 
-  Optional<String> note() {
+  Optional<Note> note() {
     List<String> harmless =
         escapes.values().stream()
             .filter(escape -> !harmful.contains(escape.site()))
@@ -86,14 +80,6 @@ public final class Escapes {
             .map(escape -> escape.label() + " " + escape.got().words)
             .distinct()
             .toList();
-    return harmless.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            NOTE
-                + harmless.stream().limit(MAX_NAMED).collect(joining("; "))
-                + (harmless.size() > MAX_NAMED
-                    ? "; and " + (harmless.size() - MAX_NAMED) + " more"
-                    : "")
-                + ".");
+    return harmless.isEmpty() ? Optional.empty() : Optional.of(Note.escapes(harmless));
   }
 }

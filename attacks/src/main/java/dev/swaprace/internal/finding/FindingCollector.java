@@ -8,6 +8,7 @@ import dev.swaprace.internal.driver.Runner;
 import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.judge.Ruling;
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Cause;
@@ -35,9 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gather the harms of all runs into findings, and replay each before it is reported. */
 public final class FindingCollector {
-  /** The start of the reason for a harm that could not be confirmed. */
-  public static final String UNCONFIRMED = "One run did harm that no replay did again";
-
   private static final int EXAMPLES = 3;
   private static final int TRIES = 3;
 
@@ -246,13 +244,13 @@ public final class FindingCollector {
   }
 
   private void unconfirmed(Finding finding, Options options) {
-    String text =
-        UNCONFIRMED
-            + " ("
-            + Timeline.effect(finding.example().timeline())
-            + ", after "
-            + finding.example().schedule().label()
-            + "). The target depends on timing or chance: make it deterministic.";
+    Note text =
+        Note.Topic.UNCONFIRMED.note(
+            "One run did harm that no replay did again ("
+                + Timeline.effect(finding.example().timeline())
+                + ", after "
+                + finding.example().schedule().label()
+                + "). The target depends on timing or chance: make it deterministic.");
     if (finding.fails(options.failOn())) {
       remarks.reason(text);
     } else {

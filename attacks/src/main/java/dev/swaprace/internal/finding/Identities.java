@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decide which harms are one finding, and which findings have one cause. */
 public final class Identities {
-  private static final String ON = ") on ";
-  private static final String ALL_BELOW = "/**";
-
   private final String scenario;
   private final StackNames names;
   private final boolean byLine;
@@ -158,18 +155,8 @@ public final class Identities {
     while (fixture.contains(name) && top.isInside() && listings.containsKey(top.parent())) {
       top = top.parent();
     }
-    return top.inFull() + (listings.containsKey(top) && fixture.contains(name) ? ALL_BELOW : "");
-  }
-
-  /** Say whether the same bug on another entry would be another finding. */
-  public static boolean isOfOneEntry(Finding finding) {
-    return !finding.covers().isEmpty() && !finding.covers().endsWith(ALL_BELOW);
-  }
-
-  /** Say whether two findings with no line are on the same single entry. */
-  public static boolean shareTheirEntry(Finding one, Finding other) {
-    return isOfOneEntry(one)
-        && other.covers().endsWith(one.covers().substring(one.covers().indexOf(ON)));
+    return top.inFull()
+        + (listings.containsKey(top) && fixture.contains(name) ? Finding.Identity.ALL_BELOW : "");
   }
 
   /**
@@ -184,7 +171,7 @@ public final class Identities {
         recorded.apply(new Found(kind, site, bugOfStack(kind, site, call), check)),
         bug(kind, site, call),
         Stream.concat(Stream.of(Cause.tie(site)), ties.stream()).distinct().toList(),
-        entries.isEmpty() ? "" : "every such call (" + site.operation() + ON + entries);
+        Finding.Identity.covering(site.operation(), entries));
   }
 
   /** Find the listing that gave a call its entry, if that lies in one that was moved. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
-import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -41,7 +41,7 @@ public final class RootPaths {
   private final Set<EntryName> trusted = new HashSet<>();
   private final Map<EntryName, Marker> markers = new HashMap<>();
   private final List<String> reasons = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final List<Note> notes = new ArrayList<>();
 
   /**
    * Plant a link at the root, and at its parent if that is in reach, and see what the target does.
@@ -73,15 +73,16 @@ public final class RootPaths {
     }
     if (!trusted.isEmpty()) {
       notes.add(
-          ScenarioReport.TRUSTS_ROOT
-              + ": it works through a link at "
-              + (trusted.contains(EntryName.ROOT)
-                  ? "the root"
-                  : trusted.contains(EntryName.ANCESTOR)
-                      ? "the root's parent"
-                      : Collections.min(trusted).inFull())
-              + ", so its caller must pass a path that nobody else can redirect. --strict-root"
-              + " makes this an error.");
+          (trusted.contains(EntryName.ROOT) ? Note.Topic.TRUSTED_ROOT : Note.Topic.TRUSTED_PLACE)
+              .note(
+                  "The target trusts its root path: it works through a link at "
+                      + (trusted.contains(EntryName.ROOT)
+                          ? "the root"
+                          : trusted.contains(EntryName.ANCESTOR)
+                              ? "the root's parent"
+                              : Collections.min(trusted).inFull())
+                      + ", so its caller must pass a path that nobody else can redirect."
+                      + " --strict-root makes this an error."));
     }
     // To count these in full could be a false red; the reason above already rules out green.
     trusted.addAll(unknown);
@@ -92,7 +93,7 @@ public final class RootPaths {
     return List.copyOf(reasons);
   }
 
-  public List<String> notes() {
+  public List<Note> notes() {
     return List.copyOf(notes);
   }
 

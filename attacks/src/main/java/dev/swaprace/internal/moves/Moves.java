@@ -20,7 +20,7 @@ import java.util.Set;
 
 /** Find the moves: those built in, and those that {@code ServiceLoader} offers. */
 public final class Moves {
-  // The moves that scripts, follow-ups and the probe of the root ask for by name.
+  // The moves that scripts, the search and the probe of the root ask for by name.
   public static final String SYMLINK = "symlink";
   public static final String RESTORE = "restore";
   public static final String FAIL = "fail";

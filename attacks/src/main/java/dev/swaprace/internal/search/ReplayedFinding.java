@@ -3,6 +3,7 @@ package dev.swaprace.internal.search;
 import dev.swaprace.internal.driver.Remarks;
 import dev.swaprace.internal.driver.RunSecrets;
 import dev.swaprace.internal.migration.FormerIds;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.model.secret.Mask;
@@ -47,12 +48,14 @@ record ReplayedFinding(Finding stored) {
     again.ifPresent(finding -> findings.add(finding.knownAs(stored)));
     if (!same && !remarks.hasReasons()) {
       remarks.note(
-          "The finding "
-              + stored.id()
-              + (findings.stream().anyMatch(finding -> finding.harm() == stored.harm())
-                  ? " now has another line, timing or id, but its schedule still does that harm."
-                  : " did not come back. Only its one schedule ran: run the search again to cover"
-                      + " the rest."));
+          Note.Topic.REPLAY.note(
+              "The finding "
+                  + stored.id()
+                  + (findings.stream().anyMatch(finding -> finding.harm() == stored.harm())
+                      ? " now has another line, timing or id, but its schedule still does that"
+                          + " harm."
+                      : " did not come back. Only its one schedule ran: run the search again to"
+                          + " cover the rest.")));
     }
   }
 }

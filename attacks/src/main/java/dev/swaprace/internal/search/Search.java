@@ -30,6 +30,7 @@ import dev.swaprace.internal.finding.Identities;
 import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.CleanRun;
@@ -345,7 +346,7 @@ public final class Search {
             trust,
             identities,
             tried,
-            new Places(baseline.clean(), tried),
+            new Places(baseline.clean(), tried, trust::trusts),
             findings,
             remarks,
             progress);
@@ -396,7 +397,9 @@ public final class Search {
               : 0;
     }
     if (times > 1 && map.planned > 0) {
-      remarks.note("The harm came back in " + harmful + " of " + times + " replays.");
+      remarks.note(
+          Note.Topic.REPLAY.note(
+              "The harm came back in " + harmful + " of " + times + " replays."));
     }
   }
 
@@ -451,17 +454,18 @@ public final class Search {
             map.represented,
             null,
             cleanRun);
-    return new ScenarioReport(
-        definition.name(),
-        definition.target(),
-        ScenarioReport.judge(findings, remarks.reasons(), options.failOn()),
-        trace.size(),
-        map.ran + sampled,
-        remarks.notes(),
-        remarks.reasons(),
-        findings,
-        coverage,
-        definition.origin(),
-        options.toMap());
+    return remarks.into(
+        new ScenarioReport(
+            definition.name(),
+            definition.target(),
+            Verdict.INCONCLUSIVE,
+            trace.size(),
+            map.ran + sampled,
+            List.of(),
+            List.of(),
+            findings,
+            coverage,
+            definition.origin(),
+            options.toMap()));
   }
 }

@@ -233,9 +233,11 @@ final class Selection {
     return requireNonNull(needs.get(round));
   }
 
+  /** No other way to a line that has a race could show another cause there. */
   private boolean counts(Need need) {
-    return need.round != Round.CALLERS
-        || memory.isLeftToCaller(siteOf(need.sites.iterator().next()));
+    Site site = siteOf(need.sites.iterator().next());
+    return need.round == Round.LINES
+        || (!memory.hasRace(site) && (need.round != Round.CALLERS || memory.isLeftToCaller(site)));
   }
 
   private boolean isOpen(Need need) {
@@ -376,8 +378,14 @@ final class Selection {
         .or(() -> Optional.ofNullable(needs(Round.CALLERS).get(site)).map(this::untried));
   }
 
-  /** A site needs no search of its own if its line was raced in each of the site's ways. */
+  /**
+   * A site needs no search of its own if its line was raced in each of the site's ways, or has a
+   * race.
+   */
   private Optional<SiteOutcomes.Outcome> byOtherCallers(String site) {
+    if (memory.hasRace(siteOf(site))) {
+      return Optional.ofNullable(needs(Round.LINES).get(lineOf(site))).map(line -> line.met);
+    }
     Set<Need> ways = waysOfSite.getOrDefault(site, Set.of());
     return memory.isLeftToCaller(siteOf(site)) || ways.stream().anyMatch(need -> need.met == null)
         ? Optional.empty()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
@@ -18,6 +19,7 @@ import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.model.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -212,7 +214,7 @@ public final class SuiteSearch {
               + stored.line()
               + ". Run the search again.");
     }
-    return report(one, Coverage.Mode.REPLAY, null, List.of());
+    return report(one, Coverage.Mode.REPLAY, null, List.of(), List.of());
   }
 
   /**
@@ -243,29 +245,33 @@ public final class SuiteSearch {
     }
     UnreachedCalls unreached =
         whole ? new UnreachedCalls(survey, scope::wants, !suite.include().isEmpty()) : null;
-    List<String> notes = new ArrayList<>();
+    List<Note> notes = new ArrayList<>();
     if (!survey.withStrayCalls().isEmpty()) {
       notes.add(
-          "Not raced: calls that a library made with no line of the project on their stack, before"
-              + " production code had made any, in "
-              + Text.count(survey.withStrayCalls().size(), "test")
-              + " such as "
-              + survey.withStrayCalls().get(0)
-              + ". If production code relies on that library, name it with the option include.");
+          Note.Topic.UNTESTED.note(
+              "Not raced: calls that a library made with no line of the project on their stack,"
+                  + " before production code had made any, in "
+                  + Text.count(survey.withStrayCalls().size(), "test")
+                  + " such as "
+                  + survey.withStrayCalls().get(0)
+                  + ". If production code relies on that library, name it with the option"
+                  + " include."));
     }
     suite.exclude().stream()
         .filter(this::excludesNothing)
-        .forEach(what -> notes.add("The option exclude matches no site and no test: " + what));
+        .forEach(
+            what -> notes.add(Note.of("The option exclude matches no site and no test: " + what)));
     if (unreached != null) {
       unreached
           .unreadable()
           .forEach(
               place ->
                   notes.add(
-                      "The classes in "
-                          + place
-                          + " cannot be read, so calls that no test reached may be missing from the"
-                          + " list."));
+                      Note.of(
+                          "The classes in "
+                              + place
+                              + " cannot be read, so calls that no test reached may be missing from"
+                              + " the list.")));
     }
     Suite result =
         new Suite(
@@ -274,6 +280,7 @@ public final class SuiteSearch {
             selection.setAside(),
             unreached == null ? List.of() : unreached.found(),
             tally.episodes());
+    List<Note> gaps = new ArrayList<>();
     boolean unchanged =
         !suite.since().isEmpty()
             && !result.sites().isEmpty()
@@ -281,23 +288,24 @@ public final class SuiteSearch {
             && result.unreached().isEmpty();
     if (unchanged && suite.allowUnchanged()) {
       notes.add(
-          "No site that a test reaches has changed since "
-              + suite.since()
-              + ", so none was raced.");
+          Note.of(
+              "No site that a test reaches has changed since "
+                  + suite.since()
+                  + ", so none was raced."));
     } else if (tally.reasons.isEmpty()
         && result.whyNotWhole().isEmpty()
         && result.count(Suite.State.RACED) + result.count(Suite.State.OTHER_SHARD) == 0) {
-      tally.reasons.add(
-          Suite.NOTHING_RACED
-              + ": "
-              + (unchanged
-                  ? "no site that a test reaches has changed since "
-                      + suite.since()
-                      + ". Add --allow-unchanged to let that pass."
-                  : whyNothing(result)));
+      gaps.add(
+          Note.Topic.NOTHING_RACED.note(
+              "Nothing was raced: "
+                  + (unchanged
+                      ? "no site that a test reaches has changed since "
+                          + suite.since()
+                          + ". Add --allow-unchanged to let that pass."
+                      : whyNothing(result))));
     }
-    result.whyNotWhole().ifPresent(tally.reasons::add);
-    return report(tally, Coverage.Mode.SEARCH, result, notes);
+    result.whyNotWhole().ifPresent(gaps::add);
+    return report(tally, Coverage.Mode.SEARCH, result, notes, gaps);
   }
 
   private boolean excludesNothing(String what) {
@@ -319,34 +327,36 @@ public final class SuiteSearch {
   }
 
   private ScenarioReport report(
-      Tally sum, Coverage.Mode mode, @Nullable Suite result, List<String> notes) {
-    List<String> reasons = List.copyOf(sum.reasons);
-    List<Finding> findings = sum.findings();
+      Tally sum, Coverage.Mode mode, @Nullable Suite result, List<Note> notes, List<Note> gaps) {
     return new ScenarioReport(
-        options.text(Option.NAME, "existing tests"),
-        "",
-        ScenarioReport.judge(findings, reasons, options.failOn()),
-        sum.calls,
-        sum.schedules,
-        Stream.concat(notes.stream(), sum.notes().stream()).toList(),
-        reasons,
-        findings,
-        new Coverage(
-            mode,
-            options.reach(),
-            options.depth(),
-            suite.moves(),
-            options.all(Option.TRUST),
-            options.failOn(),
-            sum.planned,
-            options.shard().index(),
-            options.shard().count(),
-            null,
+            options.text(Option.NAME, "existing tests"),
+            "",
+            Verdict.INCONCLUSIVE,
+            sum.calls,
+            sum.schedules,
             List.of(),
-            sum.represented,
-            result,
-            null),
-        origin,
-        suite.toMap());
+            List.of(),
+            sum.findings(),
+            new Coverage(
+                mode,
+                options.reach(),
+                options.depth(),
+                suite.moves(),
+                options.all(Option.TRUST),
+                options.failOn(),
+                sum.planned,
+                options.shard().index(),
+                options.shard().count(),
+                null,
+                List.of(),
+                sum.represented,
+                result,
+                null),
+            origin,
+            suite.toMap())
+        .saying(
+            Stream.concat(notes.stream(), sum.notes().stream()).toList(),
+            Stream.concat(sum.reasons.stream().map(Note::of), gaps.stream()).toList())
+        .judged();
   }
 }

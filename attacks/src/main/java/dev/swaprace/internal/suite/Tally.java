@@ -1,28 +1,22 @@
 package dev.swaprace.internal.suite;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.swaprace.internal.finding.Escapes;
-import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.CleanRun;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
-import dev.swaprace.internal.run.sandbox.Boundary;
 import dev.swaprace.internal.targets.suite.StrayCalls;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Add up the searches of many episodes. */
 final class Tally {
@@ -30,16 +24,19 @@ final class Tally {
   private static final int MAX_REFUSALS = 3;
 
   /** A search's other notes are about fixtures and options that an existing test does not have. */
-  private static final Pattern KEPT_NOTE =
-      Pattern.compile(
-          "(?s)(Not tried: \\d+ sched|The target (uses deleteOnExit|trusts its root path: it works"
-              + " through a link at the root)|The kernel did not|The harm came|The finding ).*");
+  private static final Set<Note.Topic> KEPT =
+      Set.of(
+          Note.Topic.LIMIT,
+          Note.Topic.ESCAPES,
+          Note.Topic.AT_EXIT,
+          Note.Topic.TRUSTED_ROOT,
+          Note.Topic.UNCONFINED,
+          Note.Topic.REPLAY);
 
   private final Predicate<Finding> wanted;
   private final List<Finding> findings = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
-  private final Set<String> escapes = new TreeSet<>();
-  private final Set<String> refusals = new TreeSet<>();
+  private final List<Note> notes = new ArrayList<>();
+  private final Set<Note> refusals = new HashSet<>();
   private final Set<String> apart = new TreeSet<>();
   private final Set<Suite.Raced> episodes = new TreeSet<>(Suite.Raced.BY_TEST);
   final Set<String> reasons = new LinkedHashSet<>();
@@ -58,24 +55,19 @@ final class Tally {
     schedules += report.schedules();
     planned += report.reasons().isEmpty() ? report.coverage().planned() : report.schedules();
     represented += report.coverage().represented();
-    for (String note : report.notes()) {
-      if (note.startsWith(Escapes.NOTE)) {
-        Stream.of(note.substring(Escapes.NOTE.length(), note.length() - 1).split("; "))
-            .filter(item -> !item.startsWith("and "))
-            .forEach(escapes::add);
-      } else if (note.startsWith(Boundary.NOTE)) {
-        if (refusals.size() < MAX_REFUSALS && refusals.add(note)) {
-          notes.add(note);
-        }
-      } else if (KEPT_NOTE.matcher(note).matches()) {
+    for (Note note : report.typedNotes()) {
+      if (KEPT.contains(note.topic())
+          || (note.topic() == Note.Topic.REFUSED
+              && refusals.size() < MAX_REFUSALS
+              && refusals.add(note))) {
         notes.add(note);
       }
     }
-    for (String reason : report.reasons()) {
-      if (reason.startsWith(FindingCollector.UNCONFIRMED)) {
-        reasons.add(candidate.test.name() + ": " + reason);
-      } else if (reason.equals(Interruption.REASON)) {
-        reasons.add(reason);
+    for (Note reason : report.typedReasons()) {
+      if (reason.topic() == Note.Topic.UNCONFIRMED) {
+        reasons.add(candidate.test.name() + ": " + reason.text());
+      } else if (reason.text().equals(Interruption.REASON)) {
+        reasons.add(reason.text());
       }
     }
   }
@@ -125,21 +117,14 @@ final class Tally {
     return findings.stream().filter(counted).map(Finding::id).distinct().count();
   }
 
-  synchronized List<String> notes() {
-    List<String> all = new ArrayList<>(NotTried.merge(notes));
+  synchronized List<Note> notes() {
+    List<Note> all = new ArrayList<>(Note.sum(notes));
     if (!apart.isEmpty()) {
       all.add(
-          "Not raced together, since the test makes two separate calls of them: "
-              + String.join("; ", apart)
-              + ". A link that comes between them counts as planted.");
-    }
-    if (!escapes.isEmpty()) {
-      all.add(
-          Escapes.NOTE
-              + escapes.stream().limit(MAX_LISTED).collect(joining("; "))
-              + (escapes.size() > MAX_LISTED
-                  ? "; and " + (escapes.size() - MAX_LISTED) + " more."
-                  : "."));
+          Note.Topic.UNTESTED.note(
+              "Not raced together, since the test makes two separate calls of them: "
+                  + String.join("; ", apart)
+                  + ". A link that comes between them counts as planted."));
     }
     return all;
   }

@@ -184,6 +184,7 @@ record Relocation(String from, String to) {
             here.here(),
             origin.arguments().stream().map(this::path).toList(),
             origin.check()),
-        options);
+        options,
+        scenario.topics());
   }
 }

@@ -29,7 +29,7 @@ class MigrationBoundaryTest {
                   .toList());
 
   /** It stores the former ids of a finding, which only the search can work out. It reads none. */
-  private static final String RECORDER = "search.Identities";
+  private static final String RECORDER = "finding.Identities";
 
   private static String outermost(JavaClass type) {
     return type.getName().replaceFirst("\\$.*", "").replace("dev.swaprace.internal.", "");

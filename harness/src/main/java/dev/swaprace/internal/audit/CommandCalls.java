@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.List;
@@ -73,7 +74,7 @@ public final class CommandCalls implements CallHandler {
   }
 
   @Override
-  public void note(String note) {
-    auditor.note(note);
+  public void note(Note note) {
+    auditor.note(note.text());
   }
 }

@@ -21,6 +21,7 @@ public final class ReportUpgrades {
       List.of(
           new Step(1, ReportUpgrades::withIdsInCells),
           new Step(1, ReportUpgrades::withNoChecksumOfInput),
+          new Step(1, NoteTopics::add),
           new Step(2, ReportUpgrades::withLinesOfSites));
 
   private ReportUpgrades() {}

@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.run.sandbox.GroundWalks;
 import dev.swaprace.internal.run.sandbox.Ownership;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -49,7 +50,7 @@ final class CallRecorder implements CallHandler {
   record Recording(
       List<Call> trace,
       List<String> gaps,
-      List<String> notes,
+      List<Note> notes,
       Map<String, Integer> createdWith,
       Map<Long, Integer> silentUses,
       boolean broken,
@@ -79,7 +80,7 @@ final class CallRecorder implements CallHandler {
   private final boolean otherUser;
   private final List<Call> trace = new ArrayList<>();
   private final Set<String> gaps = new LinkedHashSet<>();
-  private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<Note> notes = new LinkedHashSet<>();
 
   private volatile boolean broken;
   private volatile boolean inputRead;
@@ -402,7 +403,7 @@ final class CallRecorder implements CallHandler {
   }
 
   @Override
-  public synchronized void note(String note) {
+  public synchronized void note(Note note) {
     if (!ended) {
       notes.add(note);
     }

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.Blame;
@@ -281,14 +282,15 @@ public final class Run {
         follower.treeAfter());
   }
 
-  private List<String> notes(CallRecorder.Recording recording) {
-    List<String> notes = new ArrayList<>(recording.notes());
+  private List<Note> notes(CallRecorder.Recording recording) {
+    List<Note> notes = new ArrayList<>(recording.notes());
     notes.addAll(lane.boundary().notes(isAttack()));
     // In the finding's table, such a move would look impossible.
     if (recorder.movedLate() && blame != null && !blame.harms().isEmpty()) {
       notes.add(
-          "A move in a directory that the target has taken over is shown at the next call that"
-              + " meets it. The attacker makes it just before that directory is closed.");
+          Note.of(
+              "A move in a directory that the target has taken over is shown at the next call that"
+                  + " meets it. The attacker makes it just before that directory is closed."));
     }
     return notes;
   }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.run;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.HarmDone;
@@ -32,7 +33,7 @@ public record RunResult(
     Ending ending,
     List<HarmDone> harms,
     List<String> gaps,
-    List<String> notes,
+    List<Note> notes,
     Map<String, String> names,
     List<String> elsewhere,
     Map<Operation, Integer> changesElsewhere,

@@ -3,11 +3,11 @@ package dev.swaprace.internal.merge;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.text.UsageException;
@@ -47,16 +47,17 @@ final class Shards {
     Set<Integer> present = present();
     Suite suite = suite();
     int total = first.coverage().shards();
-    List<String> notes = new ArrayList<>();
-    Set<String> reasons = new LinkedHashSet<>();
+    List<Note> notes = new ArrayList<>();
+    Set<Note> reasons = new LinkedHashSet<>();
     for (ScenarioReport shard : shards) {
-      notes.addAll(shard.notes());
-      reasons.addAll(shard.reasons());
+      notes.addAll(shard.typedNotes());
+      reasons.addAll(shard.typedReasons());
       if ((suite == null && shard.calls() != first.calls())
           || !rows(shard).keySet().equals(rows(first).keySet())) {
         reasons.add(
-            "The shards saw different calls, so they may not add up to one search. Run them all on"
-                + " the same code and fixture.");
+            Note.of(
+                "The shards saw different calls, so they may not add up to one search. Run them all"
+                    + " on the same code and fixture."));
       }
     }
     if (present.size() < total) {
@@ -67,11 +68,12 @@ final class Shards {
               .mapToObj(n -> n + "/" + total)
               .collect(joining(", "));
       reasons.add(
-          "The merge lacks shard "
-              + missing
-              + ". Run what is missing, and merge all "
-              + total
-              + " reports.");
+          Note.of(
+              "The merge lacks shard "
+                  + missing
+                  + ". Run what is missing, and merge all "
+                  + total
+                  + " reports."));
     }
     if (suite != null) {
       reasons = new LinkedHashSet<>(suite.reasonsOfSum(reasons));
@@ -79,30 +81,35 @@ final class Shards {
     if (suite != null && present.size() == total) {
       if (suite.count(Suite.State.OTHER_SHARD) > 0) {
         reasons.add(
-            "The shards' tests reached different sites, so some fell to no shard. Run them all on"
-                + " the same code, with the same command.");
+            Note.of(
+                "The shards' tests reached different sites, so some fell to no shard. Run them all"
+                    + " on the same code, with the same command."));
       } else if (reasons.isEmpty()
           && suite.count(Suite.State.RACED) == 0
           && !(first.options().containsKey("allow-unchanged")
               && suite.count(Suite.State.LEFT_OUT) == suite.sites().size())) {
-        reasons.add(Suite.NOTHING_RACED + " in any shard: see the reason beside each line.");
+        reasons.add(
+            Note.Topic.NOTHING_RACED.note(
+                "Nothing was raced in any shard: see the reason beside each line."));
       }
     }
     List<Finding> findings = findings();
     Map<String, List<String>> options = new LinkedHashMap<>(first.options());
     options.remove("shard");
     return new ScenarioReport(
-        first.name(),
-        first.target(),
-        ScenarioReport.judge(findings, List.copyOf(reasons), first.coverage().failOn()),
-        suite == null ? first.calls() : sum(ScenarioReport::calls),
-        sum(ScenarioReport::schedules),
-        NotTried.merge(notes),
-        List.copyOf(reasons),
-        findings,
-        coverage(present.size() == total, findings),
-        first.origin(),
-        options);
+            first.name(),
+            first.target(),
+            first.verdict(),
+            suite == null ? first.calls() : sum(ScenarioReport::calls),
+            sum(ScenarioReport::schedules),
+            List.of(),
+            List.of(),
+            findings,
+            coverage(present.size() == total, findings),
+            first.origin(),
+            options)
+        .saying(Note.sum(notes), List.copyOf(reasons))
+        .judged();
   }
 
   private Set<Integer> present() {

@@ -2,9 +2,9 @@ package dev.swaprace.internal.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
-import dev.swaprace.internal.model.report.NotTried;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.model.secret.Given;
@@ -79,34 +79,39 @@ public final class SuiteParts {
     List<Finding> findings =
         Finding.merged(
             Stream.concat(first.findings().stream(), second.findings().stream()).toList());
-    List<String> reasons =
+    List<Note> reasons =
         suite.reasonsOfSum(
-            Stream.concat(first.reasons().stream(), second.reasons().stream()).toList());
+            Stream.concat(first.typedReasons().stream(), second.typedReasons().stream()).toList());
     return new ScenarioReport(
-        first.name(),
-        first.target(),
-        ScenarioReport.judge(findings, reasons, one.failOn()),
-        first.calls() + second.calls(),
-        first.schedules() + second.schedules(),
-        NotTried.merge(Stream.concat(first.notes().stream(), second.notes().stream()).toList()),
-        reasons,
-        findings,
-        new Coverage(
-            one.mode(),
-            one.reach(),
-            one.depth(),
-            one.moves(),
-            one.trusted(),
-            one.failOn(),
-            one.planned() + second.coverage().planned(),
-            one.shard(),
-            one.shards(),
-            null,
+            first.name(),
+            first.target(),
+            first.verdict(),
+            first.calls() + second.calls(),
+            first.schedules() + second.schedules(),
             List.of(),
-            one.represented() + second.coverage().represented(),
-            suite,
-            null),
-        first.origin(),
-        first.options());
+            List.of(),
+            findings,
+            new Coverage(
+                one.mode(),
+                one.reach(),
+                one.depth(),
+                one.moves(),
+                one.trusted(),
+                one.failOn(),
+                one.planned() + second.coverage().planned(),
+                one.shard(),
+                one.shards(),
+                null,
+                List.of(),
+                one.represented() + second.coverage().represented(),
+                suite,
+                null),
+            first.origin(),
+            first.options())
+        .saying(
+            Note.sum(
+                Stream.concat(first.typedNotes().stream(), second.typedNotes().stream()).toList()),
+            reasons)
+        .judged();
   }
 }

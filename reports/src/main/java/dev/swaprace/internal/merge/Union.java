@@ -49,10 +49,11 @@ public final class Union {
         all,
         shown.coverage().with(one == null ? other : other == null ? one : one.and(other)),
         shown.origin(),
-        shown.options());
+        shown.options(),
+        both(first.topics(), second.topics()));
   }
 
-  private static List<String> both(List<String> first, List<String> second) {
+  private static <T> List<T> both(List<T> first, List<T> second) {
     return Stream.concat(first.stream(), second.stream()).distinct().toList();
   }
 }

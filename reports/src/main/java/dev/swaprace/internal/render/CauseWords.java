@@ -183,9 +183,7 @@ final class CauseWords {
     return finding.site().label()
         + check.map(label -> " after " + label).orElse("")
         + differing.stream().map(at -> " from " + own.get(at).label()).collect(joining())
-        + (finding.covers().isEmpty()
-            ? ""
-            : finding.covers().substring(Math.max(0, finding.covers().indexOf(") on ") + 1)));
+        + (finding.coveredEntries().isEmpty() ? "" : " on " + finding.coveredEntries());
   }
 
   private static Optional<String> checkOf(Finding finding) {

@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.CleanRun;
@@ -17,16 +18,12 @@ import dev.swaprace.model.Timing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** List all that a verdict leaves out, for a reader who has no manual. The text is raw. */
 final class NotCovered {
   /** Hold one thing that was left out, under a short heading. */
   record Gap(String topic, String text) {}
-
-  private static final Pattern UNTESTED =
-      Pattern.compile("(?s)Not (tried|raced).*|.*\\b(was|were) not (tested|attacked).*");
 
   private static final List<Map.Entry<String, String>> MOVES =
       List.of(
@@ -62,18 +59,18 @@ final class NotCovered {
       all.schedules();
       all.options();
     }
-    scenario.notes().stream()
-        .filter(UNTESTED.asMatchPredicate())
-        .forEach(note -> all.add("Left out", note));
+    scenario.typedNotes().stream()
+        .filter(Note::isOfGap)
+        .forEach(note -> all.add("Left out", note.text()));
     scenario.reasons().forEach(reason -> all.add("Not proved", reason));
     return all.gaps;
   }
 
   /** List the notes that {@link #of} does not repeat. */
   static List<String> otherNotes(ScenarioReport scenario) {
-    return scenario.notes().stream()
-        .filter(UNTESTED.asMatchPredicate().negate())
-        .filter(note -> !note.startsWith(ScenarioReport.TRUSTS_ROOT))
+    return scenario.typedNotes().stream()
+        .filter(note -> !note.isOfGap() && !note.isOfTrust())
+        .map(Note::text)
         .toList();
   }
 

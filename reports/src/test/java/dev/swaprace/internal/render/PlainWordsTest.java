@@ -3,6 +3,7 @@ package dev.swaprace.internal.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -37,7 +38,9 @@ class PlainWordsTest {
   void aTrustedRootNamesTheAttackerWhoIsLeftOut() {
     ScenarioReport trusting =
         Samples.scenario("s")
-            .noting(List.of(ScenarioReport.TRUSTS_ROOT + ": it works through a link at the root"));
+            .saying(
+                List.of(Note.Topic.TRUSTED_ROOT.note("It works through a link at the root.")),
+                List.of());
     assertThat(NotCovered.of(trusting).get(0).text())
         .startsWith("Anyone who can replace the root itself");
     assertThat(Phrases.coverage(trusting)).doesNotContain("replace the root");

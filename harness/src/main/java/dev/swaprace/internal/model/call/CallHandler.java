@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.call;
 
+import dev.swaprace.internal.model.note.Note;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,11 @@ public interface CallHandler {
   }
 
   /** Learn of a limit to what was tested. */
-  default void note(String note) {}
+  default void note(Note note) {}
+
+  default void note(String text) {
+    note(Note.of(text));
+  }
 
   /** Say whether to learn if a target that is given no input reads it all the same. */
   default boolean watchesInput() {

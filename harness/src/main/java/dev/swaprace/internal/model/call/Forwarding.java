@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.call;
 
+import dev.swaprace.internal.model.note.Note;
 import org.jspecify.annotations.Nullable;
 
 /** Pass all that an interceptor says or asks on to another handler. */
@@ -22,7 +23,7 @@ public abstract class Forwarding implements CallHandler {
   }
 
   @Override
-  public void note(String note) {
+  public void note(Note note) {
     next().note(note);
   }
 

@@ -60,7 +60,18 @@ public record Finding(
    * @param ties digests of its lines; findings that share one have one cause
    * @param covers all that the id stands for, where no stack tells calls apart; or empty
    */
-  public record Identity(@Nullable String former, String bug, List<String> ties, String covers) {}
+  public record Identity(@Nullable String former, String bug, List<String> ties, String covers) {
+    /** Follows an entry to mean all that a listing of it gave. */
+    public static final String ALL_BELOW = "/**";
+
+    /** Stored reports have this between the call and its entries, so it cannot be reworded. */
+    private static final String ON = ") on ";
+
+    /** Write what an id covers, for a call with no line on some entries. */
+    public static String covering(String operation, String entries) {
+      return entries.isEmpty() ? "" : "every such call (" + operation + ON + entries;
+    }
+  }
 
   /** Put first the finding whose example should stand for both, among two of one cause. */
   public static final Comparator<Finding> BEST_EXAMPLE =
@@ -125,6 +136,17 @@ public record Finding(
   /** Say what the id stands for, where no stack tells calls apart; or nothing. */
   public String covers() {
     return identity == null ? "" : identity.covers();
+  }
+
+  /** Name the entries that its id is for, where no stack tells calls apart; or nothing. */
+  public String coveredEntries() {
+    int on = covers().indexOf(Identity.ON);
+    return on < 0 ? "" : covers().substring(on + Identity.ON.length());
+  }
+
+  /** Say whether the same bug on another entry would be another finding. */
+  public boolean isOfOneEntry() {
+    return !coveredEntries().isEmpty() && !coveredEntries().endsWith(Identity.ALL_BELOW);
   }
 
   /** Digest its harm and its site, whatever the timing. */

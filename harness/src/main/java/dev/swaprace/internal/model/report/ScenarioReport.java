@@ -1,5 +1,6 @@
 package dev.swaprace.internal.model.report;
 
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
  * @param schedules how many ran
  * @param reasons why it proves less than was asked, each with its remedy
  * @param options those that were set, by their names on the command line
+ * @param topics those of its notes and reasons that code acts on
  */
 public record ScenarioReport(
     String name,
@@ -27,10 +29,59 @@ public record ScenarioReport(
     List<Finding> findings,
     Coverage coverage,
     Origin origin,
-    Map<String, List<String>> options) {
+    Map<String, List<String>> options,
+    List<Note> topics) {
+  public ScenarioReport(
+      String name,
+      String target,
+      Verdict verdict,
+      int calls,
+      int schedules,
+      List<String> notes,
+      List<String> reasons,
+      List<Finding> findings,
+      Coverage coverage,
+      Origin origin,
+      Map<String, List<String>> options) {
+    this(
+        name, target, verdict, calls, schedules, notes, reasons, findings, coverage, origin,
+        options, List.of());
+  }
 
-  /** The start of the note on such a target, in every release. */
-  public static final String TRUSTS_ROOT = "The target trusts its root path";
+  /** Replace its notes and reasons. The verdict stays. */
+  public ScenarioReport saying(List<Note> newNotes, List<Note> newReasons) {
+    return new ScenarioReport(
+        name,
+        target,
+        verdict,
+        calls,
+        schedules,
+        newNotes.stream().map(Note::text).toList(),
+        newReasons.stream().map(Note::text).toList(),
+        findings,
+        coverage,
+        origin,
+        options,
+        Stream.concat(newNotes.stream(), newReasons.stream())
+            .filter(note -> note.topic() != Note.Topic.OTHER)
+            .toList());
+  }
+
+  /** Give its notes, each with its topic. */
+  public List<Note> typedNotes() {
+    return notes.stream().map(this::typed).toList();
+  }
+
+  public List<Note> typedReasons() {
+    return reasons.stream().map(this::typed).toList();
+  }
+
+  private Note typed(String text) {
+    return topics.stream()
+        .filter(note -> note.text().equals(text))
+        .findFirst()
+        .orElse(Note.of(text));
+  }
 
   /** Apply the rule for verdicts. An accepted finding fails nothing. */
   public static Verdict judge(List<Finding> findings, List<String> reasons, FailOn failOn) {
@@ -55,7 +106,12 @@ public record ScenarioReport(
         newFindings,
         coverage,
         origin,
-        options);
+        options,
+        topics);
+  }
+
+  public ScenarioReport judged() {
+    return with(findings, reasons);
   }
 
   /** Add the notes that it lacks. */
@@ -71,13 +127,14 @@ public record ScenarioReport(
         findings,
         coverage,
         origin,
-        options);
+        options,
+        topics);
   }
 
   public ScenarioReport from(Origin changed) {
     return new ScenarioReport(
         name, target, verdict, calls, schedules, notes, reasons, findings, coverage, changed,
-        options);
+        options, topics);
   }
 
   /** Say what a finding means for the run: RED, WARNING, AUDIT, ACCEPTED or ALLOWED. */
@@ -105,12 +162,12 @@ public record ScenarioReport(
 
   public ScenarioReport covering(Coverage changed) {
     return new ScenarioReport(
-        name, target, verdict, calls, schedules, notes, reasons, findings, changed, origin,
-        options);
+        name, target, verdict, calls, schedules, notes, reasons, findings, changed, origin, options,
+        topics);
   }
 
   /** Say whether the target works in its root even if a link stands in that place. */
   public boolean trustsRootPath() {
-    return notes.stream().anyMatch(note -> note.startsWith(TRUSTS_ROOT));
+    return topics.stream().anyMatch(Note::isOfTrust);
   }
 }

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.system.text.Text;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,12 +26,6 @@ public record Suite(
     List<SetAside> setAside,
     List<Unreached> unreached,
     List<Raced> episodes) {
-  /** The start of the reason for a suite in which nothing was raced. */
-  public static final String NOTHING_RACED = "Nothing was raced";
-
-  /** The start of the reason for a suite in which some line was not. */
-  public static final String NOT_WHOLE = "Not every line was raced";
-
   /** Which site speaks for its line. Another shard may yet race one that this has missed. */
   private static final List<State> FOR_A_LINE =
       List.of(
@@ -139,25 +134,28 @@ public record Suite(
   }
 
   /** Give the reason why the run cannot be green, if a line was reached and not raced. */
-  public Optional<String> whyNotWhole() {
+  public Optional<Note> whyNotWhole() {
     List<String> missed = lines().stream().filter(Reached::isMissed).map(Reached::line).toList();
     return missed.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            NOT_WHOLE
-                + ": the tests also reach "
-                + Text.few(missed)
-                + ". Follow the step that is given for each, or leave it out, as with --exclude "
-                + missed.get(0)
-                + ".");
+            Note.Topic.LINES_MISSED.note(
+                "Not every line was raced: the tests also reach "
+                    + Text.few(missed)
+                    + ". Follow the step that is given for each, or leave it out, as with --exclude"
+                    + " "
+                    + missed.get(0)
+                    + "."));
   }
 
   /** Put two parts' reasons right for this sum of them, in which one may make up for another. */
-  public List<String> reasonsOfSum(Collection<String> reasons) {
+  public List<Note> reasonsOfSum(Collection<Note> reasons) {
     return Stream.concat(
             reasons.stream()
-                .filter(reason -> !reason.startsWith(NOT_WHOLE))
-                .filter(reason -> count(State.RACED) == 0 || !reason.startsWith(NOTHING_RACED)),
+                .filter(reason -> reason.topic() != Note.Topic.LINES_MISSED)
+                .filter(
+                    reason ->
+                        count(State.RACED) == 0 || reason.topic() != Note.Topic.NOTHING_RACED),
             whyNotWhole().stream())
         .distinct()
         .toList();

@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.secret;
 
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Excerpt;
@@ -75,7 +76,7 @@ final class Texts implements Records.Change {
     if (!(value instanceof String text)) {
       return null;
     }
-    if (REMARKS.contains(key)) {
+    if (REMARKS.contains(key) || owner == Note.class) {
       return secrets.inRemark(text);
     }
     if (key.equals("effect") && THROWN.matcher(text).lookingAt()) {

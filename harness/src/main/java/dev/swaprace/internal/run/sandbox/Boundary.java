@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.PathArgument;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.system.linux.Errno;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Landlock;
@@ -31,9 +32,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Until it is {@link #enforce}d it only learns what the clean runs change.
  */
 public final class Boundary implements Confinement {
-  /** The start of the note on a change that only an attack leads to. */
-  public static final String NOTE = "Under attack, the target tried to change ";
-
   private static final String TMP =
       Resolver.realPath(new File(System.getProperty("java.io.tmpdir", "/tmp")).getAbsolutePath());
 
@@ -304,8 +302,8 @@ public final class Boundary implements Confinement {
   }
 
   /** List what is worth saying of the run that has ended. */
-  public synchronized List<String> notes(boolean attacked) {
-    List<String> notes = new ArrayList<>();
+  public synchronized List<Note> notes(boolean attacked) {
+    List<Note> notes = new ArrayList<>();
     if (!attacked) {
       clean.addUsual(places);
     }
@@ -313,9 +311,16 @@ public final class Boundary implements Confinement {
         .filter(clean::deservesNote)
         .findFirst()
         .ifPresent(
-            place -> notes.add(NOTE + place + ", outside its sandbox. That was left as it is."));
+            place ->
+                notes.add(
+                    Note.Topic.REFUSED.note(
+                        "Under attack, the target tried to change "
+                            + place
+                            + ", outside its sandbox. That was left as it is.")));
     if (lacksLandlock) {
-      notes.add("The kernel did not confine the runs. " + Protection.NO_LANDLOCK);
+      notes.add(
+          Note.Topic.UNCONFINED.note(
+              "The kernel did not confine the runs. " + Protection.NO_LANDLOCK));
     }
     return notes;
   }

@@ -49,13 +49,15 @@ public final class RecordBinder {
           0,
           "Cell.represented",
           0,
+          "Note.count",
+          0,
           "Reached.line",
           "",
           "Reached.onlyLooks",
           false);
 
   /** The lists that are empty where a file lacks them. */
-  private static final Set<String> LISTS = Set.of("Suite.episodes");
+  private static final Set<String> LISTS = Set.of("Suite.episodes", "ScenarioReport.topics");
 
   private RecordBinder() {}
 

@@ -4,6 +4,7 @@ import dev.swaprace.internal.intercept.jvm.HeldPaths;
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.note.Note;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,9 @@ final class ExitWork {
                     + " the JVM ends, and were not raced."
                     + REMEDY);
           } else {
-            handler.note("A library adds a shutdown hook, whose calls were not raced." + REMEDY);
+            handler.note(
+                Note.Topic.UNTESTED.note(
+                    "A library adds a shutdown hook, whose calls were not raced." + REMEDY));
           }
         });
   }

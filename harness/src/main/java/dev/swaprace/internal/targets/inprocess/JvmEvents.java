@@ -2,6 +2,7 @@ package dev.swaprace.internal.targets.inprocess;
 
 import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.model.note.Note;
 
 /** Tell a handler what the events of a JVM mean for the verdict. */
 public final class JvmEvents {
@@ -23,8 +24,9 @@ public final class JvmEvents {
       case DELETES_ON_EXIT -> {
         if (handler.concerns(detail)) {
           handler.note(
-              "The target uses deleteOnExit. Those deletions come when the JVM ends and were not"
-                  + " tested: run the program as a command to cover them.");
+              Note.Topic.AT_EXIT.note(
+                  "The target uses deleteOnExit. Those deletions come when the JVM ends and were"
+                      + " not tested: run the program as a command to cover them."));
         }
       }
       case LEAVES_THREAD ->

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.run.sandbox.Layout;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Follow the calls that a server makes in the sandbox, and pass them on to a run or to nobody. */
 final class Course extends Forwarding {
   final Set<String> gaps = new CopyOnWriteArraySet<>();
-  final Set<String> notes = new CopyOnWriteArraySet<>();
+  final Set<Note> notes = new CopyOnWriteArraySet<>();
 
   private final CallHandler handler;
   private final Layout layout;
@@ -87,7 +88,7 @@ final class Course extends Forwarding {
   }
 
   @Override
-  public void note(String note) {
+  public void note(Note note) {
     notes.add(note);
     super.note(note);
   }

@@ -10,6 +10,7 @@ import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.sandbox.Lane;
@@ -215,9 +216,10 @@ final class LivingServer implements AutoCloseable {
             });
     if (startUp.inRoot() > 0) {
       handler.note(
-          "What the server does in the root while it starts"
-              + (startUp.firstUse() == null ? "" : ", such as " + startUp.firstUse() + ",")
-              + " was not attacked. Race its start as an ordinary command to cover that.");
+          Note.Topic.UNTESTED.note(
+              "What the server does in the root while it starts"
+                  + (startUp.firstUse() == null ? "" : ", such as " + startUp.firstUse() + ",")
+                  + " was not attacked. Race its start as an ordinary command to cover that."));
     }
     if (settledIn) {
       handler.note(

@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Run;
@@ -265,7 +266,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   @Override
-  public void note(String note) {
+  public void note(Note note) {
     if (open) {
       super.note(note);
     }

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ public final class TestLog {
     private final Set<String> made = new HashSet<>();
     private final Map<String, String> linkChecks = new HashMap<>();
     private final Map<String, Set<String>> guards = new HashMap<>();
+    private final Map<String, String> firstReads = new HashMap<>();
     private final Map<String, String> previous = new HashMap<>();
 
     /** Give the way of the next call, and remember that call for those after it. */
@@ -54,8 +56,13 @@ public final class TestLog {
         }
       }
       String before = previous.put(path, request.verb());
-      if (request.looksForLink()
-          || (request.opens() && !request.destructive() && kind == Kind.FILE)) {
+      boolean reads = request.opens() && !request.destructive() && kind == Kind.FILE;
+      if (reads || request.passesOn()) {
+        Optional.ofNullable(firstReads.get(call.paths().get(0))).ifPresent(lines::add);
+      }
+      if (reads) {
+        firstReads.putIfAbsent(path, site.place());
+      } else if (request.looksForLink()) {
         guards.computeIfAbsent(path, unused -> new HashSet<>()).add(site.place());
       }
       // Any other look guards nothing, so one caller of it will do.

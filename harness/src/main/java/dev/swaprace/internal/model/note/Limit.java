@@ -1,4 +1,4 @@
-package dev.swaprace.internal.model.report;
+package dev.swaprace.internal.model.note;
 
 /** Name the limits that keep a search from trying a schedule. */
 public enum Limit {

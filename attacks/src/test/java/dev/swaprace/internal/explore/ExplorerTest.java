@@ -1,0 +1,169 @@
+package dev.swaprace.internal.explore;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.Races;
+import dev.swaprace.Scenario;
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.search.Search;
+import dev.swaprace.model.Verdict;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ExplorerTest {
+  private static final Scenario.Body CHECK_THEN_WRITE =
+      box -> {
+        Path file = box.file("f", "old");
+        box.race(
+            () -> {
+              if (!Files.isSymbolicLink(file)) {
+                Files.writeString(file, "new");
+              }
+            });
+      };
+
+  private static Scenario.Body looksBeforeASafeWrite(int looks) {
+    return box -> {
+      Path file = box.file("f", "old");
+      box.race(
+          () -> {
+            for (int look = 0; look < looks; look++) {
+              Files.exists(file);
+            }
+            Races.writeNoFollow(file);
+          });
+    };
+  }
+
+  private static ScenarioReport inTurn(SuiteMemory memory, boolean onlySwaps, Scenario.Body body) {
+    SuiteMemory.Turn turn = memory.turn(onlySwaps);
+    ScenarioReport report =
+        Search.run(
+            Races.definition(body, "reach=contents", "moves=symlink,restore,toggle"),
+            turn,
+            Progress.NONE);
+    turn.keep(report);
+    return report;
+  }
+
+  @Test
+  void theFirstScheduleIsTheSwapBetweenCheckAndUse() {
+    ScenarioReport report = Races.search(CHECK_THEN_WRITE, "reach=contents", "fail-fast=true");
+
+    assertThat(report.schedules()).isEqualTo(1);
+    assertThat(Races.errors(report)).map(Finding::flaw).containsExactly(Flaw.DEFEATED_GUARD);
+  }
+
+  @Test
+  void aFindingIsHandedOnBeforeTheSearchEnds() {
+    AtomicInteger ran = new AtomicInteger();
+    Map<String, Integer> confirmed = new HashMap<>();
+    ScenarioReport report =
+        Search.run(
+            Races.definition(CHECK_THEN_WRITE, "reach=contents"),
+            new Progress() {
+              @Override
+              public boolean update(int done, int planned, int errors) {
+                ran.set(done);
+                return true;
+              }
+
+              @Override
+              public boolean wantsFindings() {
+                return true;
+              }
+
+              @Override
+              public void confirmed(Finding finding) {
+                confirmed.put(finding.id(), ran.get());
+              }
+            });
+
+    assertThat(confirmed)
+        .hasSize(1)
+        .allSatisfy((id, after) -> assertThat(after).isLessThan(report.schedules() / 2));
+    assertThat(report.findings()).map(Finding::id).containsAll(confirmed.keySet());
+  }
+
+  @Test
+  void twiceTheLooksTakeNoMoreThanFourTimesTheSchedules() {
+    List<ScenarioReport> reports =
+        Stream.of(3, 6)
+            .map(
+                looks ->
+                    Races.search(
+                        looksBeforeASafeWrite(looks),
+                        "reach=contents",
+                        "exhaustive=true",
+                        "moves=symlink,restore,toggle"))
+            .toList();
+
+    assertThat(reports).map(ScenarioReport::verdict).containsOnly(Verdict.GREEN);
+    assertThat(reports.get(1).schedules()).isLessThanOrEqualTo(4 * reports.get(0).schedules());
+  }
+
+  @Test
+  void aLineThatWasSearchedIsNotSearchedAgain() {
+    SuiteMemory memory = new SuiteMemory(true, site -> true);
+
+    assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules()).isPositive();
+    assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules()).isZero();
+  }
+
+  @Test
+  void firstSwapsStandForNoWholeSearch() {
+    SuiteMemory memory = new SuiteMemory(true, site -> true);
+    int whole =
+        inTurn(new SuiteMemory(true, site -> true), false, looksBeforeASafeWrite(1)).schedules();
+
+    assertThat(inTurn(memory, true, looksBeforeASafeWrite(1)).schedules()).isEqualTo(1);
+    assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules()).isEqualTo(whole);
+  }
+
+  @Test
+  void aSearchThatWasCutShortStandsForNothing() {
+    SuiteMemory memory = new SuiteMemory(true, site -> true);
+    SuiteMemory.Turn cut = memory.turn(false);
+    cut.keep(
+        Search.run(
+            Races.definition(
+                looksBeforeASafeWrite(1), "reach=contents", "moves=symlink,restore,toggle"),
+            cut,
+            (done, planned, errors) -> false));
+
+    assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules())
+        .isEqualTo(
+            inTurn(new SuiteMemory(true, site -> true), false, looksBeforeASafeWrite(1))
+                .schedules());
+  }
+
+  /** The first look must find nothing to remember, and the second a file. */
+  @Test
+  void twoLooksGetDifferentFalseAnswers() {
+    Scenario.Body body =
+        box -> {
+          Path entry = box.file("d/f", "").getParent();
+          box.race(
+              () -> {
+                boolean known = Files.exists(entry, NOFOLLOW_LINKS);
+                if (Files.isRegularFile(entry, NOFOLLOW_LINKS) && !known) {
+                  Files.writeString(entry, "new");
+                }
+              });
+        };
+
+    assertThat(Races.harms(Races.search(body, "reach=contents"))).contains("error overwrite");
+    assertThat(Races.harms(Races.search(body, "reach=contents", "depth=1")))
+        .doesNotContain("error overwrite");
+  }
+}

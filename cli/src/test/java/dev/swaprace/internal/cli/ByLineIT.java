@@ -1,0 +1,133 @@
+package dev.swaprace.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Many callers of one line are searched once, unless they differ in what protects it. */
+@Tag("slow")
+class ByLineIT {
+  @TempDir Path place;
+
+  private User.Result race(String library, List<String> callers, String... options)
+      throws Exception {
+    User user =
+        new User(place)
+            .file("lib.py", library)
+            .file(
+                "test_lib.py",
+                callers.stream()
+                    .map(
+                        name ->
+                            "def test_%s(tmp_path):\n    (tmp_path / 'f').write_text('old')\n    lib.%s(str(tmp_path / 'f'))\n"
+                                .formatted(name, name))
+                    .collect(joining("", "import lib\n", "")));
+    if (User.ROOT) {
+      User.run(place, Map.of(), "chown", "-R", "65534:65534", ".");
+    }
+    return user.swaprace(
+        Stream.of(
+                List.of("test"),
+                List.of(options),
+                List.of("--", User.tool("pytest/bin/pytest"), "-q", "-p", "no:cacheprovider"))
+            .flatMap(List::stream)
+            .toArray(String[]::new));
+  }
+
+  @Test
+  void oneCallerStandsForAllAndNoIdDependsOnWhich() throws Exception {
+    String library =
+        """
+        import os
+        def save(p):
+            if not os.path.islink(p):
+                with open(p, "w") as f: f.write("new")
+        def a(p): save(p)
+        def b(p): save(p)
+        def c(p): save(p)
+        """;
+    User.Result all = race(library, List.of("a", "b", "c"));
+    ScenarioReport ofAll = all.scenario();
+    List<String> ids = all.errors().stream().map(Finding::id).toList();
+    User.Result last = race(library, List.of("c"));
+
+    assertThat(ids).isNotEmpty().isEqualTo(last.errors().stream().map(Finding::id).toList());
+    assertThat(ofAll.schedules()).isEqualTo(last.scenario().schedules());
+    assertThat(ofAll.coverage().suite().sites()).hasSize(6).allMatch(Suite.Reached::isCovered);
+    assertThat(all.err())
+        .contains("found after 1 schedule: a guard is defeated, and lib.py:4 overwrites");
+  }
+
+  @Test
+  void aCallerWithAGuardOfItsOwnIsSearchedToo() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def write(p):
+                with open(p, "w") as f: f.write("new")
+            def a(p): write(p)
+            def c(p):
+                if not os.path.islink(p): write(p)
+            """,
+            List.of("a", "c"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.out()).contains("a guard is defeated", "Check   lib.py:9");
+  }
+
+  @Test
+  void aCallerThatChecksTheDescriptorStandsForNoOther() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def hold(p): return os.open(p, os.O_WRONLY)
+            def a(p):
+                fd = hold(p)
+                if os.readlink(f"/proc/self/fd/{fd}") == p: os.write(fd, b"new")
+                os.close(fd)
+            def b(p):
+                fd = hold(p)
+                os.write(fd, b"new")
+                os.close(fd)
+            """,
+            List.of("a", "b"),
+            "--reach",
+            "contents");
+
+    assertThat(result.errors())
+        .isNotEmpty()
+        .allMatch(finding -> finding.example().test().name().endsWith("test_b"));
+  }
+
+  @Test
+  void aRunThatStopsEarlyHasGoneBroadAndNotDeep() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def a(p): os.close(os.open(p, os.O_WRONLY | os.O_NOFOLLOW))
+            def b(p):
+                os.stat(p)
+                if not os.path.islink(p): open(p, "w").close()
+            """,
+            List.of("a", "b"),
+            "--fail-fast");
+
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.scenario().schedules()).isEqualTo(2);
+  }
+}
