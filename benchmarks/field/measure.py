@@ -79,4 +79,4 @@ def race(project: Project, place: Place, swaprace: str, budget: str | None) -> N
     scenarios = json.loads(report.read_text()).get("scenarios") if report.exists() else None
     if not scenarios or "suite" not in scenarios[0]["coverage"]:
         raise Unmeasured(f"Swaprace ended with status {status} and reported no lines. Read {log}.")
-    Result.of(scenarios[0], seconds, budget).save(saved)
+    Result.of(scenarios[0], log.read_text(errors="replace"), seconds, budget).save(saved)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +10,7 @@ from typing import Any, Self
 Json = dict[str, Any]
 
 KINDS = ("hole-in-guard", "defeated-guard", "open-window", "trusts-entry", "follows-links")
+FOUND = re.compile(r"found after (\d+) schedules?: .*?, and (.*)")
 CUT_SHORT = ("The budget ended", "Swaprace was interrupted")
 
 
@@ -21,6 +23,8 @@ class Cause:
     findings: list[str]
     title: str
     lines: list[str]
+    # How many schedules of the whole run had been made when it was printed.
+    found_after: int
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Result:
     causes: list[Cause]
 
     @classmethod
-    def of(cls, scenario: Json, seconds: float, budget: str | None) -> Self:
+    def of(cls, scenario: Json, log: str, seconds: float, budget: str | None) -> Self:
         lines = covered_lines(scenario["coverage"]["suite"]["sites"])
         reasons = scenario.get("reasons", [])
         return cls(
@@ -44,7 +48,7 @@ class Result:
             seconds=seconds,
             ended=not any(reason.startswith(CUT_SHORT) for reason in reasons),
             budget=budget,
-            causes=failing_causes(scenario),
+            causes=failing_causes(scenario, log),
         )
 
     @classmethod
@@ -72,7 +76,7 @@ def write_json(file: Path, value: object) -> None:
     draft.replace(file)
 
 
-def failing_causes(scenario: Json) -> list[Cause]:
+def failing_causes(scenario: Json, log: str) -> list[Cause]:
     """Join each failing finding to the first stronger one that shares a tie, as the report does."""
     groups: list[list[Json]] = []
     for finding in sorted(filter(fails, scenario.get("findings", [])), key=weakness):
@@ -82,7 +86,8 @@ def failing_causes(scenario: Json) -> list[Cause]:
             groups.append([finding])
         else:
             group.append(finding)
-    return [cause(findings) for findings in groups]
+    printed = [(int(count), words) for count, words in FOUND.findall(log)]
+    return [cause(findings, printed, scenario["schedules"]) for findings in groups]
 
 
 def fails(finding: Json) -> bool:
@@ -95,11 +100,14 @@ def weakness(finding: Json) -> tuple[bool, int, bool]:
     return finding["harm"] == "read", rank, finding["harm"] == "create"
 
 
-def cause(findings: list[Json]) -> Cause:
+def cause(findings: list[Json], printed: list[tuple[int, str]], schedules: int) -> Cause:
+    lines = sorted({finding["site"]["label"] for finding in findings})
+    starts = tuple(f"{line} " for line in lines)
     ids = {finding["cause"] for finding in findings}
     return Cause(
         digests=sorted(hashlib.sha256(one.encode()).hexdigest()[:12] for one in ids),
         findings=[finding["id"] for finding in findings],
         title=findings[0]["title"],
-        lines=sorted({finding["site"]["label"] for finding in findings}),
+        lines=lines,
+        found_after=min([schedules, *(at for at, words in printed if words.startswith(starts))]),
     )

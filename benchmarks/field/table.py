@@ -9,9 +9,13 @@ from .results import Result
 
 LEAST_PERCENT_OVERALL = 95
 LEAST_PERCENT_EACH = 90
+MOST_SCHEDULES_PER_LINE = 25
+EARLY_SCHEDULES_PER_LINE = 5
+LEAST_PERCENT_EARLY = 90
 COLUMNS = (
-    *("Project", "Lines that need racing", "Raced", "Schedules", "Plain suite, s", "Whole run, s"),
-    *("Ended by itself", *HEADINGS.values(), "Unlabelled"),
+    *("Project", "Lines that need racing", "Raced", "Schedules", "For each raced line"),
+    *("Plain suite, s", "Whole run, s", "Ended by itself", "Causes found early"),
+    *(*HEADINGS.values(), "Unlabelled"),
 )
 
 
@@ -26,10 +30,20 @@ def title(project: Project) -> str:
     return f"{project.name} {project.source.version}{' (held aside)' if project.held_aside else ''}"
 
 
+def early(rows: list[Row]) -> int:
+    """Count the causes that were printed within the first few schedules for each line."""
+    return sum(
+        cause.found_after <= EARLY_SCHEDULES_PER_LINE * row.result.lines
+        for row in rows
+        for cause in row.result.causes
+    )
+
+
 def cells(name: str, rows: list[Row], labels: Labels) -> list[str]:
     """Add up the rows, which may be a single one."""
     lines = sum(row.result.lines for row in rows)
     raced = sum(row.result.raced for row in rows)
+    schedules = sum(row.result.schedules for row in rows)
     plain = sum(row.plain for row in rows)
     whole = sum(row.result.seconds for row in rows)
     ended = sum(row.result.ended for row in rows)
@@ -40,10 +54,12 @@ def cells(name: str, rows: list[Row], labels: Labels) -> list[str]:
         name,
         str(lines),
         f"{raced} ({raced / lines:.1%})" if lines else "0",
-        str(sum(row.result.schedules for row in rows)),
+        str(schedules),
+        f"{schedules / max(1, raced):.1f}",
         f"{plain:.1f}",
         f"{whole:.0f} ({whole / plain:.1f} times)",
         f"{ended} of {len(rows)}" if len(rows) > 1 else "yes" if ended else "no",
+        f"{early(rows)} of {causes.total()}",
         *(str(causes[label]) for label in (*HEADINGS, None)),
     ]
 
@@ -86,4 +102,12 @@ def missed_aims(rows: list[Row]) -> list[str]:
         raced = sum(row.result.raced for row in part)
         if not lines or 100 * raced < least * lines:
             missed.append(f"{name}: {raced} of {lines} lines were raced. The aim is {least}%.")
+    for row in rows:
+        if not row.result.ended:
+            missed.append(f"{row.project.name}: the run did not end by itself.")
+        if row.result.schedules > MOST_SCHEDULES_PER_LINE * row.result.raced:
+            missed.append(f"{row.project.name}: over {MOST_SCHEDULES_PER_LINE} schedules a line.")
+    causes = sum(len(row.result.causes) for row in rows)
+    if 100 * early(rows) < LEAST_PERCENT_EARLY * causes:
+        missed.append(f"Only {early(rows)} of {causes} causes were found early.")
     return missed

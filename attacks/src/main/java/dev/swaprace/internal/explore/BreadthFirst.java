@@ -138,17 +138,6 @@ public final class BreadthFirst implements Frontier.Order {
     run = context.runner().withFixedNamesKnown(run, context.baseline().clean());
     List<Finding> findings = context.collector().enter(run);
     firstMoves.ran(source.first(), findings);
-    if (System.getenv("SWDEBUG") != null) {
-      System.err.println(
-          "DBG "
-              + source.answer()
-              + " "
-              + source.call().site().label()
-              + " "
-              + run.schedule().label()
-              + " => "
-              + findings.stream().map(f -> f.harm() + "/" + f.flaw()).toList());
-    }
     if (wasTried(run, source)) {
       map.ran(source.first(), findings);
     } else if (run.gaps().isEmpty()) {

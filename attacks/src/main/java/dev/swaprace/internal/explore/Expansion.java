@@ -1,7 +1,6 @@
 package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.judge.RootPaths;
-import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.note.Limit;
@@ -9,7 +8,9 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Role;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -45,7 +46,7 @@ final class Expansion {
             .anyMatch(move -> move.call() < trust.countsFrom(move.action().entry(), run.trace()))) {
       return List.of();
     }
-    boolean trusted = fired.stream().anyMatch(move -> trust.trusts(move.action().entry()));
+    boolean trusted = isAfterTrusted(run);
     List<Answer> rows =
         Stream.of(Answer.values())
             .filter(row -> answers.contains(row) && (!trusted || AFTER_TRUSTED.contains(row)))
@@ -63,13 +64,24 @@ final class Expansion {
     return found;
   }
 
+  private boolean isAfterTrusted(RunSoFar run) {
+    return run.result().fired().stream()
+        .anyMatch(move -> context.trust().trusts(move.action().entry()));
+  }
+
   private void askAboutSteps(
       RunSoFar run, boolean trusted, List<Answer> rows, List<Candidate> found) {
-    for (Step step : run.call().steps()) {
+    // The nearest entry comes first, since its swap needs the least access.
+    List<Step> steps = new ArrayList<>(run.call().steps());
+    Collections.reverse(steps);
+    for (Step step : steps) {
       if (isOpenToAMove(run, step, trusted) && mayShowMore(run, step.entry())) {
         Situation at = run.at(step.entry(), step);
-        ask(Answer.When.FIRST_MET, at, rows, found);
-        if (!run.memory().latest(step.entry()).isEmpty() && servesAUse(at)) {
+        boolean serves = servesAUse(at);
+        if (serves || run.isClean()) {
+          ask(Answer.When.FIRST_MET, at, rows, found);
+        }
+        if (serves && !run.memory().latest(step.entry()).isEmpty()) {
           ask(Answer.When.SEEN_BEFORE, at, rows, found);
         }
       }
@@ -80,8 +92,12 @@ final class Expansion {
     for (EntryName entry : run.memory().met().keySet()) {
       if (mayShowMore(run, entry)) {
         Situation at = run.at(entry, null);
-        ask(Answer.When.MOVE_MET, at, rows, found);
-        if (Variations.readsTheLink(at)) {
+        boolean serves = servesAUse(at);
+        boolean single = run.schedule().size() == 1;
+        if (serves || (single && at.met().call() == run.index())) {
+          ask(Answer.When.MOVE_MET, at, rows, found);
+        }
+        if (Variations.readsTheLink(at) && (serves || (single && at.met().role() == Role.LEAF))) {
           ask(Answer.When.LINK_READ, at, rows, found);
         }
       }
@@ -101,18 +117,16 @@ final class Expansion {
                         && context.places().isUsedWhileHeld(open.call()));
   }
 
-  /** In a suite, looks are made to disagree only where a use is in sight. */
+  /**
+   * Say whether a use is in sight. In a suite, a look that leads to none gets only its first
+   * answers, and more once one of those has led to a use.
+   */
   private boolean servesAUse(Situation at) {
-    Places places = context.places();
-    List<Call> trace = at.run().trace();
     int from = servesFrom(at);
     return !context.tried().goesByLine()
-        || !at.run().memory().held(at.entry()).isEmpty()
-        || (from >= 0 && !places.usesThrough(at.entry(), from).isEmpty())
-        || trace.subList(at.run().index(), trace.size()).stream()
-            .anyMatch(
-                call ->
-                    call.request().uses() && call.step(at.entry()) != null && places.isNew(call));
+        || from < 0
+        || at.call().request().uses()
+        || !context.places().usesThrough(at.entry(), from).isEmpty();
   }
 
   private boolean isOpenToAMove(RunSoFar run, Step step, boolean trusted) {
@@ -133,17 +147,14 @@ final class Expansion {
   private void ask(Answer.When when, Situation at, List<Answer> rows, List<Candidate> found) {
     RunSoFar run = at.run();
     int moves = run.result().fired().size();
-    Object room =
-        List.of(
-            rows.size(),
-            when == Answer.When.FIRST_MET
-                ? Math.max(MAX_BEFORE_TOGGLE, Math.min(MAX_BEFORE_ATTACK + 1, moves))
-                : 0);
-    // A run with less room adds nothing to one that had more.
-    if ((when == Answer.When.FIRST_MET
-            && moves > MAX_BEFORE_TOGGLE
-            && novelty.isKnown(when, at, List.of(rows.size(), MAX_BEFORE_TOGGLE)))
-        || !novelty.isNew(when, at, room)) {
+    boolean adds = when == Answer.When.FIRST_MET;
+    Novelty.Room room =
+        adds && moves > MAX_BEFORE_ATTACK
+            ? Novelty.Room.NONE
+            : adds && moves > MAX_BEFORE_TOGGLE
+                ? Novelty.Room.ATTACKS
+                : isAfterTrusted(run) ? Novelty.Room.WARNINGS : Novelty.Room.ALL;
+    if (!novelty.isNew(when, at, room)) {
       return;
     }
     int servesFrom = servesFrom(at);
@@ -161,12 +172,9 @@ final class Expansion {
 
   /** A descriptor that the target holds may still come to harm, however late the move is. */
   private int servesFrom(Situation at) {
-    return Stream.concat(
-            Stream.of(at.call()),
-            at.run().memory().held(at.entry()).stream().map(Memory.Sighting::call))
-        .mapToInt(context.places()::indexOf)
-        .min()
-        .orElseThrow();
+    return at.run().memory().held(at.entry()).stream()
+        .mapToInt(open -> context.places().indexOf(open.call()))
+        .reduce(at.run().leftCleanRunAt(), Math::min);
   }
 
   private boolean isAllowed(Candidate candidate) {

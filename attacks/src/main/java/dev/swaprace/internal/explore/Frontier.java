@@ -114,7 +114,8 @@ final class Frontier {
         if (!harms.cover(next)) {
           return Optional.of(next);
         }
-        context.remarks().leftOut(Limit.KNOWN_HARM, 1);
+        // In a suite that is no limit, since they could show no other cause.
+        context.remarks().leftOut(Limit.KNOWN_HARM, context.tried().goesByLine() ? 0 : 1);
       }
       drop();
     }

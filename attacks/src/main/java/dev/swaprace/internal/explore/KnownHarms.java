@@ -1,9 +1,11 @@
 package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.judge.Judge;
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;
@@ -52,8 +54,8 @@ final class KnownHarms {
       return;
     }
     boolean single = result.fired().size() == 1;
-    if (single && result.harms().isEmpty()) {
-      run.backedOffFrom().forEach(call -> tried.leftToCaller(call.site()));
+    if (single && tried.goesByLine()) {
+      learnOfCallers(run, findings);
     }
     // All races on one line are one cause.
     findings.stream()
@@ -78,6 +80,34 @@ final class KnownHarms {
           tried.harmed(places.ofUse(use, entry), known);
         }
       }
+    }
+  }
+
+  /**
+   * A line leaves a link to its caller if it fails on it, or opens it and no harm follows. So does
+   * one whose check sees the link and lets it pass, since another caller may act on that check.
+   */
+  private void learnOfCallers(RunSoFar run, List<Finding> findings) {
+    Fired link = run.result().fired().get(0);
+    if (link.call() < 0
+        || !State.of(link).isLink()
+        || context.trust().trusts(link.action().entry())) {
+      return;
+    }
+    EntryName entry = link.action().entry();
+    Call call = run.trace().get(link.call());
+    int index = places.indexOf(call);
+    boolean stopped =
+        findings.isEmpty()
+            && (run.backsOff(call)
+                || (call.failed()
+                    && !call.escaped()
+                    && !context.baseline().clean().trace().get(Math.max(0, index)).failed()));
+    boolean unheeded =
+        findings.stream().anyMatch(finding -> finding.flaw() == Flaw.FOLLOWS_LINKS)
+            && places.looksForLinks(index, entry).findAny().isPresent();
+    if (index >= 0 && call.request().uses() && (stopped || unheeded)) {
+      tried.leftToCaller(call, entry);
     }
   }
 

@@ -12,6 +12,14 @@ import java.util.List;
  * the target's. A situation's signature is those three.
  */
 final class Novelty {
+  /** Say how far a run may still be extended. One with less room takes no other's turn. */
+  enum Room {
+    ALL,
+    ATTACKS,
+    WARNINGS,
+    NONE
+  }
+
   private final Places places;
   private final Tried tried;
 
@@ -20,20 +28,13 @@ final class Novelty {
     this.tried = tried;
   }
 
-  /**
-   * Say whether no situation has had this one's signature, and remember it.
-   *
-   * @param room how much further its run may be extended
-   */
-  boolean isNew(Answer.When when, Situation at, Object room) {
-    return tried.add(signature(when, at, room));
+  /** Say whether no situation has had this one's signature, and remember it. */
+  boolean isNew(Answer.When when, Situation at, Room room) {
+    Object signature = signature(when, at);
+    return !tried.has(List.of(signature, Room.ALL)) && tried.add(List.of(signature, room));
   }
 
-  boolean isKnown(Answer.When when, Situation at, Object room) {
-    return tried.has(signature(when, at, room));
-  }
-
-  private Object signature(Answer.When when, Situation at, Object room) {
+  private Object signature(Answer.When when, Situation at) {
     Object known =
         switch (when) {
           case FIRST_MET -> List.of(at.step().role(), at.step().inReach(), footing(at));
@@ -41,7 +42,7 @@ final class Novelty {
           case MOVE_MET -> List.of(found(at), isPlanted(at), at.run().isSettled(), memory(at));
           case LINK_READ -> List.of(isPlanted(at), at.run().isSettled(), memory(at));
         };
-    return List.of(when, places.of(at.call(), at.entry()), room, known);
+    return List.of(when, places.of(at.call(), at.entry()), known);
   }
 
   /** A run whose harm would only be a warning must not take the turn of one that can fail. */

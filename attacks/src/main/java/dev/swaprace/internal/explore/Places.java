@@ -1,5 +1,6 @@
 package dev.swaprace.internal.explore;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.judge.Behaviour;
@@ -131,7 +132,7 @@ public final class Places {
         new ArrayList<>(
             List.of(
                 kind(call),
-                tried.codeOf(call.site()),
+                tried.codeOf(call.site(), distances(call, entry)),
                 distances(call, entry),
                 entry.isInside(),
                 territories.of(entry).reach()));
@@ -168,7 +169,7 @@ public final class Places {
             .collect(toSet());
   }
 
-  private static List<Integer> distances(Call call, EntryName entry) {
+  static List<Integer> distances(Call call, EntryName entry) {
     return call.lookups().stream()
         .map(
             lookup -> {
@@ -184,19 +185,33 @@ public final class Places {
 
   /** Sum up what can guard an entry for a call, or open a window for it. */
   private Object history(int index, EntryName entry) {
-    Set<String> guards = new HashSet<>();
-    String previous = "";
-    boolean rereads = clean.get(index).fetches() || clean.get(index).publishes();
-    for (int other : named.getOrDefault(entry, List.of())) {
-      Call call = clean.get(other);
-      boolean firstRead = rereads && other < index && call.fetches();
-      if (firstRead || (other != index && call.request().looksForLink())) {
-        guards.add(call.site().place() + (other < index));
-      }
-      rereads &= !firstRead;
-      previous = other < index ? call.verb() : previous;
+    Set<String> guards =
+        looksForLinks(index, entry)
+            .map(other -> lineOf(other) + (other < index))
+            .collect(toCollection(HashSet::new));
+    List<Call> before =
+        named.getOrDefault(entry, List.of()).stream()
+            .filter(other -> other < index)
+            .map(clean::get)
+            .toList();
+    if (clean.get(index).fetches() || clean.get(index).publishes()) {
+      before.stream()
+          .filter(Call::fetches)
+          .limit(1)
+          .forEach(read -> guards.add(read.site().place()));
     }
-    return List.of(guards, previous);
+    return List.of(guards, before.isEmpty() ? "" : before.get(before.size() - 1).verb());
+  }
+
+  /** List the other calls of the clean run that would show a link at an entry. */
+  Stream<Integer> looksForLinks(int index, EntryName entry) {
+    return Stream.concat(
+        named.getOrDefault(entry, List.of()).stream()
+            .filter(other -> other != index && clean.get(other).request().looksForLink()),
+        named
+            .getOrDefault(entry.isInside() ? entry.parent() : EntryName.ELSEWHERE, List.of())
+            .stream()
+            .filter(other -> other < index && clean.get(other).request().opens()));
   }
 
   /** List the clean run's calls, from an index on, that a link at an entry could lead to harm. */

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,9 @@ final class RunSoFar {
   private final Map<EntryName, Call> directories = new HashMap<>();
   private final Map<Long, Call> reads = new LinkedHashMap<>();
   private final Map<Long, Call> statsAfterRead = new HashMap<>();
+  private final int lastNewUse;
   private int index = -1;
+  private int lastKnown;
   private @Nullable Step step;
 
   RunSoFar(SearchContext context, RunResult result, List<Call> trace, List<Finding> findings) {
@@ -52,6 +55,11 @@ final class RunSoFar {
     harmful.stream()
         .filter(at -> at >= 0 && at < trace.size())
         .forEach(at -> harmed.add(trace.get(at).subject().reached()));
+    lastNewUse =
+        IntStream.range(0, trace.size())
+            .filter(at -> trace.get(at).request().uses() && context.places().isNew(trace.get(at)))
+            .max()
+            .orElse(-1);
     hasCause = findings.stream().anyMatch(context::isCause);
     settled =
         findings.stream().anyMatch(context::failsForCertain)
@@ -72,6 +80,8 @@ final class RunSoFar {
         .filter(move -> Math.max(0, move.call()) == index && context.changesEntry(move.action()))
         .forEach(memory::made);
     memory.meet(call());
+    int known = context.places().indexOf(call());
+    lastKnown = known < 0 ? lastKnown : known;
     if (index >= lastMove) {
       sinceLastMove.add(call());
     }
@@ -142,6 +152,14 @@ final class RunSoFar {
     return trace.get(index);
   }
 
+  /**
+   * Give the call's index in the clean run. A new call goes by the last one before it that has one,
+   * unless it is on the way to a use that the clean run lacks: then give -1.
+   */
+  int leftCleanRunAt() {
+    return index <= lastNewUse && context.places().isNew(call()) ? -1 : lastKnown;
+  }
+
   boolean isClean() {
     return result.fired().isEmpty();
   }
@@ -166,7 +184,7 @@ final class RunSoFar {
   }
 
   /** List the calls that opened or entered a decoy, and did it no harm. */
-  Stream<Call> backedOffFrom() {
+  private Stream<Call> backedOffFrom() {
     return trace.stream().filter(this::backsOff);
   }
 

@@ -17,12 +17,15 @@ import java.util.function.Predicate;
  * searched once. A search adds to it only when it has ended well, since others rely on that.
  */
 public final class SuiteMemory {
+  /** Name a line, and an entry on its paths by how far it lies above the end of each. */
+  record Spot(String line, List<Integer> distances) {}
+
   final boolean byLine;
   final Predicate<Site> wanted;
   final Set<Object> situations = ConcurrentHashMap.newKeySet();
   final Set<Object> swaps = ConcurrentHashMap.newKeySet();
   final Map<Object, KnownHarms.Known> harms = new ConcurrentHashMap<>();
-  private final Set<String> leftToCallers = ConcurrentHashMap.newKeySet();
+  private final Set<Spot> leftToCallers = ConcurrentHashMap.newKeySet();
 
   /**
    * Start with nothing tried.
@@ -35,12 +38,9 @@ public final class SuiteMemory {
     this.wanted = wanted;
   }
 
-  /**
-   * Say whether a site's line has opened a decoy with no harm. A check on the descriptor may have
-   * kept it out, and another caller may lack that check.
-   */
+  /** Say whether another caller of a site's line may handle a link in another way. */
   public boolean isLeftToCaller(Site site) {
-    return !byLine || leftToCallers.contains(site.place());
+    return !byLine || leftToCallers.stream().anyMatch(spot -> spot.line().equals(site.place()));
   }
 
   /** Say whether a site's line has a confirmed race that fails the run. */
@@ -57,7 +57,7 @@ public final class SuiteMemory {
   public static final class Turn {
     final SuiteMemory suite;
     final boolean onlySwaps;
-    final Set<String> leftToCallers;
+    final Set<Spot> leftToCallers;
     private final List<Tried> searches = new ArrayList<>();
     boolean putOff;
 

@@ -38,21 +38,25 @@ final class Swaps {
         .map(run.schedule()::then);
   }
 
-  /**
-   * In a suite, a look that cannot see a link gets its other answers by toggles, and sees a decoy
-   * that is planted for the use. Neither shows it an entry that the target has made, or another
-   * age.
-   */
+  /** Say whether a suite can do without a link before a look. */
   private static boolean isCoveredByOthers(Situation at) {
     Request request = at.call().request();
-    SearchContext context = at.context();
-    return context.tried().goesByLine()
-        && request.checks()
-        && !request.looksForLink()
-        && !at.isShared()
-        && (context.places().isUsed(at.call().subject().name())
-            ? !at.run().isClean() || context.openings().kindAtStart(at.entry()) == at.step().kind()
-            : at.step().role() == Role.LEAF);
+    Places places = at.context().places();
+    boolean isLeaf = at.step().role() == Role.LEAF;
+    if (!at.context().tried().goesByLine() || !request.checks()) {
+      return false;
+    }
+    if (request.looksForLink()) {
+      // With no use to guard, it can only choose a branch, and a link in its own place shows that.
+      return !isLeaf && at.run().isClean() && places.usesThrough(at.entry(), 0).isEmpty();
+    }
+    // Any other look gets its answers from toggles, and sees the decoy that is planted for the use.
+    // That leaves an entry which the target has made, and the age of one that it never uses.
+    return !at.isShared()
+        && (places.isUsed(at.call().subject().name())
+            ? !at.run().isClean()
+                || at.context().openings().kindAtStart(at.entry()) == at.step().kind()
+            : isLeaf);
   }
 
   /** In code that only a move reaches, the moves that can do an error's harm stand for all. */

@@ -2,6 +2,8 @@ package dev.swaprace.internal.explore;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Finding;
 import java.util.HashMap;
@@ -19,7 +21,7 @@ public final class Tried {
   final Set<Object> situations = new HashSet<>();
   final Set<Object> swaps = new HashSet<>();
   final Map<Object, KnownHarms.Known> harms = new HashMap<>();
-  final Set<String> leftToCallers = new HashSet<>();
+  final Set<SuiteMemory.Spot> leftToCallers = new HashSet<>();
 
   Tried(SuiteMemory.@Nullable Turn turn) {
     this.turn = turn;
@@ -36,10 +38,12 @@ public final class Tried {
   }
 
   /** Give what tells a call's code from other code. */
-  Object codeOf(Site site) {
+  Object codeOf(Site site, List<Integer> distances) {
     SuiteMemory.Turn own = requireNonNull(turn);
     return List.of(
-        own.leftToCallers.contains(site.place()) ? site.stack() : site.place(),
+        own.leftToCallers.contains(new SuiteMemory.Spot(site.place(), distances))
+            ? site.stack()
+            : site.place(),
         own.suite.wanted.test(site));
   }
 
@@ -72,9 +76,9 @@ public final class Tried {
     requireNonNull(turn).putOff = true;
   }
 
-  /** Learn that a line opened a decoy and no harm came of it, so that its caller decides. */
-  void leftToCaller(Site site) {
-    leftToCallers.add(site.place());
+  /** Learn that a line's caller decides what comes of a link at an entry on its path. */
+  void leftToCaller(Call call, EntryName entry) {
+    leftToCallers.add(new SuiteMemory.Spot(call.site().place(), Places.distances(call, entry)));
   }
 
   void harmed(Object use, KnownHarms.Known known) {

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.explore.SuiteMemory;
@@ -10,14 +11,13 @@ import dev.swaprace.internal.targets.suite.SiteReach;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestLog;
-import dev.swaprace.internal.targets.suite.Way;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,6 +39,7 @@ final class Selection {
   private static final int TRIES = 3;
   private static final int TRIES_FOR_A_LINE = 8;
   private static final int DEARER = 3;
+  private static final int DEEPER = 2;
 
   /** Name the rounds of a suite's search. Each ends before the next begins. */
   enum Round {
@@ -48,7 +49,7 @@ final class Selection {
     LINES,
     /** So does each other way in which tests reach it. */
     WAYS,
-    /** And each of its callers, if it leaves to them what becomes of a decoy. */
+    /** And each of its callers, if it leaves to them what becomes of a link. */
     CALLERS
   }
 
@@ -83,6 +84,7 @@ final class Selection {
   private final SuiteMemory memory;
   private final Map<Round, Map<Object, Need>> needs = new EnumMap<>(Round.class);
   private final Map<String, Set<Need>> waysOfSite = new HashMap<>();
+  private final Map<Object, IntSummaryStatistics> depths = new HashMap<>();
   private final Set<Candidate> started = new HashSet<>();
   private final Set<String> linesTried = new HashSet<>();
   private final Map<Candidate, Set<Need>> serves = new HashMap<>();
@@ -109,10 +111,25 @@ final class Selection {
       log.visits.keySet().forEach(episode -> all.add(new Candidate(test, episode, log)));
     }
     all.sort(Candidate.CHEAPEST);
+    all.stream()
+        .filter(candidate -> !setAside.containsKey(candidate.test.name()))
+        .forEach(this::measure);
     all.forEach(candidate -> exposed.addAll(candidate.visit.exposed));
     for (Candidate candidate : all) {
       candidate.visit.ways.keySet().stream().filter(wanted).forEach(site -> offer(candidate, site));
     }
+  }
+
+  private void measure(Candidate candidate) {
+    candidate.visit.ways.forEach(
+        (site, ways) ->
+            ways.forEach(
+                (way, depth) ->
+                    depths
+                        .computeIfAbsent(
+                            List.of(siteOf(site).place(), way),
+                            unused -> new IntSummaryStatistics())
+                        .accept(depth)));
   }
 
   private void offer(Candidate candidate, String site) {
@@ -124,17 +141,26 @@ final class Selection {
         offer(candidate, site, Round.LINES, lineOf(site));
       }
     }
-    for (Way way :
-        setAside.containsKey(candidate.test.name())
-            ? Set.<Way>of()
-            : requireNonNull(candidate.visit.ways.get(site))) {
-      waysOfSite
-          .computeIfAbsent(site, unused -> new LinkedHashSet<>())
-          .add(offer(candidate, site, Round.WAYS, List.of(place, way)));
-      if (needsRacing && canMeet(candidate, site)) {
-        offer(candidate, site, Round.FIRST_SWAPS, List.of(place, way.guards()));
-      }
+    if (setAside.containsKey(candidate.test.name())) {
+      return;
     }
+    requireNonNull(candidate.visit.ways.get(site))
+        .forEach(
+            (way, depth) -> {
+              Need need =
+                  needs(Round.WAYS)
+                      .computeIfAbsent(List.of(place, way), unused -> new Need(Round.WAYS));
+              need.sites.add(site);
+              waysOfSite.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(need);
+              IntSummaryStatistics all = requireNonNull(depths.get(List.of(place, way)));
+              // Only a path with directories on it shows whether the line lets those be swapped.
+              if (depth >= Math.min(all.getMax(), all.getMin() + DEEPER)) {
+                offer(candidate, site, Round.WAYS, List.of(place, way));
+                if (needsRacing && canMeet(candidate, site)) {
+                  offer(candidate, site, Round.FIRST_SWAPS, List.of(place, way.guards()));
+                }
+              }
+            });
   }
 
   private Site siteOf(String key) {
@@ -163,23 +189,23 @@ final class Selection {
     return candidate.visit.exposed.contains(site) || !exposed.contains(site);
   }
 
-  private Need offer(Candidate candidate, String site, Round round, Object key) {
+  private void offer(Candidate candidate, String site, Round round, Object key) {
     Need need = needs(round).computeIfAbsent(key, unused -> new Need(round));
     need.sites.add(site);
     need.candidates.add(candidate);
     serves.computeIfAbsent(candidate, unused -> new LinkedHashSet<>()).add(need);
-    return need;
   }
 
   /** Give the next episodes of a round; none at its end. */
   synchronized List<Candidate> next(Round round) {
-    return cheapest(
-        round,
-        (need, each) ->
-            need.tries < (round == Round.LINES ? TRIES_FOR_A_LINE : TRIES)
-                && !tried.contains(each)
-                && !(round == Round.FIRST_SWAPS && started.contains(each))
-                && mayEndSooner(need, each));
+    return cheapest(round, (need, each) -> mayTry(need, each) && mayEndSooner(need, each));
+  }
+
+  private boolean mayTry(Need need, Candidate candidate) {
+    return need.tries < (need.round == Round.LINES ? TRIES_FOR_A_LINE : TRIES)
+        && !tried.contains(candidate)
+        && !setAside.containsKey(candidate.test.name())
+        && !(need.round == Round.FIRST_SWAPS && started.contains(candidate));
   }
 
   /**
@@ -216,17 +242,40 @@ final class Selection {
 
   /** Count the lines that have had their first swap, those that are done, and all. */
   synchronized Progress.Lines lines() {
-    Collection<Need> lines = needs(Round.LINES).values();
+    Set<Object> lines = needs(Round.LINES).keySet();
     List<Need> all =
         needs.values().stream()
             .flatMap(round -> round.values().stream())
             .filter(this::counts)
             .toList();
+    List<Need> open =
+        all.stream()
+            .filter(
+                need ->
+                    need.met == null
+                        && need.candidates.stream()
+                            .anyMatch(each -> unfinished.contains(each) || mayTry(need, each)))
+            .toList();
+    Set<String> busy =
+        open.stream().map(need -> lineOf(need.sites.iterator().next())).collect(toSet());
     return new Progress.Lines(
-        (int) needs(Round.LINES).keySet().stream().filter(linesTried::contains).count(),
-        (int) lines.stream().filter(need -> need.met != null).count(),
+        (int) lines.stream().filter(linesTried::contains).count(),
+        (int) lines.stream().filter(line -> !busy.contains(line)).count(),
         lines.size(),
-        (double) all.stream().filter(need -> need.met != null).count() / Math.max(1, all.size()));
+        1 - (double) open.size() / Math.max(1, all.size()));
+  }
+
+  /**
+   * Count the sites that were not searched by themselves, since other callers of their lines were.
+   */
+  synchronized long represented() {
+    return waysOfSite.keySet().stream()
+        .filter(
+            site ->
+                survey.needsRacing(site)
+                    && !outcomes.containsKey(site)
+                    && byOtherCallers(site).isPresent())
+        .count();
   }
 
   private Map<Object, Need> needs(Round round) {
@@ -328,7 +377,7 @@ final class Selection {
   }
 
   private boolean reachesInItsWay(Candidate candidate, String site, Need need) {
-    return candidate.visit.ways.getOrDefault(site, Set.of()).stream()
+    return candidate.visit.ways.getOrDefault(site, Map.of()).keySet().stream()
         .anyMatch(way -> need.equals(needs(Round.WAYS).get(List.of(siteOf(site).place(), way))));
   }
 

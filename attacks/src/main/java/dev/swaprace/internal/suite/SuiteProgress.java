@@ -2,7 +2,6 @@ package dev.swaprace.internal.suite;
 
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.model.options.FailOn;
-import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Finding;
 import java.time.Duration;
 import java.util.HashSet;
@@ -45,7 +44,7 @@ final class SuiteProgress implements Progress {
     for (Finding finding : tally.findings()) {
       if (finding.fails(failOn)
           && !accepts(finding)
-          && announced.add(Cause.tie(finding.site()) + finding.flaw())) {
+          && announced.add(finding.site().label() + finding.flaw())) {
         whole.confirmed(finding);
       }
     }

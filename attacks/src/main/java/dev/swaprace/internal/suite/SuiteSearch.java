@@ -257,6 +257,15 @@ public final class SuiteSearch {
                   + ". If production code relies on that library, name it with the option"
                   + " include."));
     }
+    long represented = selection.represented();
+    if (represented > 0) {
+      notes.add(
+          Note.Topic.UNTESTED.note(
+              "Not searched by themselves: "
+                  + Text.count(represented, "chain")
+                  + " of callers, since another caller of the same line was. --exhaustive searches"
+                  + " each."));
+    }
     suite.exclude().stream()
         .filter(this::excludesNothing)
         .forEach(

@@ -103,7 +103,7 @@ final class Terminal {
                 + Text.count(now.all(), "line")
                 + " done, "
                 + now.tried()
-                + " tried, ";
+                + " swapped once, ";
         left = rest == null ? "" : ", about " + Estimate.words(rest) + " left";
       }
 

@@ -21,17 +21,19 @@ class ByLineIT {
 
   private User.Result race(String library, List<String> callers, String... options)
       throws Exception {
-    User user =
-        new User(place)
-            .file("lib.py", library)
-            .file(
-                "test_lib.py",
-                callers.stream()
-                    .map(
-                        name ->
-                            "def test_%s(tmp_path):\n    (tmp_path / 'f').write_text('old')\n    lib.%s(str(tmp_path / 'f'))\n"
-                                .formatted(name, name))
-                    .collect(joining("", "import lib\n", "")));
+    return race(
+        library,
+        callers.stream()
+            .map(
+                name ->
+                    "def test_%s(tmp_path):\n    (tmp_path / 'f').write_text('old')\n    lib.%s(str(tmp_path / 'f'))\n"
+                        .formatted(name, name))
+            .collect(joining("", "import lib\n", "")),
+        options);
+  }
+
+  private User.Result race(String library, String tests, String... options) throws Exception {
+    User user = new User(place).file("lib.py", library).file("test_lib.py", tests);
     if (User.ROOT) {
       User.run(place, Map.of(), "chown", "-R", "65534:65534", ".");
     }
@@ -85,7 +87,7 @@ class ByLineIT {
             "**");
 
     assertThat(result.exit()).isEqualTo(1);
-    assertThat(result.out()).contains("a guard is defeated", "Check   lib.py:9");
+    assertThat(result.out()).contains("a guard is defeated", "Check   lib.py:6");
   }
 
   @Test
@@ -111,6 +113,75 @@ class ByLineIT {
     assertThat(result.errors())
         .isNotEmpty()
         .allMatch(finding -> finding.example().test().name().endsWith("test_b"));
+  }
+
+  /** Each second caller differs from the first only in what it makes of an answer. */
+  @Test
+  void aCallerThatActsOnAnAnswerIsSearchedToo() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os, stat
+            def create(p): open(p, "x").close()
+            def a(p): create(p + "-a")
+            def b(p):
+                try: create(p + "-b")
+                except FileExistsError: os.unlink(p + "-b"); open(p + "-b", "w").close()
+            def info(p): return os.lstat(p)
+            def read(p): return open(p).read()
+            def c(p): return info(p).st_size < 1000 and read(p)
+            def d(p): return stat.S_ISREG(info(p).st_mode) and read(p)
+            def close(p): os.chmod(p, 0o600)
+            def e(p): close(p)
+            def f(p):
+                for name in "ghi": open(p + name, "x").close()
+                for each in os.scandir(os.path.dirname(p)):
+                    if each.is_file(follow_symlinks=False): close(each.path)
+            """,
+            List.of("a", "b", "c", "d", "e", "f"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.errors())
+        .filteredOn(finding -> !finding.isMeant())
+        .map(finding -> finding.site().label())
+        .contains("lib.py:6", "lib.py:8", "lib.py:11");
+  }
+
+  @Test
+  void anAssertionOnTheLineOfTheCallIsNoRefusal() throws Exception {
+    User.Result result =
+        race(
+            """
+            def load(p):
+                if open(p).read() != "old": raise ValueError(p)
+                return open(p).read()
+            """,
+            "import lib\n"
+                + "def test(tmp_path):\n"
+                + "    (tmp_path / 'f').write_text('old')\n"
+                + "    assert lib.load(tmp_path / 'f') == 'old'\n",
+            "--follows-links",
+            "**");
+
+    assertThat(result.harms()).contains("error tamper");
+  }
+
+  @Test
+  void aPathWithNoDirectoryStandsForNoneThatHasOne() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def write(p): os.close(os.open(p, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW))
+            def a(p): write(p + "-new")
+            def b(p):
+                try: os.mkdir(p + "-sub")
+                finally: write(p + "-sub/new")
+            """,
+            List.of("a", "b"));
+
+    assertThat(result.errors()).map(finding -> finding.site().label()).contains("lib.py:2");
   }
 
   @Test

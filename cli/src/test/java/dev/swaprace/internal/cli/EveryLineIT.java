@@ -187,7 +187,7 @@ class EveryLineIT {
             """
             import gc, os
             def safe(p): os.close(os.open(p, os.O_CREAT | os.O_EXCL))
-            def busy(): gc.collect()
+            def busy(): gc.collect(0)
             """)
         .file(
             "test_store.py",

@@ -31,7 +31,7 @@ class ReportAndCompareIT {
   }
 
   @Test
-  void threeMergedShardsEqualOneWholeRun() throws Exception {
+  void threeMergedShardsFindWhatOneWholeRunDoes() throws Exception {
     shell.expect(1, CHECK + "--out whole" + RACY);
     shell.expect(
         0,
@@ -46,8 +46,12 @@ class ReportAndCompareIT {
         .isLessThan(shell.scenario("whole").schedules());
     assertThat(shell.scenario("merged"))
         .usingRecursiveComparison()
-        .ignoringFields("options")
+        .ignoringFields("options", "schedules")
+        // No shard knows what the others have tried, so a few schedules run twice.
+        .ignoringFieldsMatchingRegexes(".*\\.(planned|ran)")
         .isEqualTo(shell.scenario("whole"));
+    assertThat(shell.scenario("merged").schedules())
+        .isGreaterThanOrEqualTo(shell.scenario("whole").schedules());
     shell.expect(1, "swaprace replay merged/report.json");
   }
 

@@ -49,6 +49,8 @@ public final class RecordBinder {
           0,
           "Cell.represented",
           0,
+          "ScenarioReport.topics",
+          List.of(),
           "Note.count",
           0,
           "Reached.line",
@@ -57,7 +59,7 @@ public final class RecordBinder {
           false);
 
   /** The lists that are empty where a file lacks them. */
-  private static final Set<String> LISTS = Set.of("Suite.episodes", "ScenarioReport.topics");
+  private static final Set<String> LISTS = Set.of("Suite.episodes");
 
   private RecordBinder() {}
 

@@ -16,6 +16,7 @@ import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Territories;
+import dev.swaprace.internal.system.text.Paths;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -51,6 +52,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
+  private final Set<String> sources = new HashSet<>();
   private final Map<String, SiteReach> reaches = new HashMap<>();
   private @Nullable Grounds grounds;
   private volatile boolean open;
@@ -125,21 +127,25 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   /**
-   * That a test fails under attack means nothing. Only a failure that comes from the episode's own
-   * lines is a refusal.
+   * That a test fails under attack means nothing. Only a failure that production code throws
+   * through the episode's own lines is a refusal. An assertion on its result may stand on the same
+   * line.
    */
   private Ending asEpisode(Ending end) {
     boolean refused =
         end.status() == Ending.Status.TIMED_OUT
             || (!end.succeeded()
-                && lines.stream()
-                    .anyMatch(
-                        line ->
-                            line.isEmpty()
-                                || Pattern.compile("\\b" + Pattern.quote(line) + "\\b")
-                                    .matcher(end.detail())
-                                    .find()));
+                && (lines.contains("") || (isNamedIn(end, lines) && isNamedIn(end, sources))));
     return Ending.exited(refused ? 1 : 0, 0, "");
+  }
+
+  private static boolean isNamedIn(Ending failure, Set<String> places) {
+    return places.stream()
+        .anyMatch(
+            place ->
+                Pattern.compile("\\b" + Pattern.quote(place) + "\\b")
+                    .matcher(failure.detail())
+                    .find());
   }
 
   /**
@@ -182,6 +188,9 @@ public final class EpisodeRun extends Forwarding implements Target {
       begin(seen, thread);
     }
     lines.add(episodes.line());
+    maker.site().frames().stream()
+        .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)
+        .forEach(frame -> sources.add(Paths.leaf(frame.file())));
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());

@@ -8,7 +8,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class TestLog {
   /** Hold what an episode did: the ways in which it reached each site, by {@link Survey#key}. */
   public static final class Visit {
-    public final Map<String, Set<Way>> ways = new LinkedHashMap<>();
+    /** Maps each site to its ways, each with the most directories that a path had in it. */
+    public final Map<String, Map<Way, Integer>> ways = new LinkedHashMap<>();
 
     /** Maps a site that uses a path to the check of it that an earlier episode made. */
     public final Map<String, Site> checksLeftBehind = new HashMap<>();
@@ -41,6 +41,7 @@ public final class TestLog {
     private final Set<String> made = new HashSet<>();
     private final Map<String, String> linkChecks = new HashMap<>();
     private final Map<String, Set<String>> guards = new HashMap<>();
+    private final Map<String, String> listings = new HashMap<>();
     private final Map<String, String> firstReads = new HashMap<>();
     private final Map<String, String> previous = new HashMap<>();
 
@@ -56,12 +57,16 @@ public final class TestLog {
         }
       }
       String before = previous.put(path, request.verb());
+      // A listing shows which of its names are links.
+      Optional.ofNullable(listings.get(Paths.parent(path))).ifPresent(lines::add);
       boolean reads = request.opens() && !request.destructive() && kind == Kind.FILE;
       if (reads || request.passesOn()) {
         Optional.ofNullable(firstReads.get(call.paths().get(0))).ifPresent(lines::add);
       }
       if (reads) {
         firstReads.putIfAbsent(path, site.place());
+      } else if (request.opens() && kind == Kind.DIRECTORY) {
+        listings.put(path, site.place());
       } else if (request.looksForLink()) {
         guards.computeIfAbsent(path, unused -> new HashSet<>()).add(site.place());
       }
@@ -71,8 +76,8 @@ public final class TestLog {
           : new Way(Site.call(request) + kind + before, lines, own);
     }
 
-    private void reach(String site, Way way) {
-      ways.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(way);
+    private void reach(String site, Way way, int depth) {
+      ways.computeIfAbsent(site, unused -> new LinkedHashMap<>()).merge(way, depth, Math::max);
       if (!way.own()) {
         exposed.add(site);
       }
@@ -118,13 +123,16 @@ public final class TestLog {
     Way way = visit.wayOf(call, maker.site(), own);
     // A mere look at a fixture gives no reason to copy it.
     if (uses || call.temporary() >= 0) {
-      visit.reach(site, way);
+      // Where the last name is followed with no guard, those above it add nothing.
+      boolean open = way.guards().isEmpty() && call.request().follows(call.last());
+      visit.reach(
+          site, way, open ? 0 : Paths.split(top == null ? path : Paths.below(path, top)).size());
     }
     String guard = uses ? visit.linkChecks.get(path) : null;
     if (guard != null) {
       guards.accept(guard);
       if (!visit.ways.containsKey(guard)) {
-        visit.reach(guard, new Way("", Set.of(), own));
+        visit.reach(guard, new Way("", Set.of(), own), 0);
       }
     } else if (call.request().looksForLink()) {
       visit.linkChecks.put(path, site);

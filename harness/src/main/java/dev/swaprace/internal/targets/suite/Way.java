@@ -6,8 +6,8 @@ import java.util.Set;
  * Say how a test reaches a line. Callers that reach it in the same way stand for each other.
  *
  * @param call the call, with what it found and what came just before it on the same path
- * @param guards the lines that have looked for a link on its path, and one whose read of the file
- *     it repeats
+ * @param guards the lines that have looked for a link on its path or listed its directory, and one
+ *     whose read of the file it repeats
  * @param own whether it works on a temp file that its episode has made
  */
 public record Way(String call, Set<String> guards, boolean own) {}

@@ -161,11 +161,8 @@ def follow_exit() -> None:
 
 
 def collecting(phase: str, info: dict[str, int]) -> None:
-    """Say which line the garbage collector interrupts, since its calls are not that line's.
-
-    What earlier tests left has outlived the youngest generation.
-    """
-    if running and info["generation"] > 0:
+    """Say which line the garbage collector interrupts, since its calls are not that line's."""
+    if running:
         frame = sys._getframe(0).f_back
         line = f"{basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else ""
         say("collect", {**running[0], "name": line if phase == "start" else ""})
