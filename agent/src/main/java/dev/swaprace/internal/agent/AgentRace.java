@@ -2,6 +2,7 @@ package dev.swaprace.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.merge.SuiteParts;
@@ -15,7 +16,6 @@ import dev.swaprace.internal.render.OwnFile;
 import dev.swaprace.internal.render.ReportFiles;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.suite.ChangedFiles;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.suite.SuiteSearch;

@@ -36,8 +36,12 @@ public final class BreadthFirst implements Frontier.Order {
 
   @Override
   public int tier(Candidate candidate) {
-    Candidate.Tier tier = candidate.tier();
-    return tier.ordinal() + (tier == Candidate.Tier.DEEP ? candidate.schedule().size() : 0);
+    return switch (candidate.tier()) {
+      case SWAP -> 0;
+      case PLANTED -> 1;
+      case SHALLOW -> 2;
+      case DEEP -> 2 + candidate.schedule().size();
+    };
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.List;
  */
 record Candidate(
     Schedule schedule, int changed, Answer answer, Call call, int index, int servesFrom) {
-  /** Order the work, the first first. */
+  /** Sort the work by how soon it is due. */
   enum Tier {
     /** A link just before a call that opens or changes a file. */
     SWAP,

@@ -3,11 +3,8 @@ package dev.swaprace.internal.explore;
 import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
-import dev.swaprace.internal.model.note.Limit;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.moves.State;
-import dev.swaprace.model.Kind;
 import dev.swaprace.model.Role;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,14 +14,6 @@ import java.util.stream.Stream;
 
 /** Ask the table about each new situation of a run, and list the schedules that it gives. */
 final class Expansion {
-  /** The most moves on one entry in a run: swap, restore, swap, restore, swap. */
-  private static final int MAX_ON_ENTRY = 5;
-
-  /** The most moves after which a toggle is still made, and after which a new attack is. */
-  private static final int MAX_BEFORE_TOGGLE = 2;
-
-  private static final int MAX_BEFORE_ATTACK = 3;
-
   /** What follows a swap of a root whose path the target trusts, which can give only warnings. */
   private static final Set<Answer> AFTER_TRUSTED = Set.of(Answer.OTHER_DECOY, Answer.REAL_AGAIN);
 
@@ -110,11 +99,7 @@ final class Expansion {
   private boolean mayShowMore(RunSoFar run, EntryName entry) {
     return !context.tried().goesByLine()
         || !run.hasCause()
-        || run.memory().held(entry).stream()
-            .anyMatch(
-                open ->
-                    open.call().subject().kind() == Kind.DIRECTORY
-                        && context.places().isUsedWhileHeld(open.call()));
+        || run.memory().held(entry).stream().anyMatch(open -> run.isUsedWhileHeld(open.call()));
   }
 
   /**
@@ -139,7 +124,7 @@ final class Expansion {
     // A move there would hide the one that was just made.
     boolean hides = Math.max(0, last.call()) == run.index() && entry.holds(last.action().entry());
     // Far from every move, a call that is only made more often is a matter of timing.
-    return !(hides && (last.call() >= 0 || run.index() == 0))
+    return !hides
         && (trusted || !context.trust().trusts(entry))
         && (run.memory().isNearAMove(entry) || context.places().isNewCode(run.call()));
   }
@@ -147,13 +132,7 @@ final class Expansion {
   private void ask(Answer.When when, Situation at, List<Answer> rows, List<Candidate> found) {
     RunSoFar run = at.run();
     int moves = run.result().fired().size();
-    boolean adds = when == Answer.When.FIRST_MET;
-    Novelty.Room room =
-        adds && moves > MAX_BEFORE_ATTACK
-            ? Novelty.Room.NONE
-            : adds && moves > MAX_BEFORE_TOGGLE
-                ? Novelty.Room.ATTACKS
-                : isAfterTrusted(run) ? Novelty.Room.WARNINGS : Novelty.Room.ALL;
+    Novelty.Room room = isAfterTrusted(run) ? Novelty.Room.WARNINGS : MoveLimits.room(when, moves);
     if (!novelty.isNew(when, at, room)) {
       return;
     }
@@ -163,7 +142,7 @@ final class Expansion {
         int changed = when.varies() ? run.result().fired().indexOf(at.met()) : moves;
         Candidate candidate =
             new Candidate(schedule, changed, row, at.call(), run.index(), servesFrom);
-        if (!schedule.equals(run.schedule()) && isAllowed(candidate)) {
+        if (!schedule.equals(run.schedule()) && MoveLimits.allow(candidate, context)) {
           found.add(candidate);
         }
       }
@@ -175,46 +154,5 @@ final class Expansion {
     return at.run().memory().held(at.entry()).stream()
         .mapToInt(open -> context.places().indexOf(open.call()))
         .reduce(at.run().leftCleanRunAt(), Math::min);
-  }
-
-  private boolean isAllowed(Candidate candidate) {
-    List<Schedule.Action> actions = candidate.schedule().actions();
-    State state = State.of(candidate.move());
-    boolean opensABranch = state.onlySteers() && !(state instanceof State.Other);
-    // A link that stays inside is there for the swap of the directory that it leads through.
-    if (state instanceof State.Toggle
-        && actions.size() > 1
-        && State.of(actions.get(0)) == State.Toggle.INSIDE_LINK) {
-      return false;
-    }
-    if (!context.attacks(state.move())
-        || (context.options().depth() == 1
-            && (actions.size() > 1
-                || opensABranch
-                || candidate.answer() == Answer.UNUSUAL_ENTRY))) {
-      return false;
-    }
-    Limit limit =
-        switch (candidate.answer().when) {
-          case FIRST_MET ->
-              candidate.changed() > (opensABranch ? MAX_BEFORE_TOGGLE : MAX_BEFORE_ATTACK)
-                  ? Limit.MOVES
-                  : null;
-          case SEEN_BEFORE ->
-              state instanceof State.Toggle && candidate.changed() > MAX_BEFORE_TOGGLE
-                  ? Limit.MOVES
-                  : actions.size() > MAX_ON_ENTRY + 1
-                          || actions.stream()
-                                  .filter(move -> move.entry().equals(candidate.move().entry()))
-                                  .count()
-                              > MAX_ON_ENTRY
-                      ? Limit.MOVES_ON_ENTRY
-                      : null;
-          case MOVE_MET, LINK_READ -> null;
-        };
-    if (limit != null) {
-      context.remarks().leftOut(limit, 1);
-    }
-    return limit == null;
   }
 }

@@ -167,9 +167,13 @@ final class KnownHarms {
             .anyMatch(each -> failsOnItsWay(each.entry()))) {
       return true;
     }
-    if (deep
-        && moves.stream().anyMatch(each -> of(each.entry()).isPresent())
-        && !isDirect(candidate)) {
+    // In a suite, code that only a move reaches is often other tests' to race.
+    boolean elsewhere = tried.goesByLine() && candidate.servesFrom() < 0;
+    boolean harmed =
+        (elsewhere && tried.knowsHarm())
+            || moves.stream().anyMatch(each -> of(each.entry()).isPresent());
+    if ((deep && harmed && !isDirect(candidate))
+        || (elsewhere && tried.harmAt(candidate.call().site().place()).isPresent())) {
       return true;
     }
     List<State> attacks = moves.stream().map(State::of).filter(each -> !each.onlySteers()).toList();

@@ -154,7 +154,7 @@ public final class Places {
 
   /** Say whether the clean run works in a directory through the descriptor that a call gives. */
   boolean isUsedWhileHeld(Call open) {
-    return isNew(open) || !linesWhileHeld(indexOf(open)).isEmpty();
+    return !isNew(open) && !linesWhileHeld(indexOf(open)).isEmpty();
   }
 
   private Set<String> linesWhileHeld(int index) {

@@ -192,6 +192,20 @@ final class RunSoFar {
     return call.escaped() && Memory.takesHold(call) && !harmed.contains(call.subject().reached());
   }
 
+  /** Say whether this run, or the clean one, works in a directory through what a call opened. */
+  boolean isUsedWhileHeld(Call open) {
+    EntryName directory = open.subject().name();
+    return open.subject().kind() == Kind.DIRECTORY
+        && (context.places().isUsedWhileHeld(open)
+            || trace.stream()
+                .anyMatch(
+                    call ->
+                        call.request().uses()
+                            && call.escaped()
+                            && directory.holds(call.subject().name())
+                            && call.steps().stream().noneMatch(Step::isAttackersLink)));
+  }
+
   @Nullable Call firstStat(EntryName entry) {
     return stats.get(entry);
   }

@@ -85,6 +85,11 @@ public final class Tried {
     harms.merge(use, known, KnownHarms.Known::and);
   }
 
+  /** Say whether a link has done harm anywhere, in this search or in its suite. */
+  boolean knowsHarm() {
+    return !harms.isEmpty() || (turn != null && !turn.suite.harms.isEmpty());
+  }
+
   Optional<KnownHarms.Known> harmAt(Object use) {
     return Stream.of(harms, goesByLine() ? requireNonNull(turn).suite.harms : harms)
         .flatMap(known -> Stream.ofNullable(known.get(use)))

@@ -92,10 +92,9 @@ final class Variations {
     boolean wanted =
         call.request().checks()
             ? !at.run().isSettled()
-                && ((ownTurn
-                        && (!at.context().tried().goesByLine()
-                            || at.call().step(at.entry()) == null))
-                    || at.context().places().isNew(call))
+                && (at.context().tried().goesByLine()
+                    ? call.step(at.entry()) == null
+                    : ownTurn || at.context().places().isNew(call))
             : !at.run().isSettled() || ownTurn;
     if (!wanted || at.run().didHarm()) {
       return Stream.of();

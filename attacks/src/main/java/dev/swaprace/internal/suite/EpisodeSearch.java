@@ -139,7 +139,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   /** Search an episode for what the suite has not tried, and add to that what it reports. */
   Result search(
       Candidate next, Supplier<SuiteMemory.Turn> turns, Duration budget, Progress progress) {
-    Map<ScenarioReport, SuiteMemory.Turn> attempts = new IdentityHashMap<>();
+    IdentityHashMap<ScenarioReport, SuiteMemory.Turn> attempts = new IdentityHashMap<>();
     Result result =
         run(
             next,

@@ -124,12 +124,23 @@ final class Selection {
     candidate.visit.ways.forEach(
         (site, ways) ->
             ways.forEach(
-                (way, depth) ->
-                    depths
-                        .computeIfAbsent(
-                            List.of(siteOf(site).place(), way),
-                            unused -> new IntSummaryStatistics())
-                        .accept(depth)));
+                (way, depth) -> {
+                  String place = siteOf(site).place();
+                  Stream.of(List.of(place, way), List.of(place, way.guards()))
+                      .forEach(
+                          key ->
+                              depths
+                                  .computeIfAbsent(key, unused -> new IntSummaryStatistics())
+                                  .accept(depth));
+                }));
+  }
+
+  /** Only a path with directories on it shows whether a line lets those be swapped. */
+  private void offerIfDeep(Candidate candidate, String site, int depth, Round round, Object key) {
+    IntSummaryStatistics all = requireNonNull(depths.get(key));
+    if (depth >= Math.min(all.getMax(), all.getMin() + DEEPER)) {
+      offer(candidate, site, round, key);
+    }
   }
 
   private void offer(Candidate candidate, String site) {
@@ -152,13 +163,10 @@ final class Selection {
                       .computeIfAbsent(List.of(place, way), unused -> new Need(Round.WAYS));
               need.sites.add(site);
               waysOfSite.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(need);
-              IntSummaryStatistics all = requireNonNull(depths.get(List.of(place, way)));
-              // Only a path with directories on it shows whether the line lets those be swapped.
-              if (depth >= Math.min(all.getMax(), all.getMin() + DEEPER)) {
-                offer(candidate, site, Round.WAYS, List.of(place, way));
-                if (needsRacing && canMeet(candidate, site)) {
-                  offer(candidate, site, Round.FIRST_SWAPS, List.of(place, way.guards()));
-                }
+              offerIfDeep(candidate, site, depth, Round.WAYS, List.of(place, way));
+              if (needsRacing && canMeet(candidate, site)) {
+                offerIfDeep(
+                    candidate, site, depth, Round.FIRST_SWAPS, List.of(place, way.guards()));
               }
             });
   }

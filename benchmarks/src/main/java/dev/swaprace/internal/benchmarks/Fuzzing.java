@@ -1,17 +1,15 @@
 package dev.swaprace.internal.benchmarks;
 
-import dev.swaprace.internal.search.Search;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.catalogue.DeepBugs;
 import dev.swaprace.internal.catalogue.FixedVersions;
 import dev.swaprace.internal.catalogue.ViewJobs;
-import dev.swaprace.internal.explore.Fuzzer;
-import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.driver.ScenarioDefinition;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.internal.systems.Defence;
 import dev.swaprace.model.Severity;

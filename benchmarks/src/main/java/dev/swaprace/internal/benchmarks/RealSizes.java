@@ -2,11 +2,11 @@ package dev.swaprace.internal.benchmarks;
 
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.catalogue.ViewJobs;
+import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.run.sandbox.Trees;
-import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.system.text.Words;
 import java.io.IOException;
 import java.util.ArrayList;

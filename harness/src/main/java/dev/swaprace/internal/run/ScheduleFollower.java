@@ -147,7 +147,7 @@ final class ScheduleFollower {
   private void make(Schedule.Action action, String path, Role role, int index, boolean guessed) {
     boolean pictured = plan.purpose() == Plan.Purpose.EVIDENCE && fired.isEmpty();
     if (pictured) {
-      treeBefore = Picture.of(territories, decoys, names);
+      treeBefore = TreeDrawing.of(territories, decoys, names);
     }
     Move move =
         action.move().equals(WatchedCopy.NAME)
@@ -177,7 +177,7 @@ final class ScheduleFollower {
       decoys.unwatched(() -> changer.unlocked(action.entry(), path, making));
     }
     if (pictured) {
-      treeAfter = Picture.of(territories, decoys, names);
+      treeAfter = TreeDrawing.of(territories, decoys, names);
     }
   }
 

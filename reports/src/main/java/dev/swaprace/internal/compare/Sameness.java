@@ -72,11 +72,12 @@ final class Sameness {
           && was.site().stack().equals(is.site().stack());
     }
     // A suite's line may be raced through another test, with other callers and names.
-    return was.example().test() != null && is.example().test() != null
-        ? methods(was).get(0).equals(methods(is).get(0))
-            && calls(was, Example.Event::verb).equals(calls(is, Example.Event::verb))
-        : methods(was).equals(methods(is))
-            && calls(was, Sameness::inFull).equals(calls(is, Sameness::inFull));
+    if (was.example().test() != null && is.example().test() != null) {
+      return methods(was).get(0).equals(methods(is).get(0))
+          && calls(was, Example.Event::verb).equals(calls(is, Example.Event::verb));
+    }
+    return methods(was).equals(methods(is))
+        && calls(was, Sameness::inFull).equals(calls(is, Sameness::inFull));
   }
 
   private static List<String> methods(Finding finding) {

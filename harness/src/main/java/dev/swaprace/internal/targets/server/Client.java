@@ -33,7 +33,7 @@ public interface Client {
           options
               .with(Option.ENV, "TMPDIR=" + lane.layout().runtime())
               .with(Option.ENV, "no_proxy=127.0.0.1,localhost");
-      Course own = new Course(ProcessInterceptor.IGNORE, lane.layout(), 0);
+      ServerCalls own = new ServerCalls(ProcessInterceptor.IGNORE, lane.layout(), 0);
       Ending ending =
           new CommandTarget(command, apart.with(Option.NO_STACKS, "true"), programs)
               .execute(lane, own);

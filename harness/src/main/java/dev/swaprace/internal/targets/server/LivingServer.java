@@ -47,10 +47,10 @@ final class LivingServer implements AutoCloseable {
   private final Duration timeout;
   private final Settling settling;
 
-  private final Course startUp;
+  private final ServerCalls startUp;
   private final long root;
   private final boolean settledIn;
-  private Course between;
+  private ServerCalls between;
   private int served;
 
   LivingServer(ServerSpec spec, Lane lane, boolean preloads, Binaries binaries, Pace pace) {
@@ -62,7 +62,7 @@ final class LivingServer implements AutoCloseable {
     Launch launch = lane.withPort(port, () -> Surroundings.launch(lane, options, spec.command()));
     language = Languages.of(launch.program());
     Map<String, List<Long>> before = contents();
-    startUp = new Course(ProcessInterceptor.IGNORE, lane.layout(), START_UP);
+    startUp = new ServerCalls(ProcessInterceptor.IGNORE, lane.layout(), START_UP);
     resident =
         new Resident(
             options.readsStacks() && preloads
@@ -159,8 +159,8 @@ final class LivingServer implements AutoCloseable {
             + ". Make it start on the fixture, and stay.";
   }
 
-  private Course rest() {
-    Course course = new Course(ProcessInterceptor.IGNORE, lane.layout(), 0);
+  private ServerCalls rest() {
+    ServerCalls course = new ServerCalls(ProcessInterceptor.IGNORE, lane.layout(), 0);
     resident.turnTo(course);
     return course;
   }
@@ -179,7 +179,7 @@ final class LivingServer implements AutoCloseable {
   Ending serve(CallHandler handler, Client client) {
     remark(handler);
     long start = handler.equals(ProcessInterceptor.IGNORE) ? UNWATCHED : WATCHED;
-    Course course = new Course(handler, lane.layout(), start);
+    ServerCalls course = new ServerCalls(handler, lane.layout(), start);
     resident.turnTo(course);
     try {
       // What it printed as it started may explain a first run that fails.

@@ -18,7 +18,7 @@ record Settling(Resident resident, Pace pace, Duration horizon) {
    * @param least how long it must have made no call in the sandbox
    * @param most after how long with no such call even a busy server counts as done
    */
-  boolean await(Course course, Duration least, Duration most, long deadline) {
+  boolean await(ServerCalls course, Duration least, Duration most, long deadline) {
     long sum = course.sum();
     long since = System.nanoTime();
     boolean rested = false;

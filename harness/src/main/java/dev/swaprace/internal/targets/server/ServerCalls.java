@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Follow the calls that a server makes in the sandbox, and pass them on to a run or to nobody. */
-final class Course extends Forwarding {
+final class ServerCalls extends Forwarding {
   final Set<String> gaps = new CopyOnWriteArraySet<>();
   final Set<Note> notes = new CopyOnWriteArraySet<>();
 
@@ -31,7 +31,7 @@ final class Course extends Forwarding {
   private volatile @Nullable String firstUse;
 
   /** Take a number that tells this kind of course from others. */
-  Course(CallHandler handler, Layout layout, long start) {
+  ServerCalls(CallHandler handler, Layout layout, long start) {
     this.handler = handler;
     this.layout = layout;
     resolver = new Resolver(layout.base());

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Objects;
 
 /** Draw the territories and the decoys, a line for each entry, without touching a decoy. */
-final class Picture {
+final class TreeDrawing {
   private static final int MAX_LINES = 24;
 
-  private Picture() {}
+  private TreeDrawing() {}
 
   static List<String> of(Territories territories, Decoys decoys, Names names) {
     List<String> inside = new ArrayList<>();
