@@ -157,10 +157,12 @@ class ByLineIT {
                 if open(p).read() != "old": raise ValueError(p)
                 return open(p).read()
             """,
-            "import lib\n"
-                + "def test(tmp_path):\n"
-                + "    (tmp_path / 'f').write_text('old')\n"
-                + "    assert lib.load(tmp_path / 'f') == 'old'\n",
+            """
+            import lib
+            def test(tmp_path):
+                (tmp_path / "f").write_text("old")
+                assert lib.load(tmp_path / "f") == "old"
+            """,
             "--follows-links",
             "**");
 
