@@ -28,7 +28,13 @@ final class DeadEnds {
   }
 
   boolean include(Candidate candidate) {
+    // Code that has found nothing may look again, and only then care what is there.
+    boolean looksAgain =
+        candidate.changed() == 1
+            && State.of(candidate.first()) == State.Toggle.MISSING
+            && candidate.call().request().checks();
     return candidate.answer() == Answer.OTHER_KIND_AGAIN
+        && !looksAgain
         && tried.has(toggle(candidate.call(), candidate.move()));
   }
 

@@ -96,7 +96,7 @@ class ExplorerTest {
   }
 
   @Test
-  void twiceTheLooksTakeNoMoreThanFourTimesTheSchedules() {
+  void theSchedulesGrowWithThePairsOfLooks() {
     List<ScenarioReport> reports =
         Stream.of(3, 6)
             .map(
@@ -109,15 +109,22 @@ class ExplorerTest {
             .toList();
 
     assertThat(reports).map(ScenarioReport::verdict).containsOnly(Verdict.GREEN);
-    assertThat(reports.get(1).schedules()).isLessThanOrEqualTo(4 * reports.get(0).schedules());
+    // Six looks make five times as many pairs as three.
+    assertThat(reports.get(1).schedules()).isLessThanOrEqualTo(5 * reports.get(0).schedules());
   }
 
   @Test
   void aLineThatWasSearchedIsNotSearchedAgain() {
     SuiteMemory memory = new SuiteMemory(true, site -> true);
 
-    assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules()).isPositive();
-    assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules()).isZero();
+    Scenario.Body deletion =
+        box -> {
+          Path file = box.file("f", "");
+          box.race(() -> Files.delete(file));
+        };
+
+    assertThat(inTurn(memory, false, deletion).schedules()).isPositive();
+    assertThat(inTurn(memory, false, deletion).schedules()).isZero();
   }
 
   @Test
