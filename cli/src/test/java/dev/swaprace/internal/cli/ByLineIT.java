@@ -166,7 +166,7 @@ class ByLineIT {
             "--follows-links",
             "**");
 
-    assertThat(result.harms()).contains("error tamper");
+    assertThat(result.harms()).contains("error tamper race");
   }
 
   @Test
