@@ -60,9 +60,11 @@ final class Expansion {
 
   private void askAboutSteps(
       RunSoFar run, boolean trusted, List<Answer> rows, List<Candidate> found) {
-    // The nearest entry comes first, since its swap needs the least access.
+    // A suite keeps a line's first race, so it starts with the swap that needs the least access.
     List<Step> steps = new ArrayList<>(run.call().steps());
-    Collections.reverse(steps);
+    if (context.tried().goesByLine()) {
+      Collections.reverse(steps);
+    }
     for (Step step : steps) {
       if (isOpenToAMove(run, step, trusted) && mayShowMore(run, step.entry())) {
         Situation at = run.at(step.entry(), step);
