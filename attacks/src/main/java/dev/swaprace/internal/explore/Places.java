@@ -85,8 +85,8 @@ public final class Places {
 
   /** Give the index of the same call in the clean run, or -1. */
   int indexOf(Call call) {
-    return indexes.getOrDefault(
-        List.of(kind(call), call.key()), indexes.getOrDefault(ofAnyRun(call), -1));
+    Integer exact = indexes.get(List.of(kind(call), call.key()));
+    return exact != null ? exact : indexes.getOrDefault(ofAnyRun(call), -1);
   }
 
   boolean isNew(Call call) {
@@ -128,12 +128,13 @@ public final class Places {
     if (trusted.test(entry)) {
       return List.of(call.operation(), call.site().place());
     }
+    List<Integer> distances = distances(call, entry);
     List<Object> line =
         new ArrayList<>(
             List.of(
                 kind(call),
-                tried.codeOf(call.site(), distances(call, entry)),
-                distances(call, entry),
+                tried.codeOf(call.site(), distances),
+                distances,
                 entry.isInside(),
                 territories.of(entry).reach()));
     Stream.ofNullable(call.step(entry))
@@ -154,7 +155,8 @@ public final class Places {
 
   /** Say whether the clean run works in a directory through the descriptor that a call gives. */
   boolean isUsedWhileHeld(Call open) {
-    return !isNew(open) && !linesWhileHeld(indexOf(open)).isEmpty();
+    int index = indexOf(open);
+    return index >= 0 && !linesWhileHeld(index).isEmpty();
   }
 
   private Set<String> linesWhileHeld(int index) {

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Go through one run, call by call, and know what has happened before each. */
@@ -41,7 +40,6 @@ final class RunSoFar {
   private final int lastNewUse;
   private int index = -1;
   private int lastKnown;
-  private @Nullable Step step;
 
   RunSoFar(SearchContext context, RunResult result, List<Call> trace, List<Finding> findings) {
     this.context = context;
@@ -65,7 +63,9 @@ final class RunSoFar {
         findings.stream().anyMatch(context::failsForCertain)
             || (result.harms().stream().anyMatch(HarmDone::wasRedirected)
                 && Behaviour.of(result).covers(context.places().cleanBehaviour())
-                && backedOffFrom().noneMatch(call -> call.subject().kind() == Kind.FILE));
+                && trace.stream()
+                    .filter(this::backsOff)
+                    .noneMatch(call -> call.subject().kind() == Kind.FILE));
   }
 
   /** Go on to the next call, and say whether there is one. */
@@ -119,12 +119,7 @@ final class RunSoFar {
 
   /** See the call from one of its steps, or from a move that it meets. */
   Situation at(EntryName entry, @Nullable Step its) {
-    step = its;
-    return new Situation(context, this, entry);
-  }
-
-  @Nullable Step step() {
-    return step;
+    return new Situation(context, this, entry, its);
   }
 
   RunResult result() {
@@ -183,11 +178,7 @@ final class RunSoFar {
     return settled;
   }
 
-  /** List the calls that opened or entered a decoy, and did it no harm. */
-  private Stream<Call> backedOffFrom() {
-    return trace.stream().filter(this::backsOff);
-  }
-
+  /** Say whether a call opened or entered a decoy, and did it no harm. */
   boolean backsOff(Call call) {
     return call.escaped() && Memory.takesHold(call) && !harmed.contains(call.subject().reached());
   }

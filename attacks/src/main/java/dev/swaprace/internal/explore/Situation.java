@@ -19,15 +19,16 @@ import org.jspecify.annotations.Nullable;
  * Hold one call of one run, as seen from one entry.
  *
  * @param run that run, as far as it has come
+ * @param lookedUp the call's step on the entry, unless this is about a move that it meets
  */
-record Situation(SearchContext context, RunSoFar run, EntryName entry) {
+record Situation(SearchContext context, RunSoFar run, EntryName entry, @Nullable Step lookedUp) {
   Call call() {
     return run.call();
   }
 
   /** Give the call's step on the entry. Only a call that meets a move may have none. */
   Step step() {
-    return requireNonNull(run.step());
+    return requireNonNull(lookedUp);
   }
 
   /** Give the move on the entry that the call has come upon. */

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.suite;
 
+import dev.swaprace.Outcome;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -158,10 +160,7 @@ final class Selection {
     requireNonNull(candidate.visit.ways.get(site))
         .forEach(
             (way, depth) -> {
-              Need need =
-                  needs(Round.WAYS)
-                      .computeIfAbsent(List.of(place, way), unused -> new Need(Round.WAYS));
-              need.sites.add(site);
+              Need need = needOf(site, Round.WAYS, List.of(place, way));
               waysOfSite.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(need);
               offerIfDeep(candidate, site, depth, Round.WAYS, List.of(place, way));
               if (needsRacing && canMeet(candidate, site)) {
@@ -197,9 +196,14 @@ final class Selection {
     return candidate.visit.exposed.contains(site) || !exposed.contains(site);
   }
 
-  private void offer(Candidate candidate, String site, Round round, Object key) {
+  private Need needOf(String site, Round round, Object key) {
     Need need = needs(round).computeIfAbsent(key, unused -> new Need(round));
     need.sites.add(site);
+    return need;
+  }
+
+  private void offer(Candidate candidate, String site, Round round, Object key) {
+    Need need = needOf(site, round, key);
     need.candidates.add(candidate);
     serves.computeIfAbsent(candidate, unused -> new LinkedHashSet<>()).add(need);
   }

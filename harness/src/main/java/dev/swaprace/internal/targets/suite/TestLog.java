@@ -51,11 +51,9 @@ public final class TestLog {
       String path = call.paths().get(call.last());
       Kind kind = call.kinds().get(call.last());
       Set<String> lines = new HashSet<>();
-      for (String each : call.paths()) {
-        for (String at = each; at.length() > 1; at = Paths.parent(at)) {
-          lines.addAll(guards.getOrDefault(at, Set.of()));
-        }
-      }
+      call.paths().stream()
+          .flatMap(Paths::upFrom)
+          .forEach(at -> lines.addAll(guards.getOrDefault(at, Set.of())));
       String before = previous.put(path, request.verb());
       // A listing shows which of its names are links.
       Optional.ofNullable(listings.get(Paths.parent(path))).ifPresent(lines::add);
