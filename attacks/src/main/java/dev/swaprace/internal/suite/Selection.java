@@ -1,7 +1,5 @@
 package dev.swaprace.internal.suite;
 
-import dev.swaprace.Outcome;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
