@@ -119,4 +119,60 @@ class Pytest:
         call([*install, *PYTEST, *self.packages], place.project)
 
 
-Build = Maven | Gradle | Pytest
+@dataclass(frozen=True)
+class Npm:
+    """The project's own dependencies, and of its tools only `packages`, which hold the runner."""
+
+    RAN = range(128)
+
+    packages: tuple[str, ...]
+    arguments: tuple[str, ...]
+
+    def command(self) -> list[str]:
+        return ["npx", *self.arguments]
+
+    def variables(self, place: Place) -> dict[str, str]:
+        return {"HOME": str(place.home), "npm_config_update_notifier": "false"}
+
+    def install(self, place: Place) -> None:
+        # Its linters and its tools for releases may no longer install.
+        call(["npm", "pkg", "delete", "devDependencies"], place.project)
+        install = ["npm", "install", "--silent", "--no-package-lock", "--ignore-scripts"]
+        call([*install, *self.packages], place.project)
+
+
+@dataclass(frozen=True)
+class GoTest:
+    """All the packages of a module."""
+
+    RAN = (0, 1)
+
+    arguments: tuple[str, ...] = ()
+
+    def command(self) -> list[str]:
+        return ["go", "test", "-count=1", *self.arguments, "./..."]
+
+    def variables(self, place: Place) -> dict[str, str]:
+        return {}
+
+    def install(self, place: Place) -> None:
+        call(["go", "test", "-mod=mod", "-run=^$", "./..."], place.project)
+
+
+@dataclass(frozen=True)
+class CargoTest:
+    """The unit and integration tests of a crate."""
+
+    RAN = (0, 101)
+
+    def command(self) -> list[str]:
+        return ["cargo", "test", "--offline", "--tests", "--no-fail-fast"]
+
+    def variables(self, place: Place) -> dict[str, str]:
+        return {}
+
+    def install(self, place: Place) -> None:
+        call(["cargo", "test", "-q", "--tests", "--no-run"], place.project)
+
+
+Build = Maven | Gradle | Pytest | Npm | GoTest | CargoTest

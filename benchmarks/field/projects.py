@@ -2,8 +2,17 @@
 
 from dataclasses import dataclass
 
-from .builds import Build, Gradle, Maven, Pytest
-from .sources import DebianSource, Sdist, Source, SourceJars, SourceRelease
+from .builds import Build, CargoTest, GoTest, Gradle, Maven, Npm, Pytest
+from .sources import (
+    Crate,
+    DebianSource,
+    GoModule,
+    NpmPackage,
+    Sdist,
+    Source,
+    SourceJars,
+    SourceRelease,
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,26 @@ PROJECTS = (
         ),
     ),
     Project(
+        "proper-lockfile",
+        DebianSource("node-proper-lockfile", "4.1.2", "-4", "trixie"),
+        Npm(
+            (
+                "jest@29.7.0",
+                "@segment/clear-timeouts@2.0.0",
+                "delay@4.4.1",
+                "execa@1.0.0",
+                "mkdirp@0.5.6",
+                "p-defer@2.1.0",
+                "rimraf@2.7.1",
+                "stable@0.1.8",
+                "thread-sleep@2.2.0",
+            ),
+            ("jest", "--env", "node", "--runInBand"),
+        ),
+    ),
+    Project("copy", GoModule("github.com/otiai10/copy", "v1.14.1"), GoTest()),
+    Project("fs_extra", Crate("fs_extra", "1.3.0"), CargoTest()),
+    Project(
         "maven-filtering",
         SourceRelease("org.apache.maven.shared:maven-filtering", "3.3.1"),
         Maven(("test", "-Drat.skip")),
@@ -85,4 +114,14 @@ PROJECTS = (
         Pytest(arguments=("--ignore=tests/test_djangocache.py", "--ignore=tests/test_doctest.py")),
         held_aside=True,
     ),
+    Project(
+        "node-persist",
+        NpmPackage("node-persist", "4.0.4"),
+        Npm(("mocha@10.8.2", "chai@4.5.0", "rimraf@2.7.1"), ("mocha", "tests/")),
+        held_aside=True,
+    ),
+    Project(
+        "diskv", GoModule("github.com/peterbourgon/diskv/v3", "v3.0.1"), GoTest(), held_aside=True
+    ),
+    Project("atomicwrites", Crate("atomicwrites", "0.4.4"), CargoTest(), held_aside=True),
 )

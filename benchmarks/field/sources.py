@@ -1,5 +1,6 @@
 """Fetch a project's published sources from a package registry, and unpack them."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -117,4 +118,51 @@ def debian_mirror() -> str:
     sys.exit("apt knows no mirror of Debian. Add one to its sources, or name other projects.")
 
 
-Source = SourceRelease | SourceJars | Sdist | DebianSource
+@dataclass(frozen=True)
+class NpmPackage:
+    """A package of npm that is published with its tests."""
+
+    name: str
+    version: str
+
+    def fetch(self, project: Path, downloads: Path) -> None:
+        call(["npm", "pack", "--silent", f"{self.name}@{self.version}"], downloads)
+        unpack(next(downloads.glob("*.tgz")), project)
+
+
+@dataclass(frozen=True)
+class GoModule:
+    """A module of Go's proxy."""
+
+    name: str
+    version: str
+
+    def fetch(self, project: Path, downloads: Path) -> None:
+        download = ["go", "mod", "download", "-json", f"{self.name}@{self.version}"]
+        cached = json.loads(subprocess.check_output(download, cwd=downloads))["Dir"]
+        # The cache is read-only, and a checkout is not.
+        call(["cp", "-r", "--no-preserve=mode", cached, str(project)], downloads)
+
+
+@dataclass(frozen=True)
+class Crate:
+    """A crate of Rust's registry."""
+
+    name: str
+    version: str
+
+    def fetch(self, project: Path, downloads: Path) -> None:
+        call(["cargo", "init", "-q", "--vcs=none", "--name=user"], downloads)
+        call(["cargo", "add", "-q", f"{self.name}@={self.version}"], downloads)
+        listing = subprocess.check_output(
+            ["cargo", "metadata", "--format-version=1"], cwd=downloads
+        )
+        (manifest,) = (
+            Path(package["manifest_path"])
+            for package in json.loads(listing)["packages"]
+            if package["name"] == self.name
+        )
+        shutil.copytree(manifest.parent, project)
+
+
+Source = SourceRelease | SourceJars | Sdist | DebianSource | NpmPackage | GoModule | Crate

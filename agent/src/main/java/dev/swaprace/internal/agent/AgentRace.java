@@ -25,7 +25,7 @@ import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.suite.JvmSurvey;
 import dev.swaprace.internal.targets.suite.Survey;
-import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.model.Verdict;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

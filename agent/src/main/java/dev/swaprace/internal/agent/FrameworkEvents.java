@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.swaprace.internal.agent.FrameworkHooks.Hook;
 import dev.swaprace.internal.system.reflect.Foreign;
 import dev.swaprace.internal.system.text.UsageException;
-import dev.swaprace.internal.targets.suite.TestCase;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.worker.JvmTests;
 import java.util.List;
 import java.util.Map;

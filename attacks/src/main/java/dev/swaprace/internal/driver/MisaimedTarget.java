@@ -14,6 +14,7 @@ import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.runner.TestSources;
 import dev.swaprace.model.Role;
 import java.util.HashSet;
 import java.util.List;
@@ -51,7 +52,7 @@ final class MisaimedTarget {
       remarks.reason(
           "The target did not refuse its input: "
               + escape
-              + ". MisaimedTarget the input so that it ends at {outside}/secret, or at a new name"
+              + ". Aim the input so that it ends at {outside}/secret, or at a new name"
               + " in {outside}.");
       return;
     }
@@ -90,6 +91,10 @@ final class MisaimedTarget {
       remarks.note(
           "The target touched neither the root nor {outside}. That shows only that it refuses this"
               + " input.");
+    } else if (runsTests(clean, definition)) {
+      remarks.reason(
+          "The command runs tests, which work in directories of their own and never touched the"
+              + " root. Race them with: swaprace test -- COMMAND");
     } else if (!rootIsMeant
         && names.stream().anyMatch(name -> tmp.holds(name) && name.isInside())) {
       remarks.note("The target never touched the root, so only its temp directory was attacked.");
@@ -100,6 +105,13 @@ final class MisaimedTarget {
                   ? "the sandbox's root()."
                   : "{root}."));
     }
+  }
+
+  private static boolean runsTests(RunResult clean, ScenarioDefinition definition) {
+    TestSources tests = new TestSources(definition.options().here());
+    return clean.trace().stream()
+        .flatMap(call -> call.site().frames().stream())
+        .anyMatch(tests::isUnderRunner);
   }
 
   /** Find a listing of the temp directory, unless it is a step on the way up to "/". */

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
 import dev.swaprace.internal.targets.suite.Remains;
-import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.internal.targets.suite.TestLog;
 import dev.swaprace.model.Kind;
 import java.util.Comparator;
@@ -32,6 +32,7 @@ final class Candidate {
   final TestLog.Visit visit;
   final Remains remains;
   final long millis;
+  final boolean isKnownToPass;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
     this.test = test;
@@ -39,6 +40,7 @@ final class Candidate {
     visit = requireNonNull(log.visits.get(episode));
     remains = log.remains;
     millis = log.millis;
+    isKnownToPass = log.isOutcomeKnown;
   }
 
   private long slowness() {

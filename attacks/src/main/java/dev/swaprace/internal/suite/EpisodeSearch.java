@@ -18,15 +18,14 @@ import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestRunner;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
 import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Sightings;
 import dev.swaprace.internal.targets.suite.SiteReach;
-import dev.swaprace.internal.targets.suite.TestCase;
-import dev.swaprace.internal.targets.suite.TestProcess;
-import dev.swaprace.internal.targets.suite.TestRunner;
 import dev.swaprace.internal.targets.suite.Visited;
 import java.time.Duration;
 import java.util.Collections;
@@ -127,7 +126,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         System.nanoTime() + timeout.toNanos(),
         () ->
             runnerFor(test)
-                .runConfined(test, remains, lane, new Sightings(code, lane).to(calls), timeout));
+                .runConfined(
+                    test, remains.paths(), lane, new Sightings(code, lane).to(calls), timeout));
   }
 
   /** Go by another view of what production code is. */
@@ -170,7 +170,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     // An empty temp directory may lack what the test found there under its build.
     if (result.end() == End.SET_ASIDE
         && passes == 0
-        && next.test.process().runner() == TestProcess.Runner.JVM
+        && next.test.process().adapter().sharesBuildsTmp()
         && inBuildsTmp.add(next.test.id())) {
       Result again = inItsRunner(next, chosen, search);
       return again.end() == End.SET_ASIDE ? result : again;
@@ -206,7 +206,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     boolean inBuilds = inBuildsTmp.contains(test.id());
     if (runner == null || !runs.equals(test.runner() + inBuilds)) {
       Optional.ofNullable(runner).ifPresent(TestRunner::close);
-      runner = TestRunner.of(test, inBuilds);
+      runner = test.process().adapter().runner(inBuilds);
       runs = test.runner() + inBuilds;
       coldest = Duration.ZERO;
     }
@@ -266,8 +266,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     boolean fresh = host.isFresh();
     Duration timeout =
         options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
-    boolean starts =
-        passes == 0 || (fresh && chosen.test.process().runner() != TestProcess.Runner.NODE);
+    boolean starts = passes == 0 || (fresh && host.livesOn());
     timeout =
         timeout.plus(
             !starts
@@ -341,7 +340,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         End.SET_ASIDE,
         (passes > 0
                 ? "It is flaky: it passed and then failed, with no attack ("
-                : "It is flaky, or needs other tests: it passed in the suite and failed alone (")
+                : requireNonNull(candidate).isKnownToPass
+                    ? "It is flaky, or needs other tests: it passed in the suite and failed alone ("
+                    : "It fails when it runs alone (")
             + failure
             + "). Make it pass alone, each time.");
   }

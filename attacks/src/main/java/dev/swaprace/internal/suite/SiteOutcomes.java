@@ -63,9 +63,8 @@ final class SiteOutcomes {
           new Outcome(
               Suite.State.ELSEWHERE,
               "",
-              "It ran in a process with no test that Swaprace can run again: a step of the build,"
-                  + " or a runner other than JUnit, TestNG, pytest and node --test. Call it from a"
-                  + " test under one of those.");
+              "It ran in a step of the build, or in a process that does not pass or reach it when"
+                  + " it runs again by itself. Call it from a test that passes alone.");
       case AT_EXIT ->
           new Outcome(
               Suite.State.ELSEWHERE,

@@ -15,10 +15,11 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.runner.Adapters;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.ProjectCode;
 import dev.swaprace.internal.targets.suite.Survey;
-import dev.swaprace.internal.targets.suite.TestCase;
 import dev.swaprace.model.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -109,15 +111,15 @@ public final class SuiteSearch {
                 && !tally.reasons.contains(Interruption.REASON)
                 && !failed.getAsBoolean();
     try (Jobs jobs = new Jobs(options.jobs(), start)) {
-      ChildCalls children = new ChildCalls(survey);
+      LoneRuns alone = new LoneRuns(survey, plain);
       jobs.each(
-          children.tests(),
-          (search, test) -> {
+          alone.of(any -> true),
+          (search, run) -> {
             if (goOn.getAsBoolean()) {
-              children.learn(search, test);
+              run.accept(search);
             }
           });
-      tally.reasons.addAll(children.reasons());
+      tally.reasons.addAll(alone.reasons());
       selection = select();
       SuiteProgress shown = new SuiteProgress(progress, tally, selection, options.failOn(), end);
       for (Selection.Round which : Selection.Round.values()) {
@@ -182,12 +184,10 @@ public final class SuiteSearch {
   public ScenarioReport replay(Finding finding, int times, List<String> problems) {
     Example.Test stored = requireNonNull(finding.example().test());
     Episode episode = new Episode(stored.line(), stored.occurrence());
-    ChildCalls children = new ChildCalls(survey);
-    for (TestCase test : children.tests()) {
-      if (test.id().equals(stored.id())) {
-        try (EpisodeSearch search = new EpisodeSearch(suite, survey.code())) {
-          children.learn(search, test);
-        }
+    for (Consumer<EpisodeSearch> run :
+        new LoneRuns(survey, LEAST_BUDGET).of(test -> test.id().equals(stored.id()))) {
+      try (EpisodeSearch search = new EpisodeSearch(suite, survey.code())) {
+        run.accept(search);
       }
     }
     Optional<Candidate> candidate =
@@ -257,6 +257,20 @@ public final class SuiteSearch {
                   + ". If production code relies on that library, name it with the option"
                   + " include."));
     }
+    List<String> processes =
+        survey.tests().stream()
+            .filter(test -> test.process().adapter().equals(Adapters.ANY))
+            .map(TestCase::name)
+            .distinct()
+            .toList();
+    if (!processes.isEmpty()) {
+      notes.add(
+          Note.of(
+              "Swaprace does not know the runner of some tests, so each schedule ran a whole"
+                  + " process again, which is slower than one test: "
+                  + Text.few(processes)
+                  + "."));
+    }
     long represented = selection.represented();
     if (represented > 0) {
       notes.add(
@@ -325,8 +339,8 @@ public final class SuiteSearch {
 
   private static String whyNothing(Suite result) {
     if (result.tests() == 0) {
-      return "no test was seen to run. Give a command that runs tests under JUnit or TestNG on Java"
-          + " 17 or later, pytest or node --test.";
+      return "no test was seen to use a file. Give a command that runs the project's tests. On the"
+          + " JVM, those must run under JUnit or TestNG, on Java 17 or later.";
     }
     return result.sites().isEmpty()
         ? "no test made production code use a file. If that code lies in a jar, among installed"

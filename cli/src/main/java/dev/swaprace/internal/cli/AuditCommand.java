@@ -25,6 +25,8 @@ import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.command.Languages;
+import dev.swaprace.internal.targets.runner.Adapters;
+import dev.swaprace.internal.targets.runner.TestSources;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -174,7 +176,12 @@ final class AuditCommand implements Callable<Integer> {
           ProcessInterceptor.run(
               options.readsStacks() ? script.addTo(launch) : launch,
               none,
-              new CommandCalls(auditor, excluded, options.here()),
+              new CommandCalls(
+                  auditor,
+                  excluded,
+                  options.here(),
+                  frame -> TestSources.isNamedAsTest(frame.file()),
+                  Adapters::runsTests),
               new Stacks(binaries, options.readsStacks(), ""),
               Duration.ofDays(365),
               sessions);

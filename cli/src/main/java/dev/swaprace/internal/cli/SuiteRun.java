@@ -18,10 +18,11 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.targets.runner.Adapters;
+import dev.swaprace.internal.targets.runner.PluginKeeper;
+import dev.swaprace.internal.targets.runner.RunnerPlugins;
+import dev.swaprace.internal.targets.suite.CommandSurvey;
 import dev.swaprace.internal.targets.suite.JvmSurvey;
-import dev.swaprace.internal.targets.suite.PluginKeeper;
-import dev.swaprace.internal.targets.suite.RunnerPlugins;
-import dev.swaprace.internal.targets.suite.ScriptSurvey;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.worker.JvmTests;
 import java.io.IOException;
@@ -150,22 +151,23 @@ final class SuiteRun implements AutoCloseable {
     String plugins = directory("plug-ins");
     Map<String, String> environment = RunnerPlugins.loaded(command.environment(), plugins);
     environment.put("TMPDIR", tmp);
-    if (only != null) {
-      environment.put(RunnerPlugins.ONLY, only.id());
-    }
-    ScriptSurvey handler = new ScriptSurvey(survey, tmp);
+    Launch followed =
+        only == null
+            ? command.with(environment)
+            : Adapters.narrowed(command.with(environment), only.id());
+    CommandSurvey handler = new CommandSurvey(survey, tmp, directory("programs"));
     ProcessInterceptor.selfTest(scratch.sessions());
     try (Binaries binaries = new Binaries();
         Input none = Input.none()) {
       ProcessInterceptor.Exit exit =
           ProcessInterceptor.run(
-              command.with(environment),
+              followed,
               none,
-              new PluginKeeper(handler, plugins, AgentFlag.quoted(flags)),
+              new PluginKeeper(handler, plugins, AgentFlag.quoted(flags), followed.environment()),
               new Stacks(binaries, true, scratch.directory()),
               Duration.ofDays(365),
               scratch.sessions());
-      handler.end();
+      problems.addAll(handler.end());
       if (!exit.output().isEmpty()) {
         problems.add(exit.output() + ".");
       }

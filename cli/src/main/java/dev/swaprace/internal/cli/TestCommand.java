@@ -49,8 +49,7 @@ final class TestCommand implements Callable<Integer> {
     spec =
         Syntax.of(
             this,
-            "Race the file calls that a project's own tests reach, under Maven, Gradle, pytest or"
-                + " node --test.",
+            "Race the file calls that a project's own tests reach, whatever command runs them.",
             SuiteOptions.SHARED::contains,
             OTHER_HELP,
             "swaprace test [options] -- COMMAND ARG...");

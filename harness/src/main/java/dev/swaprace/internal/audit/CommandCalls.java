@@ -10,24 +10,29 @@ import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Hand the calls of an intercepted command to an auditor. */
 public final class CommandCalls implements CallHandler {
-  private static final Pattern TEST_FILE =
-      Pattern.compile(
-          "(.*/)?(test_[^/]*\\.py|conftest\\.py|[^/]*_test\\.(py|go)|[^/]*\\.(test|spec)\\.[cm]?[jt]sx?|[^/]*\\.bats)");
-  private static final Pattern FRAMEWORK =
-      Pattern.compile(
-          ".*/(site-packages/(_pytest|pluggy|coverage)|node_modules/(@?jest[^/]*|mocha|@?vitest))/.*");
-
+  private final Predicate<Frame> isTest;
+  private final Predicate<Frame> runsTests;
   private final Auditor auditor;
   private final List<Glob> excluded;
   private final String here;
 
-  /** Take globs of the source files to leave out, which are relative to a directory. */
-  public CommandCalls(Auditor auditor, List<Glob> excluded, String here) {
+  /**
+   * Take globs of the source files to leave out, which are relative to a directory, and ways to
+   * know the frames of tests and of their runners.
+   */
+  public CommandCalls(
+      Auditor auditor,
+      List<Glob> excluded,
+      String here,
+      Predicate<Frame> isTest,
+      Predicate<Frame> runsTests) {
+    this.isTest = isTest;
+    this.runsTests = runsTests;
     this.auditor = auditor;
     this.excluded = excluded;
     this.here = here;
@@ -46,12 +51,16 @@ public final class CommandCalls implements CallHandler {
         new Site(
             read.label(),
             read.frames().stream()
-                .map(frame -> isIn(TEST_FILE, frame) ? frame.ownedBy(Frame.Owner.TEST) : frame)
+                .map(
+                    frame ->
+                        !frame.isStandard() && isTest.test(frame)
+                            ? frame.ownedBy(Frame.Owner.TEST)
+                            : frame)
                 .toList(),
             read.command());
     Frame line = site.line().orElse(null);
     if (line != null
-        && (line.owner() == Frame.Owner.TEST || isIn(FRAMEWORK, line))
+        && (line.owner() == Frame.Owner.TEST || runsTests.test(line))
         && site.hasLine()) {
       return Caller.TESTS;
     }
@@ -62,10 +71,6 @@ public final class CommandCalls implements CallHandler {
                     glob -> glob.matches(Paths.within(path, here) ? Paths.below(path, here) : path))
         ? Caller.EXCLUDED
         : new Caller.Audited(site, site, "", List::of);
-  }
-
-  private static boolean isIn(Pattern files, Frame frame) {
-    return !frame.isStandard() && frame.path() != null && files.matcher(frame.path()).matches();
   }
 
   @Override

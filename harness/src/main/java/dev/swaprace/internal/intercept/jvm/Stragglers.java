@@ -36,6 +36,9 @@ public final class Stragglers {
   /** The tasks that older timers had at the start, which are not this run's. */
   private final Map<Thread, Set<Integer>> earlier = new HashMap<>();
 
+  /** Those of any start so far. A task that repeats may be in hand, and so unseen, at one start. */
+  private final Set<Integer> everEarlier = new HashSet<>();
+
   private Set<Thread> before = Set.of();
   private volatile Thread runner = Thread.currentThread();
   private volatile boolean helped;
@@ -62,6 +65,7 @@ public final class Stragglers {
             .ifPresent(tasks -> earlier.put(thread, tasks));
       }
     }
+    earlier.values().forEach(everEarlier::addAll);
   }
 
   /** Learn of a virtual thread that the current thread starts, unless that is another test's. */
@@ -199,11 +203,10 @@ public final class Stragglers {
 
   /** Once an older task has run, a new one may be its successor and not the target's. */
   private boolean hasOnlyOlderTasks(Thread thread, StackTraceElement[] stack) {
-    Set<Integer> older = earlier.get(thread);
-    return older != null
-        && Idleness.betweenTasks(stack)
+    Set<Integer> older = earlier.getOrDefault(thread, Set.of());
+    return Idleness.betweenTasks(stack)
         && Idleness.tasksOf(thread)
-            .filter(tasks -> older.containsAll(tasks) || !tasks.containsAll(older))
+            .filter(tasks -> everEarlier.containsAll(tasks) || !tasks.containsAll(older))
             .isPresent();
   }
 

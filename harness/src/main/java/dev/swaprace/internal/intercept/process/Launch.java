@@ -34,16 +34,22 @@ public record Launch(
 
   /** Give this process's environment, as it was before the launcher chose a UTF-8 locale. */
   public static Map<String, String> inheritedEnvironment() {
+    Map<String, String> environment = environmentOf("/proc/self");
+    String locale = environment.remove("SWAPRACE_LC_ALL");
+    if (locale != null) {
+      environment.compute("LC_ALL", (name, forced) -> locale.isEmpty() ? null : locale);
+    }
+    return environment;
+  }
+
+  /** Read what a process was started with, given its directory in {@code /proc}. */
+  public static Map<String, String> environmentOf(String process) {
     Map<String, String> environment = new LinkedHashMap<>();
-    for (String pair : Fs.text("/proc/self/environ").split("\0")) {
+    for (String pair : Fs.text(process + "/environ").split("\0")) {
       int equals = pair.indexOf('=');
       if (equals > 0) {
         environment.put(pair.substring(0, equals), pair.substring(equals + 1));
       }
-    }
-    String locale = environment.remove("SWAPRACE_LC_ALL");
-    if (locale != null) {
-      environment.compute("LC_ALL", (name, forced) -> locale.isEmpty() ? null : locale);
     }
     return environment;
   }

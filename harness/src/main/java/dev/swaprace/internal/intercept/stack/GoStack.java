@@ -1,5 +1,6 @@
 package dev.swaprace.internal.intercept.stack;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Frame;
@@ -9,7 +10,9 @@ import dev.swaprace.internal.system.elf.Elf;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.ProcessMemory;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,12 @@ final class GoStack implements StackReader {
 
   // Offsets in the runtime's moduledata.
   private static final int TEXT = 22 * 8;
-  private static final int FUNCTION_DATA = 40 * 8;
+
+  /** The address of the functions' data moves between versions, within these words. */
+  private static final int FIRST_GUESS = 36;
+
+  private static final int LAST_GUESS = 56;
+  private static final int FUNCTIONS_TO_CHECK = 50;
 
   // Offsets in its _func.
   private static final int FRAME_SIZES = 16;
@@ -30,12 +38,26 @@ final class GoStack implements StackReader {
   private static final int LINES = 24;
   private static final int TABLES = 44;
 
+  /** The standard library, in a program that was built with {@code -trimpath}. */
   private static final Pattern STANDARD =
       Pattern.compile(
-          "(archive|bufio|bytes|compress|context|crypto|database|debug|embed|encoding|flag|fmt|go|html|image|internal|io|iter|log|maps|mime|net|os|path|plugin|reflect|runtime|slices|sort|strings|sync|syscall|testing|text|time|vendor|golang\\.org/x/sys)[./].*");
+          "(archive|bufio|bytes|cmp|compress|container|context|crypto|database|debug|embed|encoding|errors|expvar|flag|fmt|go|hash|html|image|index|internal|io|iter|log|maps|math|mime|net|os|path|plugin|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode|unique|vendor|weak)/");
 
-  /** Hold two addresses of the program. */
-  private record Anchors(long text, long functionData) {}
+  private static final Set<String> RUNS_TEST = Set.of("testing.tRunner", "testing.fRunner");
+  private static final Pattern EXAMPLE = Pattern.compile("^[^(]*\\.(Example\\w*)(\\.func.*)?$");
+  private static final Pattern TEST = Pattern.compile("(Test|Fuzz)\\S*");
+
+  /** A test's name lies within so many bytes of the start of its {@code testing.T}. */
+  private static final int SIZE_OF_TEST = 512;
+
+  private static final int LONGEST_NAME = 4096;
+
+  /**
+   * Hold two addresses of the program.
+   *
+   * @param standard the directory of the standard library's source; empty with {@code -trimpath}
+   */
+  private record Anchors(long text, long functionData, String standard) {}
 
   private final ProcessMemory memory;
   private final Elf elf;
@@ -83,8 +105,86 @@ final class GoStack implements StackReader {
                         && memory.word(at + 8) == header + file.getLong(table + 32))
             .findFirst()
             .orElseThrow();
+    long functionData =
+        IntStream.rangeClosed(FIRST_GUESS, LAST_GUESS)
+            .mapToLong(index -> memory.word(module + 8L * index))
+            .filter(this::holdsInlinedCalls)
+            .findFirst()
+            .orElseThrow();
+    String runtime =
+        functions()
+            .filter(function -> name(file.getInt(function + 4)).equals("runtime.main"))
+            .mapToObj(function -> source(function, 0))
+            .findFirst()
+            .orElseThrow();
     return new Anchors(
-        memory.word(module + TEXT) - bias, memory.word(module + FUNCTION_DATA) - bias);
+        memory.word(module + TEXT) - bias,
+        functionData - bias,
+        runtime.replaceFirst("runtime/[^/]*$", ""));
+  }
+
+  private IntStream functions() {
+    int index = part(64);
+    return IntStream.range(0, (int) file.getLong(table + 8))
+        .map(at -> index + file.getInt(index + 8 * at + 4));
+  }
+
+  /** Check a layout: the first call that is inlined into each function must point at a name. */
+  private boolean holdsInlinedCalls(long functionData) {
+    try {
+      return functions()
+          .map(this::inlinedCalls)
+          .filter(tree -> tree != -1)
+          .limit(FUNCTIONS_TO_CHECK)
+          .map(tree -> memory.intAt(functionData + tree + 4))
+          .allMatch(
+              name -> name > 0 && name < part(40) - part(32) && file.get(part(32) + name - 1) == 0);
+    } catch (ProcessMemory.Unreadable noAddress) {
+      return false;
+    }
+  }
+
+  /** Give the offset of a function's inlined calls in the functions' data, or -1. */
+  private int inlinedCalls(int function) {
+    int tables = file.getInt(function + 28);
+    return tables >= 3 && (file.get(function + 43) & 0xFF) > 3
+        ? file.getInt(function + TABLES + 4 * (tables + 3))
+        : -1;
+  }
+
+  private String source(int function, int within) {
+    int unit = file.getInt(function + 32) + value(file.getInt(function + FILES), within);
+    return elf.string(part(48) + file.getInt(part(40) + 4 * unit));
+  }
+
+  private Frame.@Nullable Owner owner(String source, String function) {
+    boolean standard =
+        anchors.standard().isEmpty()
+            ? STANDARD.matcher(source).lookingAt()
+            : source.startsWith(anchors.standard());
+    if (standard || source.startsWith("<") || function.startsWith("golang.org/x/sys/")) {
+      return Frame.Owner.STANDARD;
+    }
+    return source.contains("@v") || source.contains("/vendor/") ? Frame.Owner.LIBRARY : null;
+  }
+
+  /** The fields of a {@code testing.T} differ between versions, but only one holds such a text. */
+  private String testName(long test) {
+    for (long at = test; at < test + SIZE_OF_TEST; at += 8) {
+      try {
+        long length = memory.word(at + 8);
+        String text =
+            length > 0 && length < LONGEST_NAME
+                ? new String(memory.bytes(memory.word(at), length), UTF_8)
+                : "";
+        if (TEST.matcher(text).matches()) {
+          return text;
+        }
+      } catch (ProcessMemory.Unreadable noString) {
+        // Those two words are other fields.
+      }
+    }
+    return "";
   }
 
   /** Give the place in the file of the part that a field of the header leads to. */
@@ -105,6 +205,10 @@ final class GoStack implements StackReader {
       int within = (int) offset - file.getInt(function);
       addWithInlined(function, within, stack);
       top += value(file.getInt(function + FRAME_SIZES), within);
+      if (RUNS_TEST.contains(name(file.getInt(function + 4)))) {
+        // It keeps its first argument above its return address.
+        stack.inTest(testName(memory.word(top + 8)));
+      }
       returnTo = memory.word(top);
     }
   }
@@ -128,27 +232,19 @@ final class GoStack implements StackReader {
   }
 
   private void addWithInlined(int function, int start, StackBuilder stack) {
-    int tables = file.getInt(function + 28);
-    int tree =
-        (file.get(function + 43) & 0xFF) > 3
-            ? file.getInt(function + TABLES + 4 * (tables + 3))
-            : -1;
+    int tree = inlinedCalls(function);
     for (int within = start; stack.wantsMore(); ) {
-      int inlined =
-          tree == -1 || tables < 3 ? -1 : value(file.getInt(function + TABLES + 8), within);
+      int inlined = tree == -1 ? -1 : value(file.getInt(function + TABLES + 8), within);
       long call = anchors.functionData() + bias + tree + 16L * inlined;
       String name = name(inlined < 0 ? file.getInt(function + 4) : memory.intAt(call + 4));
-      int unit = file.getInt(function + 32) + value(file.getInt(function + FILES), within);
-      String source = elf.string(part(48) + file.getInt(part(40) + 4 * unit));
+      String source = source(function, within);
       stack.add(
           Frame.in(Language.GO, source, name, value(file.getInt(function + LINES), within), 0)
-              .ownedBy(
-                  STANDARD.matcher(name).matches() || source.startsWith("<")
-                      ? Frame.Owner.STANDARD
-                      : source.contains("@v") || source.contains("/vendor/")
-                          ? Frame.Owner.LIBRARY
-                          : null),
+              .ownedBy(owner(source, name)),
           name);
+      if (source.endsWith("_test.go")) {
+        EXAMPLE.matcher(name).results().forEach(example -> stack.inTest(example.group(1)));
+      }
       if (inlined < 0) {
         return;
       }

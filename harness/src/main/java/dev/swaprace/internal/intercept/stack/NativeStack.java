@@ -24,10 +24,15 @@ final class NativeStack implements StackReader {
       Pattern.compile("_.*|(std|core|alloc)::.*|f?open(at)?(64)?");
   private static final long UNKNOWN = 0;
 
-  /** Hold the frames at each address of a file. */
-  private record Described(Map<Long, List<Activation>> byAddress) {}
+  /** Hold the frames at each address of a file, and the whole name of the function there. */
+  private record Described(Map<Long, List<Activation>> byAddress, Map<Long, String> names) {}
 
   private record Activation(Frame frame, Object function) {}
+
+  /** Rust's test harness calls each test through this, and then through a closure of its name. */
+  private static final String RUNS_TEST = "test::__rust_begin_short_backtrace";
+
+  private static final Pattern CLOSURE = Pattern.compile("^\\w+::(.*)::(_closure)?$");
 
   private final Image image;
 
@@ -46,6 +51,7 @@ final class NativeStack implements StackReader {
     Registers registers = Registers.of(thread);
     long top = registers.stackPointer();
     long framePointer = UNKNOWN;
+    String outermostOwn = "";
     for (long returnTo = registers.instruction(); stack.wantsMore(); ) {
       Image.Module module = image.at(returnTo);
       if (module == null) {
@@ -53,12 +59,24 @@ final class NativeStack implements StackReader {
       }
       long address = returnTo - 1 - module.bias();
       if (!STANDARD_LIBRARY.matcher(module.name()).matches()) {
-        module
-            .binary()
-            .learn(Described.class, () -> new Described(new HashMap<>()))
-            .byAddress()
-            .computeIfAbsent(address, unused -> describe(module, address))
-            .forEach(each -> stack.add(each.frame(), each.function()));
+        Described described =
+            module
+                .binary()
+                .learn(Described.class, () -> new Described(new HashMap<>(), new HashMap<>()));
+        List<Activation> frames =
+            described.byAddress().computeIfAbsent(address, unused -> describe(module, address));
+        frames.forEach(each -> stack.add(each.frame(), each.function()));
+        if (module.binary().language == Language.RUST) {
+          String name =
+              described
+                  .names()
+                  .computeIfAbsent(
+                      address, unused -> Symbols.plain(module.binary().functionAt(address)));
+          if (name.equals(RUNS_TEST)) {
+            CLOSURE.matcher(outermostOwn).results().forEach(test -> stack.inTest(test.group(1)));
+          }
+          outermostOwn = frames.get(frames.size() - 1).frame().isStandard() ? outermostOwn : name;
+        }
         // One offset says where to look, and further ones would say nothing.
         if (stripped && !module.binary().hasSymbols()) {
           return;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Spelling;
 import dev.swaprace.internal.model.call.StackBuilder;
 import dev.swaprace.internal.model.fix.Language;
@@ -45,15 +46,30 @@ public final class NodeStack {
    * Hold a call of Node's fs module. Its frames stay JSON until they are asked for, which in most
    * runs few are.
    */
-  record Announcement(String name, boolean sync, List<String> paths, String frames) {}
+  record Announcement(int thread, String name, boolean sync, List<String> paths, String frames) {}
 
   /** Hold the first line of an announcement. The keys are those that the script writes. */
   public record Head(String name, boolean sync, List<String> paths) {}
 
-  /** Hold one of its frames. The function's start tells it from others of its name. */
-  public record Place(String file, String function, int line, int column, String start) {}
+  /**
+   * Hold one of its frames.
+   *
+   * @param start where its function starts, which tells that from others of its name
+   * @param source the place that it stands for, if its script was transformed as it was loaded
+   */
+  public record Place(
+      String file,
+      String function,
+      int line,
+      int column,
+      boolean awaits,
+      String start,
+      List<Source> source) {}
 
-  private record Announced(int thread, Announcement call, Set<Operation> made) {}
+  /** Hold a place in a source file. */
+  public record Source(String file, int line, int column) {}
+
+  private record Announced(Announcement call, Set<Operation> made) {}
 
   private final Deque<Announced> announced = new ArrayDeque<>();
   private final Map<String, SourceMap> sourceMaps;
@@ -70,27 +86,35 @@ public final class NodeStack {
    */
   public static Map<String, String> preloaded(
       Map<String, String> environment, String directory, boolean everywhere) {
-    String path = Paths.join(directory, (everywhere ? "all-" : "") + SCRIPT);
-    synchronized (NodeStack.class) {
-      if (!Fs.lstat(path).exists()) {
-        try (InputStream in = requireNonNull(NodeStack.class.getResourceAsStream("stacks.cjs"))) {
-          Pinned.writeFile(path, in.readAllBytes(), 0644, 0, 0);
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
-      }
-    }
-    return requiring(environment, path);
-  }
-
-  /** Have every Node that starts in an environment load a file. */
-  public static Map<String, String> requiring(Map<String, String> environment, String path) {
     Map<String, String> changed = new LinkedHashMap<>(environment);
     changed.merge(
         "NODE_OPTIONS",
-        "--require \"" + path.replace("\\", "\\\\").replace("\"", "\\\"") + "\"",
+        requiring(written(directory, everywhere)),
         (theirs, ours) -> ours + " " + theirs);
     return changed;
+  }
+
+  /** Write the script for {@link #preloaded}, and give its path. */
+  public static synchronized String written(String directory, boolean everywhere) {
+    String path = Paths.join(directory, (everywhere ? "all-" : "") + SCRIPT);
+    if (!Fs.lstat(path).exists()) {
+      try (InputStream in = requireNonNull(NodeStack.class.getResourceAsStream("stacks.cjs"))) {
+        Pinned.writeFile(path, in.readAllBytes(), 0644, 0, 0);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return path;
+  }
+
+  /** Give the words of NODE_OPTIONS that have Node load a file. */
+  public static String requiring(String path) {
+    return "--require \"" + path.replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
+  }
+
+  /** Say whether a call is part of how a loader compiles a module. Only tests are told that. */
+  public static boolean isLoading(Site site) {
+    return site.frames().stream().anyMatch(frame -> frame.file().equals("<loader>"));
   }
 
   void forget() {
@@ -102,8 +126,8 @@ public final class NodeStack {
     Head head = RecordBinder.bind(Head.class, parse(text.substring(0, end)));
     announced.addFirst(
         new Announced(
-            thread,
-            new Announcement(head.name(), head.sync(), head.paths(), text.substring(end + 1)),
+            new Announcement(
+                thread, head.name(), head.sync(), head.paths(), text.substring(end + 1)),
             EnumSet.noneOf(Operation.class)));
     if (announced.size() > MAX_REMEMBERED) {
       announced.removeLast();
@@ -133,7 +157,8 @@ public final class NodeStack {
     Announced near = null;
     Announced waiting = null;
     for (Announced each : announced) {
-      if (each.call().sync() == (each.thread() == thread) && !each.call().paths().isEmpty()) {
+      if (each.call().sync() == (each.call().thread() == thread)
+          && !each.call().paths().isEmpty()) {
         // Node walks a tree by descriptor only inside the one call that is under way.
         if (each.call().sync()
             && (request.paths().get(0).spelling() == Spelling.DESCRIPTOR_RELATIVE
@@ -188,12 +213,18 @@ public final class NodeStack {
   List<Frame> frames(@Nullable Announcement call, Image image) {
     StackBuilder stack = new StackBuilder();
     for (Place place : call == null ? List.<Place>of() : places(call)) {
+      Source source =
+          place.source().stream()
+              .filter(each -> image.mayRead(each.file()) && Fs.stat(each.file()).exists())
+              .findFirst()
+              .orElse(new Source(place.file(), place.line(), place.column()));
       Frame frame =
-          Frame.in(Language.NODE, place.file(), place.function(), place.line(), place.column());
-      frame =
-          image.mayRead(place.file())
-              ? sourceMaps.computeIfAbsent(place.file(), SourceMap::of).original(frame)
-              : frame;
+          Frame.in(Language.NODE, source.file(), place.function(), source.line(), source.column());
+      if (image.mayRead(source.file())) {
+        frame = sourceMaps.computeIfAbsent(source.file(), SourceMap::of).original(frame);
+      }
+      // A column of 0 marks a frame that only awaits the call.
+      frame = place.awaits() ? frame.at(0) : frame;
       stack.add(
           frame.ownedBy(place.file().contains("/node_modules/") ? Frame.Owner.LIBRARY : null),
           place.file() + place.start());

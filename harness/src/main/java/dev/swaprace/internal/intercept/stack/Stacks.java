@@ -3,6 +3,7 @@ package dev.swaprace.internal.intercept.stack;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.model.call.TestUnderWay;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.ProcessMemory;
@@ -13,13 +14,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Say where each call of one command and its descendants comes from. Nothing that goes wrong here
  * fails a run.
  */
 public final class Stacks {
+  /** The name of a source file that a run has written to its temp directory. */
+  public static final String GENERATED = "<generated>";
+
   private static final int MAX_PROCESSES = 1024;
 
   private final Binaries binaries;
@@ -32,6 +39,9 @@ public final class Stacks {
 
   /** The lines of the script that started each process. */
   private final Map<Integer, List<Frame>> startedAt = new Recent<>(MAX_PROCESSES);
+
+  /** The test that started each process, where a stack has named it. */
+  private final Map<Integer, TestUnderWay> startedFor = new Recent<>(MAX_PROCESSES);
 
   /**
    * Those of a script that gave its own process up to a program. It may be a mere wrapper, which
@@ -125,10 +135,42 @@ public final class Stacks {
       }
 
       @Override
+      public @Nullable TestUnderWay test() {
+        int id = processOf(thread.id());
+        TestUnderWay outer = startersTest(id);
+        return outer != null ? outer : ownTest(thread.id());
+      }
+
+      @Override
+      public int asker(int maker) {
+        return announced == null ? maker : announced.thread();
+      }
+
+      @Override
       public boolean isCostly() {
         return true;
       }
     };
+  }
+
+  /** Until its first exec, a child has its parent's stack, and so runs its parent's test. */
+  private @Nullable TestUnderWay ownTest(int thread) {
+    int id = processOf(thread);
+    return traced(thread).test(startedAt.containsKey(id) ? id : Fs.parentOf(id));
+  }
+
+  /** Find the test that started a process, or one of its ancestors. */
+  private @Nullable TestUnderWay startersTest(int process) {
+    return startedFor.isEmpty()
+        ? null
+        : IntStream.iterate(process, at -> at > 1, Fs::parentOf)
+            .limit(MAX_PROCESSES)
+            .filter(startedAt::containsKey)
+            .limit(1)
+            .mapToObj(startedFor::get)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
   }
 
   /** Until its first exec, a child has the very stack that its JVM has sent. */
@@ -190,7 +232,7 @@ public final class Stacks {
     String path = frame.path();
     return path == null || !isInSandbox(path)
         ? frame
-        : frame.named(isGenerated(path) ? "<generated>" : frame.file());
+        : frame.named(isGenerated(path) ? GENERATED : frame.file());
   }
 
   /** A child that has not yet made an exec runs its parent's program. */
@@ -231,6 +273,9 @@ public final class Stacks {
     List<Frame> frames =
         read.stream().filter(frame -> !frame.isStandard() && frame.line() > 0).toList();
     if (!startedAt.containsKey(id)) {
+      Optional.ofNullable(startersTest(id))
+          .or(() -> Optional.ofNullable(ownTest(thread.id())))
+          .ifPresent(test -> startedFor.put(id, test));
       startedAt.put(id, Stream.concat(frames.stream(), startOf(id).stream()).toList());
     } else if (!frames.isEmpty() && !startedAt.get(id).containsAll(frames)) {
       replacedAt.putIfAbsent(id, frames);

@@ -23,8 +23,11 @@ final class Symbols {
     List<String> names = new ArrayList<>(start.group(2) == null ? List.of() : List.of("std"));
     Matcher length = LENGTH.matcher(symbol);
     for (int at = start.end(); length.region(at, symbol.length()).lookingAt(); ) {
-      at = Math.min(symbol.length(), length.end() + Integer.parseInt(length.group()));
-      names.add(symbol.substring(length.end(), at));
+      // Rust's newer scheme puts an underscore between a length and a name that starts with one.
+      int first =
+          length.end() + (symbol.startsWith("_R") && symbol.startsWith("_", length.end()) ? 1 : 0);
+      at = Math.min(symbol.length(), first + Integer.parseInt(length.group()));
+      names.add(symbol.substring(first, at));
       if (!symbol.startsWith("_ZN") && !symbol.startsWith("_R")) {
         break;
       }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.intercept.stack;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.JvmFrames;
 import dev.swaprace.internal.model.call.StackBuilder;
+import dev.swaprace.internal.model.call.TestUnderWay;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.Fs;
@@ -39,6 +40,7 @@ final class TracedProcess {
   @Nullable NodeStack node;
   private @Nullable StackReader reader;
   private boolean mapped;
+  private String test = "";
 
   TracedProcess(int process, Binaries binaries, Predicate<String> readable) {
     image = new Image(process, binaries, readable);
@@ -67,6 +69,7 @@ final class TracedProcess {
   private List<Frame> read(StoppedThread thread) {
     image.memory.turnTo(thread.id());
     StackBuilder stack = new StackBuilder();
+    test = "";
     try {
       for (int i = 0; reader == null && i < READERS.size(); i++) {
         reader = READERS.get(i).apply(image);
@@ -74,6 +77,7 @@ final class TracedProcess {
       if (reader != null) {
         reader.read(thread, stack);
       }
+      test = stack.test();
       return reader instanceof JvmStack ? JvmFrames.withLibraries(stack.frames()) : stack.frames();
     } catch (RuntimeException | InternalError notAsExpected) {
       return List.of();
@@ -86,6 +90,13 @@ final class TracedProcess {
    */
   boolean namesItsChildren() {
     return Paths.leaf(image.program).matches("bash.*|python.*") || isUsers();
+  }
+
+  /** Name the test that the latest stack showed, given this process's id. */
+  @Nullable TestUnderWay test(int process) {
+    return test.isEmpty()
+        ? null
+        : new TestUnderWay(reader instanceof GoStack ? Language.GO : Language.RUST, test, process);
   }
 
   /** Node is read as native code only until its script has said something. */
@@ -138,7 +149,9 @@ final class TracedProcess {
               ? "bash keeps no line for a trap's text, or for a redirection of a loop or a group:"
                   + " move it to a simple command in a function."
               : program + " does not show its line: run the script with bash.";
-      case PYTHON -> "No Python frame could be read: use CPython 3.8 to 3.15, with the GIL.";
+      case PYTHON ->
+          "No Python frame could be read: use CPython 3.8 to 3.15, in a build that is not"
+              + " free-threaded.";
       case NODE ->
           "The call did not come through Node's fs module, or NODE_OPTIONS did not reach Node: let"
               + " it through.";
@@ -146,7 +159,10 @@ final class TracedProcess {
           "No frame outside the JDK could be read: use JDK 17, 21 or 25 on x86_64, and compile with"
               + " line numbers.";
       case GO -> "No Go frame could be read: build with Go 1.20 or later, on x86_64.";
-      case RUST -> program + " has no line numbers: build it with debug = true, or rustc -g.";
+      case RUST ->
+          program
+              + " has no line numbers: build it with debug = true in its Cargo profile, or with"
+              + " rustc -g.";
       case C -> program + " has no line numbers: build it with -g, and do not strip it.";
     };
   }

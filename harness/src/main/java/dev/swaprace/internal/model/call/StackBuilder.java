@@ -19,6 +19,7 @@ public final class StackBuilder {
   private @Nullable Object callee;
   private boolean pastStandard;
   private int read;
+  private String test = "";
 
   /** Say whether to go on. A stack that is read wrongly may have no end. */
   public boolean wantsMore() {
@@ -48,6 +49,16 @@ public final class StackBuilder {
       }
     }
     kept.add(next);
+  }
+
+  /** Learn the name of the test that this thread runs. */
+  public void inTest(String name) {
+    test = name;
+  }
+
+  /** Give that name, or an empty one. */
+  public String test() {
+    return test;
   }
 
   public List<Frame> frames() {

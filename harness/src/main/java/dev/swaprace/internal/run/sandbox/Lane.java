@@ -152,7 +152,7 @@ public final class Lane {
     Inotify.Events unused = inotify.take();
     surroundingsReady = false;
     outsideReady = false;
-    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd", "run", "copy");
+    Trees.clear(layout.base(), 0755, "parent", "home", "tmp", "cwd", "run", "copy", "caches");
     boundary.nextRun();
     Trees.clear(layout.parent(), 0755, "root");
     root.restore(workspace.options().reach() == Reach.STICKY ? 01777 : 0755, opened);

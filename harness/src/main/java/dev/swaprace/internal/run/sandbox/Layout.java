@@ -40,6 +40,11 @@ public record Layout(String base) {
     return base + "/run";
   }
 
+  /** Give the directory in which a test runner keeps its own files from run to run. */
+  public String caches() {
+    return base + "/caches";
+  }
+
   /** Give the directory that hostile input can aim at. */
   public String outside() {
     return root() + BESIDE;

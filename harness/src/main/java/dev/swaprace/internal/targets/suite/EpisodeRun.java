@@ -17,6 +17,8 @@ import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestRunner;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -76,7 +78,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     this.timeout = timeout;
     sightings = new Sightings(code, run.lane());
     files = new UserFiles(code);
-    setUp = new SetUp(run.lane().layout().tmp());
+    setUp = new SetUp(run.lane().layout().tmp(), test.process().adapter());
   }
 
   @Override
@@ -86,16 +88,12 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public Language language() {
-    return switch (test.process().runner()) {
-      case JVM -> Language.JAVA;
-      case PYTEST -> Language.PYTHON;
-      case NODE -> Language.NODE;
-    };
+    return test.process().adapter().language();
   }
 
   @Override
   public Host keptIn() {
-    return test.process().runner() == TestProcess.Runner.NODE ? Host.NONE : Host.RUNNER;
+    return runner.livesOn() ? Host.RUNNER : Host.NONE;
   }
 
   /** Run the test to its end, and return how it ended. */
@@ -104,7 +102,7 @@ public final class EpisodeRun extends Forwarding implements Target {
 
     Ending end;
     try {
-      end = runner.runConfined(test, wanted.remains(), lane, handler, timeout);
+      end = runner.runConfined(test, wanted.remains().paths(), lane, handler, timeout);
     } finally {
       close();
     }

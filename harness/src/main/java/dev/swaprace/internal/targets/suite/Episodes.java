@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Cut the calls that one run of a test makes on a user's files into episodes. */
 final class Episodes {
-  private static final Pattern CONSTRUCTOR = Pattern.compile("<init>|(.*\\.)?__(post_)?init__");
+  private static final Pattern CONSTRUCTOR =
+      Pattern.compile("<init>|(.*\\.)?__(post_)?init__|.*\\.(New|Open)\\w*|new");
 
   /** V8 names a constructor after its class. */
   private static final Pattern NODE_CONSTRUCTOR = Pattern.compile("(new )?\\p{Lu}\\w*");

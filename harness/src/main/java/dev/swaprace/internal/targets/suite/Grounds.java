@@ -11,6 +11,8 @@ import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestProcess;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import java.util.ArrayList;

@@ -12,6 +12,8 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestProcess;
 import dev.swaprace.internal.targets.worker.Wire;
 import dev.swaprace.model.Kind;
 import java.io.BufferedInputStream;

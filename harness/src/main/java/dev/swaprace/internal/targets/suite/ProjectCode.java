@@ -2,13 +2,18 @@ package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.targets.runner.Adapters;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestSources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,14 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Tell production code from tests and libraries, and apply {@code --include} and {@code --exclude}.
  */
 public final class ProjectCode {
-  private static final Pattern TEST_FILE =
-      Pattern.compile(
-          "(.*/)?((tests?|__tests__)/.*|test_[^/]*\\.py|(conftest|tests?)\\.py|[^/]*_test\\.py|([^/]*[-._](test|spec)|test(-[^/]*)?)\\.[cm]?[jt]sx?)");
-  private static final Pattern FRAMEWORK =
-      Pattern.compile(
-          "(.*/)?((_pytest|pluggy|xdist|execnet)/.*|swaprace[-_](pytest\\.py|tests\\.cjs))");
+  private static final Pattern TOOLS_SCRIPT = Pattern.compile("/(libexec|bats-[^/]*)/|/bin/bats$");
 
-  /** How swaprace_pytest.py marks the line that gave work to another thread. */
+  /** How swaprace_handovers.py marks the line that gave work to another thread. */
   private static final String HANDED_OVER = " (on a thread)";
 
   /** Match a package or a class in Java, a source file, or one line of it. */
@@ -56,6 +56,8 @@ public final class ProjectCode {
 
   private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
   private final KnownClasses classes = new KnownClasses();
+  private final TestSources tests;
+  private final ProgramFiles programFiles;
   private final String here;
   private final List<Pick> included;
   private final List<Pick> excluded;
@@ -63,6 +65,8 @@ public final class ProjectCode {
   /** Take the project's directory, and packages, classes or globs of source files. */
   public ProjectCode(String here, List<String> include, List<String> exclude) {
     this.here = here;
+    tests = new TestSources(here);
+    programFiles = new ProgramFiles(here);
     included = include.stream().map(text -> new Pick(relative(text))).toList();
     excluded = exclude.stream().map(text -> new Pick(relative(text))).toList();
   }
@@ -101,7 +105,7 @@ public final class ProjectCode {
         frames.stream()
             .skip(test)
             .findFirst()
-            .filter(frame -> !(frame.awaits() && isFramework(frame)))
+            .filter(frame -> !(frame.awaits() && Adapters.runsTests(frame)))
             .orElse(null);
     boolean handedOver = caller != null && caller.method().endsWith(HANDED_OVER);
     if (entry >= 0) {
@@ -114,7 +118,9 @@ public final class ProjectCode {
     if (handedOver || frames.stream().anyMatch(frame -> frame.owner() == null)) {
       return new Maker(Maker.Party.BYSTANDER, whole, null);
     }
-    return caller == null || caller.awaits()
+    // A shell loses no frame, so a call of its with no line of the project is its runner's.
+    boolean isWhole = frames.stream().anyMatch(frame -> frame.language() == Language.SHELL);
+    return (caller == null && !isWhole) || (caller != null && caller.awaits())
         ? new Maker(Maker.Party.STRAY, whole, caller)
         : new Maker(Maker.Party.TEST, whole, null);
   }
@@ -124,7 +130,7 @@ public final class ProjectCode {
     List<Frame> frames = new ArrayList<>();
     int outermostTest = -1;
     for (Frame frame : read) {
-      boolean framework = isFramework(frame);
+      boolean framework = Adapters.runsTests(frame);
       frames.add(frame.ownedBy(framework ? Frame.Owner.TEST : owner(frame, testFile)));
       outermostTest =
           frames.get(frames.size() - 1).owner() == Frame.Owner.TEST ? frames.size() : outermostTest;
@@ -147,12 +153,7 @@ public final class ProjectCode {
     boolean test =
         frame.language() == null
             ? frame.owner() == Frame.Owner.TEST
-            : frame.owner() == null
-                && (testFile.equals(frame.path())
-                    || TEST_FILE
-                        .matcher(
-                            Paths.within(path(frame), here) ? relative(path(frame)) : frame.file())
-                        .matches());
+            : frame.owner() == null && tests.holds(frame, testFile);
     // Tests share their packages with production code, so only its exact name makes a class among
     // them count.
     if (test) {
@@ -164,7 +165,9 @@ public final class ProjectCode {
     if (matches(included, frame)) {
       return null;
     }
-    return isInstalledProgram(frame) ? Frame.Owner.LIBRARY : frame.owner();
+    return isInstalledProgram(frame) || isInstalledScript(frame)
+        ? Frame.Owner.LIBRARY
+        : frame.owner();
   }
 
   /** A tool such as git works for whoever started it, and that may be the test. */
@@ -179,8 +182,25 @@ public final class ProjectCode {
                     .anyMatch(place -> Fs.stat(Paths.join(place, name)).exists()));
   }
 
-  private static boolean isFramework(Frame frame) {
-    return frame.language() != null && FRAMEWORK.matcher(path(frame)).matches();
+  /** A test runner for the shell is itself a script, and may be installed under any prefix. */
+  private boolean isInstalledScript(Frame frame) {
+    String path = path(frame);
+    return frame.language() == Language.SHELL
+        && (programFiles.isInstalled(path)
+            || (!Paths.within(path, here) && TOOLS_SCRIPT.matcher(path).find()));
+  }
+
+  boolean isTestFile(String path) {
+    return tests.isTestFile(path);
+  }
+
+  /** Give the file of the outermost line of test code on a stack, if it has one. */
+  Optional<String> testFileOf(Site site) {
+    return site.frames().stream()
+        .filter(
+            frame -> frame.language() != null && frame.owner() == null && tests.holds(frame, ""))
+        .map(ProjectCode::path)
+        .reduce((inner, outer) -> outer);
   }
 
   static String path(Frame frame) {

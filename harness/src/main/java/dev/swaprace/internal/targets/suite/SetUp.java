@@ -1,29 +1,29 @@
 package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.targets.runner.Adapter;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Remember what one run of a test has made before the episode that is raced. */
 final class SetUp {
-  /** What pytest makes to hold the directories that it gives to tests. */
-  private static final Pattern HOLDER = Pattern.compile("pytest-of-[^/]*(/pytest-\\d+)?");
-
+  private final Adapter adapter;
   private final String tmp;
   private final Set<String> testsDirectories = new LinkedHashSet<>();
   private final Set<String> otherDirectories = new LinkedHashSet<>();
   private final Set<String> namesInTmp = new LinkedHashSet<>();
   private final Set<String> namesElsewhere = new LinkedHashSet<>();
+  private final Set<String> holders = new HashSet<>();
   private final Set<String> named = new HashSet<>();
   private final Set<String> created = new HashSet<>();
 
-  SetUp(String tmp) {
+  SetUp(String tmp, Adapter adapter) {
+    this.adapter = adapter;
     this.tmp = tmp;
   }
 
@@ -43,14 +43,16 @@ final class SetUp {
     }
     boolean temporary = Paths.within(path, tmp);
     (temporary ? namesInTmp : namesElsewhere).add(Paths.leaf(path));
-    if (!isHolder(path) && !holds(path)) {
+    if (temporary && adapter.holdsTestDirectories(Paths.below(path, tmp), call.site())) {
+      holders.add(path);
+    } else if (!holds(path)) {
       boolean testsOwn = byTest && temporary && call.request().operation() == Operation.MKDIR;
       (testsOwn ? testsDirectories : otherDirectories).add(path);
     }
   }
 
   boolean isHolder(String path) {
-    return Paths.within(path, tmp) && HOLDER.matcher(Paths.below(path, tmp)).matches();
+    return holders.contains(path);
   }
 
   /** Say whether a path lies below something that was made. */

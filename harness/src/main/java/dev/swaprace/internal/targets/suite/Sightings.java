@@ -1,11 +1,14 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
@@ -71,6 +74,7 @@ public final class Sightings {
     }
     List<Resolver.Walk> walks = walker.apply(request, thread);
     if (walks == null
+        || Paths.within(walks.get(0).named(), new Layout(sandbox).caches())
         || (!request.destructive() && isOfNoInterest(request, walks.get(0).named()))) {
       return null;
     }
@@ -82,7 +86,8 @@ public final class Sightings {
         && !program.isInstalled(walks.get(0).named())) {
       made.put(walks.get(0).named(), true);
     }
-    return Sighting.of(request, walks, kinds, tmp, source.read());
+    Site site = source.read();
+    return NodeStack.isLoading(site) ? null : Sighting.of(request, walks, kinds, tmp, site);
   }
 
   /** Whoever resolves a path looks at each directory above it. */

@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestProcess;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +35,11 @@ public final class Survey {
     AT_EXIT_PROTECTED
   }
 
+  /** Hold processes that may reach some sites by themselves, the smallest first. */
+  public record Offer(List<TestCase> processes, Set<String> sites) {}
+
   private final ProjectCode code;
+  private final List<Offer> offers = new ArrayList<>();
   private final Map<String, TestProcess> processes = new HashMap<>();
   private final Map<String, TestCase> tests = new LinkedHashMap<>();
   private final IdentityHashMap<TestCase, TestLog> logs = new IdentityHashMap<>();
@@ -88,21 +95,25 @@ public final class Survey {
       log(test).millis += millis;
     }
 
-    public void saw(@Nullable TestCase test, Sighting call) {
+    /** Take a call, and give the key of its site if production code made it. */
+    public Optional<String> saw(@Nullable TestCase test, Sighting call) {
       call.site().frames().forEach(frame -> lines.add(frame.className() + ":" + frame.line()));
       Maker byStack = code.makerOf(call.site(), test == null ? "" : test.file());
       String top = files.madeAround(call.paths().get(call.last()));
       UserFiles.Place place = files.placeOf(call, byStack);
       if (place == UserFiles.Place.NONE) {
-        return;
+        return Optional.empty();
       }
       Maker maker =
           (test == null ? between : log(test)).saw(call, byStack, place, top, needRacing::add);
       if (maker.party() == Maker.Party.PRODUCTION) {
         enter(maker.site(), place.isUsedBy(call.request()));
-      } else if (test != null && maker.party() == Maker.Party.STRAY && call.temporary() >= 0) {
+        return Optional.of(key(maker.site()));
+      }
+      if (test != null && maker.party() == Maker.Party.STRAY && call.temporary() >= 0) {
         withStrayCalls.add(test.name());
       }
+      return Optional.empty();
     }
 
     /** Learn of a deletion that is put off until the JVM ends. */
@@ -156,7 +167,31 @@ public final class Survey {
     logs.put(test, again);
     Reader reader = new Reader();
     calls.forEach(call -> reader.saw(test, call));
-    earlier.visits.forEach(again.visits::putIfAbsent);
+    Set<String> reached = again.sites();
+    earlier.visits.forEach(
+        (episode, visit) -> {
+          if (visit.adopted || !reached.containsAll(visit.ways.keySet())) {
+            again.visits.putIfAbsent(episode, visit);
+          }
+        });
+  }
+
+  /** Learn of sites that no known runner's test has reached, and of processes that may. */
+  void offer(List<TestCase> processes, Set<String> reached) {
+    offers.add(new Offer(processes, reached));
+  }
+
+  public List<Offer> offers() {
+    return List.copyOf(offers);
+  }
+
+  /** Take in a whole process as a test that has passed alone, with its calls. */
+  public TestLog add(TestCase process, List<Sighting> calls, long millis) {
+    Reader reader = new Reader();
+    TestCase test = reader.started(process.id(), process.name(), process.file(), process.process());
+    calls.forEach(call -> reader.saw(test, call));
+    reader.ended(test, TestCase.Outcome.PASSED, millis);
+    return log(test);
   }
 
   public ProjectCode code() {

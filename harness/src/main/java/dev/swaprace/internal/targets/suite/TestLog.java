@@ -1,8 +1,11 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.model.Kind;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -90,6 +93,12 @@ public final class TestLog {
   /** Whether it starts a process, whose calls the agent cannot see. */
   public boolean startsProcess;
 
+  /** Whether it ran beside others, so that calls of theirs may be among its own, or in no order. */
+  public boolean mayBeMixed;
+
+  /** Whether its runner has said how it ended. Otherwise it is taken to have passed. */
+  public boolean isOutcomeKnown = true;
+
   private final Episodes episodes = new Episodes();
 
   /**
@@ -147,6 +156,11 @@ public final class TestLog {
     }
     visit.pauses = episodes.pauses();
     return maker;
+  }
+
+  /** List the keys of the sites that it reached. */
+  public Set<String> sites() {
+    return visits.values().stream().flatMap(visit -> visit.ways.keySet().stream()).collect(toSet());
   }
 
   /** Take in an episode that ran between tests, and may be this one's set-up or clean-up. */

@@ -1,4 +1,4 @@
-/** Existing tests as targets: what a suite reaches, and how one test is run again. */
+/** Existing tests as targets: what a suite reaches, and how a part of one test is raced. */
 @NullMarked
 package dev.swaprace.internal.targets.suite;
 

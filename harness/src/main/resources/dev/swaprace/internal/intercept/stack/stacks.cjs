@@ -10,7 +10,16 @@ const TWO_PATHS = "copyFile cp link rename symlink";
 const everywhere = __filename.endsWith("/all-swaprace-stacks.cjs");
 const testing = "SWAPRACE_TEST" in process.env;
 const { existsSync } = fs;
-const { stringify } = JSON;
+const { parse, stringify } = JSON;
+// Stands for a test runner on a stack.
+const RUNNER = {
+  file: "swaprace-tests.cjs",
+  function: "hook",
+  line: 1,
+  column: 1,
+  awaits: false,
+  start: "",
+};
 
 // Holds the user's frames while a callback is waited for, since its own stack has lost them.
 let carried;
@@ -46,14 +55,17 @@ function callSites() {
   }
 }
 
+function fileOf(name) {
+  return name.startsWith("file:") ? pathOf(new URL(name)) : name.replace(/^\[(.*)\]$/, "<$1>");
+}
+
 function frameOf(site) {
-  const file = site.getFileName() ?? "node:";
   return {
-    file: file.startsWith("file:") ? pathOf(new URL(file)) : file.replace(/^\[(.*)\]$/, "<$1>"),
+    file: fileOf(site.getFileName() ?? "node:"),
     function: site.getFunctionName() ?? "<anonymous>",
     line: site.getLineNumber(),
-    // For an existing test, column 0 marks a frame that only awaits the call. See Frame.java.
-    column: testing && site.isAsync() ? 0 : site.getColumnNumber(),
+    column: site.getColumnNumber(),
+    awaits: testing && site.isAsync(),
     // One wrapper under several names is no recursion, and StrayCalls.java needs what lies between.
     start: [
       site.getEnclosingLineNumber?.(),
@@ -61,6 +73,60 @@ function frameOf(site) {
       testing && site.getFunctionName(),
     ].join(":"),
   };
+}
+
+// Maps the path of each script that carries a source map to that map, or to its text until needed.
+let transforms;
+
+// A loader or a test runner may transform a script, which then differs from its file. Only V8's
+// debugger knows them all. It answers at once, and also names the scripts that it already has.
+function watchTransforms() {
+  const maps = new Map();
+  const session = new (require("node:inspector").Session)();
+  session.connect();
+  session.on("Debugger.scriptParsed", ({ params: { url, sourceMapURL, startLine } }) => {
+    if (sourceMapURL?.startsWith("data:")) maps.set(fileOf(url), { sourceMapURL, startLine });
+  });
+  session.post("Debugger.enable", { maxScriptsCacheSize: 0 });
+  session.post("Debugger.setSkipAllPauses", { skip: true });
+  return maps;
+}
+
+function sourceOf({ file, line, column }) {
+  const isOwn = file.startsWith("/") && isUsers({ file }) && !/\/swaprace-\w+\.cjs$/.test(file);
+  // Outside a test runner, plain JavaScript is seldom worth the debugger's start.
+  if (!isOwn || (!testing && /\.[cm]?js$/.test(file))) return [];
+  try {
+    transforms ??= watchTransforms();
+    const transform = transforms.get(file);
+    if (!transform) return [];
+    const text = transform.sourceMapURL.slice(transform.sourceMapURL.indexOf(",") + 1);
+    transform.map ??= new (require("node:module").SourceMap)(parse(Buffer.from(text, "base64")));
+    const entry = transform.map.findEntry(line - 1 - transform.startLine, column - 1);
+    const { dirname, resolve } = require("node:path");
+    const source = fileOf(entry.originalSource);
+    // A map may name its one source from the project's top, or by its bare name.
+    const isItself = file.endsWith(`/${source}`);
+    return [
+      {
+        file: isItself ? file : resolve(dirname(file), source),
+        line: entry.originalLine + 1,
+        column: entry.originalColumn + 1,
+      },
+    ];
+  } catch {
+    // This Node has no debugger, or the map has no such place.
+    return [];
+  }
+}
+
+// What a loader does to compile a module is no work of the line that imports it.
+function isLoading(sites) {
+  const loader = sites.findIndex((site) => /^node:internal\/modules\//.test(site.getFileName()));
+  const runsModule = /^(.*\._compile|run|runSync|loadESMFromCJS|loadCJSModule.*)$/.test(
+    sites[loader]?.getFunctionName(),
+  );
+  return loader >= 0 && !runsModule && !outsideNode(sites.slice(0, loader)).some(isUsers);
 }
 
 function outsideNode(sites) {
@@ -75,10 +141,10 @@ function isUsers({ file }) {
 function followDeferrals() {
   const { createHook, executionAsyncResource } = require("node:async_hooks");
   const origins = new WeakMap();
-  const runner = { file: "swaprace-tests.cjs", function: "hook", line: 1, column: 1, start: "" };
+
   const runsHook = (site) => !site.isAsync() && /^node:.*\/test_runner\//.test(site.getFileName());
   const origin = (sites) =>
-    process._exiting || sites.some(runsHook) ? [runner] : origins.get(executionAsyncResource());
+    process._exiting || sites.some(runsHook) ? [RUNNER] : origins.get(executionAsyncResource());
   createHook({
     init(_id, type, _trigger, resource) {
       if (!/^(Immediate|Timeout|TickObject|Microtask)$/.test(type)) return;
@@ -95,7 +161,7 @@ function announce(name, sync, paths) {
   const sites = callSites();
   // One function of fs is calling another, and has been announced.
   if (/^node:(fs|internal\/fs\/(?!streams))/.test(sites[0]?.getFileName())) return undefined;
-  const own = outsideNode(sites);
+  const own = testing && isLoading(sites) ? [{ ...RUNNER, file: "<loader>" }] : outsideNode(sites);
   const users = own.filter(isUsers);
   // A lone frame is a callback's. Several show who asked for the work.
   let earlier = users.length > 1 ? undefined : carried?.getStore();
@@ -103,7 +169,8 @@ function announce(name, sync, paths) {
   const frames = earlier ? own.concat(earlier) : own;
   // A stream opens its file later, by a call with no frame of its maker's.
   if (name.endsWith("Stream")) return frames;
-  existsSync(`${MARK}${stringify({ name, sync, paths })}\n${stringify(frames)}`);
+  const places = frames.map((frame) => ({ ...frame, source: sourceOf(frame) }));
+  existsSync(`${MARK}${stringify({ name, sync, paths })}\n${stringify(places)}`);
   return earlier ?? (users.length > 0 ? users : undefined);
 }
 

@@ -1,4 +1,4 @@
-package dev.swaprace.internal.targets.suite;
+package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.system.text.Text;
 import java.util.List;
@@ -8,6 +8,7 @@ import java.util.Objects;
 /**
  * Say how the process that ran some tests was started, so that it can be started again.
  *
+ * @param runner the name of its {@link Adapter}
  * @param command for a JVM, its program and flags alone
  * @param classPath a JVM's, with its module path
  * @param properties a JVM's system properties, as its first test found them
@@ -15,18 +16,32 @@ import java.util.Objects;
  *     JUnit Platform, or those of a testng.xml
  */
 public record TestProcess(
-    Runner runner,
+    String runner,
     List<String> command,
     List<String> classPath,
     String directory,
     Map<String, String> environment,
     Map<String, String> properties,
     Map<String, String> parameters) {
-  /** Name the ways to run one test again. */
-  public enum Runner {
-    JVM,
-    PYTEST,
-    NODE
+  /** Describe a process whose runner is not known. */
+  public static TestProcess of(
+      List<String> command, String directory, Map<String, String> environment) {
+    return new TestProcess(
+        Adapters.ANY.name(), command, List.of(), directory, environment, Map.of(), Map.of());
+  }
+
+  public Adapter adapter() {
+    return Adapters.named(runner).orElseThrow();
+  }
+
+  public TestProcess runBy(Adapter adapter) {
+    return new TestProcess(
+        adapter.name(), command, classPath, directory, environment, properties, parameters);
+  }
+
+  public TestProcess startedBy(List<String> other) {
+    return new TestProcess(
+        runner, other, classPath, directory, environment, properties, parameters);
   }
 
   public TestProcess withParameters(Map<String, String> others) {
@@ -34,8 +49,8 @@ public record TestProcess(
   }
 
   /** Give what is the same for processes that can run each other's tests. */
-  String identity() {
-    if (runner != Runner.JVM) {
+  public String identity() {
+    if (classPath.isEmpty()) {
       return Text.digest(16, directory, String.join("\0", command));
     }
     // One build may run a class path in several ways.

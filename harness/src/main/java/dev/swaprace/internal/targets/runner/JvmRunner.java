@@ -1,4 +1,4 @@
-package dev.swaprace.internal.targets.suite;
+package dev.swaprace.internal.targets.runner;
 
 import static java.util.Objects.requireNonNull;
 

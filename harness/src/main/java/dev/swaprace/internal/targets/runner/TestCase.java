@@ -1,4 +1,4 @@
-package dev.swaprace.internal.targets.suite;
+package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.system.text.Paths;
 
@@ -7,7 +7,7 @@ import dev.swaprace.internal.system.text.Paths;
  *
  * @param id what selects it in its framework
  * @param name what its author calls it
- * @param file its source file, in Python and Node
+ * @param file its source file; empty on the JVM, and where it is not known
  */
 public record TestCase(String id, String name, String file, TestProcess process) {
   /** Say how one run of it ended. */

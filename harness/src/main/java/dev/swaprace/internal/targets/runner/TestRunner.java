@@ -1,27 +1,16 @@
-package dev.swaprace.internal.targets.suite;
+package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.sandbox.Lane;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Run existing tests one at a time, each with the sandbox's TMPDIR. It lives on from run to run
  * where it can.
  */
 public interface TestRunner extends AutoCloseable {
-  /**
-   * Make one for a test, and for others with the same {@link TestCase#runner}.
-   *
-   * @param inBuildsTmp whether a JVM gets the private copy of the temp directory that its build
-   *     gave it, with what other tests left there
-   */
-  static TestRunner of(TestCase test, boolean inBuildsTmp) {
-    return test.process().runner() == TestProcess.Runner.JVM
-        ? new JvmRunner(inBuildsTmp)
-        : new ScriptRunner();
-  }
-
   /**
    * Run a test. The detail of a failure has the lines that it came through after its first line.
    */
@@ -33,12 +22,17 @@ public interface TestRunner extends AutoCloseable {
    * @param remains what the test left in the suite's own run, which it is not to see
    */
   default Ending runConfined(
-      TestCase test, Remains remains, Lane lane, CallHandler handler, Duration timeout) {
+      TestCase test, List<String> remains, Lane lane, CallHandler handler, Duration timeout) {
     lane.prepareSurroundings();
     lane.boundary().enforce();
     lane.boundary().discardChanges();
-    lane.boundary().hide(remains.paths());
+    lane.boundary().hide(remains);
     return run(test, lane, handler, timeout);
+  }
+
+  /** Say whether its process serves one run after another. */
+  default boolean livesOn() {
+    return true;
   }
 
   /** Say whether the next run starts a new process. */

@@ -1,4 +1,4 @@
-package dev.swaprace.internal.targets.suite;
+package dev.swaprace.internal.targets.runner;
 
 import static java.util.stream.Collectors.joining;
 
@@ -104,7 +104,7 @@ public final class JvmProcess {
         .keySet()
         .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     return new TestProcess(
-        TestProcess.Runner.JVM,
+        Adapters.JVM.name(),
         command,
         entries.stream().map(entry -> new File(entry).getAbsolutePath()).distinct().toList(),
         System.getProperty("user.dir"),

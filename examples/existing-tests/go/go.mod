@@ -1,0 +1,3 @@
+module go.example.com/journal
+
+go 1.22

@@ -1,0 +1,73 @@
+package dev.swaprace.internal.targets.runner;
+
+import dev.swaprace.internal.intercept.process.Input;
+import dev.swaprace.internal.intercept.process.ProcessInterceptor;
+import dev.swaprace.internal.intercept.stack.Binaries;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.sandbox.Lane;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Start a new process for each run of a test. */
+final class FreshRunner implements TestRunner {
+  private final Binaries binaries = new Binaries();
+  private final Function<TestCase, List<String>> command;
+  private final boolean hasPlugIn;
+
+  private FreshRunner(Function<TestCase, List<String>> command, boolean hasPlugIn) {
+    this.command = command;
+    this.hasPlugIn = hasPlugIn;
+  }
+
+  /** Make one whose plug-in skips the other tests, and says how this one ends. */
+  static FreshRunner withPlugIn() {
+    return new FreshRunner(test -> test.process().command(), true);
+  }
+
+  /** Make one for a command that exits with 0 if the test passes. */
+  static FreshRunner byExitCode(Function<TestCase, List<String>> command) {
+    return new FreshRunner(command, false);
+  }
+
+  @Override
+  public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
+    Rerun rerun = new Rerun(test, handler);
+    Map<String, String> only = hasPlugIn ? Map.of(RunnerPlugins.ONLY, test.id()) : Map.of();
+    try (Input none = Input.none()) {
+      ProcessInterceptor.Exit exit =
+          ProcessInterceptor.run(
+              Rerun.launch(test.process(), command.apply(test), only, lane),
+              none,
+              rerun,
+              Rerun.stacks(binaries, lane),
+              lane.atMost(timeout),
+              lane.workspace().sessions());
+      return exit.timedOut() ? Rerun.timedOut() : hasPlugIn ? rerun.ending() : endingOf(exit);
+    }
+  }
+
+  /** What a failing test prints shows the lines that its failure came through. */
+  private static Ending endingOf(ProcessInterceptor.Exit exit) {
+    return exit.code() == 0
+        ? Ending.exited(0, 0, "")
+        : Ending.threw(null, "it exited with " + exit.code() + "\n" + exit.output(), false, "");
+  }
+
+  @Override
+  public boolean livesOn() {
+    return false;
+  }
+
+  @Override
+  public boolean isFresh() {
+    return true;
+  }
+
+  @Override
+  public void close() {
+    binaries.close();
+  }
+}

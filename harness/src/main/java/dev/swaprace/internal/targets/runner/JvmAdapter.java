@@ -1,0 +1,26 @@
+package dev.swaprace.internal.targets.runner;
+
+import dev.swaprace.internal.model.fix.Language;
+
+/** Stand for JUnit and TestNG. The agent names their tests, and knows their classes. */
+final class JvmAdapter implements Adapter {
+  @Override
+  public String name() {
+    return "jvm";
+  }
+
+  @Override
+  public Language language() {
+    return Language.JAVA;
+  }
+
+  @Override
+  public boolean sharesBuildsTmp() {
+    return true;
+  }
+
+  @Override
+  public TestRunner runner(boolean inBuildsTmp) {
+    return new JvmRunner(inBuildsTmp);
+  }
+}

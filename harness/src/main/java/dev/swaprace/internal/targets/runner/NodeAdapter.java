@@ -1,0 +1,58 @@
+package dev.swaprace.internal.targets.runner;
+
+import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.system.text.Paths;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Stand for a runner of Node, whose plug-in is {@code swaprace-NAME.cjs}.
+ *
+ * @param own finds the paths of its own code
+ * @param keptAlive whether its plug-in runs tests on request
+ */
+record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapter {
+  /** Take a pattern for the names of its packages. */
+  static NodeAdapter startedAfresh(String name, String packages) {
+    return new NodeAdapter(name, inPackages(packages), false);
+  }
+
+  /** Do the same for one that loads the project's modules anew for each file of tests. */
+  static NodeAdapter keptAlive(String name, String packages) {
+    return new NodeAdapter(name, inPackages(packages), true);
+  }
+
+  private static Pattern inPackages(String packages) {
+    return Pattern.compile("/node_modules/(?:" + packages + ")/(?!.*node_modules/)");
+  }
+
+  @Override
+  public Language language() {
+    return Language.NODE;
+  }
+
+  @Override
+  public List<String> plugIn() {
+    return List.of(script(), "swaprace-tests.cjs", "swaprace-serve.cjs");
+  }
+
+  private String script() {
+    return "swaprace-" + name + ".cjs";
+  }
+
+  @Override
+  public List<Addition> additions(String plugIns) {
+    return List.of(Addition.nodeScript(Paths.join(plugIns, script())));
+  }
+
+  @Override
+  public boolean runsTests(Frame frame) {
+    return frame.language() == Language.NODE && own.matcher(frame.sourcePath()).find();
+  }
+
+  @Override
+  public TestRunner runner(boolean inBuildsTmp) {
+    return keptAlive ? new ServingRunner() : FreshRunner.withPlugIn();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.swaprace.internal.targets.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.intercept.process.ProcessInterceptor;
+import dev.swaprace.internal.intercept.process.Resident;
+import dev.swaprace.internal.intercept.stack.Binaries;
+import dev.swaprace.internal.model.call.CallHandler;
+import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.system.json.Json;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Keep a runner alive whose plug-in runs the tests of one file on request. */
+final class ServingRunner implements TestRunner {
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
+
+  private final Binaries binaries = new Binaries();
+  private @Nullable Resident resident;
+
+  @Override
+  public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
+    if (isFresh()) {
+      close();
+      resident =
+          new Resident(
+              Rerun.launch(
+                  test.process(),
+                  test.process().command(),
+                  Map.of(RunnerPlugins.SERVE, test.file()),
+                  lane),
+              true,
+              ProcessInterceptor.IGNORE,
+              Rerun.stacks(binaries, lane),
+              lane.workspace().sessions());
+    }
+    Resident server = requireNonNull(resident);
+    long deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
+    Rerun rerun = new Rerun(test, handler);
+    server.turnTo(rerun);
+    boolean sent = server.send(Json.write(test.id()).getBytes(UTF_8), deadline);
+    while (sent && !rerun.isDone() && server.isAlive() && deadline - System.nanoTime() > 0) {
+      // The plug-in prints a line when it is done, which ends this wait.
+      server.listen(BETWEEN_LOOKS);
+      byte[] unusedOutput = server.received();
+    }
+    boolean inTime = rerun.isDone() || !server.isAlive();
+    if (rerun.isDone()) {
+      server.turnTo(ProcessInterceptor.IGNORE);
+    } else {
+      close();
+    }
+    return inTime ? rerun.ending() : Rerun.timedOut();
+  }
+
+  @Override
+  public boolean isFresh() {
+    return resident == null || !resident.isAlive();
+  }
+
+  @Override
+  public void close() {
+    if (resident != null) {
+      resident.close();
+      resident = null;
+    }
+    binaries.close();
+  }
+}

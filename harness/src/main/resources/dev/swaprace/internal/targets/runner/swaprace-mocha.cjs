@@ -1,0 +1,75 @@
+// The plug-in for mocha. It listens to the Runner class, in mocha's process and in its workers.
+"use strict";
+const tests = require("./swaprace-tests.cjs");
+
+// A rerun's last word names the files that it need not load.
+const UNNEEDED = "--swaprace-unneeded=";
+const unneeded = process.argv.at(-1)?.startsWith(UNNEEDED)
+  ? JSON.parse(process.argv.pop().slice(UNNEEDED.length))
+  : [];
+
+// A file with no test, or with a hook outside any suite, sets something up for the others.
+function filesWithOnlyTests(root) {
+  const files = new Set();
+  root.eachTest((test) => files.add(test.file));
+  for (const kind of ["beforeAll", "beforeEach", "afterEach", "afterAll"]) {
+    for (const hook of root.getHooks(kind)) files.delete(hook.file);
+  }
+  return [...files];
+}
+
+function keep(suite, wanted) {
+  suite.tests = suite.tests.filter(wanted);
+  suite._onlyTests = suite._onlyTests.filter(wanted);
+  for (const inner of suite.suites) keep(inner, wanted);
+}
+
+function listen(runner, leader) {
+  const nameOf = tests.namer(leader);
+  const ids = new Map();
+  runner.suite.eachTest((test) => ids.set(test, nameOf(test.file ?? "", test.titlePath())));
+  const files = filesWithOnlyTests(runner.suite);
+  const speaker = tests.speaker(leader, (file) => [
+    ...leader.flags,
+    leader.script,
+    ...leader.words.filter((word) => !/^(-p|--parallel)$/.test(word)),
+    "--no-parallel",
+    UNNEEDED + JSON.stringify(files.filter((other) => other !== file)),
+  ]);
+  const only = tests.only();
+  if (only) keep(runner.suite, (test) => ids.get(test) === only);
+
+  const on = (event, say) =>
+    runner.on(event, (test, error) => {
+      const id = ids.get(test.retriedTest?.() ?? test);
+      if (id) say(id, test.file ?? "", error);
+    });
+  speaker.begin(files[0] ?? "");
+  on("test", (id, file) => speaker.start(id, file));
+  on("pass", (id, file) => speaker.end(id, file, "passed"));
+  on("pending", (id, file) => speaker.end(id, file, "skipped", "it was skipped"));
+  on("fail", (id, file, error) => speaker.end(id, file, "failed", error));
+  on("retry", (id, file, error) => speaker.end(id, file, "failed", error));
+}
+
+function plugIn(leader) {
+  const loaded = require(leader.script.replace(/\/(bin|lib\/cli)\/[^/]*$/, ""));
+  const Mocha = loaded.default ?? loaded;
+  const { run } = Mocha.Runner.prototype;
+  Mocha.Runner.prototype.run = function (...args) {
+    listen(this, leader);
+    return run.apply(this, args);
+  };
+  const { loadFilesAsync } = Mocha.prototype;
+  Mocha.prototype.loadFilesAsync = function (...args) {
+    this.files = this.files.filter((file) => !unneeded.includes(file));
+    return loadFilesAsync.apply(this, args);
+  };
+}
+
+if (
+  tests.leadIf("mocha", /\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/) ||
+  (tests.leader("mocha") && /\/mocha\/lib\/nodejs\/worker\.c?js$/.test(process.argv[1]))
+) {
+  plugIn(tests.leader("mocha"));
+}

@@ -1,0 +1,107 @@
+// What the plug-ins for Node's test runners share. They tell Swaprace when each test starts and
+// ends, by looking for a path that does not exist. RunnerPlugins.java is the other end.
+"use strict";
+const { accessSync, readFileSync, realpathSync, writeFileSync, writeSync } = require("node:fs");
+const { basename, relative } = require("node:path");
+const { parse, stringify } = JSON;
+
+const MARK = "/proc/self/swaprace-test:";
+const LEADER = "SWAPRACE_TEST_LEADER";
+const { SWAPRACE_TEST_ONLY, SWAPRACE_TEST_SERVE, SWAPRACE_TEST_SCRATCH } = process.env;
+const WANTED = `${SWAPRACE_TEST_SCRATCH}/wanted-test`;
+
+function announce(said) {
+  const nothing = { runner: "", leader: 0, command: [], id: "", name: "", file: "", failure: "" };
+  try {
+    accessSync(MARK + stringify({ ...nothing, outcome: "passed", ...said }));
+  } catch {
+    // The path never exists.
+  }
+}
+
+exports.scratch = SWAPRACE_TEST_SCRATCH;
+
+// Give the id of the one test to run, if there is one.
+exports.only = () => (SWAPRACE_TEST_SERVE ? readFileSync(WANTED, "utf8") : SWAPRACE_TEST_ONLY);
+
+// Describe this process, as one that a rerun starts again.
+exports.thisProcess = (runner, script) => ({
+  runner,
+  script,
+  pid: process.pid,
+  directory: process.cwd(),
+  flags: process.execArgv,
+  words: process.argv.slice(2),
+});
+
+// Have this process stand for its workers.
+exports.lead = (runner, script) => {
+  process.env[LEADER] = stringify(exports.thisProcess(runner, script));
+};
+
+// Lead if this process runs a runner's script, and say whether it does.
+exports.leadIf = (runner, scripts) => {
+  const given = process.argv[1] ?? "";
+  if (!basename(given).includes(runner) && !scripts.test(given)) return false;
+  try {
+    const script = realpathSync(given);
+    if (scripts.test(script)) exports.lead(runner, script);
+    return scripts.test(script);
+  } catch {
+    // Node takes a script without its extension, but no runner is started so.
+    return false;
+  }
+};
+
+// Describe the process that leads this one, if it is that runner's.
+exports.leader = (runner) => {
+  const leader = parse(process.env[LEADER] ?? "{}");
+  return leader.runner === runner ? leader : undefined;
+};
+
+// Give a function that makes a test's id from its file, the names of its suites, and its own.
+exports.namer = ({ directory }) => {
+  const counts = new Map();
+  return (file, names) => {
+    const name = [relative(directory, file), ...names].join(" > ");
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return counts.get(name) === 1 ? name : `${name} #${counts.get(name)}`;
+  };
+};
+
+// Give the means to speak of tests, given what Node needs to run a file's tests again.
+exports.speaker = ({ runner, pid }, wordsFor) => {
+  let described;
+  const say = (event, id, file, more) => {
+    const command = described === file ? [] : [process.execPath, ...wordsFor(file)];
+    described = file;
+    announce({ event, runner, leader: pid, command, id, name: id, file, ...more });
+  };
+  return {
+    // The calls of a file's own hooks come before its first test.
+    begin: (file) => say("start", "", file),
+    start: (id, file) => say("start", id, file),
+    end: (id, file, outcome, error) =>
+      say("end", id, file, { outcome, failure: String(error?.stack ?? error ?? "") }),
+  };
+};
+
+// Give what Node needs to start a runner's plug-in as a server of tests.
+exports.server = ({ runner, flags, script, words }) => [
+  ...flags,
+  `${__dirname}/swaprace-serve.cjs`,
+  runner,
+  script,
+  ...words,
+];
+
+// Run a file again for each test that Swaprace asks for.
+exports.serve = async (run) => {
+  for await (const line of require("node:readline").createInterface({ input: process.stdin })) {
+    writeFileSync(WANTED, parse(line));
+    await run(SWAPRACE_TEST_SERVE);
+    announce({ event: "done" });
+    writeSync(1, "\n");
+  }
+  process.exit();
+};
