@@ -1,0 +1,183 @@
+package dev.swaprace.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The command races tests under each runner, as people start it. */
+@Tag("slow")
+class RunnersIT {
+  @TempDir Path place;
+  private User user;
+
+  @BeforeEach
+  void moveIn() throws IOException {
+    user = new User(place);
+    user.environment.putAll(
+        Map.of(
+            "PATH",
+            String.join(
+                ":",
+                User.tool("node-newest/bin"),
+                User.tool("runners/node_modules/.bin"),
+                User.tool("go/bin"),
+                User.tool("bats/bin"),
+                "/usr/bin:/bin"),
+            "CGO_ENABLED",
+            "0",
+            "NO_COLOR",
+            "1",
+            "npm_config_update_notifier",
+            "false"));
+  }
+
+  private void example(String name) throws Exception {
+    String from = User.installed("examples/existing-tests/" + name) + "/.";
+    User.run(place, Map.of(), "sh", "-ec", "cp -r \"$0\" . && chmod -R a+rwX .", from);
+    if (name.equals("cargo")) {
+      // Its toolchain may lie in the HOME of whoever runs these tests.
+      Process rustc = new ProcessBuilder(User.program("rustc"), "--print", "sysroot").start();
+      String toolchain = new String(rustc.getInputStream().readAllBytes(), UTF_8).strip();
+      user.environment.put("PATH", toolchain + "/bin:/usr/bin:/bin");
+      user.privileged = true;
+    }
+  }
+
+  private User.Result race(String command) throws Exception {
+    return user.swaprace(("test -- " + command).split(" "));
+  }
+
+  private void edit(String file, String pattern, String replacement) throws IOException {
+    user.file(file, Files.readString(place.resolve(file)).replaceAll(pattern, replacement));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          unittest | python3 -m unittest | logbook.py  | 10 | test_logbook.LogbookTest.test_appends    | Ran 1 test
+          mocha    | npm test            | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 passing
+          jest     | jest                | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 skipped, 1 passed
+          vitest   | vitest              | journal.ts  | 12 | journal.test.ts > the journal > appends  | 1 passed .2.
+          go       | go test -v -vet=off | journal.go  | 15 | TestAppends                              | (?s)^(?!.*TestRefusesNoName).*PASS: TestAppends
+          cargo    | cargo test          | src/lib.rs  | 16 | tests::appends (journal)                 | 1 passed.*1 filtered out
+          bats     | bats append.bats    | append.py   | 11 | bash bats append.bats                    | ok 1 appends
+          """)
+  void anExampleIsRedAtItsLineReplaysOneTestAndIsGreenOnceFixed(
+      String name, String command, String source, int line, String test, String narrowed)
+      throws Exception {
+    example(name);
+    User.Result red = race(command).expect(1);
+    assertThat(red.errors())
+        .extracting(finding -> finding.site().label() + " in " + finding.example().test().name())
+        .containsExactly(Path.of(source).getFileName() + ":" + line + " in " + test);
+    assertThat(red.out().contains("slower")).isEqualTo(name.equals("bats"));
+
+    User.Result replay = user.swaprace("replay", "swaprace-report/report.json").expect(1);
+    assertThat(replay.out() + replay.err()).containsPattern(narrowed);
+
+    edit(source, "((?:constants|os|syscall)\\.|(?<=flags\\())O_APPEND", "$0 | $1O_NOFOLLOW");
+    assertThat(race(command).expect(0).out()).contains("Raced 2 of the 2 lines");
+  }
+
+  @Test
+  void oneCommandHoldsTwoRunnersAndATransformKeepsTheLine() throws Exception {
+    example("vitest");
+    edit("journal.test.ts", "import .* from \"vitest\";", "");
+    edit("journal.test.ts", "expect\\((.*)\\)\\.toBe\\(.*?\\)", "$1");
+    user.file(
+            "make.cjs",
+            "exports.make = (d) => require('fs').writeFileSync(d + '/x', '', {flag: 'wx'});")
+        .file(
+            "make.test.cjs",
+            "require('node:test')('makes', () =>"
+                + " require('./make.cjs').make(require('fs').mkdtempSync(require('os').tmpdir() +"
+                + " '/t-')));")
+        .file(
+            "all",
+            "node --test make.test.cjs && mocha --require "
+                + User.tool("runners/node_modules/tsx/dist/cjs/index.cjs")
+                + " journal.test.ts");
+    User.Result red = race("sh all").expect(1);
+    assertThat(red.errors())
+        .extracting(finding -> finding.site().label())
+        .containsExactly("journal.ts:12");
+    assertThat(red.out()).contains("Raced 3 of the 3 lines");
+  }
+
+  @Test
+  void goRunsTestsThatItHasCachedAndOnlyTheSubtestsThatWereChosen() throws Exception {
+    example("go");
+    // It never asks for TMPDIR, so a new one does not make go run it again.
+    edit("journal_test.go", "t\\.TempDir\\(\\)", "\".\"");
+    edit("journal_test.go", "t\\.Parallel\\(\\)", "if text != \"b\" { t.Fatal(\"not chosen\") }");
+    user.file("twice", "go test -vet=off -run Appends/b . && go test -vet=off -run Appends/b .");
+    User.Result red = race("sh twice").expect(1);
+    assertThat(red.out()).doesNotContain("(cached)").contains("Raced 2 of the 2 lines");
+  }
+
+  @Test
+  void checkSendsAProgramOfTestsToTheCommandForThem() throws Exception {
+    example("go");
+    user.file("build", "go test -vet=off -c -o tests");
+    race("sh build").expect(3);
+    assertThat(user.swaprace("check", "--", "./tests").expect(3).out())
+        .contains("swaprace test --");
+  }
+
+  @Test
+  void aStepOfTheBuildIsNotRunAgain() throws Exception {
+    example("bats");
+    user.file("log", "").file("all", "python3 append.py log b");
+    User.run(place, Map.of(), "chmod", "666", "log");
+    assertThat(race("sh all").expect(3).out()).contains("append.py:11", "step of the build");
+    assertThat(place.resolve("log")).hasContent("b");
+  }
+
+  @Test
+  void aToolThatFiltersTheEnvironmentHidesNoTest() throws Exception {
+    example("unittest");
+    user.file("all", "env -i TMPDIR=\"$TMPDIR\" /usr/bin/python3 -m unittest");
+    assertThat(race("sh all").expect(1).errors())
+        .extracting(finding -> finding.example().test().name())
+        .containsExactly("test_logbook.LogbookTest.test_appends");
+  }
+
+  @Test
+  @Tag("bulk")
+  void rustWithoutLinesSaysHowToGetThem() throws Exception {
+    example("cargo");
+    assertThat(race("cargo test --release").expect(3).out()).contains("debug = true");
+  }
+
+  @ParameterizedTest
+  @Tag("bulk")
+  @ValueSource(
+      strings = {
+        "vitest --pool=threads",
+        "vitest run --no-isolate",
+        "jest --maxWorkers=2 --workerIdleMemoryLimit=1GB",
+        "jest --coverage",
+        "mocha --parallel --jobs 2 journal.test.cjs"
+      })
+  void workersAreFollowed(String command) throws Exception {
+    example(command.split(" ")[0]);
+    assertThat(race(command).expect(1).errors())
+        .extracting(finding -> finding.example().test().name())
+        .singleElement()
+        .asString()
+        .endsWith("the journal > appends");
+  }
+}
