@@ -127,6 +127,8 @@ class Npm:
 
     packages: tuple[str, ...]
     arguments: tuple[str, ...]
+    # A package that its tests expect beside it, as in the repository that both come from.
+    sibling: str = ""
 
     def command(self) -> list[str]:
         return ["npx", *self.arguments]
@@ -139,24 +141,27 @@ class Npm:
         call(["npm", "pkg", "delete", "devDependencies"], place.project)
         install = ["npm", "install", "--silent", "--no-package-lock", "--ignore-scripts"]
         call([*install, *self.packages], place.project)
+        if self.sibling:
+            installed = place.project / "node_modules" / self.sibling
+            shutil.copytree(installed / "src", place.directory / installed.name / "src")
+            # It only includes that repository's own, which is not published.
+            (place.project / "vitest.config.ts").unlink()
 
 
 @dataclass(frozen=True)
 class GoTest:
-    """All the packages of a module."""
+    """The package at the top of a module."""
 
     RAN = (0, 1)
 
-    arguments: tuple[str, ...] = ()
-
     def command(self) -> list[str]:
-        return ["go", "test", "-count=1", *self.arguments, "./..."]
+        return ["go", "test", "-count=1", "."]
 
     def variables(self, place: Place) -> dict[str, str]:
         return {}
 
     def install(self, place: Place) -> None:
-        call(["go", "test", "-mod=mod", "-run=^$", "./..."], place.project)
+        call(["go", "test", "-mod=mod", "-run=^$", "."], place.project)
 
 
 @dataclass(frozen=True)

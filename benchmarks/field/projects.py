@@ -93,7 +93,12 @@ PROJECTS = (
             ("jest", "--env", "node", "--runInBand"),
         ),
     ),
-    Project("copy", GoModule("github.com/otiai10/copy", "v1.14.1"), GoTest()),
+    Project(
+        "automerge-nodefs",
+        NpmPackage("@automerge/automerge-repo-storage-nodefs", "2.5.6"),
+        Npm(("vitest@4.1.12",), ("vitest", "run"), sibling="@automerge/automerge-repo"),
+    ),
+    Project("lumberjack", GoModule("gopkg.in/natefinch/lumberjack.v2", "v2.2.1"), GoTest()),
     Project("fs_extra", Crate("fs_extra", "1.3.0"), CargoTest()),
     Project(
         "maven-filtering",

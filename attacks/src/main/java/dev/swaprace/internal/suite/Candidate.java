@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
+import dev.swaprace.internal.targets.suite.Polling;
 import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.TestLog;
 import dev.swaprace.model.Kind;
@@ -32,6 +33,7 @@ final class Candidate {
   final TestLog.Visit visit;
   final Remains remains;
   final long millis;
+  private final Polling polling;
   final boolean isKnownToPass;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
@@ -39,6 +41,7 @@ final class Candidate {
     this.episode = episode;
     visit = requireNonNull(log.visits.get(episode));
     remains = log.remains;
+    polling = log.polling;
     millis = log.millis;
     isKnownToPass = log.isOutcomeKnown;
   }
@@ -75,7 +78,7 @@ final class Candidate {
   }
 
   EpisodeRun.Wanted wanted() {
-    return new EpisodeRun.Wanted(test, episode, visit, remains);
+    return new EpisodeRun.Wanted(test, episode, visit, remains, polling);
   }
 
   Example.Test shown() {

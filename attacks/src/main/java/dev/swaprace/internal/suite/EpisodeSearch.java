@@ -232,8 +232,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         return new Result(End.WHOLE, "", report, clean);
       }
       return System.nanoTime() - start >= definition.options().budget().toNanos()
-          ? new Result(
-              End.OUT_OF_TIME, "The budget ended during its search. Raise --budget.", report, clean)
+          ? new Result(End.OUT_OF_TIME, Unraced.OUT_OF_TIME, report, clean)
           : new Result(End.UNPROVED, report.reasons().get(0), report, clean);
     } catch (Unusable | UsageException e) {
       String reason = String.valueOf(e.getMessage());
@@ -296,7 +295,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       }
       clean = reached;
       Duration took = Duration.ofNanos(System.nanoTime() - start);
-      usual = fresh && starts ? usual : took;
+      usual = fresh && host.livesOn() ? usual : took;
       coldest = Collections.max(List.of(coldest, took));
     } else if (end.succeeded() && !fresh && passes > 0) {
       // The whole episode comes only once in a runner's life, as when a module is imported.
@@ -329,7 +328,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     if (passes == 0 && !lane.boundary().attempted().isEmpty()) {
       return new Unusable(
           End.SET_ASIDE,
-          "It passed in the suite and failed alone ("
+          (requireNonNull(candidate).isKnownToPass
+                  ? "It passed in the suite and failed alone ("
+                  : "It fails when it runs alone (")
               + failure
               + "). It changes "
               + lane.boundary().attempted()

@@ -19,8 +19,10 @@ final class SiteOutcomes {
   private final Survey survey;
   private final Scope scope;
   private final Selection selection;
+  private final boolean failedFast;
 
-  SiteOutcomes(Survey survey, Scope scope, Selection selection) {
+  SiteOutcomes(Survey survey, Scope scope, Selection selection, boolean failedFast) {
+    this.failedFast = failedFast;
     this.survey = survey;
     this.scope = scope;
     this.selection = selection;
@@ -50,7 +52,7 @@ final class SiteOutcomes {
         lines.subList(1, lines.size()),
         outcome.state(),
         outcome.test(),
-        outcome.reason());
+        failedFast ? Unraced.afterFailingFast(outcome.reason()) : outcome.reason());
   }
 
   private Outcome inNoEpisode(String site) {
@@ -63,8 +65,9 @@ final class SiteOutcomes {
           new Outcome(
               Suite.State.ELSEWHERE,
               "",
-              "It ran in a step of the build, or in a process that does not pass or reach it when"
-                  + " it runs again by itself. Call it from a test that passes alone.");
+              "It ran in a step of the build, in a doctest of Rust, or in a process that does not"
+                  + " pass or reach it when it runs again by itself. Call it from a test that"
+                  + " passes alone.");
       case AT_EXIT ->
           new Outcome(
               Suite.State.ELSEWHERE,

@@ -63,6 +63,7 @@ public final class SuiteSearch {
   private final Tally tally;
   private final SuiteMemory memory;
   private Selection selection;
+  private boolean failedFast;
 
   public SuiteSearch(Survey survey, SuiteOptions suite, ChangedFiles changed, Origin origin) {
     this.survey = survey;
@@ -155,9 +156,10 @@ public final class SuiteSearch {
         }
       }
     }
+    failedFast = failed.getAsBoolean();
     if (!selection.isDone() && !tally.reasons.contains(Interruption.REASON)) {
       tally.reasons.add(
-          failed.getAsBoolean()
+          failedFast
               ? "The search stopped at its first failing finding. Leave out --fail-fast to see all."
               : "The budget ended before every chosen test was raced. Raise --budget, add --jobs,"
                   + " split the run with --shard, or narrow it with --since or --include.");
@@ -243,6 +245,14 @@ public final class SuiteSearch {
               + ". The tests that pass were raced, but one that fails may stop short of some lines."
               + " Make it pass.");
     }
+    if (!survey.withAsynchronousCalls().isEmpty()) {
+      tally.reasons.add(
+          "In "
+              + Text.few(survey.withAsynchronousCalls())
+              + ", a library such as tokio::fs uses files on a thread of its own. No line of the"
+              + " project is on its stack, so those calls were not raced. Call std::fs inside"
+              + " spawn_blocking there, or leave the tests' file out with --exclude.");
+    }
     UnreachedCalls unreached =
         whole ? new UnreachedCalls(survey, scope::wants, !suite.include().isEmpty()) : null;
     List<Note> notes = new ArrayList<>();
@@ -299,7 +309,7 @@ public final class SuiteSearch {
     Suite result =
         new Suite(
             survey.tests().size(),
-            new SiteOutcomes(survey, scope, selection).all(),
+            new SiteOutcomes(survey, scope, selection, failedFast).all(),
             selection.setAside(),
             unreached == null ? List.of() : unreached.found(),
             tally.episodes());

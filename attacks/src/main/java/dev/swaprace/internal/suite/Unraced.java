@@ -1,5 +1,7 @@
 package dev.swaprace.internal.suite;
 
+import java.util.List;
+
 /** Say why the search of an episode left one of its sites unraced, and what to do about it. */
 final class Unraced {
   static final String NO_TURN = "The run ended before its turn. Raise --budget, or add --jobs.";
@@ -7,7 +9,19 @@ final class Unraced {
   static final String ONLY_SWAPS =
       "It had its first swap, and the run ended before the rest. Raise --budget, or add --jobs.";
 
+  static final String OUT_OF_TIME = "The budget ended during its search. Raise --budget.";
+
   private Unraced() {}
+
+  /**
+   * Give the true reason for a line that lacked only time, once a failing finding has ended the
+   * run.
+   */
+  static String afterFailingFast(String reason) {
+    return List.of(NO_TURN, ONLY_SWAPS, OUT_OF_TIME).contains(reason)
+        ? "The run stopped at its first failing finding. Leave out --fail-fast."
+        : reason;
+  }
 
   static String after(Candidate candidate, EpisodeSearch.Result result, String site) {
     if (result.end() == EpisodeSearch.End.SET_ASIDE) {

@@ -137,7 +137,7 @@ final class Terminal {
                   + lines
                   + done
                   + (planned > 0 ? "/" + planned : "")
-                  + " schedules, "
+                  + (done == 1 && planned == 0 ? " schedule, " : " schedules, ")
                   + Text.count(errors, "error")
                   + left;
           err.print(live ? "\r\033[K" + line : line + "\n");

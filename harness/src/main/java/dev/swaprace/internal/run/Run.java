@@ -112,6 +112,10 @@ public final class Run {
     return recorder.isBoundByModes();
   }
 
+  public boolean hasMadeAllMoves() {
+    return follower.fired().size() >= plan.schedule().actions().size();
+  }
+
   public boolean hasRaced() {
     return target != null;
   }

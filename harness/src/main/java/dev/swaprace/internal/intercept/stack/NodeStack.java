@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,8 @@ public final class NodeStack {
   public static final String SCRIPT = "swaprace-stacks.cjs";
 
   private static final int MAX_REMEMBERED = 4096;
+  private static final Pattern SPY =
+      Pattern.compile("/node_modules/(jest-mock|@vitest/spy|tinyspy|sinon)/");
 
   /**
    * Hold a call of Node's fs module. Its frames stay JSON until they are asked for, which in most
@@ -210,6 +213,13 @@ public final class NodeStack {
         .orElse(null);
   }
 
+  /** A spy stands in for the function of Node that it wraps. */
+  private static Frame.@Nullable Owner ownerOf(String file) {
+    return SPY.matcher(file).find()
+        ? Frame.Owner.STANDARD
+        : file.contains("/node_modules/") ? Frame.Owner.LIBRARY : null;
+  }
+
   List<Frame> frames(@Nullable Announcement call, Image image) {
     StackBuilder stack = new StackBuilder();
     for (Place place : call == null ? List.<Place>of() : places(call)) {
@@ -225,9 +235,7 @@ public final class NodeStack {
       }
       // A column of 0 marks a frame that only awaits the call.
       frame = place.awaits() ? frame.at(0) : frame;
-      stack.add(
-          frame.ownedBy(place.file().contains("/node_modules/") ? Frame.Owner.LIBRARY : null),
-          place.file() + place.start());
+      stack.add(frame.ownedBy(ownerOf(place.file())), place.file() + place.start());
     }
     return stack.frames();
   }

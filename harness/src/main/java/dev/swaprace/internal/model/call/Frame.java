@@ -3,6 +3,7 @@ package dev.swaprace.internal.model.call;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,8 @@ public record Frame(
     @Nullable String path,
     @Nullable Language language,
     @Nullable Owner owner) {
+  private static final Pattern DOTS = Pattern.compile("/\\.(?=/)|/(?!\\.\\./)[^/]+/+\\.\\.(?=/)");
+
   /** Say whose code it is. */
   public enum Owner {
     /** The language's standard library, or what stands in for it, such as SafeDir. */
@@ -53,9 +56,15 @@ public record Frame(
         Paths.leaf(source),
         Math.max(0, line),
         position,
-        source.startsWith("<") ? null : source,
+        source.startsWith("<") ? null : withoutDots(source),
         language,
         null);
+  }
+
+  /** Tests often load code as {@code tests/../store.py}, which does not make it theirs. */
+  private static String withoutDots(String path) {
+    String shorter = path.contains("/.") ? DOTS.matcher(path).replaceFirst("") : path;
+    return shorter.equals(path) ? path : withoutDots(shorter);
   }
 
   public Frame at(int place) {

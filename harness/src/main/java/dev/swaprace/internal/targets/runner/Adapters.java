@@ -22,11 +22,8 @@ public final class Adapters {
           new UnittestAdapter(),
           NodeAdapter.startedAfresh("node", ""),
           NodeAdapter.startedAfresh("mocha", "mocha"),
-          // Their spies stand between production code and its calls, as a library does.
-          NodeAdapter.keptAlive(
-              "jest", "(?!jest-mock/)(jest|jest-[^/]*|@jest/[^/]*|babel-jest|ts-jest)"),
-          NodeAdapter.keptAlive(
-              "vitest", "(?!@vitest/spy/)(vitest|@vitest/[^/]*|vite|vite-node|tinypool)"),
+          NodeAdapter.keptAlive("jest", "jest|jest-[^/]*|@jest/[^/]*|babel-jest|ts-jest"),
+          NodeAdapter.keptAlive("vitest", "vitest|@vitest/[^/]*|vite|vite-node|tinypool"),
           new GoAdapter(),
           new CargoAdapter(),
           ANY);

@@ -23,7 +23,7 @@ record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapt
     return new NodeAdapter(name, inPackages(packages), true);
   }
 
-  private static Pattern inPackages(String packages) {
+  static Pattern inPackages(String packages) {
     return Pattern.compile("/node_modules/(?:" + packages + ")/(?!.*node_modules/)");
   }
 
@@ -48,7 +48,9 @@ record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapt
 
   @Override
   public boolean runsTests(Frame frame) {
-    return frame.language() == Language.NODE && own.matcher(frame.sourcePath()).find();
+    return frame.language() == Language.NODE
+        && !frame.isStandard()
+        && own.matcher(frame.sourcePath()).find();
   }
 
   @Override

@@ -42,6 +42,8 @@ public final class RunnerPlugins {
     END,
     /** The garbage collector interrupts the line that the name gives, or with none is done. */
     COLLECT,
+    /** The runner loads the file to set tests up. */
+    SETUP,
     /** It has run what it was asked to. */
     DONE
   }

@@ -12,11 +12,15 @@ import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.json.Json;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Keep a runner alive whose plug-in runs the tests of one file on request. */
 final class ServingRunner implements TestRunner {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
+
+  private static final Pattern ERROR = Pattern.compile("^\\w*Error\\b");
 
   private final Binaries binaries = new Binaries();
   private @Nullable Resident resident;
@@ -50,10 +54,15 @@ final class ServingRunner implements TestRunner {
     boolean inTime = rerun.isDone() || !server.isAlive();
     if (rerun.isDone()) {
       server.turnTo(ProcessInterceptor.IGNORE);
-    } else {
-      close();
+      return rerun.ending();
     }
-    return inTime ? rerun.ending() : Rerun.timedOut();
+    Optional<String> complaint = server.output().lines().filter(ERROR.asPredicate()).findFirst();
+    close();
+    return inTime
+        ? complaint
+            .map(line -> Ending.threw(null, "its runner ended: " + line, false, ""))
+            .orElse(rerun.ending())
+        : Rerun.timedOut();
   }
 
   @Override

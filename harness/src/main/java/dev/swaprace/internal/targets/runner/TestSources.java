@@ -8,6 +8,7 @@ import dev.swaprace.internal.system.text.Paths;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
@@ -21,21 +22,22 @@ public final class TestSources {
           String.join(
               "|",
               "test_.*\\.py|(conftest|tests?)\\.py|.*_test\\.py",
-              "(.*[-._](test|spec)|test(-.*)?|(jest|vitest)[-.].*|setupTests)\\.[cm]?[jt]sx?",
+              "(.*[-._](test|spec)|test(-.*)?|(jest|vitest)[-.].*|setupTests|global[-_]?(?i:setup|teardown))\\.[cm]?[jt]sx?",
               ".*_test\\.go",
               "(.*_)?tests?\\.rs",
               "(test[-_].*|.*[-_](unit)?tests?|tests?)\\.(c|cc|cpp|cxx|sh|bash)",
               ".*\\.bats"));
   private static final Pattern DIRECTORY = Pattern.compile("(^|/)(tests?|__tests__|__mocks__)/");
 
-  /** In Go, a function that takes a test is a helper of tests, whatever its file's name. */
+  /** In Go, a file with a function that takes a test holds helpers of tests, whatever its name. */
   private static final Pattern GO_HELPER =
-      Pattern.compile("(?m)^func .*\\btesting\\.(T|TB|B|F)\\b.*\\{\\R(?s:.*?)^}");
+      Pattern.compile("(?m)^func [^{]*\\btesting\\.(T|TB|B|F)\\b");
 
   /** vitest's tests may stand at the end of the file that they test. */
   private static final String IN_SOURCE = "if (import.meta.vitest)";
 
   private final Map<String, Optional<IntPredicate>> inline = new ConcurrentHashMap<>();
+  private final Set<String> named = ConcurrentHashMap.newKeySet();
   private final String project;
 
   /** Take the project's directory. */
@@ -43,15 +45,21 @@ public final class TestSources {
     this.project = project;
   }
 
+  /** Learn of a file that a runner loads to set tests up. */
+  public void add(String path) {
+    named.add(path);
+  }
+
   /** Say whether a file has a name that tests have. */
   public static boolean isNamedAsTest(String name) {
     return NAME.matcher(name).matches();
   }
 
-  /** Decide by a file's name, and by its place in the project. */
+  /** Decide by a file's name, and by the way to it from the project. */
   public boolean isTestFile(String path) {
-    return isNamedAsTest(Paths.leaf(path))
-        || (Paths.within(path, project) && DIRECTORY.matcher(Paths.below(path, project)).find());
+    return named.contains(path)
+        || isNamedAsTest(Paths.leaf(path))
+        || (path.startsWith("/") && DIRECTORY.matcher(Paths.relative(project, path)).find());
   }
 
   /** Decide for a frame of the project's own, given the file of the test that is running. */
@@ -83,10 +91,8 @@ public final class TestSources {
       return Optional.of(RustTests.linesOf(path, TestSources::source));
     }
     if (frame.language() == Language.GO) {
-      String text = source(path);
-      Lines helpers = new Lines(text);
-      GO_HELPER.matcher(text).results().forEach(found -> helpers.add(found.start(), found.end()));
-      return Optional.of(helpers);
+      boolean isHelper = GO_HELPER.matcher(source(path)).find();
+      return Optional.of(line -> isHelper);
     }
     String text = frame.language() == Language.NODE ? source(path) : "";
     int start = text.indexOf(IN_SOURCE);

@@ -59,7 +59,9 @@ public final class CommandSurvey implements CallHandler {
       return;
     }
     int process = lineage.processOf(thread);
-    if (said != null && !isStartedByTest(process)) {
+    if (said != null && said.event() == RunnerPlugins.Event.SETUP) {
+      survey.code().addTestFile(said.file());
+    } else if (said != null && !isStartedByTest(process)) {
       testsOf(process).heard(said, thread, () -> leaderOf(said));
     }
   }
@@ -186,6 +188,7 @@ public final class CommandSurvey implements CallHandler {
   private boolean isTheProjects(Site site) {
     return site.users()
         .filter(frame -> frame.language() != Language.SHELL)
+        .filter(frame -> !survey.code().isInstalledScript(frame))
         .map(Frame::path)
         .filter(path -> Paths.within(path, survey.code().here()))
         .isPresent();

@@ -38,7 +38,8 @@ public final class EpisodeRun extends Forwarding implements Target {
    *
    * @param visit what it did in the suite's own run
    */
-  public record Wanted(TestCase test, Episode episode, TestLog.Visit visit, Remains remains) {}
+  public record Wanted(
+      TestCase test, Episode episode, TestLog.Visit visit, Remains remains, Polling polling) {}
 
   private final Run run;
   private final TestCase test;
@@ -50,6 +51,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Sightings sightings;
   private final UserFiles files;
   private final SetUp setUp;
+  private final Polling.Watch polling;
   private final Episodes episodes = new Episodes();
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
@@ -72,6 +74,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     this.run = run;
     test = wanted.test();
     this.wanted = wanted;
+    polling = wanted.polling().new Watch(run.isClean());
     this.known = known;
     this.code = code;
     this.runner = runner;
@@ -109,9 +112,22 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (trouble != null) {
       throw trouble;
     }
+    end = afterWaiting(end);
     run.ended(
         run.isClean() ? withoutLines(end) : asEpisode(end), site -> !bystanders.contains(site));
     return end;
+  }
+
+  private synchronized Ending afterWaiting(Ending end) {
+    if (end.status() == Ending.Status.TIMED_OUT) {
+      polling.timedOut();
+    }
+    return polling.isStuck() ? Ending.timedOut("waited without end", "") : end;
+  }
+
+  @Override
+  public boolean exhausted() {
+    return polling.isStuck() || super.exhausted();
   }
 
   /** The lines that a failure came through are no part of a message. */
@@ -161,6 +177,7 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
+    polling.saw(request, source, over || (open && run.hasMadeAllMoves()));
     Sighting seen = over ? null : sightings.of(request, thread, source);
     if (seen == null) {
       return besideEpisode(request, thread, source);

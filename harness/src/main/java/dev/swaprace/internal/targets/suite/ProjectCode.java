@@ -153,7 +153,7 @@ public final class ProjectCode {
     boolean test =
         frame.language() == null
             ? frame.owner() == Frame.Owner.TEST
-            : frame.owner() == null && tests.holds(frame, testFile);
+            : frame.owner() == null && !isInstalledScript(frame) && tests.holds(frame, testFile);
     // Tests share their packages with production code, so only its exact name makes a class among
     // them count.
     if (test) {
@@ -182,12 +182,25 @@ public final class ProjectCode {
                     .anyMatch(place -> Fs.stat(Paths.join(place, name)).exists()));
   }
 
-  /** A test runner for the shell is itself a script, and may be installed under any prefix. */
-  private boolean isInstalledScript(Frame frame) {
+  /**
+   * A test runner for the shell is itself a script, and may be installed under any prefix. So is
+   * what starts a tool that pip has installed beside its Python.
+   */
+  boolean isInstalledScript(Frame frame) {
     String path = path(frame);
+    if (frame.language() == Language.PYTHON && Paths.parent(path).endsWith("/bin")) {
+      return installed.computeIfAbsent(
+          path,
+          unused ->
+              path.contains("/.local/bin/") || Fs.stat(Paths.parent(path) + "/python3").exists());
+    }
     return frame.language() == Language.SHELL
         && (programFiles.isInstalled(path)
             || (!Paths.within(path, here) && TOOLS_SCRIPT.matcher(path).find()));
+  }
+
+  void addTestFile(String path) {
+    tests.add(path);
   }
 
   boolean isTestFile(String path) {
@@ -198,7 +211,11 @@ public final class ProjectCode {
   Optional<String> testFileOf(Site site) {
     return site.frames().stream()
         .filter(
-            frame -> frame.language() != null && frame.owner() == null && tests.holds(frame, ""))
+            frame ->
+                frame.language() != null
+                    && frame.owner() == null
+                    && !isInstalledScript(frame)
+                    && tests.holds(frame, ""))
         .map(ProjectCode::path)
         .reduce((inner, outer) -> outer);
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
@@ -48,6 +49,7 @@ public final class Survey {
   private final Set<String> needRacing = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
   private final Set<String> withStrayCalls = new TreeSet<>();
+  private final Set<String> withAsynchronousCalls = new TreeSet<>();
 
   public Survey(ProjectCode code) {
     this.code = code;
@@ -111,7 +113,12 @@ public final class Survey {
         return Optional.of(key(maker.site()));
       }
       if (test != null && maker.party() == Maker.Party.STRAY && call.temporary() >= 0) {
-        withStrayCalls.add(test.name());
+        // In Rust that is how all asynchronous code uses files, and no rare case.
+        boolean isUsual =
+            test.process().adapter().language() == Language.RUST
+                && call.request().uses()
+                && !code.excludes(test);
+        (isUsual ? withAsynchronousCalls : withStrayCalls).add(test.name());
       }
       return Optional.empty();
     }
@@ -232,6 +239,11 @@ public final class Survey {
   /** Name the tests in whose temp directory a call was made that is nobody's. */
   public List<String> withStrayCalls() {
     return List.copyOf(withStrayCalls);
+  }
+
+  /** Name the tests in which a library's own thread opened or changed a file for Rust code. */
+  public List<String> withAsynchronousCalls() {
+    return List.copyOf(withAsynchronousCalls);
   }
 
   /** Say whether a line of a Java class was on the stack of any call. */

@@ -88,6 +88,7 @@ public final class TestLog {
   public final Map<Episode, Visit> visits = new LinkedHashMap<>();
   public final Set<TestCase.Outcome> outcomes = EnumSet.noneOf(TestCase.Outcome.class);
   public final Remains remains = new Remains();
+  public final Polling polling = new Polling();
   public long millis;
 
   /** Whether it starts a process, whose calls the agent cannot see. */

@@ -7,6 +7,7 @@ const MARK = "/proc/self/swaprace-stack:";
 const ONE_PATH =
   "access appendFile chmod chown exists glob lchmod lchown lstat lutimes mkdir mkdtemp mkdtempDisposable open opendir readdir readFile readlink realpath rm rmdir stat statfs truncate unlink utimes watch writeFile";
 const TWO_PATHS = "copyFile cp link rename symlink";
+const LOADERS = /\/node_modules\/(tsx|ts-node)\//;
 const everywhere = __filename.endsWith("/all-swaprace-stacks.cjs");
 const testing = "SWAPRACE_TEST" in process.env;
 const { existsSync } = fs;
@@ -122,6 +123,9 @@ function sourceOf({ file, line, column }) {
 
 // What a loader does to compile a module is no work of the line that imports it.
 function isLoading(sites) {
+  // A loader's asynchronous work shows only its own frames.
+  const files = sites.filter((site) => /^(file:|\/)/.test(site.getFileName()));
+  if (files.length > 0 && files.every((site) => LOADERS.test(site.getFileName()))) return true;
   const loader = sites.findIndex((site) => /^node:internal\/modules\//.test(site.getFileName()));
   const runsModule = /^(.*\._compile|run|runSync|loadESMFromCJS|loadCJSModule.*)$/.test(
     sites[loader]?.getFunctionName(),

@@ -44,6 +44,7 @@ function plugIn(leader) {
   const loaded = require(path);
   const run = loaded.default ?? loaded;
   require.cache[path].exports = (global, config, environment, runtime, file, ...rest) => {
+    tests.setUpBy(config.setupFiles, config.setupFilesAfterEnv, config.testEnvironment);
     const listen = listener(leader, file);
     const theirs = environment.handleTestEvent?.bind(environment);
     environment.handleTestEvent = (event, state) => {
@@ -59,7 +60,12 @@ exports.serve = async (script, words) => {
   plugIn(tests.leader("jest"));
   const cli = resolve(script, "jest-cli");
   const { runCLI } = require(resolve(cli, "@jest/core"));
-  const { buildArgv } = require(cli).buildArgv ? require(cli) : require(resolve(cli, "./cli"));
+  // It has moved between versions.
+  const { buildArgv } = ["index.js", "run.js", "cli/index.js"]
+    .map((name) => cli.replace(/[^/]*$/, name))
+    .filter((path) => require("node:fs").existsSync(path))
+    .map((path) => require(path))
+    .find((exported) => exported.buildArgv);
   process.env.NODE_ENV ??= "test";
   const given = await buildArgv(words);
   const choosing = "testPathPattern testPathPatterns shard changedSince changedFilesWithAncestor";

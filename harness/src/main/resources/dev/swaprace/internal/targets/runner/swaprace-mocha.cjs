@@ -34,6 +34,7 @@ function listen(runner, leader) {
     leader.script,
     ...leader.words.filter((word) => !/^(-p|--parallel)$/.test(word)),
     "--no-parallel",
+    "--exit",
     UNNEEDED + JSON.stringify(files.filter((other) => other !== file)),
   ]);
   const only = tests.only();
@@ -62,6 +63,7 @@ function plugIn(leader) {
   };
   const { loadFilesAsync } = Mocha.prototype;
   Mocha.prototype.loadFilesAsync = function (...args) {
+    tests.setUpBy(this.files.map((file) => require("node:path").resolve(file)));
     this.files = this.files.filter((file) => !unneeded.includes(file));
     return loadFilesAsync.apply(this, args);
   };

@@ -21,6 +21,11 @@ function announce(said) {
 
 exports.scratch = SWAPRACE_TEST_SCRATCH;
 
+// Name files that a runner loads to set tests up. They are test code, whatever their names.
+exports.setUpBy = (...files) => {
+  for (const file of files.flat()) if (typeof file === "string") announce({ event: "setup", file });
+};
+
 // Give the id of the one test to run, if there is one.
 exports.only = () => (SWAPRACE_TEST_SERVE ? readFileSync(WANTED, "utf8") : SWAPRACE_TEST_ONLY);
 

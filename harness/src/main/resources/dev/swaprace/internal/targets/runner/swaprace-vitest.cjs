@@ -19,6 +19,7 @@ function choose(suite, names, idOf, only) {
 
 function watch(state, leader) {
   const speaker = tests.speaker(leader, () => tests.server(leader));
+  tests.setUpBy(state.config?.setupFiles);
   const named = new WeakSet();
   const ids = new WeakMap();
   const running = new Set();

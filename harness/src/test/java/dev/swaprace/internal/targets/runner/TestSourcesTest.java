@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,20 +64,26 @@ class TestSourcesTest {
   }
 
   @Test
-  void aGoFunctionThatTakesATestIsAHelper() throws IOException {
+  void aGoFileWithAFunctionThatTakesATestHoldsHelpers() throws IOException {
     assertThat(
             testLines(
-                Language.GO,
-                "files.go",
-                """
-                func Write(t testing.TB, name string) {
-                \tos.Create(name)
-                }
-                func Save(name string) {
-                \tif testing.Testing() {}
-                }
-                """))
-        .containsExactly(1, 2, 3);
+                Language.GO, "files.go", "func Dir(t testing.TB) { write() }\nfunc write() {}\n"))
+        .containsExactly(1, 2);
+    assertThat(testLines(Language.GO, "save.go", "func Save() { if testing.Testing() {} }\n"))
+        .isEmpty();
+  }
+
+  @Test
+  void codeThatIsLoadedByWayOfTheTestsDirectoryIsNotTheirs() {
+    TestSources sources = new TestSources("/project");
+    assertThat(
+            Stream.of(
+                    "tests/../store.py", "tests/./unit/../../lib/store.py", "lib/../tests/files.py")
+                .map(
+                    path ->
+                        sources.holds(
+                            Frame.in(Language.PYTHON, "/project/" + path, "f", 1, 0), "")))
+        .containsExactly(false, false, true);
   }
 
   @Test

@@ -1,0 +1,61 @@
+package dev.swaprace.internal.targets.suite;
+
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.SiteSource;
+import dev.swaprace.internal.system.text.Recent;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Know where a test waits without end, as for a lock that a move has left taken. A loop may give up
+ * and go on to other code, so the first wait at each line gets the whole time-out. Only a line that
+ * has outlasted it is cut short from then on.
+ */
+public final class Polling {
+  /** A call must come this much more often than in any clean run. */
+  private static final int MORE_REPEATS = 8;
+
+  private final Set<String> endless = ConcurrentHashMap.newKeySet();
+
+  /** For each kind of call, since paths differ from run to run. */
+  private final Map<Object, Integer> mostInCleanRun = new ConcurrentHashMap<>();
+
+  /** Follow one run of the test. */
+  final class Watch {
+    private final Map<Request, Integer> counts = new Recent<>();
+    private final Set<String> lines = new HashSet<>();
+    private final boolean clean;
+    private volatile boolean stuck;
+
+    Watch(boolean clean) {
+      this.clean = clean;
+    }
+
+    /** Take each call, given whether all of the run's moves have been made. */
+    void saw(Request request, SiteSource source, boolean movesAreMade) {
+      int count = counts.merge(request, 1, Integer::sum);
+      Object kind = List.of(request.operation(), request.flags());
+      if (clean) {
+        mostInCleanRun.merge(kind, count, Math::max);
+      } else if (count == 1) {
+        // It has gone on to something new.
+        lines.clear();
+      } else if (count > mostInCleanRun.getOrDefault(kind, 0) + MORE_REPEATS && movesAreMade) {
+        String line = source.read().stack();
+        lines.add(line);
+        stuck |= endless.contains(line);
+      }
+    }
+
+    boolean isStuck() {
+      return stuck;
+    }
+
+    void timedOut() {
+      endless.addAll(lines);
+    }
+  }
+}
