@@ -266,11 +266,12 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     Duration timeout =
         options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
     boolean starts = passes == 0 || (fresh && host.livesOn());
-    timeout =
-        timeout.plus(
-            !starts
-                ? Duration.ZERO
-                : run.isClean() ? START_UP : LEAST.plus(coldest.multipliedBy(SLACK)));
+    // A clean run is what shows how long a run takes, with all that its runner adds.
+    if (run.isClean() && (starts || !options.has(Option.TIMEOUT))) {
+      timeout = timeout.plus(START_UP);
+    } else if (starts) {
+      timeout = timeout.plus(LEAST).plus(coldest.multipliedBy(SLACK));
+    }
     EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);

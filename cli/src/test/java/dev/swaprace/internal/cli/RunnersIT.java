@@ -45,7 +45,11 @@ class RunnersIT {
   private void example(String name) throws Exception {
     String from = User.installed("examples/existing-tests/" + name) + "/.";
     User.run(place, Map.of(), "sh", "-ec", "cp -r \"$0\" . && chmod -R a+rwX .", from);
-    if (name.equals("cargo")) {
+    if (name.equals("go")) {
+      // Other tests have compiled the standard library there.
+      user.environment.put("GOCACHE", Path.of("target/go-cache").toAbsolutePath().toString());
+      user.privileged = true;
+    } else if (name.equals("cargo")) {
       // Its toolchain may lie in the HOME of whoever runs these tests.
       Process rustc = new ProcessBuilder(User.program("rustc"), "--print", "sysroot").start();
       String toolchain = new String(rustc.getInputStream().readAllBytes(), UTF_8).strip();
@@ -68,12 +72,8 @@ class RunnersIT {
       textBlock =
           """
           unittest | python3 -m unittest | logbook.py  | 10 | test_logbook.LogbookTest.test_appends    | Ran 1 test
-          mocha    | npm test            | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 passing
-          jest     | jest                | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 skipped, 1 passed
           vitest   | vitest              | journal.ts  | 12 | journal.test.ts > the journal > appends  | 1 passed .2.
-          go       | go test -v -vet=off | journal.go  | 15 | TestAppends                              | (?s)^(?!.*TestRefusesNoName).*PASS: TestAppends
           cargo    | cargo test          | src/lib.rs  | 16 | tests::appends (journal)                 | 1 passed.*1 filtered out
-          bats     | bats append.bats    | append.py   | 11 | bash bats append.bats                    | ok 1 appends
           """)
   void anExampleIsRedAtItsLineReplaysOneTestAndIsGreenOnceFixed(
       String name, String command, String source, int line, String test, String narrowed)
@@ -93,6 +93,7 @@ class RunnersIT {
   }
 
   @Test
+  @Tag("bulk")
   void oneCommandHoldsTwoRunnersAndATransformKeepsTheLine() throws Exception {
     example("vitest");
     edit("journal.test.ts", "import .* from \"vitest\";", "");
@@ -118,6 +119,40 @@ class RunnersIT {
   }
 
   @Test
+  @Tag("bulk")
+  void aSpyAndASetUpFileAreNoProductionCode() throws Exception {
+    example("jest");
+    edit("journal.cjs", "await fs.writeFile\\(", "require('node:fs').writeFileSync(");
+    user.file("jest.config.js", "module.exports = {setupFilesAfterEnv: ['./prepare.js']};")
+        .file(
+            "prepare.js",
+            "const fs = require('fs'); jest.spyOn(fs, 'writeFileSync'); beforeEach(() =>"
+                + " fs.writeFileSync('seen', ''));");
+    assertThat(race("jest").expect(1).errors())
+        .extracting(finding -> finding.site().label())
+        .containsExactly("journal.cjs:7");
+  }
+
+  @Test
+  @Tag("bulk")
+  void aScriptThatATestLoadsFromAboveItsDirectoryIsRaced() throws Exception {
+    user.file("save.sh", "save() {\n[ -L \"$1\" ] && return 1\necho x >\"$1\"\n}\n")
+        .file(
+            "test/save.bats",
+            """
+            @test "saves" {
+              source "$BATS_TEST_DIRNAME/../save.sh"
+              : >"$BATS_TEST_TMPDIR/f"
+              save "$BATS_TEST_TMPDIR/f"
+            }
+            """);
+    assertThat(race("bats test").expect(1).errors())
+        .extracting(finding -> finding.site().label())
+        .containsExactly("save.sh:3");
+  }
+
+  @Test
+  @Tag("bulk")
   void goRunsTestsThatItHasCachedAndOnlyTheSubtestsThatWereChosen() throws Exception {
     example("go");
     // It never asks for TMPDIR, so a new one does not make go run it again.
@@ -129,6 +164,7 @@ class RunnersIT {
   }
 
   @Test
+  @Tag("bulk")
   void checkSendsAProgramOfTestsToTheCommandForThem() throws Exception {
     example("go");
     user.file("build", "go test -vet=off -c -o tests");

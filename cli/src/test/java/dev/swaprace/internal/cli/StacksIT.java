@@ -117,7 +117,6 @@ class StacksIT {
           """
           PYTHON        |                                                | @python-3.9/bin/python {here}/src/app.py
           PYTHON        |                                                | env -i timeout 60 @python-newest/bin/python {here}/src/app.py
-          NODE          |                                                | node {here}/src/app.cjs
           NODE_PROMISES |                                                | @node-newest/bin/node {here}/src/app.mjs
           BASH          |                                                | bash {here}/src/app.sh
           GO            | @go/bin/go build -o app src/app.go             | ./app
@@ -174,6 +173,7 @@ class StacksIT {
           PYTHON        |                                                | /usr/bin/python3 -IS {here}/src/app.py
           PYTHON        |                                                | @python-after/bin/python {here}/src/app.py
           NODE          |                                                | @node-newest/bin/node {here}/src/app.cjs
+          NODE          |                                                | node {here}/src/app.cjs
           NODE_PROMISES |                                                | node {here}/src/app.mjs
           NODE_STREAMS  |                                                | node {here}/src/app.cjs
           NODE_STREAMS  |                                                | @node-newest/bin/node {here}/src/app.cjs
