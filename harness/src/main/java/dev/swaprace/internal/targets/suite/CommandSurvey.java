@@ -28,6 +28,7 @@ public final class CommandSurvey implements CallHandler {
   private final Sightings sightings;
   private final Lineage lineage;
   private final UnknownRunners unknown;
+  private final UnreadableTests unreadable;
   private final Map<Integer, TestsOfProcess> processes = new HashMap<>();
 
   /** Those that have started no test: they still load, or have a runner that is not known. */
@@ -38,9 +39,6 @@ public final class CommandSurvey implements CallHandler {
   /** The line that each thread was at when the garbage collector took it over. */
   private final Map<Integer, String> interrupted = new HashMap<>();
 
-  /** Maps a process of tests to why no line of it has been read, or to nothing once one has. */
-  private final Map<Integer, String> whyUnreadable = new HashMap<>();
-
   private int leader;
 
   /** Take the real path of the command's own TMPDIR, and a directory for copies of its programs. */
@@ -49,6 +47,7 @@ public final class CommandSurvey implements CallHandler {
     sightings = new Sightings(survey.code(), tmp);
     lineage = new Lineage(tmp, keep);
     unknown = new UnknownRunners(survey, tmp);
+    unreadable = new UnreadableTests(lineage);
   }
 
   @Override
@@ -114,7 +113,7 @@ public final class CommandSurvey implements CallHandler {
             : sightings.of(request, thread, source);
     if (call == null
         || isNativeFinalizer(call.site(), thread)
-        || isUnreadable(call, process)
+        || unreadable.saw(call, process, processes.containsKey(process))
         || isGivenByStack(call, source.test())) {
       return null;
     }
@@ -124,25 +123,6 @@ public final class CommandSurvey implements CallHandler {
       sawOfStranger(call, process);
     }
     return null;
-  }
-
-  /** Without lines, nothing tells a test's own calls from those of production code. */
-  private boolean isUnreadable(Sighting call, int process) {
-    Site.Command command = call.site().command();
-    if (command == null
-        || call.site().frames().stream()
-            .anyMatch(frame -> !frame.isStandard() && frame.line() > 0)) {
-      whyUnreadable.put(process, "");
-      return false;
-    }
-    boolean runsTests =
-        command.language() == Language.RUST
-            ? lineage.of(process).filter(started -> started.program.contains("/deps/")).isPresent()
-            : command.language() == Language.PYTHON && processes.containsKey(process);
-    if (runsTests && call.temporary() >= 0) {
-      whyUnreadable.putIfAbsent(process, command.noLine());
-    }
-    return runsTests && !whyUnreadable.getOrDefault(process, "").isEmpty();
   }
 
   /** Give a call to the test that its stack names, if it names one of the suite's. */
@@ -208,10 +188,6 @@ public final class CommandSurvey implements CallHandler {
   public List<String> end() {
     processes.values().forEach(TestsOfProcess::end);
     unknown.end();
-    return whyUnreadable.values().stream()
-        .filter(why -> !why.isEmpty())
-        .distinct()
-        .map(why -> "Some tests were not raced, since their lines are not known. " + why)
-        .toList();
+    return unreadable.reasons();
   }
 }

@@ -7,6 +7,7 @@ const MARK = "/proc/self/swaprace-stack:";
 const ONE_PATH =
   "access appendFile chmod chown exists glob lchmod lchown lstat lutimes mkdir mkdtemp mkdtempDisposable open opendir readdir readFile readlink realpath rm rmdir stat statfs truncate unlink utimes watch writeFile";
 const TWO_PATHS = "copyFile cp link rename symlink";
+const READS = /^(l?stat|exists|access|realpath|read(File|dir|link))(Sync)?$/;
 const LOADERS = /\/node_modules\/(tsx|ts-node)\//;
 const everywhere = __filename.endsWith("/all-swaprace-stacks.cjs");
 const testing = "SWAPRACE_TEST" in process.env;
@@ -36,6 +37,21 @@ function pathOf(argument) {
 function matters(path) {
   const elsewhere = path.startsWith("/") && !path.startsWith(__dirname) && !path.includes("/fd/");
   return path !== "" && (everywhere || !elsewhere);
+}
+
+// A test runner looks at thousands of installed files, where no line is of interest. Tests may make
+// directories of their own among them.
+const madeAmongPackages = [];
+const started = testing ? `${process.cwd()}/` : "";
+
+function readsPackage(name, [path]) {
+  const packages = testing ? path.indexOf("/node_modules/") : -1;
+  if (packages < 0 || !started.startsWith(path.slice(0, packages + 1))) return false;
+  if (name.startsWith("mkd")) madeAmongPackages.push(path);
+  return (
+    READS.test(name) &&
+    !madeAmongPackages.some((made) => path.startsWith(made) || made.startsWith(path))
+  );
 }
 
 function callSites() {
@@ -160,12 +176,22 @@ function followDeferrals() {
   return origin;
 }
 
+function say(call, frames) {
+  const places = frames.map((frame) => ({ ...frame, source: sourceOf(frame) }));
+  existsSync(`${MARK}${stringify(call)}\n${stringify(places)}`);
+}
+
 // Announce a call, and return the frames to carry into its callbacks.
 function announce(name, sync, paths) {
   const sites = callSites();
   // One function of fs is calling another, and has been announced.
   if (/^node:(fs|internal\/fs\/(?!streams))/.test(sites[0]?.getFileName())) return undefined;
-  const own = testing && isLoading(sites) ? [{ ...RUNNER, file: "<loader>" }] : outsideNode(sites);
+  if (testing && isLoading(sites)) {
+    // What runs once the module is loaded is not the loader's, so no frame is carried.
+    say({ name, sync, paths }, [{ ...RUNNER, file: "<loader>" }]);
+    return undefined;
+  }
+  const own = outsideNode(sites);
   const users = own.filter(isUsers);
   // A lone frame is a callback's. Several show who asked for the work.
   let earlier = users.length > 1 ? undefined : carried?.getStore();
@@ -173,8 +199,7 @@ function announce(name, sync, paths) {
   const frames = earlier ? own.concat(earlier) : own;
   // A stream opens its file later, by a call with no frame of its maker's.
   if (name.endsWith("Stream")) return frames;
-  const places = frames.map((frame) => ({ ...frame, source: sourceOf(frame) }));
-  existsSync(`${MARK}${stringify({ name, sync, paths })}\n${stringify(places)}`);
+  say({ name, sync, paths }, frames);
   return earlier ?? (users.length > 0 ? users : undefined);
 }
 
@@ -186,7 +211,7 @@ function wrap(holder, key, name, count) {
       let frames;
       try {
         const paths = args.slice(0, count).map(pathOf);
-        if (count === 0 || paths.some(matters))
+        if (count === 0 || (paths.some(matters) && !readsPackage(name, paths)))
           frames = announce(name, sync, paths.filter(Boolean));
       } catch {
         // The call gets no line, and goes on as it would have.
