@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Role;
 import java.util.ArrayList;
@@ -54,7 +55,18 @@ record Situation(SearchContext context, RunSoFar run, EntryName entry, @Nullable
   Stream<Schedule> setBefore(@Nullable Call earlier, EntryName other, State state) {
     return Stream.ofNullable(earlier)
         .filter(run::followsEveryMove)
+        .filter(call -> !stopsAbove(call, other))
         .map(call -> run.schedule().then(state.on(other, call.key())));
+  }
+
+  /** Nothing can be put in a directory that is not there yet. */
+  private static boolean stopsAbove(Call call, EntryName other) {
+    return call.steps().stream()
+        .anyMatch(
+            step ->
+                (step.kind() == Kind.MISSING || step.kind() == Kind.FILE)
+                    && step.entry().holds(other)
+                    && !step.entry().equals(other));
   }
 
   /** Put another state in the place of the move that the call has come upon. */

@@ -13,6 +13,7 @@ import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,26 @@ class ExplorerTest {
 
     assertThat(report.schedules()).isEqualTo(1);
     assertThat(Races.errors(report)).map(Finding::flaw).containsExactly(Flaw.DEFEATED_GUARD);
+  }
+
+  @Test
+  void noMoveIsPlannedInADirectoryThatIsNotThereYet() {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              Path file = box.root().resolve("cache/f");
+              box.race(
+                  () -> {
+                    if (!Files.isRegularFile(file)) {
+                      Path temp = Files.createDirectory(file.getParent()).resolve("temp");
+                      Files.move(Files.createFile(temp), file, StandardCopyOption.ATOMIC_MOVE);
+                    }
+                  });
+            },
+            "moves=toggle");
+
+    assertThat(report.schedules()).isPositive();
+    assertThat(report.reasons()).isEmpty();
   }
 
   @Test

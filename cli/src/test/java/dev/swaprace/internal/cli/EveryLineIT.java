@@ -218,7 +218,7 @@ class EveryLineIT {
             def guarded(p):
                 if not os.path.islink(p): safe(p)
             """)
-        .file("other.py", "open('made-by-another-runner', 'w').close()\n")
+        .file("other.py", "open('made-by-the-build', 'w').close()\n")
         .file(
             "test_store.py",
             """
@@ -245,7 +245,7 @@ class EveryLineIT {
     assertThat(missed.get("store.py:3")).contains("Make it pass alone");
     assertThat(missed.get("store.py:4")).contains("at the exit");
     assertThat(missed.get("store.py:5")).contains("at the exit");
-    assertThat(missed.get("other.py:1")).contains("a runner other than");
+    assertThat(missed.get("other.py:1")).contains("a step of the build");
     for (String file : List.of("report.sarif", "junit.xml")) {
       assertThat(place.resolve("swaprace-report/" + file))
           .content()
