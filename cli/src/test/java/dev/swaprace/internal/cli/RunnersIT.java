@@ -92,6 +92,32 @@ class RunnersIT {
     assertThat(race(command).expect(0).out()).contains("Raced 2 of the 2 lines");
   }
 
+  @ParameterizedTest
+  @Tag("bulk")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mocha | npm test            | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 passing
+          jest  | jest                | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 skipped, 1 passed
+          go    | go test -v -vet=off | journal.go  | 15 | TestAppends                              | (?s)^(?!.*TestRefusesNoName).*PASS: TestAppends
+          bats  | bats append.bats    | append.py   | 11 | bash bats append.bats                    | ok 1 appends
+          """)
+  void soIsTheExampleOfEachOtherRunner(
+      String name, String command, String source, int line, String test, String narrowed)
+      throws Exception {
+    anExampleIsRedAtItsLineReplaysOneTestAndIsGreenOnceFixed(
+        name, command, source, line, test, narrowed);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mocha, npm test", "jest, jest", "go, go test -vet=off", "bats, bats append.bats"})
+  void theOthersAreRedToo(String name, String command) throws Exception {
+    example(name);
+    assertThat(user.swaprace(("test --fail-fast -- " + command).split(" ")).expect(1).out())
+        .contains("a guard is defeated");
+  }
+
   @Test
   @Tag("bulk")
   void oneCommandHoldsTwoRunnersAndATransformKeepsTheLine() throws Exception {
