@@ -199,13 +199,14 @@ final class GoStack implements StackReader {
     for (long returnTo = registers.instruction(); stack.wantsMore(); top += 8) {
       long offset = returnTo - 1 - bias - anchors.text();
       int function = functionAt(offset);
-      if (function == 0 || name(file.getInt(function + 4)).equals("runtime.goexit")) {
+      String name = function == 0 ? "" : name(file.getInt(function + 4));
+      if (function == 0 || name.equals("runtime.goexit")) {
         return;
       }
       int within = (int) offset - file.getInt(function);
       addWithInlined(function, within, stack);
       top += value(file.getInt(function + FRAME_SIZES), within);
-      if (RUNS_TEST.contains(name(file.getInt(function + 4)))) {
+      if (RUNS_TEST.contains(name)) {
         // It keeps its first argument above its return address.
         stack.inTest(testName(memory.word(top + 8)));
       }

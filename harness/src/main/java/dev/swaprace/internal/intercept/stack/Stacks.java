@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -156,14 +155,14 @@ public final class Stacks {
   /** Until its first exec, a child has its parent's stack, and so runs its parent's test. */
   private @Nullable TestUnderWay ownTest(int thread) {
     int id = processOf(thread);
-    return traced(thread).test(startedAt.containsKey(id) ? id : Fs.parentOf(id));
+    return traced(thread).test(() -> startedAt.containsKey(id) ? id : Fs.parentOf(id));
   }
 
   /** Find the test that started a process, or one of its ancestors. */
   private @Nullable TestUnderWay startersTest(int process) {
     return startedFor.isEmpty()
         ? null
-        : IntStream.iterate(process, at -> at > 1, Fs::parentOf)
+        : Fs.upFrom(process)
             .limit(MAX_PROCESSES)
             .filter(startedAt::containsKey)
             .limit(1)
@@ -240,15 +239,12 @@ public final class Stacks {
     if (starts.isEmpty() && startedAt.values().stream().allMatch(List::isEmpty)) {
       return List.of();
     }
-    for (int at = process, steps = 0;
-        at > 1 && steps < MAX_PROCESSES;
-        at = Fs.parentOf(at), steps++) {
-      List<Frame> frames = startedAt.containsKey(at) ? startedAt.get(at) : starts.of(at);
-      if (frames != null) {
-        return frames;
-      }
-    }
-    return List.of();
+    return Fs.upFrom(process)
+        .limit(MAX_PROCESSES)
+        .mapToObj(at -> startedAt.containsKey(at) ? startedAt.get(at) : starts.of(at))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(List.of());
   }
 
   /** Say whether a thread's program is in Go, whose stacks have no room to spare. */

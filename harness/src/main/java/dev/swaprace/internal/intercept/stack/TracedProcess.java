@@ -10,6 +10,7 @@ import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -92,11 +93,12 @@ final class TracedProcess {
     return Paths.leaf(image.program).matches("bash.*|python.*") || isUsers();
   }
 
-  /** Name the test that the latest stack showed, given this process's id. */
-  @Nullable TestUnderWay test(int process) {
+  /** Name the test that the latest stack showed, given a way to find its process. */
+  @Nullable TestUnderWay test(IntSupplier process) {
     return test.isEmpty()
         ? null
-        : new TestUnderWay(reader instanceof GoStack ? Language.GO : Language.RUST, test, process);
+        : new TestUnderWay(
+            reader instanceof GoStack ? Language.GO : Language.RUST, test, process.getAsInt());
   }
 
   /** Node is read as native code only until its script has said something. */

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Make file-system calls. A method that returns a number returns the negated errno on failure. */
@@ -218,6 +219,11 @@ public final class Fs {
   /** Give the parent of a process, or 0 if it has gone. */
   public static int parentOf(int process) {
     return Integer.parseInt("0" + status(Integer.toString(process), "PPid"));
+  }
+
+  /** List a process and its ancestors, nearest first. Each is looked up only when it is needed. */
+  public static IntStream upFrom(int process) {
+    return IntStream.iterate(process, at -> at > 1, Fs::parentOf);
   }
 
   public static long write(int descriptor, byte[] content) {

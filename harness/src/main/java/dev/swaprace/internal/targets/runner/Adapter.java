@@ -60,6 +60,11 @@ public interface Adapter {
     return false;
   }
 
+  /** Say whether asynchronous code under it always uses files with no line of the project's. */
+  default boolean hidesAsynchronousCalls() {
+    return false;
+  }
+
   /** Say whether its tests may need what their build left in the temp directory. */
   default boolean sharesBuildsTmp() {
     return false;

@@ -52,6 +52,11 @@ final class CargoAdapter implements Adapter {
   }
 
   @Override
+  public boolean hidesAsynchronousCalls() {
+    return true;
+  }
+
+  @Override
   public TestRunner runner(boolean inBuildsTmp) {
     return FreshRunner.byExitCode(
         test ->

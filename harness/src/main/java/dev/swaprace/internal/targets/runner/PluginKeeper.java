@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * Put the plug-ins and the agent back where a command replaces a variable that loads them, as
@@ -67,8 +66,8 @@ public final class PluginKeeper extends Forwarding {
 
   /** A JVM does not say here whether it runs tests. */
   private boolean isUnderTests(int thread) {
-    return IntStream.iterate(
-            Fs.processOf(thread), at -> at > 1 && at != ProcessHandle.current().pid(), Fs::parentOf)
+    return Fs.upFrom(Fs.processOf(thread))
+        .takeWhile(at -> at != ProcessHandle.current().pid())
         .limit(MAX_ANCESTORS)
         .anyMatch(
             at ->

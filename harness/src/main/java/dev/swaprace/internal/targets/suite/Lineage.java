@@ -134,6 +134,6 @@ final class Lineage {
 
   /** List a process and its ancestors. */
   static IntStream upFrom(int process) {
-    return IntStream.iterate(process, at -> at > 1, Fs::parentOf).limit(MAX_ANCESTORS);
+    return Fs.upFrom(process).limit(MAX_ANCESTORS);
   }
 }

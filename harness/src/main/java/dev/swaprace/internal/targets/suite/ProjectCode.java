@@ -151,9 +151,7 @@ public final class ProjectCode {
       return Frame.Owner.STANDARD;
     }
     boolean test =
-        frame.language() == null
-            ? frame.owner() == Frame.Owner.TEST
-            : frame.owner() == null && !isInstalledScript(frame) && tests.holds(frame, testFile);
+        frame.language() == null ? frame.owner() == Frame.Owner.TEST : isTestCode(frame, testFile);
     // Tests share their packages with production code, so only its exact name makes a class among
     // them count.
     if (test) {
@@ -199,6 +197,10 @@ public final class ProjectCode {
             || (!Paths.within(path, here) && TOOLS_SCRIPT.matcher(path).find()));
   }
 
+  private boolean isTestCode(Frame frame, String testFile) {
+    return frame.owner() == null && !isInstalledScript(frame) && tests.holds(frame, testFile);
+  }
+
   void addTestFile(String path) {
     tests.add(path);
   }
@@ -210,12 +212,7 @@ public final class ProjectCode {
   /** Give the file of the outermost line of test code on a stack, if it has one. */
   Optional<String> testFileOf(Site site) {
     return site.frames().stream()
-        .filter(
-            frame ->
-                frame.language() != null
-                    && frame.owner() == null
-                    && !isInstalledScript(frame)
-                    && tests.holds(frame, ""))
+        .filter(frame -> frame.language() != null && isTestCode(frame, ""))
         .map(ProjectCode::path)
         .reduce((inner, outer) -> outer);
   }

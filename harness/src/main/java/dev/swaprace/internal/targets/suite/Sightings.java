@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sightings {
   private final String sandbox;
+  private final String caches;
   private final String tmp;
   private final Map<String, Boolean> made = new Recent<>();
   private final String here;
@@ -56,6 +57,7 @@ public final class Sightings {
       BiFunction<Request, Integer, @Nullable List<Resolver.Walk>> walker,
       UnaryOperator<String> stored) {
     this.sandbox = sandbox;
+    caches = new Layout(sandbox).caches();
     this.tmp = tmp;
     this.walker = walker;
     this.stored = stored;
@@ -74,7 +76,7 @@ public final class Sightings {
     }
     List<Resolver.Walk> walks = walker.apply(request, thread);
     if (walks == null
-        || Paths.within(walks.get(0).named(), new Layout(sandbox).caches())
+        || Paths.within(walks.get(0).named(), caches)
         || (!request.destructive() && isOfNoInterest(request, walks.get(0).named()))) {
       return null;
     }

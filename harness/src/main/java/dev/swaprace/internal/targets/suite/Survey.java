@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
-import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
@@ -109,13 +108,12 @@ public final class Survey {
       Maker maker =
           (test == null ? between : log(test)).saw(call, byStack, place, top, needRacing::add);
       if (maker.party() == Maker.Party.PRODUCTION) {
-        enter(maker.site(), place.isUsedBy(call.request()));
-        return Optional.of(key(maker.site()));
+        return Optional.of(enter(maker.site(), place.isUsedBy(call.request())));
       }
       if (test != null && maker.party() == Maker.Party.STRAY && call.temporary() >= 0) {
-        // In Rust that is how all asynchronous code uses files, and no rare case.
+
         boolean isUsual =
-            test.process().adapter().language() == Language.RUST
+            test.process().adapter().hidesAsynchronousCalls()
                 && call.request().uses()
                 && !code.excludes(test);
         (isUsual ? withAsynchronousCalls : withStrayCalls).add(test.name());
@@ -128,11 +126,10 @@ public final class Survey {
       Maker maker = code.makerOf(call.site(), "");
       String path = call.paths().get(0);
       if (maker.party() == Maker.Party.PRODUCTION) {
-        Site site = maker.site();
-        enter(site, true);
+        String key = enter(maker.site(), true);
         boolean isProtected = call.temporary() >= 0 && path.equals(files.madeAround(path));
         apart.merge(
-            key(site),
+            key,
             isProtected ? Apart.AT_EXIT_PROTECTED : Apart.AT_EXIT,
             BinaryOperator.minBy(Comparator.naturalOrder()));
       }
@@ -157,12 +154,14 @@ public final class Survey {
     }
   }
 
-  private void enter(Site site, boolean uses) {
+  /** Take in a site, and give its key. */
+  private String enter(Site site, boolean uses) {
     String key = key(site);
     sites.putIfAbsent(key, site);
     if (uses) {
       needRacing.add(key);
     }
+    return key;
   }
 
   /** Take the calls of a test that was run again, in the place of those that were seen before. */
