@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.StackBuilder;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.ProcessMemory;
+import dev.swaprace.internal.system.text.Recent;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.HashMap;
@@ -45,6 +46,10 @@ final class PythonStack implements StackReader {
       int fileName,
       int lineTable) {}
 
+  /** Name an instruction. A code object's address alone may be used again for another. */
+  private record Spot(
+      long code, long file, long name, long table, int firstLine, int instruction) {}
+
   private static final Map<Integer, Offsets> VERSIONS =
       Map.of(
           9, new Offsets(40, 8, 176, 24, -1, 24, 32, 104, 0, 0, 40, 104, 120),
@@ -65,6 +70,7 @@ final class PythonStack implements StackReader {
   private final int minor;
   private final Offsets offsets;
   private final Map<String, String> paths = new HashMap<>();
+  private final Map<Spot, Frame> frames = new Recent<>();
 
   private PythonStack(Image image, Image.Module python, int minor, Offsets offsets) {
     this.image = image;
@@ -101,7 +107,7 @@ final class PythonStack implements StackReader {
       if ((offsets.owner() == 0 || memory.byteAt(frame + offsets.owner()) < FIRST_OWNER_IN_C)
           && code != 0
           && memory.word(code + 8) == codeType) {
-        stack.add(describe(frame, code), code);
+        stack.add(frameAt(frame, code), code);
       }
     }
   }
@@ -129,26 +135,30 @@ final class PythonStack implements StackReader {
     return above == null ? last : above.getValue();
   }
 
-  private Frame describe(long frame, long code) {
-    long table = memory.word(code + offsets.lineTable());
-    int instruction =
-        offsets.bytecode() == 0
-            ? memory.intAt(frame + offsets.instruction())
-            : (int) (memory.word(frame + offsets.instruction()) - code - offsets.bytecode()) / 2;
+  private Frame frameAt(long frame, long code) {
+    return frames.computeIfAbsent(
+        new Spot(
+            code,
+            memory.word(code + offsets.fileName()),
+            memory.word(code + offsets.fileName() + 8),
+            memory.word(code + offsets.lineTable()),
+            memory.intAt(code + offsets.firstLine()),
+            offsets.bytecode() == 0
+                ? memory.intAt(frame + offsets.instruction())
+                : (int) (memory.word(frame + offsets.instruction()) - code - offsets.bytecode())
+                    / 2),
+        this::describe);
+  }
+
+  private Frame describe(Spot spot) {
     PythonLines.Place place =
         PythonLines.find(
             minor,
-            ByteBuffer.wrap(memory.bytes(table + 32, memory.word(table + 16))),
-            memory.intAt(code + offsets.firstLine()),
-            instruction);
-    String file =
-        paths.computeIfAbsent(text(memory.word(code + offsets.fileName())), image::absolute);
-    return Frame.in(
-            Language.PYTHON,
-            file,
-            text(memory.word(code + offsets.fileName() + 8)),
-            place.line(),
-            place.position())
+            ByteBuffer.wrap(memory.bytes(spot.table() + 32, memory.word(spot.table() + 16))),
+            spot.firstLine(),
+            spot.instruction());
+    String file = paths.computeIfAbsent(text(spot.file()), image::absolute);
+    return Frame.in(Language.PYTHON, file, text(spot.name()), place.line(), place.position())
         .ownedBy(
             file.contains("/site-packages/") || file.contains("/dist-packages/")
                 ? Frame.Owner.LIBRARY

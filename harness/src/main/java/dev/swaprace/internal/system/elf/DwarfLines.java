@@ -6,7 +6,9 @@ import dev.swaprace.internal.system.text.Paths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Find the function, file and line of an address in a file's debugging information. */
@@ -15,6 +17,9 @@ public final class DwarfLines {
    * Hold a place in the source. The line on which its function is declared tells overloads apart.
    */
   public record Line(String function, int declared, String file, int line, int column) {}
+
+  /** Hold some addresses of a function, and the offset of its entry. */
+  private record Range(long start, long end, long entry) {}
 
   private static final int INLINED = 0x1D;
   private static final int FUNCTION = 0x2E;
@@ -38,6 +43,9 @@ public final class DwarfLines {
 
   private final long unit = entries.address;
 
+  /** For each unit, since one of Rust has too many entries to go through for each address. */
+  private final Map<Long, List<Range>> ranges = new HashMap<>();
+
   DwarfLines(Libdw libdw, long dwarf) {
     this.libdw = libdw;
     this.dwarf = dwarf;
@@ -50,7 +58,17 @@ public final class DwarfLines {
       return List.of();
     }
     Deque<Long> scopes = new ArrayDeque<>();
-    descend(unit, address, scopes);
+    ranges
+        .computeIfAbsent(libdw.pointer("dwarf_dieoffset", unit), unused -> rangesIn(unit))
+        .stream()
+        .filter(range -> range.start() <= address && address < range.end())
+        .findFirst()
+        .ifPresent(
+            range ->
+                enter(
+                    libdw.pointer("dwarf_offdie", dwarf, range.entry(), unit + ENTRY_SIZE),
+                    address,
+                    scopes));
     List<Line> lines = new ArrayList<>();
     long file = libdw.pointer("dwarf_linesrc", row, 0, 0);
     int line = number("dwarf_lineno", row);
@@ -92,26 +110,59 @@ public final class DwarfLines {
     return false;
   }
 
+  private List<Range> rangesIn(long parent) {
+    List<Range> found = new ArrayList<>();
+    long child = parent + ENTRY_SIZE;
+    for (boolean more = hasChild(parent); more; more = toSibling(child)) {
+      if (CONTAINERS.contains(libdw.number("dwarf_tag", child))) {
+        found.addAll(rangesIn(child));
+        continue;
+      }
+      long base = scratch.address;
+      for (long at = 0;
+          (at = libdw.pointer("dwarf_ranges", child, at, base, base + 8, base + 16)) > 0; ) {
+        found.add(
+            new Range(
+                scratch.bytes.getLong(8),
+                scratch.bytes.getLong(16),
+                libdw.pointer("dwarf_dieoffset", child)));
+      }
+    }
+    return found;
+  }
+
+  /** Put an entry's first child after it. */
+  private boolean hasChild(long parent) {
+    long child = parent + ENTRY_SIZE;
+    return child <= unit + (long) ENTRY_SIZE * MAX_DEPTH
+        && libdw.number("dwarf_child", parent, child) == 0;
+  }
+
+  private boolean toSibling(long entry) {
+    return libdw.number("dwarf_siblingof", entry, entry) == 0;
+  }
+
+  private void enter(long entry, long address, Deque<Long> scopes) {
+    int tag = libdw.number("dwarf_tag", entry);
+    descend(entry, address, scopes);
+    if (tag == FUNCTION || tag == INLINED) {
+      scopes.add(entry);
+    }
+  }
+
   /**
    * Collect the functions that hold an address, innermost first. libdw's own search does not enter
    * namespaces.
    */
   private boolean descend(long parent, long address, Deque<Long> scopes) {
     long child = parent + ENTRY_SIZE;
-    boolean more =
-        child <= unit + (long) ENTRY_SIZE * MAX_DEPTH
-            && libdw.number("dwarf_child", parent, child) == 0;
-    for (; more; more = libdw.number("dwarf_siblingof", child, child) == 0) {
-      int tag = libdw.number("dwarf_tag", child);
-      if (CONTAINERS.contains(tag)
-          ? descend(child, address, scopes)
-          : libdw.number("dwarf_haspc", child, address) == 1) {
-        if (!CONTAINERS.contains(tag)) {
-          descend(child, address, scopes);
+    for (boolean more = hasChild(parent); more; more = toSibling(child)) {
+      if (CONTAINERS.contains(libdw.number("dwarf_tag", child))) {
+        if (descend(child, address, scopes)) {
+          return true;
         }
-        if (tag == FUNCTION || tag == INLINED) {
-          scopes.add(child);
-        }
+      } else if (libdw.number("dwarf_haspc", child, address) == 1) {
+        enter(child, address, scopes);
         return true;
       }
     }

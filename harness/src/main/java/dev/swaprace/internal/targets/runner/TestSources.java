@@ -45,9 +45,9 @@ public final class TestSources {
     this.project = project;
   }
 
-  /** Learn of a file that a runner loads to set tests up. */
-  public void add(String path) {
-    named.add(path);
+  /** Learn of a file that a runner loads to set tests up, and say whether that is news. */
+  public boolean add(String path) {
+    return named.add(path);
   }
 
   /** Say whether a file has a name that tests have. */

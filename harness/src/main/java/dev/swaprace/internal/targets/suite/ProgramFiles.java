@@ -5,6 +5,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.model.Operation;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -41,6 +42,7 @@ final class ProgramFiles {
           "importlib|(^|/)(linecache|inspect|runpy|pkgutil|zipimport)\\.py|internal/modules/");
 
   private final String here;
+  private final Map<String, Boolean> installed = Collections.synchronizedMap(new Recent<>());
 
   /** Code does not look for a link at its own resources. */
   private final Map<String, Boolean> distrusted = new Recent<>();
@@ -57,6 +59,10 @@ final class ProgramFiles {
 
   /** Decide by the path alone, which spares the reading of most stacks. */
   boolean isInstalled(String path) {
+    return installed.computeIfAbsent(path, this::matchesInstalled);
+  }
+
+  private boolean matchesInstalled(String path) {
     return isNoFile(path)
         || (Paths.within(path, here)
             ? INSTALLED.matcher("/" + Paths.below(path, here)).find()

@@ -6,10 +6,12 @@ import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Glob;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.internal.targets.runner.Adapters;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestSources;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +45,10 @@ public final class ProjectCode {
     }
   }
 
+  private record InTest(Frame frame, String testFile) {}
+
+  private record Owned(Frame frame, boolean runsTests) {}
+
   private static final List<String> SYSTEM_PLACES =
       List.of(
           "/usr/bin",
@@ -55,6 +61,7 @@ public final class ProjectCode {
           "/usr/lib/aarch64-linux-gnu");
 
   private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
+  private final Map<InTest, Owned> owners = Collections.synchronizedMap(new Recent<>());
   private final KnownClasses classes = new KnownClasses();
   private final TestSources tests;
   private final ProgramFiles programFiles;
@@ -130,11 +137,11 @@ public final class ProjectCode {
     List<Frame> frames = new ArrayList<>();
     int outermostTest = -1;
     for (Frame frame : read) {
-      boolean framework = Adapters.runsTests(frame);
-      frames.add(frame.ownedBy(framework ? Frame.Owner.TEST : owner(frame, testFile)));
+      Owned owned = owners.computeIfAbsent(new InTest(frame, testFile), this::owned);
+      frames.add(owned.frame());
       outermostTest =
           frames.get(frames.size() - 1).owner() == Frame.Owner.TEST ? frames.size() : outermostTest;
-      if (framework) {
+      if (owned.runsTests()) {
         break;
       }
     }
@@ -144,6 +151,13 @@ public final class ProjectCode {
             .takeWhile(
                 frame -> frame.language() == read.get(0).language() || frame.language() == null)
             .toList();
+  }
+
+  private Owned owned(InTest seen) {
+    boolean runsTests = Adapters.runsTests(seen.frame());
+    return new Owned(
+        seen.frame().ownedBy(runsTests ? Frame.Owner.TEST : owner(seen.frame(), seen.testFile())),
+        runsTests);
   }
 
   private Frame.@Nullable Owner owner(Frame frame, String testFile) {
@@ -202,7 +216,9 @@ public final class ProjectCode {
   }
 
   void addTestFile(String path) {
-    tests.add(path);
+    if (tests.add(path)) {
+      owners.clear();
+    }
   }
 
   boolean isTestFile(String path) {

@@ -57,6 +57,9 @@ class Speaker:
 
 def serve(run: Callable[[str], object]) -> NoReturn:
     """Run each test that Swaprace asks for, in a fork of this process."""
+    # A collection in the child would otherwise copy each page that it shares with this process.
+    gc.collect()
+    gc.freeze()
     for line in os.fdopen(pipes[0]):
         child = os.fork()
         if child == 0:
