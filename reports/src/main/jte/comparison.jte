@@ -1,17 +1,18 @@
 @import dev.swaprace.internal.compare.Comparison
 @import java.util.*
 @param Comparison comparison
-@template.layout(title = "Swaprace comparison", heading = ComparisonWords.heading(comparison), summary = ComparisonWords.summary(comparison), body = @`
+@template.layout(title = "Swaprace comparison", heading = ComparisonWords.heading(comparison), summary = ComparisonWords.summary(comparison), why = ComparisonWords.whyInconclusive(comparison), body = @`
   @for(String line : ComparisonWords.others(comparison))<p class="muted">${line}.</p>@endfor
   <div class="sides">
     <div><h3>Before</h3>@template.facts(report = comparison.before())</div>
     <div><h3>After</h3>@template.facts(report = comparison.after())</div>
   </div>
-  @if(comparison.changes().size() + comparison.scenarios().size() > 5)
-    @template.filters(statuses = comparison.changes().stream().map(ComparisonWords::status).distinct().sorted().toList(), kinds = Html.kinds(comparison.changes().stream().map(Comparison.Change::finding)), expands = false)
+  @if(comparison.rows().size() + comparison.scenarios().size() > 5)
+    @template.filters(statuses = comparison.rows().stream().map(ComparisonWords::status).distinct().sorted().toList(), kinds = Html.kinds(comparison.rows().stream().map(Comparison.Change::finding)), expands = false)
   @endif
   @template.remarks(reasons = comparison.reasons())
-  <p class="muted">A finding counts as fixed only if the same scenario ran to its end on the same files, against an attacker at least as strong,
+  <p class="muted">@if(comparison.gatesOnNew())Only a cause that is new, or something that is not proved, fails this comparison. @endif
+    A cause counts as fixed only if its code was raced again on the same files, against an attacker at least as strong,
     and the code did the same work with no more trust in its root.</p>
   @for(int i = 0; i < comparison.scenarios().size(); i++)
     !{Comparison.Pair pair = comparison.scenarios().get(i);}
@@ -27,7 +28,7 @@
           </div>
         @endfor
       </div>
-      @for(var part : ComparisonWords.parts(pair.changes()).entrySet())
+      @for(var part : ComparisonWords.parts(pair.rows()).entrySet())
         <table class="changes group ${part.getKey() == ComparisonWords.Part.RED ? "" : "lesser"}">
           <thead><tr><th scope="col">${part.getKey().heading}</th><th scope="col">before</th><th scope="col">after</th></tr></thead>
           <tbody>

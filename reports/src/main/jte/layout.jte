@@ -2,6 +2,7 @@
 @param String title
 @param Heading heading
 @param String summary
+@param String why
 @param Content body
 <!DOCTYPE html>
 <html lang="en">
@@ -17,6 +18,7 @@ $unsafe{"<style>" + Html.resource("page.css") + "</style>"}
   <p>${title}</p>
   <h1><span aria-hidden="true">${Heading.sign(heading.state())}</span> ${heading.text()}</h1>
   <p>${summary}</p>
+  @if(!why.isEmpty())<p><b>${why}</b></p>@endif
   @if(!heading.next().isEmpty())<p><b>${heading.next()}</b></p>@endif
 </header>
 <main>

@@ -13,9 +13,9 @@
     @if(!scenario.origin().source().isEmpty())<dt>Source</dt><dd><code>${scenario.origin().source()}</code></dd>@endif
     @if(!scenario.origin().arguments().isEmpty())<dt>Arguments</dt><dd><code>${RunWords.command(scenario.origin().arguments())}</code></dd>@endif
     <dt>Options</dt>
-    <dd><code>--fail-on ${scenario.coverage().failOn().text()}</code>
+    <dd><code><span class="word">--fail-on</span> ${scenario.coverage().failOn().text()}</code>
       @for(Map.Entry<String, List<String>> option : scenario.options().entrySet())
-        @if(!option.getKey().equals("fail-on"))<code>--${option.getKey()} ${Text.shortened(String.join(", ", option.getValue()), 2000)}</code>@endif
+        @if(!option.getKey().equals("fail-on"))<code><span class="word">--${option.getKey()}</span> ${Text.shortened(String.join(", ", option.getValue()), 2000)}</code>@endif
       @endfor
     </dd>
     @if(!scenario.coverage().moves().isEmpty())<dt>Moves</dt><dd>${String.join(", ", scenario.coverage().moves())}</dd>@endif

@@ -5,7 +5,7 @@
 @param Path json
 !{Grid grid = new Grid(report); List<ScenarioReport> scenarios = report.scenarios(); Anchors anchors = new Anchors(report);}
 !{Set<String> kinds = Html.kinds(scenarios.stream().flatMap(scenario -> scenario.findings().stream()));}
-@template.layout(title = "Swaprace report", heading = Heading.of(report), summary = Phrases.summary(report), body = @`
+@template.layout(title = "Swaprace report", heading = Heading.of(report), summary = Phrases.summary(report), why = Phrases.whyInconclusive(report), body = @`
   @template.facts(report = report)
   @if(!kinds.isEmpty() || scenarios.size() > 1)
     @template.filters(statuses = List.of("RED", "WARNING", "AUDIT", "ACCEPTED", "ALLOWED", "INCONCLUSIVE", "GREEN"), kinds = kinds, expands = true)
@@ -19,7 +19,7 @@
       <tr><th scope="row">${name}</th>
       @for(String target : grid.targets())
         !{ScenarioReport cell = grid.cell(name, target);}
-        <td>@if(cell == null)<span class="muted" title="not run on this target">–</span>@else<a href="#s${grid.index(cell)}" data-target="${target}">@template.badge(state = Heading.of(cell).state(), text = Grid.text(cell))</a>@endif</td>
+        <td>@if(cell == null)<span class="muted" title="not run on this target">–</span>@else<a href="#s${grid.index(cell)}" data-target="${target}">@template.badge(state = Heading.of(cell).state(), text = Grid.text(cell)) <span class="muted matches"></span></a>@endif</td>
       @endfor
       </tr>
     @endfor
@@ -54,7 +54,7 @@
       @endfor
       @template.remarks(reasons = List.of(), notes = showsLimits ? NotCovered.otherNotes(scenario) : scenario.notes())
       @if(scenario.coverage().suite() != null)
-        @template.suite(suite = scenario.coverage().suite())
+        @template.suite(suite = scenario.coverage().suite(), json = json)
       @endif
       @if(!scenario.coverage().map().isEmpty())
         @template.map(scenario = scenario, anchors = anchors)

@@ -8,6 +8,7 @@ import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -125,7 +126,7 @@ class ExtendingTest {
     }
 
     @Override
-    public String fix(Language language, boolean throughLeaf) {
+    public String fix(Language language, Shape shape) {
       return "do not follow links";
     }
 

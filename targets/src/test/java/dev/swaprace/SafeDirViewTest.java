@@ -111,12 +111,12 @@ class SafeDirViewTest {
         search(ViewJobs.plain(root -> ViewJobs.walkAndDelete(root.resolve("tree"))));
     assertThat(report.verdict()).isEqualTo(Verdict.RED);
     List<String> code = Fixes.code(report.findings().get(0).fix());
-    assertThat(code).anyMatch(line -> line.contains("asPath()"));
+    assertThat(code).anyMatch(line -> line.contains("removeTree"));
     Path source =
         Files.writeString(
             temp.resolve("Fix.java"),
             "import dev.swaprace.safedir.SafeDir; import java.nio.file.Path; class Fix { void"
-                + " fix(Path root) throws java.io.IOException {\n"
+                + " fix(Path root, String name) throws java.io.IOException {\n"
                 + String.join("\n", code)
                 + "\n}}");
     assertThat(

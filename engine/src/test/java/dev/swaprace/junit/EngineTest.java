@@ -81,10 +81,10 @@ class EngineTest {
         .hasSize(4);
     assertThat(results.get("red"))
         .contains(
-            "RED  overwrites a file outside the root (race, CWE-363)",
+            ": overwrites a file outside the root (race, CWE-363)",
             "check",
             "swap f -> <outside>/f",
-            "Needs",
+            "Edit",
             "Fix",
             "-Dswaprace.replay=");
     assertThat(ReportJson.read(out.resolve("report.json")).scenarios()).hasSize(3);

@@ -115,8 +115,12 @@ class InsideJupiterTest {
     assertThat(List.<Object>of(worst.harm(), worst.severity(), worst.timing(), worst.fails()))
         .containsExactly(Harm.CREATE, Severity.ERROR, Timing.PLANTED, true);
     assertThat(worst.site()).startsWith("InsideJupiterTest.java:");
-    assertThat(result.toString())
-        .contains(worst.title(), "Finding " + worst.id() + " at " + worst.site());
+    assertThat(result.findings())
+        .anyMatch(
+            each ->
+                result
+                    .toString()
+                    .contains("Finding " + each.id() + " at " + each.site() + ": " + each.title()));
     assertThat(result.findings())
         .filteredOn(finding -> finding.harm() == Harm.AUDIT)
         .isNotEmpty()

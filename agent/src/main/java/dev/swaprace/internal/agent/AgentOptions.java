@@ -99,7 +99,7 @@ record AgentOptions(
                     shared.stream().filter(option -> option.repeats).map(Option::key))
                 .collect(toSet()));
     given.remove(RACE);
-    return SuiteOptions.of(given, System.getProperty("user.dir", "/"));
+    return SuiteOptions.of(given, System.getProperty("user.dir", "/")).findingAccepted();
   }
 
   private static Map<String, List<String>> split(

@@ -99,7 +99,7 @@ public final class AgentRace {
     ScenarioReport own =
         accepted.apply(
             search
-                .race(Duration.ofNanos(Long.parseLong(arguments[3])), Progress.NONE)
+                .race(Duration.ofNanos(Long.parseLong(arguments[3])), Progress.NONE, null)
                 .report(problems, true));
     try (Journals unusedLock = new Journals(out)) {
       requireOwn(out);

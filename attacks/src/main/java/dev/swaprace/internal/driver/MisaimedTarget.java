@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Origin;
@@ -98,6 +99,11 @@ final class MisaimedTarget {
     } else if (!rootIsMeant
         && names.stream().anyMatch(name -> tmp.holds(name) && name.isInside())) {
       remarks.note("The target never touched the root, so only its temp directory was attacked.");
+    } else if (mentions(definition, "{root}")) {
+      remarks.reason(
+          "The target was given {root} and never touched the root, so there was nothing to attack."
+              + " Check that it takes a directory in that place, and give it the files that it"
+              + " needs to start work, as with --fixture DIR.");
     } else {
       remarks.reason(
           "The target never touched the root, so there was nothing to attack. Point it at "
@@ -164,6 +170,10 @@ final class MisaimedTarget {
     Layout layout = clean.territories().layout();
     Set<String> walksUp = sitesThatWalkUp(clean);
     for (Call call : clean.trace()) {
+      if (call.request().flags().contains(Flag.CONFINED)) {
+        // The kernel has refused on the target's behalf.
+        continue;
+      }
       Lookup last = call.lookups().get(call.lookups().size() - 1);
       if (!call.request().checks() && last.outside() && call.failed()) {
         return "its " + call.verb() + " of " + call.names() + " only failed";

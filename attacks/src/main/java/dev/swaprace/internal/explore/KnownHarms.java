@@ -65,8 +65,12 @@ final class KnownHarms {
                     && each.timing() == Timing.RACE
                     && context.isCause(each)
                     && context.fails(each)
-                    && tried.wants(each))
-        .forEach(race -> tried.harmed(race.site().place(), new Known(race.id(), false, false)));
+                    && tried.isSettledBy(each))
+        .forEach(
+            race ->
+                tried.harmed(
+                    new SuiteMemory.Raced(race.site().place()),
+                    new Known(race.id(), false, false)));
     for (HarmDone done : result.harms()) {
       Fired carrier = Judge.carrierOf(done, result);
       State state = State.of(carrier);
@@ -122,7 +126,7 @@ final class KnownHarms {
                 new Known(
                     each.id(),
                     each.timing() == Timing.PLANTED,
-                    single && context.failsForCertain(each) && tried.wants(each)))
+                    single && context.failsForCertain(each) && tried.isSettledBy(each)))
         .reduce(Known.HARM, Known::and);
   }
 
@@ -141,7 +145,7 @@ final class KnownHarms {
   }
 
   private Optional<Known> at(int use, EntryName entry) {
-    return Stream.of(places.ofUse(use, entry), places.lineOf(use))
+    return Stream.of(places.ofUse(use, entry), new SuiteMemory.Raced(places.lineOf(use)))
         .flatMap(key -> tried.harmAt(key).stream())
         .reduce(Known::and);
   }
@@ -169,11 +173,12 @@ final class KnownHarms {
     }
     // In a suite, code that only a move reaches is often other tests' to race.
     boolean elsewhere = tried.goesByLine() && candidate.servesFrom() < 0;
-    boolean harmed =
-        (elsewhere && tried.knowsHarm())
-            || moves.stream().anyMatch(each -> of(each.entry()).isPresent());
-    if ((deep && harmed && !isDirect(candidate))
-        || (elsewhere && tried.harmAt(candidate.call().site().place()).isPresent())) {
+    if ((deep
+            && !isDirect(candidate)
+            && (moves.stream().anyMatch(each -> of(each.entry()).isPresent())
+                || (elsewhere && tried.knowsHarm())))
+        || (elsewhere
+            && tried.harmAt(new SuiteMemory.Raced(candidate.call().site().place())).isPresent())) {
       return true;
     }
     List<State> attacks = moves.stream().map(State::of).filter(each -> !each.onlySteers()).toList();

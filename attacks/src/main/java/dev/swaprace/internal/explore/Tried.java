@@ -34,7 +34,7 @@ public final class Tried {
 
   /** Say whether a line's calls stand for each other, whichever test and caller makes them. */
   boolean goesByLine() {
-    return turn != null && turn.suite.byLine;
+    return turn != null && turn.suite().byLine;
   }
 
   /** Give what tells a call's code from other code. */
@@ -44,16 +44,18 @@ public final class Tried {
         own.leftToCallers.contains(new SuiteMemory.Spot(site.place(), distances))
             ? site.stack()
             : site.place(),
-        own.suite.wanted.test(site));
+        own.suite().wanted.test(site));
   }
 
-  boolean wants(Finding finding) {
-    return turn == null || turn.suite.wanted.test(finding.site());
+  /** Say whether a finding that fails is enough for the user, who will have to mend its line. */
+  boolean isSettledBy(Finding finding) {
+    return turn == null
+        || (!turn.suite().toleratesCauses && turn.suite().wanted.test(finding.site()));
   }
 
   boolean has(Object situation) {
     return situations.contains(situation)
-        || (goesByLine() && requireNonNull(turn).suite.situations.contains(situation));
+        || (goesByLine() && requireNonNull(turn).othersTried(situation));
   }
 
   /** Remember a situation, and say whether it is new. */
@@ -68,7 +70,7 @@ public final class Tried {
 
   /** Remember a first swap, and say whether no other test has made it. */
   boolean addSwap(Object place) {
-    return !(goesByLine() && requireNonNull(turn).suite.swaps.contains(place)) && swaps.add(place);
+    return !(goesByLine() && requireNonNull(turn).othersSwapped(place)) && swaps.add(place);
   }
 
   /** Learn that the search has left some schedules for a later turn. */
@@ -87,12 +89,13 @@ public final class Tried {
 
   /** Say whether a link has done harm anywhere, in this search or in its suite. */
   boolean knowsHarm() {
-    return !harms.isEmpty() || (turn != null && !turn.suite.harms.isEmpty());
+    return !harms.isEmpty() || (turn != null && turn.othersKnowHarm());
   }
 
   Optional<KnownHarms.Known> harmAt(Object use) {
-    return Stream.of(harms, goesByLine() ? requireNonNull(turn).suite.harms : harms)
-        .flatMap(known -> Stream.ofNullable(known.get(use)))
+    return Stream.concat(
+            Stream.ofNullable(harms.get(use)),
+            goesByLine() ? requireNonNull(turn).othersHarmsAt(use).stream() : Stream.empty())
         .reduce(KnownHarms.Known::and);
   }
 }

@@ -63,7 +63,7 @@ public final class CleanRunAudit {
             Finding finding =
                 flag.finding(
                     identities.cause(rule, Timing.PLANTED, call.site(), call, ""),
-                    identities.of(rule, call.site(), call, null, List.of()),
+                    identities.of(rule, call.site(), call, null, List.of(), null),
                     forbidden ? Severity.ERROR : Severity.WARNING,
                     clean.language(),
                     leaf ->

@@ -63,10 +63,6 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
     Optional<LibraryRace> library =
         Optional.ofNullable(guard).flatMap(checked -> LibraryRace.of(checked, done.site()));
     Language language = done.site().language(run.language());
-    boolean throughLeaf =
-        done.call() >= 0
-            && run.trace().get(done.call()).subject().kind() != Kind.DIRECTORY
-            && actions.stream().anyMatch(action -> action.entry().equals(done.entry()));
     boolean byInput = actions.isEmpty() && kind.hitsDecoy();
     return new Finding(
         Finding.id(cause, severity),
@@ -80,7 +76,9 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
         1,
         library.map(race -> race.label(done.site())).orElse(done.site()),
         byInput ? "control of the input" : needs(run.fired(), done),
-        byInput ? Fixes.hostileName(language) : kind.fix(language, throughLeaf),
+        byInput
+            ? Fixes.hostileName(language)
+            : kind.fix(language, Shapes.of(done, run, identities)),
         Stream.of(
                 ruling.caveats(),
                 caveats(done, run, severity),
@@ -101,7 +99,8 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
             done.site(),
             call,
             timed ? check : null,
-            tied(done, run, severity == Severity.ERROR ? guard : null)),
+            tied(done, run, severity == Severity.ERROR ? guard : null),
+            ruling),
         judgement == null || guard == null
             ? judgement
             : new Judgement(

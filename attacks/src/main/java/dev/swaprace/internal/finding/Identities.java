@@ -11,12 +11,15 @@ import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.Judgement;
+import dev.swaprace.internal.model.report.LineKeys;
 import dev.swaprace.internal.model.report.StackNames;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import dev.swaprace.model.Timing;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Identities {
   private final String scenario;
   private final StackNames names;
+  private final LineKeys lines = new LineKeys();
   private final boolean byLine;
 
   /** What each finding records for those who load it beside the files of another release. */
@@ -41,6 +45,7 @@ public final class Identities {
   private final Map<EntryName, Site> listings = new HashMap<>();
 
   private final Set<EntryName> fixture;
+  private final boolean deletesListed;
 
   /**
    * The stacks that several checks lead to. Each check is then a bug of its own, or stands for a
@@ -65,6 +70,12 @@ public final class Identities {
         listings.putIfAbsent(opened.name(), call.site());
       }
     }
+    deletesListed =
+        clean.trace().stream()
+            .anyMatch(
+                call ->
+                    call.operation() == Operation.RMDIR
+                        && listings.containsKey(call.subject().name()));
     Map<EntryName, Site> checks = new HashMap<>();
     Map<String, String> firstCheck = new HashMap<>();
     for (Call call : clean.trace()) {
@@ -163,15 +174,51 @@ public final class Identities {
    * Relate a finding at a site to those at some other lines.
    *
    * @param check what {@link #check} gives, if a move of its run came in mid-run
+   * @param ruling none for an audit flag
    */
   Finding.Identity of(
-      String kind, Site site, @Nullable Call call, @Nullable String check, List<String> ties) {
+      String kind,
+      Site site,
+      @Nullable Call call,
+      @Nullable String check,
+      List<String> ties,
+      @Nullable Ruling ruling) {
     String entries = entries(site, call);
     return new Finding.Identity(
         recorded.apply(new Found(kind, site, bugOfStack(kind, site, call), check)),
         bug(kind, site, call),
         Stream.concat(Stream.of(Cause.tie(site)), ties.stream()).distinct().toList(),
-        Finding.Identity.covering(site.operation(), entries));
+        Finding.Identity.covering(site.operation(), entries),
+        ruling == null ? null : spot(site, ruling));
+  }
+
+  /** With no line or no known kind, nothing but the id tells one bug from the next. */
+  private @Nullable String spot(Site site, Ruling ruling) {
+    Judgement judgement = ruling.judgement();
+    if (judgement == null || !site.hasLine()) {
+      return null;
+    }
+    Site guard = judgement.guard();
+    return Text.digest(
+        8,
+        scenario,
+        lines.of(site),
+        judgement.kind().name(),
+        guard == null ? "" : lines.of(guard),
+        ruling.severity().name());
+  }
+
+  /**
+   * Say whether the clean run lists a directory inside the root, or the one that holds an entry.
+   */
+  boolean isWalked(EntryName entry) {
+    return entry.isInside()
+        && fixture.contains(entry)
+        && (listings.containsKey(entry) || listings.containsKey(entry.parent()));
+  }
+
+  boolean deletesWhatItWalks() {
+    return deletesListed;
   }
 
   /** Find the listing that gave a call its entry, if that lies in one that was moved. */

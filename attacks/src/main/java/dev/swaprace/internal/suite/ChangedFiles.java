@@ -6,14 +6,11 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.linux.Fs;
-import dev.swaprace.internal.system.text.Bytes;
 import dev.swaprace.internal.system.text.Paths;
-import dev.swaprace.internal.system.text.UsageException;
-import java.io.File;
-import java.io.IOException;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Know which files have changed since a commit, with those that git does not track yet. */
@@ -29,42 +26,16 @@ public final class ChangedFiles {
     if (commit.isEmpty()) {
       return new ChangedFiles(null);
     }
-    String top = git(here, commit, "rev-parse", "--show-toplevel").stripTrailing();
-    String id =
-        git(here, commit, "rev-parse", "--verify", "--end-of-options", commit + "^{commit}")
-            .strip();
-    String names =
-        git(top, commit, "diff", "--name-only", "--no-renames", "-z", id, "--")
-            + git(top, commit, "ls-files", "-z", "--others", "--exclude-standard");
+    Repository repository = new Repository(commit, here);
     return new ChangedFiles(
-        Stream.of(names.split("\0"))
-            .filter(name -> !name.isEmpty())
-            .map(name -> Paths.join(top, name))
+        repository.changed().stream()
+            .map(name -> Paths.join(repository.top(), name))
             .collect(toSet()));
   }
 
-  private static String git(String directory, String commit, String... arguments) {
-    try {
-      Process git =
-          new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-              .directory(new File(directory))
-              .start();
-      String out = Bytes.decode(git.getInputStream().readAllBytes());
-      String complaint =
-          Bytes.decode(git.getErrorStream().readAllBytes()).lines().findFirst().orElse("");
-      if (git.onExit().join().exitValue() != 0) {
-        throw new UsageException(
-            "git cannot say what has changed since "
-                + commit
-                + " ("
-                + complaint
-                + "). Run in a checkout that has this commit; a shallow clone must fetch it"
-                + " first.");
-      }
-      return out;
-    } catch (IOException e) {
-      throw new UsageException("The option since needs git, which cannot be run. Install it.", e);
-    }
+  /** Give the same files in a copy of their checkout. */
+  public ChangedFiles in(UnaryOperator<String> copy) {
+    return paths == null ? this : new ChangedFiles(paths.stream().map(copy).collect(toSet()));
   }
 
   boolean touch(Site site) {
@@ -91,5 +62,10 @@ public final class ChangedFiles {
   private static boolean declares(String path, String inPackage) {
     String source = Objects.requireNonNullElse(Fs.smallFile(path, 1 << 23), "");
     return source.contains("package " + inPackage.replaceFirst("/$", "").replace('/', '.'));
+  }
+
+  /** Give what is the same for two runs that race the same files. */
+  String identity() {
+    return paths == null ? "" : new TreeSet<>(paths).toString();
   }
 }

@@ -6,13 +6,16 @@ import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.driver.Script;
 import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.run.Run;
+import dev.swaprace.internal.run.sandbox.Inputs;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.search.Search;
@@ -72,7 +75,24 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     Set<String> seen() {
       return sites.keySet();
     }
+
+    /** Say whether it has ended in a way that other work on the machine could have caused. */
+    boolean mayBeDisturbed() {
+      return (end == End.SET_ASIDE || end == End.UNPROVED)
+          && !report.reasons().contains(Interruption.REASON);
+    }
   }
+
+  /**
+   * Hold a result that the suite has not taken in yet.
+   *
+   * @param turn what it adds to the suite's memory, if it came to a report
+   * @param inputs gives the files that its runs have depended on, if those are known
+   */
+  record Searched(
+      Result result,
+      SuiteMemory.@Nullable Turn turn,
+      Supplier<Optional<List<Inputs.Input>>> inputs) {}
 
   /** Leave a search whose clean runs have shown how it must be set up. */
   private static final class StartOver extends CancellationException {
@@ -93,11 +113,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private final Options options;
   private ProjectCode code;
   private final Workspace workspace;
+  private final Binaries binaries = new Binaries();
   private final Set<String> inBuildsTmp = new HashSet<>();
 
   private @Nullable Candidate candidate;
   private @Nullable TestRunner runner;
-  private String runs = "";
+  private @Nullable Inputs inputs;
+  private volatile String runs = "";
   private Map<String, SiteReach> clean = Map.of();
   private Visited visited = new Visited();
   private Duration usual = Duration.ZERO;
@@ -136,8 +158,27 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     return this;
   }
 
-  /** Search an episode for what the suite has not tried, and add to that what it reports. */
-  Result search(
+  /** Say whether other sandboxes are at work, so that this one must keep from shared sockets. */
+  void besideOthers(boolean beside) {
+    workspace.lane(0).boundary().refuseSharedSockets(beside);
+  }
+
+  /** Say whether a test has wanted such a socket since then, so that its results mean nothing. */
+  boolean wasKeptFromSocket() {
+    return workspace.isOpen() && workspace.lane(0).boundary().hasRefusedSocket();
+  }
+
+  /** Say whether a test can run with no new runner. */
+  boolean isReadyFor(TestCase test) {
+    return runs.startsWith(test.runner());
+  }
+
+  void endRunner() {
+    Optional.ofNullable(runner).ifPresent(TestRunner::close);
+  }
+
+  /** Search an episode for what the suite has not tried. */
+  Searched search(
       Candidate next, Supplier<SuiteMemory.Turn> turns, Duration budget, Progress progress) {
     IdentityHashMap<ScenarioReport, SuiteMemory.Turn> attempts = new IdentityHashMap<>();
     Result result =
@@ -151,13 +192,14 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
               return report;
             });
     SuiteMemory.Turn kept = attempts.get(result.report());
-    if (kept == null) {
-      return result;
-    }
-    kept.keep(result.report());
-    return result.end() == End.WHOLE && kept.hasMore()
-        ? new Result(End.STARTED, "", result.report(), result.sites())
-        : result;
+    Inputs read = requireNonNull(inputs);
+    Set<String> used = visited.named();
+    return new Searched(
+        kept != null && result.end() == End.WHOLE && kept.hasMore()
+            ? new Result(End.STARTED, "", result.report(), result.sites())
+            : result,
+        kept,
+        () -> read.all(used));
   }
 
   Result replay(Candidate next, Finding finding, int times) {
@@ -189,6 +231,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     Result result = attempt(definition, search);
     // What earlier tests left in the runner may be at fault.
     if (!wasFresh
+        && !wasKeptFromSocket()
         && result.end() != End.OUT_OF_TIME
         && workspace.isOpen()
         && (passes == 0 || (result.end() == End.WHOLE && lacksSites(result)))) {
@@ -205,8 +248,10 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private TestRunner runnerFor(TestCase test) {
     boolean inBuilds = inBuildsTmp.contains(test.id());
     if (runner == null || !runs.equals(test.runner() + inBuilds)) {
-      Optional.ofNullable(runner).ifPresent(TestRunner::close);
-      runner = test.process().adapter().runner(inBuilds);
+      endRunner();
+      inputs = new Inputs(workspace.directory());
+      workspace.lane(0).boundary().recordIn(inputs);
+      runner = test.process().adapter().runner(binaries, inBuilds);
       runs = test.runner() + inBuilds;
       coldest = Duration.ZERO;
     }
@@ -275,6 +320,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
+    if (wasKeptFromSocket()) {
+      throw new Unusable(End.UNPROVED, "It uses a socket that other tests may use.");
+    }
     if (!run.isClean()
         || (end.status() == Ending.Status.TIMED_OUT && run.lane().atMost(LEAST).toMillis() == 0)
         || !workspace.isOpen()) {
@@ -356,7 +404,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   @Override
   public void close() {
-    Optional.ofNullable(runner).ifPresent(TestRunner::close);
+    endRunner();
+    binaries.close();
     workspace.close();
   }
 }

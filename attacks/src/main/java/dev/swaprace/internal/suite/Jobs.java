@@ -1,47 +1,131 @@
 package dev.swaprace.internal.suite;
 
 import dev.swaprace.internal.system.linux.Daemons;
+import dev.swaprace.internal.targets.runner.TestCase;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Search several episodes at once, each job in a sandbox of its own. */
+/**
+ * Search several episodes at once, each job in a sandbox of its own. Episodes that have anything in
+ * common run in the order that one job would give them, so the results are the same.
+ */
 final class Jobs implements AutoCloseable {
+  /**
+   * Hold one piece of work.
+   *
+   * @param shares all that it may have in common with others
+   * @param test the one that it runs first
+   * @param dear whether it waits for those that are not
+   */
+  record Task(Set<String> shares, TestCase test, boolean dear, Consumer<Job> work) {}
+
   private final int count;
   private final Supplier<EpisodeSearch> start;
-  private final Map<Integer, EpisodeSearch> searches = new ConcurrentHashMap<>();
+  private final List<Job> jobs;
   private final ExecutorService pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
+  private final ReadWriteLock machine = new ReentrantReadWriteLock(true);
+  private final Set<String> needingSockets = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger entered = new AtomicInteger();
+  private final AtomicInteger left = new AtomicInteger();
+  private final List<Task> waiting = new ArrayList<>();
+  private final List<Task> running = new ArrayList<>();
+  private final Set<Job> idle = new HashSet<>();
+
+  /** The one job whose runner may still hold a port or a connection. */
+  private @Nullable Job lastAlone;
 
   Jobs(int count, Supplier<EpisodeSearch> start) {
     this.count = count;
     this.start = start;
+    jobs = Stream.generate(Job::new).limit(count).toList();
   }
 
-  /** Hand out the episodes or tests in order, and wait for them all. */
-  <T> void each(List<T> candidates, BiConsumer<EpisodeSearch, T> work) {
-    Queue<T> waiting = new ConcurrentLinkedQueue<>(candidates);
+  /** Run tests in one sandbox. */
+  final class Job {
+    private volatile @Nullable EpisodeSearch search;
+
+    private EpisodeSearch search() {
+      EpisodeSearch own = Objects.requireNonNullElseGet(search, start);
+      search = own;
+      return own;
+    }
+
+    private boolean isReadyFor(Task task) {
+      EpisodeSearch own = search;
+      return own != null && own.isReadyFor(task.test());
+    }
+
+    /**
+     * Do some work with a test. It is done again with no other job at work if the test needs a
+     * socket that others may need, or has failed beside them.
+     */
+    <T> T with(TestCase test, Function<EpisodeSearch, T> work, Predicate<T> failed) {
+      EpisodeSearch own = search();
+      if (count == 1) {
+        return work.apply(own);
+      }
+      if (!needingSockets.contains(test.name())) {
+        machine.readLock().lock();
+        int gone = left.get();
+        entered.incrementAndGet();
+        try {
+          own.besideOthers(true);
+          T result = work.apply(own);
+          boolean hadCompany = entered.get() - gone > 1;
+          if (own.wasKeptFromSocket()) {
+            needingSockets.add(test.name());
+          } else if (!hadCompany || !failed.test(result)) {
+            return result;
+          }
+          own.endRunner();
+        } finally {
+          left.incrementAndGet();
+          machine.readLock().unlock();
+        }
+      }
+      machine.writeLock().lock();
+      try {
+        if (lastAlone != null && !equals(lastAlone)) {
+          lastAlone.search().endRunner();
+        }
+        lastAlone = this;
+        own.besideOthers(false);
+        return work.apply(own);
+      } finally {
+        machine.writeLock().unlock();
+      }
+    }
+  }
+
+  /** Hand out some tasks, and wait for them all. */
+  void run(List<Task> tasks) {
+    synchronized (this) {
+      waiting.addAll(tasks);
+    }
     try {
       CompletableFuture.allOf(
-              IntStream.range(0, Math.min(count, candidates.size()))
-                  .mapToObj(
-                      job ->
-                          CompletableFuture.runAsync(
-                              () -> {
-                                for (T next; (next = waiting.poll()) != null; ) {
-                                  work.accept(
-                                      searches.computeIfAbsent(job, unused -> start.get()), next);
-                                }
-                              },
-                              pool))
+              jobs.stream()
+                  .limit(tasks.size())
+                  .map(job -> CompletableFuture.runAsync(() -> serve(job), pool))
                   .toArray(CompletableFuture[]::new))
           .join();
     } catch (CompletionException e) {
@@ -49,9 +133,73 @@ final class Jobs implements AutoCloseable {
     }
   }
 
+  private void serve(Job job) {
+    for (Task task; (task = take(job)) != null; ) {
+      boolean ended = false;
+      try {
+        task.work().accept(job);
+        ended = true;
+      } finally {
+        done(task, ended);
+      }
+    }
+  }
+
+  private synchronized void done(Task task, boolean well) {
+    running.remove(task);
+    if (!well) {
+      waiting.clear();
+    }
+    notifyAll();
+  }
+
+  private synchronized @Nullable Task take(Job job) {
+    while (!waiting.isEmpty()) {
+      Optional<Task> next = choose(job);
+      if (next.isPresent()) {
+        waiting.remove(next.get());
+        running.add(next.get());
+        notifyAll();
+        return next.get();
+      }
+      idle.add(job);
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return null;
+      } finally {
+        idle.remove(job);
+      }
+    }
+    return null;
+  }
+
+  /** A new runner costs more than most searches, so a task goes to a job that has its runner. */
+  private Optional<Task> choose(Job job) {
+    Set<String> taken = new HashSet<>();
+    running.forEach(task -> taken.addAll(task.shares()));
+    List<Task> ready = new ArrayList<>();
+    for (Task task : waiting) {
+      if (Collections.disjoint(taken, task.shares())
+          && (ready.isEmpty() || ready.get(0).dear() == task.dear())) {
+        ready.add(task);
+      }
+      taken.addAll(task.shares());
+    }
+    return ready.stream()
+        .filter(job::isReadyFor)
+        .findFirst()
+        .or(
+            () ->
+                ready.stream()
+                    .filter(task -> idle.stream().noneMatch(other -> other.isReadyFor(task)))
+                    .findFirst());
+  }
+
   @Override
   public void close() {
     pool.shutdown();
-    searches.values().forEach(EpisodeSearch::close);
+    jobs.forEach(job -> Optional.ofNullable(job.search).ifPresent(EpisodeSearch::close));
   }
 }

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -32,15 +32,15 @@ final class LoneRuns {
   }
 
   /** List the runs that may tell more of the tests which match. */
-  List<Consumer<EpisodeSearch>> of(Predicate<TestCase> wanted) {
-    List<Consumer<EpisodeSearch>> runs = new ArrayList<>();
+  List<Jobs.Task> of(Predicate<TestCase> wanted) {
+    List<Jobs.Task> runs = new ArrayList<>();
     for (TestCase test : survey.tests()) {
       TestLog log = survey.log(test);
       if ((log.startsProcess || log.mayBeMixed)
           && wanted.test(test)
           && !survey.code().excludes(test)
           && log.outcomes.equals(Set.of(TestCase.Outcome.PASSED))) {
-        runs.add(search -> learn(search, test, log));
+        runs.add(new Jobs.Task(Set.of(), test, false, job -> learn(job, test, log)));
       }
     }
     List<Survey.Offer> offers =
@@ -49,17 +49,35 @@ final class LoneRuns {
             .toList();
     // Offers share their larger processes, so they take turns.
     if (!offers.isEmpty()) {
-      runs.add(search -> offers.forEach(offer -> choose(search, offer)));
+      runs.add(
+          new Jobs.Task(
+              Set.of(),
+              offers.get(0).processes().get(0),
+              false,
+              job -> offers.forEach(offer -> choose(job, offer))));
     }
     return runs;
   }
 
-  private void learn(EpisodeSearch search, TestCase test, TestLog log) {
-    List<Sighting> calls = new ArrayList<>();
-    boolean passed = search.observe(test, log.remains, log.millis, calls::add).succeeded();
+  /** Give a test's calls, if it passes. */
+  private static Optional<List<Sighting>> observe(
+      Jobs.Job job, TestCase test, Remains remains, long millis) {
+    return job.with(
+        test,
+        search -> {
+          List<Sighting> calls = new ArrayList<>();
+          return search.observe(test, remains, millis, calls::add).succeeded()
+              ? Optional.of(calls)
+              : Optional.<List<Sighting>>empty();
+        },
+        Optional::isEmpty);
+  }
+
+  private void learn(Jobs.Job job, TestCase test, TestLog log) {
+    Optional<List<Sighting>> calls = observe(job, test, log.remains, log.millis);
     synchronized (this) {
-      if (passed) {
-        survey.replace(test, calls);
+      if (calls.isPresent()) {
+        survey.replace(test, calls.get());
       } else if (log.startsProcess) {
         unseen.add(test.name());
       }
@@ -67,25 +85,25 @@ final class LoneRuns {
   }
 
   /** Take the smallest process that passes alone and reaches the sites. */
-  private void choose(EpisodeSearch search, Survey.Offer offer) {
+  private void choose(Jobs.Job job, Survey.Offer offer) {
     for (TestCase process : offer.processes()) {
       if (survey.code().excludes(process)
           || reachedByProcess
-              .computeIfAbsent(process.runner(), unused -> reached(search, process))
+              .computeIfAbsent(process.runner(), unused -> reached(job, process))
               .containsAll(offer.sites())) {
         return;
       }
     }
   }
 
-  private Set<String> reached(EpisodeSearch search, TestCase process) {
-    List<Sighting> calls = new ArrayList<>();
+  private Set<String> reached(Jobs.Job job, TestCase process) {
     long start = System.nanoTime();
-    if (!search.observe(process, new Remains(), suiteMillis, calls::add).succeeded()) {
+    Optional<List<Sighting>> calls = observe(job, process, new Remains(), suiteMillis);
+    if (calls.isEmpty()) {
       return Set.of();
     }
     synchronized (this) {
-      return survey.add(process, calls, (System.nanoTime() - start) / 1_000_000).sites();
+      return survey.add(process, calls.get(), (System.nanoTime() - start) / 1_000_000).sites();
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * place of those that do not serve.
  */
 final class Selection {
+  private static final String REUSED =
+      "An earlier run raced it, and nothing that its test reads has changed.";
   private static final int TRIES = 3;
   private static final int TRIES_FOR_A_LINE = 8;
   private static final int DEARER = 3;
@@ -92,6 +95,8 @@ final class Selection {
   private final Set<Candidate> unfinished = new HashSet<>();
   private final Set<String> exposed = new HashSet<>();
   private final Map<String, SiteOutcomes.Outcome> outcomes = new HashMap<>();
+  private final Set<EpisodeSearch.Result> reused =
+      Collections.newSetFromMap(new IdentityHashMap<>());
   private final boolean attacksTmp;
   private final Map<String, Unfit> setAside = new TreeMap<>();
 
@@ -337,6 +342,25 @@ final class Selection {
             .anyMatch(need -> need.round == round && isOpen(need));
   }
 
+  /** List the episodes that could be searched. */
+  synchronized List<Candidate> candidates() {
+    return serves.keySet().stream()
+        .filter(each -> !setAside.containsKey(each.test.name()))
+        .toList();
+  }
+
+  /** Learn that the result which is entered next comes from an earlier run. */
+  synchronized void reuse(EpisodeSearch.Result result) {
+    reused.add(result);
+  }
+
+  /** Count the lines that an earlier run has raced, and this one has not. */
+  synchronized long reusedLines() {
+    return needs(Round.LINES).values().stream()
+        .filter(need -> need.met != null && need.met.reason().equals(REUSED))
+        .count();
+  }
+
   /** Learn what came of an episode's search. */
   synchronized void enter(Candidate candidate, EpisodeSearch.Result result) {
     if (result.end() == EpisodeSearch.End.WHOLE || result.end() == EpisodeSearch.End.STARTED) {
@@ -417,7 +441,8 @@ final class Selection {
     SiteReach reach = result.end() == EpisodeSearch.End.WHOLE ? result.sites().get(site) : null;
     String test = candidate.test.name();
     if (reach == SiteReach.IN_REACH) {
-      return new SiteOutcomes.Outcome(Suite.State.RACED, test, "");
+      return new SiteOutcomes.Outcome(
+          Suite.State.RACED, test, reused.contains(result) ? REUSED : "");
     }
     if (reach == SiteReach.PROTECTED) {
       return new SiteOutcomes.Outcome(

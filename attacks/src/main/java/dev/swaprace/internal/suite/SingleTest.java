@@ -61,7 +61,8 @@ public final class SingleTest {
                 given.exclude(),
                 "",
                 false,
-                given.unconfined());
+                given.unconfined(),
+                given.toleratesCauses());
         survey = survey(test, calls, options);
       }
       ProjectCode code = survey.code();
@@ -69,10 +70,14 @@ public final class SingleTest {
       if (replayed != null) {
         return suite.replay(replayed, 1, problems);
       }
-      return (problems.isEmpty()
-              ? suite.race(Duration.ZERO, progress, () -> search.of(code))
-              : suite)
+      return (problems.isEmpty() ? race(suite, search.of(code), progress) : suite)
           .report(problems, false);
+    }
+  }
+
+  private static SuiteSearch race(SuiteSearch suite, EpisodeSearch search, Progress progress) {
+    try (Jobs one = new Jobs(1, () -> search)) {
+      return suite.race(Duration.ZERO, progress, one, null);
     }
   }
 

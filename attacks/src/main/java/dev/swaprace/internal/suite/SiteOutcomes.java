@@ -2,6 +2,7 @@ package dev.swaprace.internal.suite;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.LineKeys;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.util.Comparator;
@@ -20,6 +21,7 @@ final class SiteOutcomes {
   private final Scope scope;
   private final Selection selection;
   private final boolean failedFast;
+  private final LineKeys keys = new LineKeys();
 
   SiteOutcomes(Survey survey, Scope scope, Selection selection, boolean failedFast) {
     this.failedFast = failedFast;
@@ -52,7 +54,13 @@ final class SiteOutcomes {
         lines.subList(1, lines.size()),
         outcome.state(),
         outcome.test(),
-        failedFast ? Unraced.afterFailingFast(outcome.reason()) : outcome.reason());
+        failedFast ? Unraced.afterFailingFast(outcome.reason()) : outcome.reason(),
+        keys.of(site),
+        site.frames().stream()
+            .filter(frame -> frame.owner() == null)
+            .map(Frame::stableMethod)
+            .toList(),
+        "");
   }
 
   private Outcome inNoEpisode(String site) {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param since a commit, or empty for all sites
  * @param allowUnchanged whether it is green if no site has changed since then
  * @param unconfined whether tests may run again on a system that cannot confine them
+ * @param toleratesCauses whether some causes may pass, because they are accepted or are not new
  */
 public record SuiteOptions(
     Options search,
@@ -36,7 +37,8 @@ public record SuiteOptions(
     List<String> exclude,
     String since,
     boolean allowUnchanged,
-    boolean unconfined) {
+    boolean unconfined,
+    boolean toleratesCauses) {
   /** The options of a search that apply. */
   public static final Set<Option> SHARED =
       Set.of(
@@ -86,7 +88,8 @@ public record SuiteOptions(
             relative(given.get("exclude"), here),
             last(given, "since", ""),
             Options.truth("allow-unchanged", last(given, "allow-unchanged", "false")),
-            Options.truth("unconfined", last(given, "unconfined", "false")));
+            Options.truth("unconfined", last(given, "unconfined", "false")),
+            search.has(Option.ACCEPTED));
     if (options.allowUnchanged && options.since.isEmpty()) {
       throw new UsageException("The option allow-unchanged goes with since. Add --since REF.");
     }
@@ -122,6 +125,29 @@ public record SuiteOptions(
               + e.getMessage()
               + " On a machine with nothing to lose, add the option --unconfined.");
     }
+  }
+
+  /** Say how many tests are raced at once. With no confinement they would share the real files. */
+  int jobs() {
+    return (search.has(Option.JOBS) || unconfined ? search : search.with(Option.JOBS, "auto"))
+        .jobs();
+  }
+
+  /** Name the file that {@code swaprace accept} writes, if it is there and no other is named. */
+  public SuiteOptions findingAccepted() {
+    Options found = search.findingAccepted();
+    return new SuiteOptions(
+        found,
+        include,
+        exclude,
+        since,
+        allowUnchanged,
+        unconfined,
+        toleratesCauses || found.has(Option.ACCEPTED));
+  }
+
+  public SuiteOptions toleratingCauses() {
+    return new SuiteOptions(search, include, exclude, since, allowUnchanged, unconfined, true);
   }
 
   public ProjectCode code() {

@@ -23,14 +23,8 @@ import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.model.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,20 +34,6 @@ public final class SuiteSearch {
   public static final String WARNING =
       "The suite runs once as it is. Then the tests that reach file calls run many times each, with"
           + " all their side effects. The option exclude leaves out any that must not.";
-
-  private static final Duration LEAST_BUDGET = Duration.ofMinutes(10);
-  private static final int TIMES_THE_SUITE = 6;
-
-  /**
-   * One episode may take this long, or a fiftieth of the budget, before the others have had their
-   * turn.
-   */
-  private static final Duration FIRST_TURN = Duration.ofSeconds(60);
-
-  private static final int TURNS = 50;
-
-  /** How much longer each further turn is. */
-  private static final int LONGER = 4;
 
   private final Survey survey;
   private final SuiteOptions suite;
@@ -72,7 +52,7 @@ public final class SuiteSearch {
     options = suite.search();
     scope = new Scope(survey.code(), suite, changed);
     tally = new Tally(scope::wants);
-    memory = new SuiteMemory(!options.exhaustive(), scope::wants);
+    memory = new SuiteMemory(!options.exhaustive(), suite.toleratesCauses(), scope::wants);
     selection = select();
   }
 
@@ -88,109 +68,40 @@ public final class SuiteSearch {
    * Race them.
    *
    * @param plain how long the suite took, which sets the default budget
+   * @param history what earlier runs have proved, if that is kept
    */
-  public SuiteSearch race(Duration plain, Progress progress) {
-    return race(plain, progress, () -> new EpisodeSearch(suite, survey.code()));
+  public SuiteSearch race(Duration plain, Progress progress, @Nullable History history) {
+    try (Jobs jobs = new Jobs(suite.jobs(), () -> new EpisodeSearch(suite, survey.code()))) {
+      return race(plain, progress, jobs, history);
+    }
   }
 
-  SuiteSearch race(Duration plain, Progress progress, Supplier<EpisodeSearch> start) {
-    Duration budget =
-        options.has(Option.BUDGET)
-            ? options.budget()
-            : Collections.max(List.of(LEAST_BUDGET, plain.multipliedBy(TIMES_THE_SUITE)));
-    long end = System.nanoTime() + budget.toNanos();
-    Duration turn = Collections.max(List.of(FIRST_TURN, budget.dividedBy(TURNS)));
-    BooleanSupplier failed =
-        () ->
-            options.failFast()
-                && tally.count(
-                        finding -> finding.fails(options.failOn()) && !progress.accepts(finding))
-                    > 0;
-    BooleanSupplier goOn =
-        () ->
-            end - System.nanoTime() > 0
-                && !tally.reasons.contains(Interruption.REASON)
-                && !failed.getAsBoolean();
-    try (Jobs jobs = new Jobs(options.jobs(), start)) {
-      LoneRuns alone = new LoneRuns(survey, plain);
-      jobs.each(
-          alone.of(any -> true),
-          (search, run) -> {
-            if (goOn.getAsBoolean()) {
-              run.accept(search);
-            }
-          });
-      tally.reasons.addAll(alone.reasons());
-      selection = select();
-      SuiteProgress shown = new SuiteProgress(progress, tally, selection, options.failOn(), end);
-      for (Selection.Round which : Selection.Round.values()) {
-        BiConsumer<List<Candidate>, Duration> round =
-            (candidates, most) ->
-                jobs.each(
-                    candidates,
-                    (search, candidate) -> {
-                      if (goOn.getAsBoolean() && selection.isNeeded(candidate, which)) {
-                        Duration left = Duration.ofNanos(end - System.nanoTime());
-                        enter(
-                            candidate,
-                            search.search(
-                                candidate,
-                                () -> memory.turn(which == Selection.Round.FIRST_SWAPS),
-                                Collections.min(List.of(most, left)),
-                                shown));
-                        shown.episodeEnded();
-                      }
-                    });
-        Duration longer = turn;
-        while (goOn.getAsBoolean()) {
-          List<Candidate> next = selection.next(which);
-          List<Candidate> again = selection.unfinished(which);
-          if (!next.isEmpty()) {
-            round.accept(next, turn);
-          } else if (!again.isEmpty()) {
-            longer = again.size() <= options.jobs() ? budget : longer.multipliedBy(LONGER);
-            round.accept(again, longer);
-          } else {
-            break;
-          }
-        }
-      }
-    }
-    failedFast = failed.getAsBoolean();
+  SuiteSearch race(Duration plain, Progress progress, Jobs jobs, @Nullable History history) {
+    Rounds rounds = new Rounds(options, plain, progress, survey, memory, tally, jobs);
+    LoneRuns alone = new LoneRuns(survey, plain);
+    rounds.runWhileThereIsTime(alone.of(any -> true));
+    tally.reasons.addAll(alone.reasons());
+    selection = select();
+    rounds.search(selection, history);
+    failedFast = rounds.hasFailedFast();
     if (!selection.isDone() && !tally.reasons.contains(Interruption.REASON)) {
       tally.reasons.add(
           failedFast
               ? "The search stopped at its first failing finding. Leave out --fail-fast to see all."
-              : "The budget ended before every chosen test was raced. Raise --budget, add --jobs,"
-                  + " split the run with --shard, or narrow it with --since or --include.");
+              : "The budget ended before every chosen test was raced. "
+                  + (history == null ? "Raise" : "Run the command again to go on, raise")
+                  + " --budget, split the run with --shard, or narrow it with --since or"
+                  + " --include.");
     }
     return this;
-  }
-
-  private void enter(Candidate candidate, EpisodeSearch.Result result) {
-    tally.add(candidate, result.report());
-    if (result.end() == EpisodeSearch.End.WHOLE) {
-      tally.raced(
-          candidate,
-          selection.standsFor(candidate).stream()
-              .map(Scope::entryMethod)
-              .distinct()
-              .sorted()
-              .toList(),
-          result.report());
-    }
-    selection.enter(candidate, result);
   }
 
   /** Run a finding's example again. */
   public ScenarioReport replay(Finding finding, int times, List<String> problems) {
     Example.Test stored = requireNonNull(finding.example().test());
     Episode episode = new Episode(stored.line(), stored.occurrence());
-    for (Consumer<EpisodeSearch> run :
-        new LoneRuns(survey, LEAST_BUDGET).of(test -> test.id().equals(stored.id()))) {
-      try (EpisodeSearch search = new EpisodeSearch(suite, survey.code())) {
-        run.accept(search);
-      }
+    try (Jobs one = new Jobs(1, () -> new EpisodeSearch(suite, survey.code()))) {
+      one.run(new LoneRuns(survey, Rounds.LEAST_BUDGET).of(test -> test.id().equals(stored.id())));
     }
     Optional<Candidate> candidate =
         survey.tests().stream()
@@ -228,14 +139,7 @@ public final class SuiteSearch {
    */
   public ScenarioReport report(List<String> problems, boolean whole) {
     tally.reasons.addAll(problems);
-    List<String> failing =
-        survey.tests().stream()
-            .filter(
-                test ->
-                    !survey.log(test).outcomes.contains(TestCase.Outcome.PASSED)
-                        && !survey.log(test).outcomes.equals(Set.of(TestCase.Outcome.SKIPPED)))
-            .map(TestCase::name)
-            .toList();
+    List<String> failing = survey.failingTests();
     if (!failing.isEmpty()) {
       tally.reasons.add(
           "The suite fails by itself, in "
@@ -280,6 +184,13 @@ public final class SuiteSearch {
                   + " process again, which is slower than one test: "
                   + Text.few(processes)
                   + "."));
+    }
+    if (selection.reusedLines() > 0) {
+      notes.add(
+          Note.Topic.REUSED.note(
+              "Reused what an earlier run showed of "
+                  + Text.count(selection.reusedLines(), "line")
+                  + ", since nothing that those tests read has changed. --fresh races all again."));
     }
     long represented = selection.represented();
     if (represented > 0) {

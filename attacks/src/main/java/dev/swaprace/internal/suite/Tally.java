@@ -12,10 +12,10 @@ import dev.swaprace.internal.targets.suite.StrayCalls;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Predicate;
 
 /** Add up the searches of many episodes. */
@@ -39,7 +39,7 @@ final class Tally {
   private final Set<Note> refusals = new HashSet<>();
   private final Set<String> apart = new TreeSet<>();
   private final Set<Suite.Raced> episodes = new TreeSet<>(Suite.Raced.BY_TEST);
-  final Set<String> reasons = new LinkedHashSet<>();
+  final Set<String> reasons = new CopyOnWriteArraySet<>();
   int calls;
   int schedules;
   int planned;

@@ -4,10 +4,10 @@ import java.util.List;
 
 /** Say why the search of an episode left one of its sites unraced, and what to do about it. */
 final class Unraced {
-  static final String NO_TURN = "The run ended before its turn. Raise --budget, or add --jobs.";
+  static final String NO_TURN = "The run ended before its turn. Raise --budget.";
 
   static final String ONLY_SWAPS =
-      "It had its first swap, and the run ended before the rest. Raise --budget, or add --jobs.";
+      "It had its first swap, and the run ended before the rest. Raise --budget.";
 
   static final String OUT_OF_TIME = "The budget ended during its search. Raise --budget.";
 

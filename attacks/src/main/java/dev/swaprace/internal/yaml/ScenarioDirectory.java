@@ -46,6 +46,7 @@ final class ScenarioDirectory {
     }
     entries.stream()
         .filter(entry -> name(entry).matches("(?is).*\\.ya?ml") && !Files.isDirectory(entry))
+        .filter(entry -> !ProjectFile.NAMES.contains(name(entry)))
         // To open a FIFO would wait for ever.
         .filter(entry -> Files.isRegularFile(entry) || !Files.exists(entry))
         .forEach(files::add);

@@ -17,6 +17,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class ExplorerTest {
   }
 
   private static ScenarioReport inTurn(SuiteMemory memory, boolean onlySwaps, Scenario.Body body) {
-    SuiteMemory.Turn turn = memory.turn(onlySwaps);
+    SuiteMemory.Turn turn = memory.turn(onlySwaps, Set.of("line"));
     ScenarioReport report =
         Search.run(
             Races.definition(body, "reach=contents", "moves=symlink,restore,toggle"),
@@ -136,7 +137,7 @@ class ExplorerTest {
 
   @Test
   void aLineThatWasSearchedIsNotSearchedAgain() {
-    SuiteMemory memory = new SuiteMemory(true, site -> true);
+    SuiteMemory memory = new SuiteMemory(true, false, site -> true);
 
     Scenario.Body deletion =
         box -> {
@@ -150,9 +151,10 @@ class ExplorerTest {
 
   @Test
   void firstSwapsStandForNoWholeSearch() {
-    SuiteMemory memory = new SuiteMemory(true, site -> true);
+    SuiteMemory memory = new SuiteMemory(true, false, site -> true);
     int whole =
-        inTurn(new SuiteMemory(true, site -> true), false, looksBeforeASafeWrite(1)).schedules();
+        inTurn(new SuiteMemory(true, false, site -> true), false, looksBeforeASafeWrite(1))
+            .schedules();
 
     assertThat(inTurn(memory, true, looksBeforeASafeWrite(1)).schedules()).isEqualTo(1);
     assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules()).isEqualTo(whole);
@@ -160,8 +162,8 @@ class ExplorerTest {
 
   @Test
   void aSearchThatWasCutShortStandsForNothing() {
-    SuiteMemory memory = new SuiteMemory(true, site -> true);
-    SuiteMemory.Turn cut = memory.turn(false);
+    SuiteMemory memory = new SuiteMemory(true, false, site -> true);
+    SuiteMemory.Turn cut = memory.turn(false, Set.of("line"));
     cut.keep(
         Search.run(
             Races.definition(
@@ -171,7 +173,7 @@ class ExplorerTest {
 
     assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules())
         .isEqualTo(
-            inTurn(new SuiteMemory(true, site -> true), false, looksBeforeASafeWrite(1))
+            inTurn(new SuiteMemory(true, false, site -> true), false, looksBeforeASafeWrite(1))
                 .schedules());
   }
 

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Put the agent into every JVM under a command. */
 final class AgentFlag {
@@ -59,10 +58,15 @@ final class AgentFlag {
         new ProcessBuilder(launch.arguments()).directory(new File(launch.directory())).inheritIO();
     // A value that is left alone keeps its bytes.
     builder.environment().keySet().retainAll(launch.environment().keySet());
-    for (String name : List.of("LC_ALL", TOOL_OPTIONS)) {
-      Optional.ofNullable(launch.environment().get(name))
-          .ifPresent(value -> builder.environment().put(name, value));
-    }
+    Map<String, String> own = Launch.environmentOf("/proc/self");
+    launch
+        .environment()
+        .forEach(
+            (name, value) -> {
+              if (!value.equals(own.get(name))) {
+                builder.environment().put(name, value);
+              }
+            });
     return builder.start();
   }
 }

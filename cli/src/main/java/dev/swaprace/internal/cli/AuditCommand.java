@@ -181,7 +181,8 @@ final class AuditCommand implements Callable<Integer> {
                   excluded,
                   options.here(),
                   frame -> TestSources.isNamedAsTest(frame.file()),
-                  Adapters::runsTests),
+                  Adapters::runsTests,
+                  new BuildCalls(launch)),
               new Stacks(binaries, options.readsStacks(), ""),
               Duration.ofDays(365),
               sessions);

@@ -49,7 +49,7 @@ final class Batch {
     Provenance provenance = Provenance.of(terminal.command);
     List<ScenarioDefinition> all = new ArrayList<>();
     for (ScenarioDefinition definition : definitions) {
-      all.add(definition.with(definition.options().overriddenBy(given)));
+      all.add(definition.with(definition.options().overriddenBy(given).findingAccepted()));
       String file = all.get(all.size() - 1).options().path(Option.ACCEPTED);
       if (file != null) {
         accepted.computeIfAbsent(file, path -> Accepted.read(Path.of(path)));

@@ -68,6 +68,7 @@ public final class Main {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
     commands.put("demo", () -> new DemoCommand(terminal).spec);
     commands.put("test", () -> new TestCommand(terminal).spec);
+    commands.put("accept", () -> new AcceptCommand(terminal).spec);
     commands.put("check", () -> new CheckCommand(terminal, false).spec);
     commands.put("run", () -> new RunCommand(terminal).spec);
     commands.put("fuzz", () -> new CheckCommand(terminal, true).spec);

@@ -80,7 +80,8 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   static Accepted accepted(Options options) {
-    return Accepted.of(options).reportedIn(OutputDirectory.shown(options.out("swaprace-report")));
+    return Accepted.of(options.findingAccepted())
+        .reportedIn(OutputDirectory.shown(options.out("swaprace-report")));
   }
 
   /** Print a report, and return its exit code. */

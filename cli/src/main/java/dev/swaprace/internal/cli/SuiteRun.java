@@ -58,29 +58,33 @@ final class SuiteRun implements AutoCloseable {
 
   private volatile Runnable stop = () -> {};
 
-  SuiteRun(List<String> command, SuiteOptions suite) {
+  SuiteRun(List<String> command, SuiteOptions suite, Map<String, String> environment) {
     Arch.requireSupported();
-    Map<String, String> environment = Launch.inheritedEnvironment();
+
     String here = suite.search().here();
     launch =
         new Launch(
             Launch.find(command.get(0), environment, here), command, environment, here, true);
     program = Paths.leaf(command.get(0));
     survey = new Survey(suite.code());
-    scratch =
-        new Workspace(
-            Options.none()
-                .with(
-                    Option.SANDBOX_DIR,
-                    Objects.requireNonNullElse(
-                        suite.search().path(Option.SANDBOX_DIR),
-                        System.getProperty("java.io.tmpdir", "/tmp"))));
+    scratch = scratchFor(suite);
     try {
       suite.requireConfinement(scratch);
     } catch (RuntimeException e) {
       scratch.close();
       throw e;
     }
+  }
+
+  /** Claim a directory that a build can work in, which a tmpfs may be too small for. */
+  static Workspace scratchFor(SuiteOptions suite) {
+    return new Workspace(
+        Options.none()
+            .with(
+                Option.SANDBOX_DIR,
+                Objects.requireNonNullElse(
+                    suite.search().path(Option.SANDBOX_DIR),
+                    System.getProperty("java.io.tmpdir", "/tmp"))));
   }
 
   /** Run all its tests, or where the runner allows it, little more than one. */
@@ -173,6 +177,11 @@ final class SuiteRun implements AutoCloseable {
       }
       return exit.code();
     }
+  }
+
+  /** Give the directory that this run of the command has got for itself. */
+  String scratch() {
+    return scratch.directory();
   }
 
   Duration time() {

@@ -71,6 +71,18 @@ final class Syntax {
         .build();
   }
 
+  static OptionSpec flag(String name, String help) {
+    return OptionSpec.builder(name).type(boolean.class).description(help).build();
+  }
+
+  /** Take a switch out of some options, and say whether it is on. */
+  static boolean take(Map<String, List<String>> given, String name) {
+    List<String> values = given.remove(name);
+    return values != null
+        && !values.isEmpty()
+        && Options.truth(name, values.get(values.size() - 1));
+  }
+
   static void words(CommandSpec spec, String arity, String label, String description) {
     spec.addPositional(
         PositionalParamSpec.builder()

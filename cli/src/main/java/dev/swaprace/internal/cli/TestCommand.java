@@ -1,5 +1,8 @@
 package dev.swaprace.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.merge.Accepted;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
@@ -12,6 +15,9 @@ import dev.swaprace.internal.project.Provenance;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.suite.ChangedFiles;
+import dev.swaprace.internal.suite.History;
+import dev.swaprace.internal.suite.HistoryFile;
+import dev.swaprace.internal.suite.SearchKeys;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.suite.SuiteSearch;
 import dev.swaprace.internal.system.text.UsageException;
@@ -20,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -32,8 +39,9 @@ final class TestCommand implements Callable<Integer> {
               "The time for all the racing. Default: 6 times the suite's own, and at least 10m.",
           Option.TIMEOUT,
               "The time for one run of one test. Default: 2s more than 4 times its usual one.",
-          Option.FAIL_ON, "Any of race (default), error, warning, planted, and the names of harms.",
-          Option.JOBS, "How many tests are raced at once; auto is one for each core. Default: 1.",
+          Option.FAIL_ON, "Any of error (default), warning, race, planted, and the names of harms.",
+          Option.JOBS,
+              "How many tests are raced at once; auto is one for each core. Default: auto.",
           Option.REACH, "root (default), or contents to leave a test's directory itself alone.",
           Option.NAME, "The scenario's name in reports.",
           Option.MOVES,
@@ -52,7 +60,7 @@ final class TestCommand implements Callable<Integer> {
             "Race the file calls that a project's own tests reach, whatever command runs them.",
             SuiteOptions.SHARED::contains,
             OTHER_HELP,
-            "swaprace test [options] -- COMMAND ARG...");
+            "swaprace test [options] [-- COMMAND ARG...]");
     spec.addOption(
         Syntax.repeatable(
             "--include",
@@ -68,59 +76,95 @@ final class TestCommand implements Callable<Integer> {
             "--since",
             "REF",
             "Race only sites whose stack has a file that changed since this commit."));
+    spec.addOption(Syntax.flag("--allow-unchanged", "With --since, pass if no site has changed."));
     spec.addOption(
-        OptionSpec.builder("--allow-unchanged")
-            .type(boolean.class)
-            .description("With --since, pass if no site has changed.")
-            .build());
+        Syntax.repeatable(
+            "--against",
+            "REF",
+            "Race this commit too, list what is fixed, and fail only on what is new or not"
+                + " proved."));
+    spec.addOption(
+        Syntax.repeatable(
+            "--history",
+            "FILE",
+            "Where to keep what was proved, for the next run. Default: history.json beside the"
+                + " reports."));
+    spec.addOption(Syntax.flag("--fresh", "Race every line, whatever the history holds."));
     spec.addOption(unconfined());
-    Syntax.words(spec, "0..*", "ARG", "The command that runs the tests.");
+    Syntax.words(
+        spec, "0..*", "ARG", "The command that runs the tests. Default: that of swaprace.yaml.");
     spec.parser().stopAtPositional(true);
   }
 
   static OptionSpec unconfined() {
-    return OptionSpec.builder("--unconfined")
-        .type(boolean.class)
-        .description(
-            "Run tests again even on a system that cannot keep them from changing your files.")
-        .build();
+    return Syntax.flag(
+        "--unconfined",
+        "Run tests again even on a system that cannot keep them from changing your files.");
   }
 
   @Override
   public Integer call() throws InterruptedException {
-    SuiteOptions suite = SuiteOptions.of(Syntax.given(spec), Options.none().here());
+    TestSettings settings =
+        TestSettings.of(Syntax.given(spec), Syntax.words(spec), Options.none().here());
+    SuiteOptions suite = settings.suite();
     Options options = suite.search();
-    List<String> command = Syntax.words(spec);
-    if (command.isEmpty()) {
-      throw new UsageException(
-          "There is no command. Put the one that runs your tests after --, as in: swaprace test --"
-              + " mvn test");
-    }
-    List<String> unusedButChecked = suite.moves();
     Accepted accepted = Accepted.of(options);
     ChangedFiles changed = ChangedFiles.since(suite.since(), options.here());
     Provenance provenance = Provenance.of(terminal.command);
-    try (SuiteRun run = new SuiteRun(command, suite);
+    try (SuiteRun run = new SuiteRun(settings.command(), suite, Launch.inheritedEnvironment());
+        Against against =
+            settings.against().isEmpty() ? null : new Against(settings, changed, terminal);
         OutputDirectory out = new OutputDirectory(options, terminal);
-        Interruption interruption = new Interruption(run::stop)) {
+        Interruption interruption =
+            new Interruption(
+                () -> {
+                  run.stop();
+                  Optional.ofNullable(against).ifPresent(Against::stop);
+                })) {
+      StoredHistory stored =
+          new StoredHistory(
+              settings.history().isEmpty()
+                  ? out.path().resolve(StoredHistory.NAME)
+                  : Path.of(options.absolute(settings.history())),
+              terminal);
+      if (against != null) {
+        against.prepare(out.path());
+      }
       out.clear();
+      TestSettings.fileIn(options.here())
+          .ifPresent(file -> terminal.error("Using the settings in " + file.getFileName() + "."));
       terminal.error(SuiteSearch.WARNING);
+      // What the two builds share, such as a local repository, is then left as today's has it.
+      Report before = against == null ? null : against.race(interruption);
       run.run(null);
       SuiteSearch search =
           new SuiteSearch(
               run.survey,
               suite,
               changed,
-              new Origin(Origin.From.TEST, "", 0, options.here(), command));
-      search.race(run.time(), terminal.progress("Racing the tests", accepted));
+              new Origin(Origin.From.TEST, "", 0, options.here(), settings.command()));
+      search.race(
+          run.time(),
+          terminal.progress("Racing the tests", accepted),
+          // With no interceptor, nothing shows what a test reads.
+          suite.unconfined()
+              ? null
+              : new History(
+                  settings.fresh() ? HistoryFile.EMPTY : stored.read(),
+                  new SearchKeys(suite, changed, settings.command(), run.scratch()),
+                  stored::write));
       terminal.clearProgress();
+      Report found = provenance.sign(Report.of(List.of(search.report(run.problems(), true))));
+      if (against != null && !interruption.happened()) {
+        found = provenance.sign(against.withWhatRemains(requireNonNull(before), found, search));
+      }
       Report report =
-          out.noting(
-              accepted
-                  .reportedIn(OutputDirectory.shown(out.path()))
-                  .apply(Report.of(List.of(search.report(run.problems(), true)))));
-      Path json = out.write(provenance.sign(report));
+          out.noting(accepted.reportedIn(OutputDirectory.shown(out.path())).apply(found));
+      Path json = out.write(report);
       terminal.stopIfInterrupted(interruption, report, json);
+      if (against != null) {
+        return against.publish(requireNonNull(before), report, out.path());
+      }
       terminal.out.print(Console.render(report, json));
       return Exit.of(report.verdict());
     }
@@ -146,7 +190,10 @@ final class TestCommand implements Callable<Integer> {
               + " again.");
     }
     try (SuiteRun run =
-        new SuiteRun(scenario.origin().arguments(), SuiteOptions.of(stored, here))) {
+        new SuiteRun(
+            scenario.origin().arguments(),
+            SuiteOptions.of(stored, here),
+            Launch.inheritedEnvironment())) {
       run.run(tests.stream().map(Example.Test::id).distinct().count() == 1 ? tests.get(0) : null);
       return findings.stream()
           .map(

@@ -87,7 +87,7 @@ class ByLineIT {
             "**");
 
     assertThat(result.exit()).isEqualTo(1);
-    assertThat(result.out()).contains("a guard is defeated", "Check   lib.py:6");
+    assertThat(result.out()).contains("a guard is defeated", "checks for a link at lib.py:6");
   }
 
   @Test

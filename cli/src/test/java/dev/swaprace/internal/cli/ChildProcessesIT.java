@@ -62,7 +62,7 @@ class ChildProcessesIT {
         """);
     User.Result result = user.junit("-c=ToolsTest").expect(1);
     assertThat(result.out())
-        .containsPattern("Use +Tools.java:3, in sh")
+        .containsPattern("Edit +Tools.java:3, in sh")
         .contains("1 cause", "overwrites a file outside", "ToolsTest.java:7")
         .doesNotContain("ToolsTest.java:6", "touch", "<string>");
   }

@@ -260,7 +260,8 @@ class ExistingTestsIT {
                 """);
     User.Result result = pytest("--follows-links", "store.py").expect(1);
     assertThat(failing(result)).containsExactlyInAnyOrder("store.py:6", "store.py:15");
-    assertThat(result.out()).contains("them: the check at store.py:13 and the use at store.py:17.");
+    assertThat(String.join("", result.scenario().notes()))
+        .contains("them: the check at store.py:13 and the use at store.py:17.");
   }
 
   @Test
@@ -306,7 +307,7 @@ class ExistingTestsIT {
     user.environment.put("PYTHONPATH", place + "/site-packages");
     User.Result result = pytest("--exclude", "stor.py").expect(1);
     assertThat(failing(result)).containsExactly("store.py:4");
-    assertThat(result.out())
+    assertThat(result.out() + result.scenario().notes())
         .contains(
             "a call that follows store.py:6 can be led out",
             "in 1 test such as test_store.py::test_strays",
@@ -388,6 +389,7 @@ class ExistingTestsIT {
   }
 
   @Test
+  @Tag("bulk")
   void optionsNarrowTheRun() throws Exception {
     user.file("store.py", STORE)
         .file("other.py", STORE)

@@ -42,8 +42,8 @@ class FixedOrNotIT {
   @CsvSource(
       delimiter = ';',
       value = {
-        "put $1/a;0;GREEN: 2 of 2 red findings fixed, 0 still open, 0 new",
-        "put $1/t && mv -T $1/t $1/a;0;GREEN: 2 of 2 red findings fixed",
+        "put $1/a;0;GREEN: 1 of 1 cause fixed, 0 still open, 0 new",
+        "put $1/t && mv -T $1/t $1/a;0;GREEN: 1 of 1 cause fixed",
         "stat $1/a;3;no longer writes a",
         "put $1/b;3;no longer writes a",
         "dd of=$1/a oflag=nofollow if=/dev/null;3;no longer writes a"
@@ -101,7 +101,7 @@ class FixedOrNotIT {
     shell.expect(1, check.formatted("before"));
     Files.writeString(directory.resolve("s.sh"), "[[ -d $1 && $2 = $1/* ]] && cp $2 $1/copy");
     shell.expect(0, check.formatted("after"));
-    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 red finding fixed");
+    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 cause fixed");
   }
 
   @Test
@@ -114,7 +114,7 @@ class FixedOrNotIT {
         0,
         "sed -i 's/os.O_APPEND)/os.O_APPEND | os.O_NOFOLLOW)/' journal.py; "
             + test.formatted("after"));
-    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 red finding fixed");
+    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 cause fixed");
     shell.expect(
         0,
         "sed -i '/descriptor/,$d' journal.py; sed -i /assert/d test_journal.py; "
@@ -178,6 +178,6 @@ class FixedOrNotIT {
         "import os, sys\nflags = os.O_WRONLY\nos.write(os.open(sys.argv[1], flags), b'new')");
     shell.expect(1, check.formatted("before"));
     shell.expect(0, "sed -i 's/O_WRONLY/& | os.O_NOFOLLOW/' s.py; " + check.formatted("after"));
-    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 red finding fixed", "Warnings: 1 new");
+    assertThat(shell.expect(0, COMPARE)).contains("1 of 1 cause fixed", "Warnings: 1 new");
   }
 }

@@ -58,7 +58,7 @@ class FollowedLinksIT {
             "**");
     assertThat(red.exit()).isEqualTo(1);
     assertThat(red.out())
-        .contains("Cause 1: a guard has a hole", "Check   save.py:3")
+        .contains("a guard has a hole", "checks for a link at save.py:3, but lets one through")
         .doesNotContain("say so with");
   }
 

@@ -138,6 +138,7 @@ class JavaTargetsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aWalkThenDeleteNamesItsCheckAndUseLines() throws Exception {
     user.compile("Walk", ".", WALK);
     User.Result result = check("Walk", ".", "--", "{root}/tree").expect(1);
@@ -186,6 +187,7 @@ class JavaTargetsIT {
   }
 
   @Test
+  @Tag("bulk")
   void oneProgramHasTheSameHarmsInAWorkerAndAsACommand() throws Exception {
     user.compile("Walk", ".", WALK).file("small/tree/a", "a");
     Set<String> inWorker =

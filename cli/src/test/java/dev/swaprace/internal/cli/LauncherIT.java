@@ -106,6 +106,7 @@ class LauncherIT {
   }
 
   @Test
+  @Tag("bulk")
   void jvmsMergeAndATestThatIsRunAgainOrKilledLosesItsOldResult() throws Exception {
     compile(
         """

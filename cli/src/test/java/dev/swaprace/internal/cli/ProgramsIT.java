@@ -104,7 +104,7 @@ class ProgramsIT {
                 "{root}")
             .expect(exit);
     assertThat(result.harms().contains("error overwrite race")).isEqualTo(exit == 1);
-    assertThat(result.out().matches("(?s).*Use +unpack.ts:\\d+.*from your extract.cjs:3.*"))
+    assertThat(result.out().matches("(?s).*Edit +extract.cjs:3.*which calls unpack.ts:\\d+.*"))
         .as(result.out())
         .isEqualTo(exit == 1);
   }
@@ -164,10 +164,11 @@ class ProgramsIT {
     }
     user.file("seed/.warm", "");
     assertThat(check("--home", "seed", "--", "sh", "-c", script, "{root}").expect(3).out())
-        .contains("never touched the root");
+        .contains("was given {root} and never touched the root", "--fixture");
   }
 
   @Test
+  @Tag("bulk")
   void nodesThreadPoolGivesTheSameIdsEachTime() throws Exception {
     user.file(
         "racy.cjs",
@@ -335,6 +336,7 @@ class ProgramsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aLogGetsAnEstimateAndNowAndThenTheProgress() throws Exception {
     Process search =
         user.start(

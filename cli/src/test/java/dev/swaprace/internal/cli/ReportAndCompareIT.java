@@ -56,6 +56,7 @@ class ReportAndCompareIT {
   }
 
   @Test
+  @Tag("bulk")
   void aMissingShardIsInconclusiveAndARepeatedOneRefused() throws Exception {
     shell.expect(
         0, CHECK + "--shard 1/2 --out s1" + SAFE + " && " + CHECK + "--shard 2/2 --out s2" + SAFE);
@@ -127,6 +128,6 @@ class ReportAndCompareIT {
                 3,
                 "swaprace run s.yaml; swaprace compare before/report.json"
                     + " swaprace-report/report.json"))
-        .contains("another script", "t before open t/a", "0 of 1 red finding fixed");
+        .contains("another script", "t before open t/a", "0 of 1 cause fixed");
   }
 }

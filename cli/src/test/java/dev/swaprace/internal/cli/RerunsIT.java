@@ -132,6 +132,7 @@ class RerunsIT {
   }
 
   @Test
+  @Tag("bulk")
   void nodeKeepsItsFlagsAndOptions() throws Exception {
     user.file("store.js", "exports.ask = (path) => require('fs').existsSync(path);\n")
         .file("first.js", "globalThis.loaded = true;\n")

@@ -72,7 +72,6 @@ class RunnersIT {
       textBlock =
           """
           unittest | python3 -m unittest | logbook.py  | 10 | test_logbook.LogbookTest.test_appends    | Ran 1 test
-          vitest   | vitest              | journal.ts  | 12 | journal.test.ts > the journal > appends  | 1 passed .2.
           cargo    | cargo test          | src/lib.rs  | 16 | tests::appends (journal)                 | 1 passed.*1 filtered out
           """)
   void anExampleIsRedAtItsLineReplaysOneTestAndIsGreenOnceFixed(
@@ -98,6 +97,7 @@ class RunnersIT {
       delimiter = '|',
       textBlock =
           """
+          vitest   | vitest              | journal.ts  | 12 | journal.test.ts > the journal > appends  | 1 passed .2.
           mocha | npm test            | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 passing
           jest  | jest                | journal.cjs | 7  | journal.test.cjs > the journal > appends | 1 skipped, 1 passed
           go    | go test -v -vet=off | journal.go  | 15 | TestAppends                              | (?s)^(?!.*TestRefusesNoName).*PASS: TestAppends
@@ -111,7 +111,13 @@ class RunnersIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"mocha, npm test", "jest, jest", "go, go test -vet=off", "bats, bats append.bats"})
+  @CsvSource({
+    "mocha, npm test",
+    "jest, jest",
+    "vitest, vitest",
+    "go, go test -vet=off",
+    "bats, bats append.bats"
+  })
   void theOthersAreRedToo(String name, String command) throws Exception {
     example(name);
     assertThat(user.swaprace(("test --fail-fast -- " + command).split(" ")).expect(1).out())

@@ -116,7 +116,7 @@ class SecretsIT {
                 .map(Finding::id)
                 .toList());
     assertThat(clean(1, "swaprace compare --out out/both old.json out/report.json"))
-        .contains("2 still open, 0 new")
+        .contains("1 still open, 0 new")
         .doesNotContain("retested");
     assertThat(clean(1, "DB_SECRET=made-up-44 swaprace replay old.json </dev/null"))
         .doesNotContain("another line");

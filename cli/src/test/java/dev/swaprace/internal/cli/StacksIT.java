@@ -84,6 +84,7 @@ class StacksIT {
         Stream.of(
                 List.of(
                     "check",
+                    "--verbose",
                     "--name",
                     "app",
                     "--fixture",
@@ -194,6 +195,7 @@ class StacksIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"java", "@jdk-21/lib/jvm/bin/java", "JDK25/bin/java"})
+  @Tag("bulk")
   void aJvmsCompiledFramesGiveTheSameLines(String java) throws Exception {
     TwoCallers program = TwoCallers.JAVA;
     String source = program.source;

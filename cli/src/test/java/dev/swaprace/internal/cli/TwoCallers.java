@@ -64,7 +64,7 @@ enum TwoCallers {
       """),
   BASH(
       "app.sh",
-      "cd -P",
+      "cd -P|nofollow",
       """
       save() {
         [ -L "$1" ] && return # CHECK
@@ -75,7 +75,7 @@ enum TwoCallers {
       """),
   BASH_CHILD(
       "app.sh",
-      "cd -P",
+      "cd -P|nofollow",
       """
       save() {
         [ -L "$1" ] && return # CHECK
@@ -104,7 +104,7 @@ enum TwoCallers {
       """),
   C(
       "app.c",
-      "O_EXCL to create",
+      "O_NOFOLLOW",
       """
       #include <stdio.h>
       #include <sys/stat.h>
@@ -124,7 +124,7 @@ enum TwoCallers {
       """),
   CPP(
       "app.cpp",
-      "O_EXCL to create",
+      "O_NOFOLLOW",
       """
       #include <filesystem>
       #include <fstream>

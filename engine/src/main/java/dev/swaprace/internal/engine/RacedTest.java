@@ -76,7 +76,8 @@ public final class RacedTest {
                           own.exclude(),
                           "",
                           false,
-                          own.unconfined()),
+                          own.unconfined(),
+                          whole.options().has(Option.ACCEPTED)),
                       origin,
                       replayed,
                       progress));

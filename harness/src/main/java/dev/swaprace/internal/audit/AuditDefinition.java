@@ -117,7 +117,8 @@ public record AuditDefinition(
                     null,
                     cause,
                     List.of(Cause.tie(site)),
-                    site.hasLine() ? "" : "every such call (" + site.operation() + ")");
+                    site.hasLine() ? "" : "every such call (" + site.operation() + ")",
+                    null);
         findings.add(
             flag.finding(
                 cause,

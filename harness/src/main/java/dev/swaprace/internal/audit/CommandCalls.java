@@ -17,20 +17,23 @@ import org.jspecify.annotations.Nullable;
 public final class CommandCalls implements CallHandler {
   private final Predicate<Frame> isTest;
   private final Predicate<Frame> runsTests;
+  private final Predicate<Site> isOfBuild;
   private final Auditor auditor;
   private final List<Glob> excluded;
   private final String here;
 
   /**
    * Take globs of the source files to leave out, which are relative to a directory, and ways to
-   * know the frames of tests and of their runners.
+   * know the frames of tests and of their runners, and the calls that a build makes for itself.
    */
   public CommandCalls(
       Auditor auditor,
       List<Glob> excluded,
       String here,
       Predicate<Frame> isTest,
-      Predicate<Frame> runsTests) {
+      Predicate<Frame> runsTests,
+      Predicate<Site> isOfBuild) {
+    this.isOfBuild = isOfBuild;
     this.isTest = isTest;
     this.runsTests = runsTests;
     this.auditor = auditor;
@@ -47,6 +50,9 @@ public final class CommandCalls implements CallHandler {
   }
 
   private Caller caller(Site read) {
+    if (isOfBuild.test(read)) {
+      return Caller.TESTS;
+    }
     Site site =
         new Site(
             read.label(),

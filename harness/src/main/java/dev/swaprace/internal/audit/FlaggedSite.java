@@ -5,6 +5,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.model.options.RuleName;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
@@ -101,7 +102,7 @@ public record FlaggedSite(
         count,
         site,
         needs.apply(flagging.concernsLeaf()),
-        Fixes.redirected(site.language(language), flagging.concernsLeaf()),
+        Fixes.of(site.language(language), flagging.concernsLeaf() ? Shape.FILE : Shape.BENEATH),
         List.of(),
         new Example(rank, Schedule.CLEAN, timeline, List.of(), List.of()),
         null,

@@ -59,7 +59,10 @@ public final class ReportUpgrades {
                     site.callers(),
                     site.state(),
                     site.test(),
-                    site.reason()));
+                    site.reason(),
+                    site.key(),
+                    site.functions(),
+                    site.accepted()));
   }
 
   /** Format 1 had a checksum of the whole input, where there is now one of its outline. */

@@ -127,9 +127,9 @@ final class ScheduleFollower {
   /** Say whether a call is about to move or open a directory that holds an entry. */
   private static boolean holds(Operation operation, List<Lookup> lookups, EntryName entry) {
     Step moved = lookups.get(0).last();
+    // To open "." looks no name up.
     return (operation == Operation.RENAME || operation == Operation.OPEN)
-        && moved != null
-        && moved.entry().holds(entry);
+        && (moved == null ? lookups.get(0).name() : moved.entry()).holds(entry);
   }
 
   private static boolean matches(CallKey trigger, List<Lookup> lookups) {

@@ -1,9 +1,5 @@
 package dev.swaprace.internal.compare;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
-
 import dev.swaprace.internal.merge.Union;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
@@ -11,14 +7,8 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param verdict red if a failing finding is open or new; green only if no scenario is in doubt
  * @param reasons why the later report as a whole is inconclusive
+ * @param gatesOnNew whether it judges a change, in which a cause that is still open fails nothing
  */
 public record Comparison(
-    Verdict verdict, List<Pair> scenarios, List<String> reasons, Report before, Report after) {
+    Verdict verdict,
+    List<Pair> scenarios,
+    List<String> reasons,
+    Report before,
+    Report after,
+    boolean gatesOnNew) {
   /** Say what became of a finding. */
   public enum Status {
     NEW,
@@ -47,6 +43,9 @@ public record Comparison(
    *
    * @param doubts why the later run proves less than the earlier one
    * @param notes what else bears on the result
+   * @param changes one for each finding
+   * @param rows what a reader is shown: one for each cause that fails either run, and one for each
+   *     other finding that its report lists
    */
   public record Pair(
       String label,
@@ -54,7 +53,8 @@ public record Comparison(
       @Nullable ScenarioReport after,
       List<String> doubts,
       List<String> notes,
-      List<Change> changes) {}
+      List<Change> changes,
+      List<Change> rows) {}
 
   /**
    * Hold one finding, in its later form if it has one.
@@ -66,6 +66,11 @@ public record Comparison(
     /** Say whether it is only an audit flag, which no attack proved in either run. */
     public boolean isFlag() {
       return finding.harm() == Harm.AUDIT && !isRed();
+    }
+
+    /** Say whether it fails the later run, and did not fail the earlier. */
+    public boolean isNewlyRed() {
+      return after.equals("RED") && !before.equals("RED");
     }
 
     /** Say whether it failed either run. */
@@ -86,6 +91,7 @@ public record Comparison(
       pairs.add(pair(earlier, later, after.reasons().isEmpty(), lineage));
     }
     for (ScenarioReport later : unmatched) {
+      Changes changes = new Changes(null, later, lineage, finding -> true);
       pairs.add(
           new Pair(
               later.label(),
@@ -93,44 +99,48 @@ public record Comparison(
               later,
               Doubts.of(later, later),
               List.of(),
-              changes(null, later, true, lineage)));
+              changes.ofFindings(),
+              changes.rows()));
     }
-    return new Comparison(judge(pairs, after), pairs, after.reasons(), before, after);
+    return new Comparison(judge(pairs, after), pairs, after.reasons(), before, after, false);
+  }
+
+  /** Judge it as a change to a project: only what is new, or is not proved, fails. */
+  public Comparison byWhatIsNew() {
+    boolean unproved =
+        rows().stream().anyMatch(row -> row.isRed() && row.status() == Status.NOT_RETESTED)
+            || !after.reasons().isEmpty()
+            || after.scenarios().stream().anyMatch(scenario -> !scenario.reasons().isEmpty());
+    return new Comparison(
+        rows().stream().anyMatch(Change::isNewlyRed)
+            ? Verdict.RED
+            : unproved ? Verdict.INCONCLUSIVE : Verdict.GREEN,
+        scenarios,
+        reasons,
+        before,
+        after,
+        true);
   }
 
   private static Pair pair(
       ScenarioReport earlier, @Nullable ScenarioReport later, boolean whole, Lineage lineage) {
-    List<String> doubts = new ArrayList<>(Doubts.of(earlier, later));
-    List<String> notes = new ArrayList<>();
-    if (later != null) {
-      // A red finding that has become a warning passes as well as one that is gone.
-      BiPredicate<Finding, Finding> stillThere =
-          (was, is) -> Sameness.isStillThere(was, is, lineage.hasCause(later, is, was.cause()));
-      List<Finding> gone =
-          earlier.findings().stream()
-              .filter(
-                  finding ->
-                      finding.harm() != Harm.AUDIT
-                          && later.findings().stream()
-                              .noneMatch(
-                                  other ->
-                                      Sameness.onItsLine(finding, earlier.findings())
-                                          .anyMatch(twin -> stillThere.test(twin, other))))
-              .toList();
-      doubts.addAll(lineage.doubts(earlier, later, !gone.isEmpty()));
-      notes.addAll(lineage.notes(earlier, later, !gone.isEmpty()));
-      SameTest test = new SameTest(earlier, later, gone);
-      doubts.addAll(test.doubts);
-      doubts.addAll(LostChecks.doubts(earlier, later, gone, stillThere));
-      notes.addAll(test.notes);
+    Retests retests = new Retests(earlier, later, lineage);
+    Changes changes =
+        new Changes(earlier, later, lineage, finding -> whole && retests.cover(finding));
+    List<String> notes = new ArrayList<>(retests.notes);
+    if (!earlier.reasons().isEmpty() && changes.rows().stream().anyMatch(Change::isNewlyRed)) {
+      notes.add(
+          "The earlier run was not whole, so what is listed as new may be older. "
+              + earlier.reasons().get(0));
     }
     return new Pair(
         earlier.label(),
         earlier,
         later,
-        doubts,
+        List.copyOf(retests.doubts),
         notes,
-        changes(earlier, later, doubts.isEmpty() && whole, lineage));
+        changes.ofFindings(),
+        changes.rows());
   }
 
   private static @Nullable ScenarioReport takeMatch(
@@ -147,67 +157,6 @@ public record Comparison(
       }
     }
     return match;
-  }
-
-  private static List<Change> changes(
-      @Nullable ScenarioReport before,
-      @Nullable ScenarioReport after,
-      boolean retested,
-      Lineage lineage) {
-    List<Finding> earlier = before == null ? List.of() : before.findings();
-    List<Finding> later = after == null ? List.of() : after.findings();
-    Set<String> stillThere = later.stream().map(Finding::cause).collect(toSet());
-    Map<String, Finding> byCause =
-        earlier.stream().collect(toMap(Finding::cause, finding -> finding, (first, next) -> first));
-    Set<Finding> gone = new LinkedHashSet<>(earlier);
-    List<Change> changes = new ArrayList<>();
-    for (Finding finding : later) {
-      Finding was =
-          Optional.ofNullable(byCause.get(finding.cause()))
-              .or(
-                  () ->
-                      earlier.stream()
-                          .filter(
-                              other ->
-                                  lineage.hasCause(requireNonNull(after), finding, other.cause()))
-                          .findFirst())
-              .orElse(null);
-      was =
-          was != null
-              ? was
-              : gone.stream()
-                  .filter(
-                      other ->
-                          !stillThere.contains(other.cause()) && Sameness.isRenamed(other, finding))
-                  .findFirst()
-                  .orElse(null);
-      was = was != null && Sameness.isUncovered(was, finding) ? null : was;
-      gone.remove(was);
-      changes.add(
-          new Change(
-              was == null ? Status.NEW : Status.STILL_OPEN,
-              finding,
-              was == null ? "-" : requireNonNull(before).status(was),
-              requireNonNull(after).status(finding)));
-    }
-    // In a suite one caller of a line stands for the rest, so the others are open while it is.
-    List<Finding> open = earlier.stream().filter(finding -> !gone.contains(finding)).toList();
-    for (Finding finding : List.copyOf(gone)) {
-      if (Sameness.onItsLine(finding, open).findAny().isPresent()) {
-        gone.remove(finding);
-        String status = requireNonNull(before).status(finding);
-        changes.add(new Change(Status.STILL_OPEN, finding, status, status));
-      }
-    }
-    gone.forEach(
-        finding ->
-            changes.add(
-                new Change(
-                    retested ? Status.FIXED : Status.NOT_RETESTED,
-                    finding,
-                    requireNonNull(before).status(finding),
-                    "-")));
-    return changes.stream().sorted(Comparator.comparing(Change::status)).toList();
   }
 
   private static Verdict judge(List<Pair> pairs, Report after) {
@@ -231,6 +180,10 @@ public record Comparison(
 
   public List<Change> changes() {
     return scenarios.stream().flatMap(pair -> pair.changes().stream()).toList();
+  }
+
+  public List<Change> rows() {
+    return scenarios.stream().flatMap(pair -> pair.rows().stream()).toList();
   }
 
   public long count(Status status) {

@@ -37,7 +37,7 @@ final class Doubts {
       doubts.add("only a part of " + now.shards() + " shards ran");
     }
     if (was.suite() != null && now.suite() != null) {
-      doubts.addAll(ofSuite(was.suite(), now.suite()));
+
       for (String scope : List.of("include", "since")) {
         if (!option(after, scope).equals(option(before, scope))) {
           doubts.add("ran with another --" + scope);
@@ -171,7 +171,7 @@ final class Doubts {
   }
 
   /** A finding vanishes just as well with the test that reached it. */
-  private static List<String> ofSuite(Suite was, Suite now) {
+  static List<String> ofSuite(Suite was, Suite now) {
     List<String> doubts = new ArrayList<>();
     if (now.tests() < was.tests()) {
       doubts.add("fewer tests ran: " + now.tests() + ", was " + was.tests());
@@ -181,10 +181,6 @@ final class Doubts {
         "newly set aside: ",
         now.setAside().stream().map(Suite.SetAside::test).toList(),
         was.setAside().stream().map(Suite.SetAside::test).toList());
-    if (now.sites().stream().filter(Suite.Reached::isMissed).count()
-        > was.sites().stream().filter(Suite.Reached::isMissed).count()) {
-      doubts.add("more sites were not raced: the later report lists each, with its reason");
-    }
     return doubts;
   }
 

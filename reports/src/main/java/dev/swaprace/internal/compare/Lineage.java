@@ -13,6 +13,13 @@ public interface Lineage {
     return finding.cause().equals(cause);
   }
 
+  /**
+   * Say whether the code of an earlier finding is known to be gone, so that no test can reach it.
+   */
+  default boolean isDeleted(Finding finding) {
+    return false;
+  }
+
   /** Say whether an earlier scenario holds a later one among others. */
   default boolean gathers(ScenarioReport before, ScenarioReport after) {
     return false;

@@ -38,8 +38,8 @@ final class LostChecks {
                         .anyMatch(entry -> later.contains(entry) && !earlier.contains(entry)))
         .map(
             race ->
-                "has lost a check: a link that is there from the start now does the harm that took"
-                    + " a race at "
+                "the code has lost a check: a link that is there from the start now does the harm"
+                    + " that took a race at "
                     + race.site().label()
                     + ". Refuse that link")
         .distinct()

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.model.secret.Mask;
+import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
@@ -183,7 +184,10 @@ final class SameTest {
     List<String> fewest =
         (ofTest.isEmpty() ? ofMethod : ofTest)
             .stream()
-                .map(now -> between(was.clean(), now.clean(), sameTest.test(now)))
+                .map(
+                    now ->
+                        between(
+                            asCompared(was, finding), asCompared(now, finding), sameTest.test(now)))
                 .min(Comparator.comparingInt(List::size))
                 .orElse(
                     List.of(
@@ -198,6 +202,19 @@ final class SameTest {
               + test
               + " reached was raced through another test, which has its own fixture.");
     }
+  }
+
+  /**
+   * What a test generates may hold the time, as an archive does. So its content counts only where
+   * that was the attack.
+   */
+  private static CleanRun asCompared(Suite.Raced raced, Finding finding) {
+    return finding.example().schedule().actions().isEmpty()
+        ? raced.clean()
+        : Records.replace(
+            raced.clean(),
+            CleanRun.Item.class,
+            item -> new CleanRun.Item(item.name(), item.state().replaceFirst(" .*", "")));
   }
 
   private List<String> between(CleanRun was, CleanRun now, boolean sameTest) {

@@ -4,18 +4,25 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.Judgement;
+import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Say when a finding of one run is that of another. */
 final class Sameness {
   private Sameness() {}
 
   static boolean isStillThere(Finding was, Finding is, boolean sameCause) {
-    return is.severity().compareTo(was.severity()) <= 0 && (sameCause || isRenamed(was, is));
+    return is.severity().compareTo(was.severity()) <= 0
+        && (sameCause || isRenamed(was, is) || isMoved(was, is));
   }
 
   /**
@@ -93,5 +100,57 @@ final class Sameness {
         .skip(Math.max(0, finding.example().timeline().size() - 1))
         .map(words)
         .toList();
+  }
+
+  static boolean isInSuite(Finding finding) {
+    return finding.example().test() != null;
+  }
+
+  /** The same call, with the same harm, has gone into a helper or come out of one. */
+  static boolean isMoved(Finding was, Finding is) {
+    if (was.identity() == null
+        || was.harm() != is.harm()
+        || was.harm() == Harm.AUDIT
+        || was.timing() != is.timing()
+        || !was.site().hasLine()
+        || !is.site().hasLine()) {
+      return false;
+    }
+    Function<Example.Event, String> words = isInSuite(was) ? Example.Event::verb : Sameness::inFull;
+    List<String> earlier = methods(was);
+    List<String> later = methods(is);
+    return calls(was, words).equals(calls(is, words))
+        && (later.indexOf(earlier.get(0)) > 0 || earlier.indexOf(later.get(0)) > 0);
+  }
+
+  /** Its function is no longer in a suite, and another has the very same lines and harm. */
+  static boolean isRelocated(Finding was, Finding is, @Nullable Suite now) {
+    return now != null
+        && was.harm() == is.harm()
+        && was.flaw() == is.flaw()
+        && was.site().hasLine()
+        && now.sites().stream().noneMatch(site -> site.functions().contains(methods(was).get(0)))
+        && !texts(was).isEmpty()
+        && texts(was).equals(texts(is));
+  }
+
+  /** Give the source of its line and of its guard's, as far as its report shows them. */
+  private static List<String> texts(Finding finding) {
+    return Stream.concat(
+            Stream.of(finding.site()), Stream.ofNullable(finding.judgement()).map(Judgement::guard))
+        .filter(Objects::nonNull)
+        .flatMap(site -> site.line().stream())
+        .flatMap(frame -> text(finding, frame).stream())
+        .toList();
+  }
+
+  private static Optional<String> text(Finding finding, Frame frame) {
+    return Stream.ofNullable(finding.example().source())
+        .flatMap(List::stream)
+        .filter(
+            shown -> Paths.leaf(shown.file()).equals(frame.file()) && shown.first() <= frame.line())
+        .flatMap(shown -> shown.lines().stream().skip(frame.line() - shown.first()).limit(1))
+        .map(String::strip)
+        .findFirst();
   }
 }

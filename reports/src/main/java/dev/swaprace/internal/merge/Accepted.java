@@ -4,45 +4,56 @@ import dev.swaprace.internal.migration.AcceptedIds;
 import dev.swaprace.internal.migration.FormerIds;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.TextFile;
 import dev.swaprace.internal.system.text.UsageException;
+import dev.swaprace.internal.system.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Hold the findings that a team has accepted, each with its reason. */
 public final class Accepted {
-  public static final Accepted NONE = new Accepted("", Map.of(), "");
+  public static final Accepted NONE = new Accepted("", Map.of(), List.of(), "");
 
   private final String file;
   private final Map<String, String> reasons;
+  private final List<AcceptedLine> lines;
   private final String report;
 
-  private Accepted(String file, Map<String, String> reasons, String report) {
+  private Accepted(
+      String file, Map<String, String> reasons, List<AcceptedLine> lines, String report) {
+    this.lines = lines;
     this.report = report;
     this.file = file;
     this.reasons = reasons;
   }
 
   /**
-   * Read lines of an id and a reason.
+   * Read the lines of {@code swaprace accept}, and those of an id and a reason.
    *
    * @throws UsageException naming the file and line of the first mistake
    */
   public static Accepted read(Path file) {
     Map<String, String> reasons = new LinkedHashMap<>();
+    List<AcceptedLine> written = new ArrayList<>();
     List<String> lines = lines(file);
     for (int i = 0; i < lines.size(); i++) {
       // Text that was copied from a page may have no-break spaces.
@@ -55,12 +66,12 @@ public final class Accepted {
       String id = words[0].toLowerCase(Locale.ROOT);
       String reason = words.length > 1 ? words[1] : "";
       if (id.equals("version")) {
-        if (!reason.matches("1\\s*(#.*)?")) {
+        if (!reason.matches("[12]\\s*(#.*)?")) {
           throw new UsageException(
-              where
-                  + "this Swaprace reads only version 1 of the file. Upgrade Swaprace, or write"
-                  + " \"version 1\".");
+              where + "this Swaprace reads only versions 1 and 2 of the file. Upgrade Swaprace.");
         }
+      } else if (AcceptedLine.startsWith(id)) {
+        written.add(AcceptedLine.parse(line, where));
       } else if (!id.matches("[0-9a-f]{8}")) {
         throw new UsageException(
             where
@@ -75,7 +86,7 @@ public final class Accepted {
         throw new UsageException(where + id + " is listed twice. Keep one line for it.");
       }
     }
-    return new Accepted(file.toString(), reasons, "REPORT.json");
+    return new Accepted(file.toString(), reasons, written, "REPORT.json");
   }
 
   /** Read the file that the options name, if they do. */
@@ -86,7 +97,7 @@ public final class Accepted {
 
   /** Learn where the report goes, for the command that rewrites this file. */
   public Accepted reportedIn(Path out) {
-    return new Accepted(file, reasons, out.resolve("report.json").toString());
+    return new Accepted(file, reasons, lines, out.resolve("report.json").toString());
   }
 
   private static List<String> lines(Path file) {
@@ -98,7 +109,7 @@ public final class Accepted {
               + file
               + ": "
               + FileErrors.describe(e)
-              + ". Name a text file with a line \"ID REASON\" for each finding.",
+              + ". Check its path, or leave the option out until swaprace accept has written it.",
           e);
     }
   }
@@ -111,31 +122,82 @@ public final class Accepted {
 
   /** Say whether a finding is listed, by today's id or an older one. */
   public boolean lists(Finding finding) {
-    return reasons.containsKey(finding.id())
+    return reasonFor(AcceptedLine.Kind.CAUSE, finding.spot()).isPresent()
+        || reasons.containsKey(finding.id())
         || FormerIds.mayAccept(finding).anyMatch(reasons::containsKey);
   }
 
-  /** Mark the accepted findings, and judge again. */
+  boolean lists(AcceptedLine line) {
+    return line.keys().stream().allMatch(key -> reasonFor(line.kind(), key).isPresent());
+  }
+
+  private Optional<String> reasonFor(AcceptedLine.Kind kind, String key) {
+    return lines.stream()
+        .filter(line -> line.kind() == kind && line.keys().contains(key))
+        .map(AcceptedLine::reason)
+        .findFirst();
+  }
+
+  /** Mark the accepted findings and lines, and judge again. */
   public ScenarioReport apply(ScenarioReport scenario) {
     AcceptedIds.Upgraded today = AcceptedIds.upgrade(reasons, scenario, file, report);
-    Map<String, String> accepted = today.reasons();
     List<Finding> findings =
         scenario.findings().stream()
             .map(
                 finding ->
-                    accepted.containsKey(finding.id())
-                        ? finding.withAccepted(accepted.get(finding.id()))
-                        : finding)
+                    Optional.ofNullable(today.reasons().get(finding.id()))
+                        .or(() -> reasonFor(AcceptedLine.Kind.CAUSE, finding.spot()))
+                        .map(finding::withAccepted)
+                        .orElse(finding))
             .toList();
-    return (findings.equals(scenario.findings())
-            ? scenario
-            : scenario.with(findings, scenario.reasons()))
+    return withLines(
+            findings.equals(scenario.findings())
+                ? scenario
+                : scenario.with(findings, scenario.reasons()))
         .noting(today.notes());
+  }
+
+  private ScenarioReport withLines(ScenarioReport scenario) {
+    if (lines.stream().noneMatch(line -> line.kind() == AcceptedLine.Kind.LINE)) {
+      return scenario;
+    }
+    Coverage coverage =
+        Records.replace(
+            scenario.coverage(),
+            Suite.Reached.class,
+            site ->
+                reasonFor(AcceptedLine.Kind.LINE, site.key())
+                    .filter(reason -> site.isMissed())
+                    .map(site::acceptedFor)
+                    .orElse(site));
+    Suite suite = coverage.suite();
+    return suite == null
+        ? scenario
+        : scenario
+            .covering(coverage)
+            .saying(scenario.typedNotes(), suite.reasonsOfSum(scenario.typedReasons()))
+            .judged();
+  }
+
+  /** Only a whole run of a project's tests can show that a line accepts nothing. */
+  private Stream<AcceptedLine> staleIn(List<ScenarioReport> scenarios) {
+    Set<String> keys = new HashSet<>();
+    for (ScenarioReport scenario : scenarios) {
+      Suite suite = scenario.coverage().suite();
+      if (suite == null
+          || !scenario.reasons().isEmpty()
+          || suite.count(Suite.State.LEFT_OUT) + suite.count(Suite.State.OTHER_SHARD) > 0) {
+        return Stream.empty();
+      }
+      scenario.findings().forEach(finding -> keys.addAll(List.of(finding.spot(), finding.id())));
+      suite.sites().stream().filter(Suite.Reached::isUnraced).forEach(site -> keys.add(site.key()));
+    }
+    return lines.stream().filter(line -> Collections.disjoint(line.keys(), keys));
   }
 
   /** Mark the accepted findings, judge again, and note each id that matches nothing. */
   public Report apply(Report report) {
-    if (reasons.isEmpty()) {
+    if (reasons.isEmpty() && lines.isEmpty()) {
       return report;
     }
     List<ScenarioReport> scenarios = new ArrayList<>();
@@ -152,6 +214,17 @@ public final class Accepted {
               + file
               + ".");
     }
+    staleIn(scenarios)
+        .forEach(
+            line ->
+                notes.add(
+                    "The accepted "
+                        + Words.of(line.kind())
+                        + " in "
+                        + line.place()
+                        + " is not in this run. If it is fixed or was edited, remove its line from "
+                        + file
+                        + "."));
     return report.with(scenarios, List.copyOf(notes));
   }
 

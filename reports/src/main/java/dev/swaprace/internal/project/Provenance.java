@@ -21,24 +21,29 @@ public final class Provenance {
   private final Invocation invocation;
   private final Map<String, Excerpts> excerpts = new HashMap<>();
 
-  private Provenance(List<String> command, Function<File, Invocation.Checkout> git) {
+  private Provenance(
+      List<String> command, String directory, Function<File, Invocation.Checkout> git) {
     invocation =
         new Invocation(
             Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
             command,
-            Git.top(new File(System.getProperty("user.dir", "."))).map(git).orElse(null));
+            Git.top(new File(directory)).map(git).orElse(null));
   }
 
   /** Look at the working directory, before any target runs. */
   public static Provenance of(List<String> command) {
-    return new Provenance(command, Git::asked);
+    return of(command, System.getProperty("user.dir", "."));
+  }
+
+  public static Provenance of(List<String> command, String directory) {
+    return new Provenance(command, directory, Git::asked);
   }
 
   /**
    * Do so inside the user's JVM, where a process that Swaprace starts could pass for a target's.
    */
   public static Provenance ofThisJvm() {
-    return new Provenance(BuildTool.invocation(), Git::read);
+    return new Provenance(BuildTool.invocation(), System.getProperty("user.dir", "."), Git::read);
   }
 
   public Invocation invocation() {

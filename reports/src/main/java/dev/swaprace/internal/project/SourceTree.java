@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.report.Excerpt;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.system.text.Paths;
 import java.io.File;
@@ -90,6 +92,30 @@ public final class SourceTree {
     return path != null && path.startsWith("/") && new File(path).isFile()
         ? Optional.of(real(new File(path)))
         : inRepository(frame).map(found -> new File(repository, found));
+  }
+
+  /** Say whether the function that a finding of another commit lies in has been deleted since. */
+  public boolean hasLostFunctionOf(Finding finding) {
+    return finding
+        .site()
+        .users()
+        .filter(frame -> frame.function().matches("[\\w$.:]+"))
+        .filter(
+            frame ->
+                shownIn(finding, frame)
+                    .map(name -> SourceFile.text(new File(repository, name)))
+                    .filter(text -> !text.contains(frame.function().replaceFirst(".*[.:]", "")))
+                    .isPresent())
+        .isPresent();
+  }
+
+  /** Give the path in its repository that a finding shows for a frame's source. */
+  private static Optional<String> shownIn(Finding finding, Frame frame) {
+    return Stream.ofNullable(finding.example().source())
+        .flatMap(List::stream)
+        .map(Excerpt::file)
+        .filter(name -> !name.startsWith("/") && Paths.leaf(name).equals(frame.file()))
+        .findFirst();
   }
 
   /** Name a file from the repository, if it lies there. */

@@ -126,12 +126,21 @@ final class CauseWords {
     Optional<Frame> line = site.line();
     return site.label()
         + line.filter(frame -> !frame.method().isEmpty())
-            .map(frame -> ", in " + frame.method())
+            .map(frame -> ", in " + frame.function())
             .orElse("")
         + site.users()
             .filter(frame -> !Optional.of(frame).equals(line))
             .map(frame -> "; from your " + frame.label())
             .orElse("");
+  }
+
+  /** Give the user's own line that a fix would change, with its function. */
+  static String edit(Cause cause) {
+    Site use = cause.use();
+    return use.users()
+        .filter(frame -> !use.line().equals(Optional.of(frame)))
+        .map(frame -> frame.label() + ", in " + frame.function() + ", which calls " + use.label())
+        .orElseGet(() -> line(use));
   }
 
   /** Give the line of a cause's check, with its caller where it lies in a helper. */

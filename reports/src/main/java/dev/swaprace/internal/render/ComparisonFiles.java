@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.compare.Comparison;
 import dev.swaprace.internal.model.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,16 +17,40 @@ import java.util.stream.Stream;
 
 /** Show a comparison on the console, as a page and as Markdown. */
 public final class ComparisonFiles {
+  private static final String PAGE = "comparison.html";
+  private static final String TEXT = "comparison.md";
+
   private ComparisonFiles() {}
 
   /** Write {@code comparison.html} and {@code comparison.md}, and return the page's path. */
   public static Path write(Comparison comparison, Path out) {
-    Path page = out.resolve("comparison.html");
-    Path text = out.resolve("comparison.md");
-    ReportFiles.prepare(out, List.of(page, text));
-    ReportFiles.save(page, Html.render(comparison));
-    ReportFiles.save(text, markdown(comparison));
-    return page;
+    return write(comparison, out, out.resolve("report.json"));
+  }
+
+  /** Also take the path of the later report, which the commands of a review name. */
+  public static Path write(Comparison comparison, Path out, Path reportJson) {
+    ReportFiles.prepare(out, in(out));
+    ReportFiles.save(out.resolve(PAGE), Html.render(comparison));
+    ReportFiles.save(
+        out.resolve(TEXT),
+        comparison.gatesOnNew() ? Review.markdown(comparison, reportJson) : markdown(comparison));
+    return out.resolve(PAGE);
+  }
+
+  private static List<Path> in(Path out) {
+    return List.of(out.resolve(PAGE), out.resolve(TEXT));
+  }
+
+  /** Remove those of an earlier run, or nothing if one of the files is the user's. */
+  public static void remove(Path out) {
+    ReportFiles.prepare(out, in(out));
+    try {
+      for (Path file : in(out)) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException e) {
+      throw ReportFiles.unwritable(out, e);
+    }
   }
 
   /** Show a comparison as plain text, ending in its verdict. */
@@ -44,7 +70,7 @@ public final class ComparisonFiles {
     for (Comparison.Pair pair : comparison.scenarios()) {
       lines.addAll(List.of("", pair.label() + ": " + ComparisonWords.transition(pair)));
       targets(pair).forEach(line -> lines.add("  " + line));
-      ComparisonWords.parts(pair.changes())
+      ComparisonWords.parts(pair.rows())
           .forEach(
               (part, changes) -> {
                 lines.add("  " + part.heading);
@@ -107,13 +133,16 @@ public final class ComparisonFiles {
     return Columns.align(rows);
   }
 
+  static String head(Comparison comparison) {
+    return Markdown.head(
+        "Swaprace comparison",
+        ComparisonWords.heading(comparison),
+        ComparisonWords.summary(comparison));
+  }
+
   private static String markdown(Comparison comparison) {
     List<String> blocks = new ArrayList<>();
-    blocks.add(
-        Markdown.head(
-            "Swaprace comparison",
-            ComparisonWords.heading(comparison),
-            ComparisonWords.summary(comparison)));
+    blocks.add(head(comparison));
     ComparisonWords.others(comparison).forEach(line -> blocks.add(line + ".\n\n"));
     sides(comparison)
         .forEach(
@@ -135,7 +164,7 @@ public final class ComparisonFiles {
       targets(pair).forEach(line -> blocks.add("\n" + Markdown.code(line) + "\n"));
       pair.doubts().forEach(doubt -> blocks.add("\nNot proved: " + Markdown.code(doubt) + "\n"));
       pair.notes().forEach(note -> blocks.add("\nNote: " + Markdown.code(note) + "\n"));
-      ComparisonWords.parts(pair.changes())
+      ComparisonWords.parts(pair.rows())
           .forEach(
               (part, changes) -> {
                 blocks.add(

@@ -10,6 +10,7 @@ import dev.swaprace.internal.compare.Comparison.Status;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ComparisonWords {
   /** Sort changes by what they mean for a run. */
   enum Part {
-    RED("Red findings"),
+    RED("Causes"),
     ACCEPTED("Accepted findings"),
     ALLOWED("Allowed findings"),
     WARNING("Warnings"),
@@ -71,7 +72,9 @@ final class ComparisonWords {
   }
 
   static String describe(Change change) {
-    return Phrases.headline(change.finding()) + " at " + change.finding().site().label();
+    return change.isRed() && change.finding().flaw() != null
+        ? CauseTitle.of(change.finding())
+        : Phrases.headline(change.finding()) + " at " + change.finding().site().label();
   }
 
   /** Give the reason for which a finding is accepted or is only a warning; or nothing. */
@@ -86,16 +89,26 @@ final class ComparisonWords {
     return why.isEmpty() ? "" : "Only a warning: " + why;
   }
 
+  /** Give the first reason why a comparison is inconclusive; or nothing. */
+  static String whyInconclusive(Comparison comparison) {
+    return comparison.verdict() != Verdict.INCONCLUSIVE
+        ? ""
+        : Stream.concat(
+                comparison.reasons().stream(),
+                comparison.scenarios().stream().flatMap(pair -> pair.doubts().stream()))
+            .findFirst()
+            .map(doubt -> "Not proved: " + doubt)
+            .orElse("");
+  }
+
   static String transition(Comparison.Pair pair) {
     return "was " + heading(pair.before()).text() + ", now " + heading(pair.after()).text();
   }
 
-  /**
-   * Say what became of the findings that failed the earlier run, and what newly fails the later.
-   */
+  /** Say what became of the causes that failed the earlier run, and what newly fails the later. */
   static String summary(Comparison comparison) {
     List<Change> red =
-        comparison.changes().stream().filter(change -> change.before().equals("RED")).toList();
+        comparison.rows().stream().filter(change -> change.before().equals("RED")).toList();
     StringJoiner open = new StringJoiner(", ", " (", ")").setEmptyValue("");
     add(open, count(red, change -> change.after().equals("ACCEPTED")), "now accepted");
     add(open, count(red, change -> change.after().equals("ALLOWED")), "now allowed");
@@ -106,24 +119,25 @@ final class ComparisonWords {
     StringJoiner words = new StringJoiner(", ");
     words.add(
         red.isEmpty()
-            ? "no red finding before"
-            : count(red, Status.FIXED) + " of " + Text.count(red.size(), "red finding") + " fixed");
+            ? "no failing cause before"
+            : count(red, Status.FIXED) + " of " + Text.count(red.size(), "cause") + " fixed");
     if (!red.isEmpty()) {
       words.add(count(red, Status.STILL_OPEN) + " still open" + open);
     }
-    words.add(
-        count(comparison.changes(), change -> change.isRed() && !change.before().equals("RED"))
-            + " new");
+    words.add(Text.count(count(comparison.rows(), Change::isNewlyRed), "new cause"));
     add(words, count(red, Status.NOT_RETESTED), "not retested");
     long doubtful =
         comparison.scenarios().stream().filter(pair -> !pair.doubts().isEmpty()).count();
-    return words + (doubtful > 0 ? "; " + Text.count(doubtful, "scenario") + " not proved" : "");
+    return words
+        + (doubtful > 0 && (!comparison.gatesOnNew() || comparison.verdict() != Verdict.GREEN)
+            ? "; " + Text.count(doubtful, "scenario") + " not proved"
+            : "");
   }
 
   /** Count what failed neither run, a line for each part. */
   static List<String> others(Comparison comparison) {
     List<String> lines = new ArrayList<>();
-    parts(comparison.changes())
+    parts(comparison.rows())
         .forEach(
             (part, changes) -> {
               StringJoiner counts = new StringJoiner(", ", part.heading + ": ", "");

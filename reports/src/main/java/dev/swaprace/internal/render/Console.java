@@ -4,6 +4,7 @@ import static dev.swaprace.internal.system.text.Text.printable;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Show a report as plain text. */
 public final class Console {
@@ -57,6 +59,7 @@ public final class Console {
     lines(out, "Not proved: ", report.reasons());
     Heading heading = Heading.of(report);
     out.append(next(heading));
+    lines(out, "", NextSteps.of(report, reportJson));
     out.append("Report: ")
         .append(printable(reportJson.resolveSibling("report.html").toString()))
         .append('\n');
@@ -104,7 +107,7 @@ public final class Console {
       if (cause.lead().flaw() == Flaw.FOLLOWS_LINKS && !verbose) {
         followed.add(cause);
       } else {
-        texts.add(FindingText.full(scenario, cause, texts.size() + 1, reportJson, verbose));
+        texts.add(FindingText.of(scenario, cause, texts.size() + 1, reportJson, verbose));
       }
     }
     if (!followed.isEmpty()) {
@@ -120,7 +123,7 @@ public final class Console {
     List<Finding> lesser =
         causes.stream()
             .filter(cause -> !cause.lead().fails(scenario.coverage().failOn()))
-            .flatMap(cause -> cause.findings().stream())
+            .flatMap(cause -> verbose ? cause.findings().stream() : Stream.of(cause.lead()))
             .filter(finding -> verbose || !finding.isMeant())
             .toList();
     int shown = verbose ? lesser.size() : Math.min(MAX_LINES, lesser.size());
@@ -145,15 +148,17 @@ public final class Console {
       lines(out, "  ", FlagsByMethod.lines(scenario, flags, verbose));
     } else if (verbose) {
       lines(out, "  ", flags.stream().map(flag -> FindingText.line(scenario, flag)).toList());
-    } else if (!flags.isEmpty()) {
-      out.append("  ")
-          .append(Text.count(flags.size(), "audit flag"))
-          .append(" that no finding proves; --verbose lists them.\n");
     }
     Optional.ofNullable(scenario.coverage().suite())
         .ifPresent(suite -> lines(out, "  ", SuiteWords.lines(suite, verbose)));
     lines(out, "  Not proved: ", scenario.reasons());
-    lines(out, "  Note: ", scenario.notes());
+    lines(
+        out,
+        "  ",
+        notes(
+            scenario,
+            scenario.coverage().mode() == Coverage.Mode.AUDIT ? 0 : flags.size(),
+            verbose));
     lines(out, "  ", List.of(Phrases.coverage(scenario)));
     if (verbose && scenario.verdict() == Verdict.GREEN) {
       lines(
@@ -168,6 +173,30 @@ public final class Console {
       lines(out, "  Not covered: ", List.of(NotCovered.inShort(scenario)));
     }
     return out.toString();
+  }
+
+  /** Notes on what was left out ask for no action, so several share a line with the audit flags. */
+  private static List<String> notes(ScenarioReport scenario, int flags, boolean verbose) {
+    List<Note> minor =
+        scenario.typedNotes().stream()
+            .filter(note -> note.isOfGap() || note.topic() == Note.Topic.ESCAPES)
+            .toList();
+    List<Note> folded = verbose || minor.size() < 2 ? List.of() : minor;
+    List<String> lines = new ArrayList<>();
+    scenario.typedNotes().stream()
+        .filter(note -> !folded.contains(note))
+        .forEach(note -> lines.add("Note: " + note.text()));
+    List<String> more = new ArrayList<>();
+    if (!folded.isEmpty()) {
+      more.add(folded.size() + " notes on what was left out");
+    }
+    if (!verbose && flags > 0) {
+      more.add(Text.count(flags, "audit flag") + " that no finding proves");
+    }
+    if (!more.isEmpty()) {
+      lines.add("The report and --verbose also have " + String.join(", and ", more) + ".");
+    }
+    return lines;
   }
 
   /** Show the verdict of each scenario on each target. */

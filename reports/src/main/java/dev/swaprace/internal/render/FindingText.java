@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 
 /** Lay out a cause as plain text, with the target and the attacker side by side. */
 final class FindingText {
@@ -22,11 +21,10 @@ final class FindingText {
   private static final int ATTACKER_COLUMN = 60;
 
   private static final int MAX_FRAMES = 6;
-  private static final int MAX_HARMS = 12;
 
   private FindingText() {}
 
-  static String full(
+  static String of(
       ScenarioReport scenario, Cause cause, int number, Path reportJson, boolean verbose) {
     Finding lead = cause.lead();
     StringBuilder out = new StringBuilder();
@@ -34,11 +32,32 @@ final class FindingText {
         .append("  Cause ")
         .append(number)
         .append(": ")
-        .append(printable(CauseWords.heading(cause)))
-        .append('\n');
-    String explanation = CauseWords.explanation(cause);
-    out.append(explanation.isEmpty() ? "" : "  " + explanation + "\n").append('\n');
+        .append(printable(CauseTitle.of(cause)))
+        .append("\n\n");
     timeline(out, lead);
+    field(out, "Kind", CauseWords.heading(cause));
+    if (verbose) {
+      details(out, scenario, cause);
+    } else {
+      field(out, "Finding", damage(lead));
+      field(out, "Worst", cause.worst().harm() == lead.harm() ? "" : damage(cause.worst()));
+      field(out, "Edit", CauseWords.edit(cause));
+      Phrases.library(lead).forEach(frame -> field(out, "", "through " + Phrases.frame(frame)));
+      field(out, "Test", SuiteWords.test(lead));
+      field(out, "No line", CauseWords.noLine(lead.site()));
+    }
+    remedy(out, List.of(cause));
+    field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
+    return out.toString();
+  }
+
+  private static String damage(Finding finding) {
+    return finding.id() + " at " + finding.site().label() + ": " + Phrases.headline(finding);
+  }
+
+  private static void details(StringBuilder out, ScenarioReport scenario, Cause cause) {
+    Finding lead = cause.lead();
+    field(out, "", CauseWords.explanation(cause));
     field(out, "Check", CauseWords.check(cause).orElse(""));
     field(out, "Use", CauseWords.line(cause.use()));
     for (Frame frame : Phrases.library(lead)) {
@@ -50,15 +69,12 @@ final class FindingText {
         .limit(MAX_FRAMES)
         .forEach(frame -> field(out, "", "from " + Phrases.frame(frame)));
     cause.findings().stream()
-        .map(finding -> finding.example().test())
-        .filter(Objects::nonNull)
         .map(SuiteWords::test)
         .distinct()
         .limit(MAX_FRAMES)
         .forEach(test -> field(out, "Test", test));
     field(out, "No line", CauseWords.noLine(lead.site()));
-    int shown = verbose ? cause.findings().size() : Math.min(MAX_HARMS, cause.findings().size());
-    for (Finding finding : cause.findings().subList(0, shown)) {
+    for (Finding finding : cause.findings()) {
       field(
           out,
           "Finding",
@@ -75,24 +91,13 @@ final class FindingText {
       String why = WarningWords.why(scenario, finding);
       field(out, "", why.isEmpty() ? "" : "Only a warning: " + why);
     }
-    field(
-        out,
-        "",
-        shown < cause.findings().size()
-            ? "and " + (cause.findings().size() - shown) + " more; --verbose lists them"
-            : "");
-    remedy(out, List.of(cause));
-    for (String caveat : lead.caveats()) {
-      field(out, "Caveat", caveat);
-    }
-    field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
-    return out.toString();
+    field(out, "Needs", lead.needs());
+    lead.caveats().forEach(caveat -> field(out, "Caveat", caveat));
   }
 
-  /** Say what the first of some causes needs and how to fix it, and how to allow them all. */
+  /** Say how to fix the first of some causes, and how to allow them all. */
   static void remedy(StringBuilder out, List<Cause> causes) {
     Finding lead = causes.get(0).lead();
-    field(out, "Needs", lead.needs());
     field(out, "Fix", Fixes.words(lead.fix()));
     Fixes.code(lead.fix()).forEach(line -> field(out, "", line));
     field(out, "Allow", CauseWords.allowance(causes));

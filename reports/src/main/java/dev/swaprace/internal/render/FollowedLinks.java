@@ -13,11 +13,8 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** Lay out the causes in which links are simply followed, as one short block of plain text. */
@@ -41,12 +38,7 @@ final class FollowedLinks {
         .append("\n  ")
         .append(CauseWords.explanation(causes.get(0)))
         .append("\n\n");
-    List<Finding> findings =
-        causes.stream()
-            .flatMap(cause -> cause.findings().stream())
-            .filter(finding -> finding.fails(scenario.coverage().failOn()))
-            .toList();
-    List<String> lines = byFile(findings);
+    List<String> lines = byFile(causes.stream().map(Cause::worst).toList());
     lines.stream()
         .limit(MAX_LINES)
         .forEach(line -> out.append("  ").append(printable(line)).append('\n'));
@@ -54,27 +46,17 @@ final class FollowedLinks {
         lines.size() > MAX_LINES
             ? "  and " + (lines.size() - MAX_LINES) + " more lines\n\n"
             : "\n");
-    Finding lead = causes.get(0).lead();
+    Finding lead = causes.get(0).worst();
     FindingText.timeline(out, lead);
-    FindingText.field(out, "Use", CauseWords.line(causes.get(0).use()));
-    FindingText.field(
-        out, "Test", Optional.ofNullable(lead.example().test()).map(SuiteWords::test).orElse(""));
+    FindingText.field(out, "Edit", CauseWords.edit(causes.get(0)));
+    FindingText.field(out, "Test", SuiteWords.test(lead));
     FindingText.field(out, "No line", CauseWords.noLine(lead.site()));
     FindingText.remedy(out, causes);
-    findings.stream()
-        .flatMap(finding -> finding.caveats().stream())
-        .distinct()
-        .limit(3)
-        .forEach(caveat -> FindingText.field(out, "Caveat", caveat));
     FindingText.field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
-    FindingText.field(
-        out,
-        "More",
-        findings.size() > 1 ? "--verbose and the report show each finding in full" : "");
     return out.toString();
   }
 
-  /** Give a line for each file, and below it one for each harm of each of its lines. */
+  /** Give a line for each file, and below it one for the worst harm of each cause. */
   private static List<String> byFile(List<Finding> findings) {
     List<String> lines = new ArrayList<>();
     findings.stream()
@@ -83,28 +65,17 @@ final class FollowedLinks {
         .forEach(
             (file, its) -> {
               lines.add(file);
-              Collection<List<Finding>> rows =
-                  its.stream()
-                      .collect(
-                          groupingBy(
-                              finding -> finding.site().label() + finding.title(),
-                              LinkedHashMap::new,
-                              toList()))
-                      .values();
-              rows.forEach(alike -> lines.add(row(alike)));
+              its.forEach(
+                  finding ->
+                      lines.add(
+                          "  Finding "
+                              + finding.id()
+                              + " at "
+                              + finding.site().label()
+                              + ": "
+                              + finding.title()));
             });
     return lines;
-  }
-
-  private static String row(List<Finding> alike) {
-    Finding first = alike.get(0);
-    return "  Finding "
-        + first.id()
-        + " at "
-        + first.site().label()
-        + ": "
-        + first.title()
-        + (alike.size() > 1 ? ", and " + (alike.size() - 1) + " more like it" : "");
   }
 
   private static String source(Finding finding) {

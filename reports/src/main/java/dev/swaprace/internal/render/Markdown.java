@@ -114,7 +114,7 @@ final class Markdown implements Format {
     return code(raw).replace("\\|", "\\\\x7c").replace("|", "\\|");
   }
 
-  private static String fenced(String printable) {
+  static String fenced(String printable) {
     String fence = ticks(printable, 3);
     return fence + "text\n" + printable + fence + "\n";
   }

@@ -76,8 +76,9 @@ final class NotCovered {
 
   /** Name the attacker and the fixture in one line. */
   static String inShort(ScenarioReport scenario) {
-    return "an attacker who can "
-        + beyondReach(scenario)
+    return (scenario.schedules() == 0
+            ? "any attacker"
+            : "an attacker who can " + beyondReach(scenario))
         + "; "
         + (scenario.coverage().suite() != null
             ? "code that no raced test reaches"
@@ -114,6 +115,10 @@ final class NotCovered {
   }
 
   private void attacker() {
+    if (scenario.schedules() == 0) {
+      add("Attacker", "Every attacker, since no move was made.");
+      return;
+    }
     add(
         "Attacker",
         "Anyone who can "

@@ -51,7 +51,10 @@ public enum OwnFile {
           + " errors=\"\\d+\" skipped=\"0\">"),
   REPORT_MD("report.md", markdown("", "(no scenario ran|(no findings|\\d+ .*) in \\d+ scenario)")),
   COMPARISON_HTML("comparison.html", page("comparison")),
-  COMPARISON_MD("comparison.md", markdown(" comparison", "(no red finding|\\d+ ).*, \\d+ new")),
+  COMPARISON_MD(
+      "comparison.md",
+      markdown(" comparison", "(no red finding|no failing cause|\\d+ ).*, \\d+ new")),
+  HISTORY("\\{\\s*\"swapraceHistory\": \\d+,"),
   /** The engine's record of which build wrote each scenario. */
   BUILD("\\z|\\p{XDigit}{16} \\d+-\\d+\\n"),
   JOURNAL_LOCK("\\z"),

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Word the facts that every format states, so that they all say the same. The text is raw. */
 final class Phrases {
@@ -134,7 +135,10 @@ final class Phrases {
                 + coverage.shards()
                 + ": merge all with swaprace report."
             : "";
-    String attacker = " The attacker could " + reach(scenario) + ".";
+    String attacker =
+        scenario.schedules() == 0
+            ? " No attack was made."
+            : " The attacker could " + reach(scenario) + ".";
     return switch (coverage.mode()) {
           case SEARCH ->
               "Searched "
@@ -217,6 +221,17 @@ final class Phrases {
       }
     }
     return tally.toString();
+  }
+
+  /** Give the first reason why a report is inconclusive; or nothing. */
+  static String whyInconclusive(Report report) {
+    return report.verdict() != Verdict.INCONCLUSIVE
+        ? ""
+        : Stream.concat(
+                report.reasons().stream(),
+                report.scenarios().stream().flatMap(scenario -> scenario.reasons().stream()))
+            .findFirst()
+            .orElse("");
   }
 
   /** Sum up a whole report, to follow its verdict. */

@@ -53,11 +53,13 @@ final class RaceMap {
    * Hold a time in which a move on an entry does harm.
    *
    * @param after the last call on that entry before it; null if it is open from the start
+   * @param firstTried its first call, if no move was tried before the one before that
    * @param until the last call before which a move does harm
    */
   record Window(
       EntryName entry,
       Coverage.@Nullable Row after,
+      Coverage.@Nullable Row firstTried,
       Coverage.Row until,
       State state,
       List<Finding> findings) {}
@@ -135,6 +137,8 @@ final class RaceMap {
     Coverage.Row previous = null;
     Coverage.Row after = null;
     Coverage.Row until = null;
+    Coverage.Row firstTried = null;
+    boolean previousWasTried = true;
     for (Coverage.Row row : scenario.coverage().map()) {
       for (Coverage.Cell cell : row.cells()) {
         if (!cell.entry().equals(entry)) {
@@ -142,18 +146,20 @@ final class RaceMap {
         }
         if (state(cell) == wanted) {
           after = open.isEmpty() ? previous : after;
+          firstTried = open.isEmpty() ? (previousWasTried ? null : row) : firstTried;
           until = row;
           open.add(cell);
         } else if (until != null && (state(cell) == State.SAFE || state(cell) == State.WARNED)) {
-          windows.add(new Window(entry, after, until, wanted, findings(open)));
+          windows.add(new Window(entry, after, firstTried, until, wanted, findings(open)));
           open.clear();
           until = null;
         }
         previous = row;
+        previousWasTried = state(cell) != State.NOT_TRIED || row.isStart();
       }
     }
     if (until != null) {
-      windows.add(new Window(entry, after, until, wanted, findings(open)));
+      windows.add(new Window(entry, after, firstTried, until, wanted, findings(open)));
     }
     return windows;
   }
@@ -173,6 +179,13 @@ final class RaceMap {
     Coverage.Row after = window.after();
     if (window.until().isStart()) {
       return "before the target starts";
+    }
+    Coverage.Row first = window.firstTried();
+    if (first != null) {
+      return "just before "
+          + call(first)
+          + (first.equals(window.until()) ? "" : ", and until " + call(window.until()))
+          + "; no earlier move was tried";
     }
     return (after == null
             ? "from before the start"

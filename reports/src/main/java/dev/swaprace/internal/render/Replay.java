@@ -8,11 +8,17 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.secret.Needs;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Say how to see a finding again. */
 public final class Replay {
+  /** The words by which a command is known to run tests, where no stack shows one. */
+  private static final Pattern TESTING =
+      Pattern.compile("(--|.*:)?test|verify|pytest|unittest|tox|jest|vitest|mocha|ctest|bats");
+
   private Replay() {}
 
   /** Name the line: an audit flag was never provoked, so it is confirmed and not replayed. */
@@ -78,6 +84,12 @@ public final class Replay {
   }
 
   private static String confirmation(Origin origin, Finding finding) {
+    boolean ofTests =
+        finding.site().frames().stream().anyMatch(frame -> frame.owner() == Frame.Owner.TEST)
+            || origin.arguments().stream().map(Paths::leaf).anyMatch(TESTING.asMatchPredicate());
+    if (ofTests && !origin.arguments().isEmpty()) {
+      return "swaprace test -- " + RunWords.command(origin.arguments());
+    }
     if (finding.site().frames().isEmpty() || finding.site().command() != null) {
       String program =
           origin.arguments().isEmpty() ? "COMMAND" : Text.shell(origin.arguments().get(0));

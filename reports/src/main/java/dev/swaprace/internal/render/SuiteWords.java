@@ -1,6 +1,7 @@
 package dev.swaprace.internal.render;
 
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.text.Text;
@@ -12,11 +13,15 @@ import java.util.stream.Stream;
 final class SuiteWords {
   private static final int MAX_LINES = 10;
 
+  /** More than these are only counted, since they ask for no action. */
+  private static final int MAX_UNREACHED = 3;
+
   private SuiteWords() {}
 
   static String summary(Suite suite) {
     List<Suite.Reached> lines = suite.lines();
-    long leftOut = lines.stream().filter(line -> !line.isCovered() && !line.isMissed()).count();
+    long leftOut = lines.stream().filter(line -> !line.isCovered() && !line.isUnraced()).count();
+    long accepted = lines.stream().filter(line -> line.isUnraced() && !line.isMissed()).count();
     return "Raced "
         + raced(suite, true).size()
         + " of the "
@@ -24,6 +29,7 @@ final class SuiteWords {
         + " with file calls that "
         + Text.count(suite.tests(), "test")
         + " reached"
+        + (accepted == 0 ? "" : "; it is accepted that " + accepted + " cannot be")
         + (leftOut == 0 ? "" : "; the options leave out " + leftOut)
         + (suite.unreached().isEmpty()
             ? "."
@@ -46,7 +52,31 @@ final class SuiteWords {
     return line.line()
         + (line.test().isEmpty() ? "" : ", reached by " + line.test())
         + ". "
-        + line.reason();
+        + line.reason()
+        + (line.accepted().isEmpty() ? "" : " Accepted: " + line.accepted());
+  }
+
+  /** Count all that needs racing, whether or not a test reaches it. */
+  static String total(Suite suite) {
+    long unreached = suite.unreached().stream().map(Suite.Unreached::label).distinct().count();
+    int raced = raced(suite, true).size();
+    return "In all, "
+        + raced
+        + " of "
+        + Text.count(suite.lines().size() + unreached, "line")
+        + " with file calls "
+        + (raced == 1 ? "was" : "were")
+        + " raced: "
+        + (suite.lines().size() - raced)
+        + " reached but not raced, and "
+        + (suite.unreached().isEmpty() ? "none known" : unreached)
+        + " that no test reaches.";
+  }
+
+  /** Name the existing test that showed a finding; or nothing. */
+  static String test(Finding finding) {
+    Example.Test test = finding.example().test();
+    return test == null ? "" : test(test);
   }
 
   static String test(Example.Test test) {
@@ -86,6 +116,7 @@ final class SuiteWords {
         lines,
         "No test reaches",
         suite.unreached().stream()
+            .filter(call -> verbose || suite.unreached().size() <= MAX_UNREACHED)
             .map(call -> call.label() + ", " + call.call() + " in " + call.method()),
         verbose);
     lines.add(summary(suite));

@@ -14,10 +14,16 @@ import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.render.ReportJson;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Load a report of any release, in today's shape. */
 public final class StoredReports {
-  private static final class AcrossReleases implements Lineage {
+  private record AcrossReleases(Predicate<Finding> deleted) implements Lineage {
+    @Override
+    public boolean isDeleted(Finding finding) {
+      return deleted.test(finding);
+    }
+
     @Override
     public boolean hasCause(ScenarioReport after, Finding finding, String cause) {
       return FormerIds.hasCause(after, finding, cause);
@@ -47,8 +53,13 @@ public final class StoredReports {
   }
 
   public static Comparison compare(Path before, Path after) {
-    List<Report> both = withheldAlike(List.of(load(before), load(after)));
-    return Comparison.of(both.get(0), both.get(1), new AcrossReleases());
+    return compare(load(before), load(after), finding -> false);
+  }
+
+  /** Also take a way to tell that the code of an earlier finding is no longer there. */
+  public static Comparison compare(Report before, Report after, Predicate<Finding> deleted) {
+    List<Report> both = withheldAlike(List.of(before, after));
+    return Comparison.of(both.get(0), both.get(1), new AcrossReleases(deleted));
   }
 
   /**

@@ -4,10 +4,16 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const controls = all("#filters input, #filters select");
 const linked = () => byId(location.hash.slice(1));
 const textOf = (...parts) => parts.map((part) => part.textContent.toLowerCase()).join(" ");
+const headingsOf = (finding) => [
+  finding.closest(".scenario").querySelector("h2"),
+  ...(finding.closest(".group")?.querySelectorAll(":scope > :is(h3, p, dl), :scope > thead") ?? []),
+];
 const findings = all(".finding").map((element) => ({
   element,
-  text: textOf(element.closest(".scenario").querySelector("h2"), element),
+  text: textOf(...headingsOf(element), element),
 }));
+// Such a word stands inside many others, as "red" does in "redirected".
+const statuses = all("#status option").map((option) => option.textContent.toLowerCase());
 
 function filter() {
   const [typed = "", status, kind] = controls.map((control) => control.value);
@@ -15,7 +21,11 @@ function filter() {
   const matches = (text, itsStatus, itsKind) =>
     (!status || itsStatus === status) &&
     (!kind || itsKind === kind) &&
-    words.every((word) => text.includes(word));
+    words.every((word) =>
+      word !== "all" && statuses.includes(word)
+        ? itsStatus?.toLowerCase() === word
+        : text.includes(word),
+    );
   const filtering = Boolean(words.length || status || kind);
   const isEmpty = (part) => filtering && !part.querySelector(".finding:not([hidden])");
   for (const { element, text } of findings) {
@@ -26,7 +36,15 @@ function filter() {
     section.hidden =
       isEmpty(section) && !matches(textOf(section.querySelector("h2")), section.dataset.verdict);
   }
-  for (const link of all("#grid a")) link.hidden = byId(link.hash.slice(1)).hidden;
+  for (const link of all("#grid a")) {
+    const section = byId(link.hash.slice(1));
+    link.hidden = section.hidden;
+    const count = (selector) => section.querySelectorAll(selector).length;
+    link.querySelector(".matches").textContent =
+      filtering && count(".finding") > 0
+        ? `${count(".finding:not([hidden])")} of ${count(".finding")} shown`
+        : "";
+  }
   for (const row of all("#grid tbody tr")) row.hidden = !row.querySelector("a:not([hidden])");
   if (controls.length) {
     const shown = (parts) => `${parts.filter((part) => !part.hidden).length} of ${parts.length}`;

@@ -10,11 +10,14 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.render.ComparisonFiles;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.render.Samples;
 import dev.swaprace.internal.stored.StoredReports;
+import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
+import dev.swaprace.model.Severity;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,7 +109,7 @@ class ComparisonTest {
     Comparison comparison = Comparison.of(BEFORE, Samples.report(after));
     assertThat(ComparisonFiles.console(comparison, Path.of("page")))
         .contains(
-            doubt, "INCONCLUSIVE: 0 of 2 red findings fixed, 0 still open, 0 new, 2 not retested");
+            doubt, "INCONCLUSIVE: 0 of 1 cause fixed, 0 still open, 0 new causes, 1 not retested");
   }
 
   private static ScenarioReport representing(String entry, int planned, Finding... findings) {
@@ -179,12 +182,43 @@ class ComparisonTest {
   }
 
   @Test
+  void eachCauseOfASuiteIsJudgedByItsOwnLine() {
+    assertThat(Samples.everyState().rows())
+        .filteredOn(Comparison.Change::isRed)
+        .map(row -> row.finding().cause() + " " + row.status())
+        .containsExactly("fresh NEW", "open STILL_OPEN", "lost NOT_RETESTED", "fixed FIXED");
+  }
+
+  @Test
+  void aChangeFailsOnlyOnWhatIsNewOrNotProved() {
+    List<Suite.Reached> both =
+        List.of(
+            Samples.reached("a", 1, Suite.State.RACED), Samples.reached("b", 2, Suite.State.RACED));
+    Report one = Samples.report(Samples.suite(both, List.of(), Samples.in("a")));
+    Report two = Samples.report(Samples.suite(both, List.of(), Samples.in("a"), Samples.in("b")));
+    Report untested = Samples.report(Samples.suite(both.subList(0, 1), List.of(), Samples.in("a")));
+
+    assertThat(Comparison.of(two, one).byWhatIsNew().verdict()).isEqualTo(Verdict.GREEN);
+    assertThat(Comparison.of(one, two).byWhatIsNew().verdict()).isEqualTo(Verdict.RED);
+    assertThat(Comparison.of(two, untested).byWhatIsNew().verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @Test
+  void aFlagThatAFindingProvesIsNotListed() {
+    Finding flag = Samples.finding("f", Harm.AUDIT, Severity.WARNING, "old");
+    Report both = Samples.report(Samples.scenario("s", Samples.error("a"), flag));
+
+    assertThat(ComparisonFiles.console(Comparison.of(both, both), Path.of("page")))
+        .doesNotContain(flag.id());
+  }
+
+  @Test
   void anAcceptedFindingIsStillOpen() {
     Report after = Samples.report(Samples.scenario("s", Samples.error("a").withAccepted("fine")));
     assertThat(ComparisonFiles.console(Comparison.of(BEFORE, after), Path.of("page")))
         .containsPattern("STILL OPEN +\\w+ +RED +ACCEPTED")
-        .contains(
-            "Accepted: fine", "1 of 2 red findings fixed, 1 still open (1 now accepted), 0 new");
+        .contains("Accepted: fine", "0 of 1 cause fixed, 1 still open (1 now accepted), 0 new");
   }
 
   @Test
@@ -241,7 +275,7 @@ class ComparisonTest {
     Site site =
         Site.of(List.of(), new Site.Command("rm", "unlink, absolute", null, "It is stripped."));
     Finding.Identity identity =
-        new Finding.Identity(null, cause, List.of("tie"), "every such call on <root>/old");
+        new Finding.Identity(null, cause, List.of("tie"), "every such call on <root>/old", null);
     Finding like = Samples.error(cause);
     return Samples.report(
         Samples.scenario(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.render.Console;
 import dev.swaprace.internal.render.Samples;
 import dev.swaprace.internal.system.text.UsageException;
@@ -52,6 +53,35 @@ class AcceptedTest {
   }
 
   @Test
+  void anAcceptedCauseCoversOnlyWhatItLists() throws IOException {
+    Report first = Samples.report(Samples.scenario("s", FINDING));
+    AcceptedLine line =
+        new Acceptable(first, Accepted.NONE, "It is: ours,\n and safe").all().get(0);
+    Accepted accepted = read("version 2\n" + line.text());
+
+    assertThat(line.text()).endsWith(" in Cache.java evict: It is: ours, and safe");
+    assertThat(accepted.apply(Samples.scenario("s", FINDING, Samples.error("d"))).findings())
+        .extracting(Finding::accepted)
+        .containsExactly("It is: ours, and safe", null);
+    assertThat(new Acceptable(first, accepted, "again").all()).isEmpty();
+  }
+
+  @Test
+  void linesAreNotAllAcceptedAfterARunThatWasCutShort() throws IOException {
+    ScenarioReport whole =
+        Samples.suite(
+            List.of(
+                Samples.reached("a", 1, Suite.State.RACED),
+                Samples.reached("b", 2, Suite.State.NOT_RACED)),
+            List.of());
+    ScenarioReport cut = whole.with(List.of(), List.of("The budget ended."));
+    AcceptedLine line = new Acceptable(Samples.report(whole), Accepted.NONE, "ours").all().get(0);
+
+    assertThat(read(line.text()).apply(whole).verdict()).isEqualTo(Verdict.GREEN);
+    assertThat(new Acceptable(Samples.report(cut), Accepted.NONE, "ours").all()).isEmpty();
+  }
+
+  @Test
   void aStaleIdIsNoted() throws IOException {
     Report report = read("0123abcd gone").apply(Samples.report(Samples.scenario("s", FINDING)));
     assertThat(report.verdict()).isEqualTo(Verdict.RED);
@@ -63,7 +93,9 @@ class AcceptedTest {
     "0123abcd,has no reason",
     "0123abcd #,has no reason",
     "xyz why,is not a finding's id",
-    "version 2,only version 1",
+    "version 3,only versions 1 and 2",
+    "cause 0123abcd in a.py f:,has no reason",
+    "cause in a.py f: why,not of the form",
     "aaaaaaaa again,listed twice"
   })
   void aMistakeIsNamedWithItsLine(String line, String cause) {

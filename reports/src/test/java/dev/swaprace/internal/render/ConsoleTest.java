@@ -26,8 +26,7 @@ class ConsoleTest {
             """
             evict: RED, 1 cause, 1 failing finding
 
-            RED  Cause 1: a guard is defeated
-              The check keeps this move out when it sees it. The attacker times the move so that it does not.
+            RED  Cause 1: evict checks for a link at Cache.java:41, and follows one at line 44
 
               target                                                      attacker
               lstat    old        Cache.java:41  check
@@ -35,10 +34,9 @@ class ConsoleTest {
               opendir  old        Cache.java:44  use
               unlink   old/a.txt  Cache.java:47  deleted <outside>/old/a.txt
 
-              Check   Cache.java:41, in evict
-              Use     Cache.java:44, in evict
-              Finding ID at Cache.java:47: RED  deletes a file outside the root (race, CWE-363), in 2 schedules
-              Needs   write access to <root>/old
+              Kind    a guard is defeated
+              Finding ID at Cache.java:47: deletes a file outside the root (race, CWE-363)
+              Edit    Cache.java:44, in evict
               Fix     open it once
               Replay  swaprace replay swaprace-report/report.json ID
 
@@ -68,7 +66,7 @@ class ConsoleTest {
     Finding flag = Samples.finding("f", Harm.AUDIT, Severity.WARNING, "a");
     Report alone = Samples.report(Samples.scenario("s", flag));
     assertThat(Console.render(alone, Samples.JSON))
-        .contains("1 audit flag that no finding proves; --verbose")
+        .contains("--verbose also have 1 audit flag that no finding proves")
         .doesNotContain(flag.id());
     assertThat(Console.render(alone, Samples.JSON, true)).contains("AUDIT  " + flag.id());
     assertThat(

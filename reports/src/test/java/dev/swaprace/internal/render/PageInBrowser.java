@@ -3,16 +3,25 @@ package dev.swaprace.internal.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.compare.Comparison;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Reach;
 import dev.swaprace.model.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -152,7 +161,8 @@ abstract class PageInBrowser<B extends Browser> {
         Files.writeString(out.resolve("other.html"), "<!DOCTYPE html><meta charset=utf-8>")
             .toUri()
             .toString());
-    browser.evaluate("history.back()");
+    // A page that is left at once may not answer.
+    browser.evaluate("setTimeout(() => history.back(), 50)");
     browser.awaitPage();
     browser.await("byId('status').value + " + VISIBLE, "RED1");
   }
@@ -219,7 +229,130 @@ abstract class PageInBrowser<B extends Browser> {
     choose("status", "STILL OPEN");
     assertThat(browser.evaluate(VISIBLE + " + ' ' + " + count("table"))).isEqualTo("1 1");
     click("#clear");
-    assertThat(browser.evaluate(VISIBLE)).isEqualTo("1001");
+    assertThat(browser.evaluate(VISIBLE)).isEqualTo("502");
+  }
+
+  private String text(String selector) {
+    return browser.evaluate(
+        "all('" + selector + "').map(e => e.textContent).join(' ').replace(/\\s+/g, ' ')");
+  }
+
+  @Test
+  void theSearchFindsHeadingsTakesRedForAStatusAndTheTableCountsWhatIsShown() {
+    Report report = mixed();
+    open(
+        report.with(
+            List.of(
+                report.scenarios().get(0),
+                Samples.scenario(
+                    "load", Samples.finding("x", Harm.HANG, Severity.WARNING, "shared"))),
+            List.of()));
+
+    choose("text", "red");
+    assertThat(browser.evaluate(VISIBLE)).isEqualTo("1");
+    assertThat(text("#grid a:not([hidden])")).contains("1 of 2 shown");
+
+    choose("text", "cause 1: evict checks for a link");
+    assertThat(browser.evaluate(VISIBLE)).isEqualTo("2");
+  }
+
+  @Test
+  void theBannerOfAnInconclusiveRunSaysWhyAndNoAttackerIsClaimed() {
+    ScenarioReport idle =
+        Records.change(
+            Samples.scenario("s").with(List.of(), List.of("The budget ended.")),
+            (owner, key, value) -> key.equals("schedules") ? 0 : null);
+
+    open(Samples.report(idle));
+
+    assertThat(text("header")).contains("The budget ended.");
+    assertThat(text(".scenario"))
+        .contains("No attack was made")
+        .doesNotContain("The attacker could");
+  }
+
+  @Test
+  void aSuiteGivesAStepForEachLineThatWasNotRacedAndATotal() {
+    open(
+        Samples.report(
+            Samples.suite(
+                List.of(
+                    Samples.reached("a", 1, Suite.State.RACED),
+                    Samples.reached("b", 2, Suite.State.NOT_RACED)),
+                List.of(new Suite.Unreached("Cache.java:3", "com.acme.Cache.c", "Files.delete")))));
+
+    assertThat(text(".total")).contains("1 of 3 lines");
+    assertThat(text(".sites[open]"))
+        .contains(
+            "Its test is set aside.",
+            "swaprace accept com/acme/Cache.java:2",
+            "add an ordinary test");
+  }
+
+  @Test
+  void namesAndOptionsAreNotBrokenWhereThereIsRoom() {
+    ScenarioReport suite =
+        Samples.suite(List.of(Samples.reached("b", 2000, Suite.State.NOT_RACED)), List.of());
+    Map<String, List<String>> options = new LinkedHashMap<>();
+    IntStream.range(0, 30)
+        .forEach(n -> options.put("follows-the-links-" + "s".repeat(n % 7) + n, List.of("a")));
+    open(Samples.report(Samples.from(suite, suite.origin(), options)));
+    browser.evaluate("all('details').forEach(e => e.open = true)");
+
+    assertThat(
+            browser.evaluate(
+                "all('.sites dt code, .word').map(e => e.getClientRects().length).join('')"))
+        .matches("1{30,}");
+  }
+
+  @Test
+  void aScriptedWindowStartsAtNoCallThatWasNotTried() {
+    Finding finding = Samples.error("a");
+    EntryName old = new EntryName("old");
+    open(
+        Samples.report(
+            Samples.mapped(
+                List.of(
+                    new Coverage.Row(
+                        "lstat",
+                        "old",
+                        "Cache.java:41",
+                        List.of(new Coverage.Cell(old, 0, 0, 0, 0, 0))),
+                    new Coverage.Row(
+                        "opendir",
+                        "old",
+                        "Cache.java:44",
+                        List.of(new Coverage.Cell(old, 1, 1, 1, 0, 0, List.of(finding.id()))))),
+                finding)));
+
+    assertThat(text(".windows")).contains("just before opendir").doesNotContain("lstat");
+  }
+
+  @Test
+  void aComparisonShowsEveryStateAndCountsWhatItsRowsSay() {
+    browser.open(ComparisonFiles.write(Samples.everyState(), out).toUri().toString());
+
+    assertThat(
+            browser.evaluate(
+                "all('.changes:not(.lesser) .finding').map(e => e.dataset.state).join()"))
+        .isEqualTo("NEW,STILL OPEN,NOT RETESTED,FIXED");
+    assertThat(text("header"))
+        .contains("1 of 3 causes fixed, 1 still open, 1 new cause, 1 not retested");
+    assertThat(text("main")).contains("Warnings: 1 new", "did not race com/acme/Cache.java:3");
+  }
+
+  @Test
+  void anAuditOfTestsSaysToRaceThoseTests() {
+    ScenarioReport audit =
+        Samples.scenario(
+            "audit",
+            Samples.coverage(Coverage.Mode.AUDIT, Reach.ROOT, 1, 1, "old"),
+            List.of(),
+            Samples.finding("f", Harm.AUDIT, Severity.WARNING, "old"));
+
+    open(Samples.report(audit.from(Origin.of(Origin.From.AUDIT, "", List.of("mvn", "test")))));
+
+    assertThat(text(".finding .command")).isEqualTo("swaprace test -- mvn test");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.render;
 
+import dev.swaprace.internal.compare.Comparison;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
@@ -17,10 +18,12 @@ import dev.swaprace.internal.model.report.Machine;
 import dev.swaprace.internal.model.report.Origin;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.model.report.Work;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.system.json.Records;
 import dev.swaprace.internal.system.text.Bytes;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
@@ -240,6 +243,85 @@ public final class Samples {
             List.of(new Coverage.Row("unlink", "cache/entries/file-14", "Cache.java:47", cells)),
             error("a"),
             second));
+  }
+
+  /** Give an error of a cause of its own, in a function of that name, which a test has reached. */
+  public static Finding in(String function) {
+    Finding renamed =
+        Records.replace(
+            error(function),
+            Frame.class,
+            frame -> new Frame(frame.className(), function, frame.file(), frame.line()));
+    return renamed.withExample(
+        renamed.example().reachedBy(new Example.Test("test", function, "CacheTest.java:9", 1)));
+  }
+
+  public static Suite.Reached reached(String function, int line, Suite.State state) {
+    String label = "Cache.java:" + line;
+    return new Suite.Reached(
+        function + line,
+        label,
+        "com/acme/" + label,
+        false,
+        List.of(),
+        state,
+        "test",
+        state == Suite.State.RACED ? "" : "Its test is set aside.",
+        Text.digest(8, label),
+        List.of("com.acme.Cache#" + function),
+        "");
+  }
+
+  public static ScenarioReport suite(
+      List<Suite.Reached> sites, List<Suite.Unreached> unreached, Finding... findings) {
+    Suite suite = new Suite(3, sites, List.of(), unreached, List.of());
+    Coverage coverage =
+        new Coverage(
+            Coverage.Mode.SEARCH,
+            Reach.ROOT,
+            2,
+            List.of("symlink"),
+            List.of(),
+            FailOn.ERROR,
+            4,
+            1,
+            1,
+            null,
+            List.of(),
+            0,
+            suite,
+            null);
+    return scenario("existing tests", coverage, List.of(), findings)
+        .saying(List.of(), suite.whyNotWhole().stream().toList())
+        .judged();
+  }
+
+  /** Give two runs of a suite between which one cause has each fate. */
+  public static Comparison everyState() {
+    Suite.State raced = Suite.State.RACED;
+    Finding warning = finding("w", Harm.HANG, Severity.WARNING, "old");
+    return Comparison.of(
+        report(
+            suite(
+                List.of(
+                    reached("fixed", 1, raced),
+                    reached("open", 2, raced),
+                    reached("lost", 3, raced)),
+                List.of(),
+                in("fixed"),
+                in("open"),
+                in("lost"))),
+        report(
+            suite(
+                List.of(
+                    reached("fixed", 1, raced),
+                    reached("open", 2, raced),
+                    reached("lost", 3, Suite.State.NOT_RACED),
+                    reached("fresh", 4, raced)),
+                List.of(),
+                in("open"),
+                in("fresh"),
+                warning)));
   }
 
   public static Report thousandFindings() {

@@ -14,6 +14,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -56,6 +57,9 @@ final class ConfinedCalls {
 
   private static final int SOCKET_ADDRESS = 110;
   private static final short UNIX = 1;
+  private static final short INET = 2;
+  private static final short INET6 = 10;
+  private static final Set<Short> NAMED_FAMILIES = Set.of(UNIX, INET, INET6);
   private static final int ACCESS_AND_APPEND = 02003;
   private static final Pattern OPEN_FILE = Pattern.compile("pos:\\s*(\\d+)\\s+flags:\\s*(\\d+)");
 
@@ -95,6 +99,9 @@ final class ConfinedCalls {
 
   /** Decide a path call whose path is empty, or cannot be read. */
   int withoutPath(Signature signature) {
+    if (namesSharedSocket(signature) && !confinement.admitsSharedSocket()) {
+      return Errno.EACCES.number;
+    }
     if (!Request.setsAttributes(signature.operation())) {
       return 0;
     }
@@ -102,6 +109,18 @@ final class ConfinedCalls {
       return confinement.isInForce() ? Errno.EPERM.number : 0;
     }
     return signature.layout().startsWith("d") ? onDescriptor(signature.operation()) : 0;
+  }
+
+  /** Port 0 asks for any free one, and an abstract name is as shared as a fixed port. */
+  private boolean namesSharedSocket(Signature signature) {
+    int at = signature.layout().indexOf('s');
+    if (at < 0) {
+      return false;
+    }
+    ByteBuffer address = call.struct(at, Signature.addressLength((int) call.number(at + 1)));
+    return address.limit() >= 4
+        && NAMED_FAMILIES.contains(address.getShort(0))
+        && address.getShort(2) != 0;
   }
 
   /** Decide a call that takes no path. */

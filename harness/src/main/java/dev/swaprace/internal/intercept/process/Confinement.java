@@ -50,6 +50,11 @@ public interface Confinement {
     return Route.AS_IT_IS;
   }
 
+  /** Say whether the program may use a port, or another socket that the whole machine shares. */
+  default boolean admitsSharedSocket() {
+    return true;
+  }
+
   /** Give the path under which the program knows a real one. */
   default String shown(String path) {
     return path;

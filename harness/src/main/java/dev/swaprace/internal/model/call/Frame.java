@@ -106,6 +106,20 @@ public record Frame(
     return ((className.isEmpty() ? file : className) + "#" + method).replaceAll("\\$\\d+", "\\$");
   }
 
+  /** Name its function as the source does. A lambda goes by the method that it stands in. */
+  public String function() {
+    if (language == Language.GO) {
+      // As in example.org/log.(*Logger).open.func1.
+      return method
+          .replaceFirst("^(.*/)?[^.]*\\.", "")
+          .replaceAll("[(*)]|(\\.(func|gowrap|deferwrap)?\\d+)+$", "");
+    }
+    String name = method.replaceFirst("^lambda\\$(.*)\\$\\d+$", "$1").replaceFirst(" \\(.*", "");
+    return name.matches("<init>|new") && language == null
+        ? className.replaceFirst(".*[.$]", "")
+        : name;
+  }
+
   /** Give the path of its source file, or in Java the part below the top package. */
   public String sourcePath() {
     return language == null

@@ -1,18 +1,24 @@
 package dev.swaprace.internal.model.fix;
 
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-/** Say how to fix a finding, in the target's language. */
+import dev.swaprace.internal.system.text.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/**
+ * Say how to fix a finding, in the target's language. A fix's lines after the first are code. Each
+ * language has a file beside this class, with a section for each {@link Shape}.
+ */
 public final class Fixes {
-  /** What ends a fix in Java. A fix's lines after the first are code. */
-  public static final String OR_SAFEDIR =
-      """
-      ; or let dev.swaprace.safedir.SafeDir do so
-      try (SafeDir safe = SafeDir.open(root)) {
-        Path confined = safe.asPath();
-        // Use confined in place of root, with the same calls of Files.
-      }\
-      """;
+  private static final Map<Language, Map<Shape, String>> KNOWN = new ConcurrentHashMap<>();
 
   private Fixes() {}
 
@@ -24,53 +30,28 @@ public final class Fixes {
     return fix.lines().skip(1).toList();
   }
 
-  /**
-   * Give the fix for a call that can be redirected, through its last component or through a
-   * directory.
-   */
-  public static String redirected(Language language, boolean throughLeaf) {
-    return switch (language) {
-      case JAVA ->
-          (throughLeaf
-                  ? "open with NOFOLLOW_LINKS, or create with CREATE_NEW, and work on that handle"
-                  : "open each directory once with NOFOLLOW_LINKS, then work through that"
-                      + " SecureDirectoryStream")
-              + OR_SAFEDIR;
-      case PYTHON ->
-          throughLeaf
-              ? "use os.open with O_NOFOLLOW, or O_EXCL to create, and work on that descriptor"
-              : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then pass bare names with"
-                  + " dir_fd";
-      case NODE ->
-          throughLeaf
-              ? "open with fs.constants.O_NOFOLLOW, or the wx flag to create, and work on that"
-                  + " descriptor"
-              : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then name its children"
-                  + " /proc/self/fd/<fd>/<name>";
-      case GO -> "open the root once with os.OpenRoot, and do every operation through that os.Root";
-      case RUST ->
-          throughLeaf
-              ? "open with OpenOptions and custom_flags(libc::O_NOFOLLOW), or create_new(true) to"
-                  + " create, and work on that File"
-              : "open the root once as a cap_std::fs::Dir and work through it; or use"
-                  + " rustix::fs::openat with OFlags::DIRECTORY | OFlags::NOFOLLOW and bare"
-                  + " names";
-      // bash's own pwd -P looks the name up again.
-      case SHELL ->
-          "cd -P into the directory, check it with env pwd -P, and use bare names; write to a"
-              + " mktemp file and mv -T it into place";
-      case C ->
-          throughLeaf
-              ? "open with O_NOFOLLOW, or O_EXCL to create, and work on that descriptor"
-              : "open each directory once with O_DIRECTORY | O_NOFOLLOW, then use the *at calls"
-                  + " with bare names";
-    };
+  public static String of(Language language, Shape shape) {
+    return requireNonNull(KNOWN.computeIfAbsent(language, Fixes::read).get(shape));
   }
 
-  /** Give the fix for a name from the input that leads out of the root. */
+  /** Give the fix for a name from the input that leads out of the root, as in an archive. */
   public static String hostileName(Language language) {
-    return "refuse a name that is absolute or holds .., compare paths by component and never as"
-        + " text, and "
-        + redirected(language, false);
+    return "never trust a name from the input, and " + of(language, Shape.BENEATH);
+  }
+
+  private static Map<Shape, String> read(Language language) {
+    try (InputStream in =
+        requireNonNull(Fixes.class.getResourceAsStream(Words.of(language) + ".txt"))) {
+      Map<Shape, String> fixes = new EnumMap<>(Shape.class);
+      Pattern.compile("(?ms)^== ([\\w-]+): (.*?)\\s*(?=^==|\\z)")
+          .matcher(new String(in.readAllBytes(), UTF_8))
+          .results()
+          .forEach(
+              section ->
+                  fixes.put(Words.parse(Shape.class, "shape", section.group(1)), section.group(2)));
+      return fixes;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

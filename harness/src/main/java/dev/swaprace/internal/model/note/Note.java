@@ -39,7 +39,9 @@ public record Note(Topic topic, String text, List<String> items, int count) {
     UNCONFIRMED,
     /** A line that the tests reach was not raced. */
     LINES_MISSED,
-    NOTHING_RACED;
+    NOTHING_RACED,
+    /** Some results come from the history. */
+    REUSED;
 
     public Note note(String text) {
       return new Note(this, text, List.of(), 0);

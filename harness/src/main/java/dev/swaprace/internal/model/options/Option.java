@@ -47,8 +47,8 @@ public enum Option {
   OUT("DIR", "Where reports go. Default: swaprace-report."),
   FAIL_ON("LIST", "Any of error (default), warning, race, planted, and the names of harms."),
   FAIL_FAST("", "Stop at the first finding that fails the run."),
-  ACCEPTED("FILE", "Findings that are known, each with a reason."),
-  VERBOSE("", "List every audit flag on the console.");
+  ACCEPTED("FILE", "Causes that are known, each with a reason. Default: swaprace-accepted.txt."),
+  VERBOSE("", "Show every finding, note and audit flag on the console.");
 
   /** What it takes; empty for a switch. */
   public final String parameter;

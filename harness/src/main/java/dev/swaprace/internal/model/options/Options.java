@@ -6,6 +6,7 @@ import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Reach;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Options {
   /** Stands for the expected exit code of a target that may refuse its input. */
   public static final int ANY_EXIT = -1;
+
+  public static final String USUAL_ACCEPTED = "swaprace-accepted.txt";
 
   /** Say which part of a search this is, from 1. */
   public record Shard(int index, int count) {}
@@ -149,6 +152,13 @@ public final class Options {
 
   public String text(Option option, String fallback) {
     return has(option) ? given(option).get(0).text() : fallback;
+  }
+
+  /** Name the file that {@code swaprace accept} writes, if it is there and no other is named. */
+  public Options findingAccepted() {
+    return has(Option.ACCEPTED) || !new File(here, USUAL_ACCEPTED).exists()
+        ? this
+        : with(Option.ACCEPTED, USUAL_ACCEPTED);
   }
 
   /** Give the caller's directory. */

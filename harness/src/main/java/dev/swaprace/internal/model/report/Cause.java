@@ -125,6 +125,25 @@ public record Cause(List<Finding> findings, List<Finding> proved) {
     return scenario.findings().stream().filter(finding -> !held.contains(finding.id())).toList();
   }
 
+  /** Find the finding with the worst damage, among those that are as grave as its lead. */
+  public Finding worst() {
+    return findings.stream()
+        .filter(each -> each.severity() == lead().severity())
+        .filter(each -> (each.accepted() == null) == (lead().accepted() == null))
+        .min(Comparator.comparingInt(Cause::damage))
+        .orElseThrow();
+  }
+
+  private static int damage(Finding finding) {
+    return switch (finding.harm()) {
+      case ATTRIBUTES -> 1;
+      case CREATE -> 2;
+      case READ -> 3;
+      case AUDIT -> 4;
+      default -> 0;
+    };
+  }
+
   public Finding lead() {
     return findings.get(0);
   }

@@ -59,8 +59,14 @@ public record Finding(
    * @param bug the same for an error and for a warning that is only a lesser form of it
    * @param ties digests of its lines; findings that share one have one cause
    * @param covers all that the id stands for, where no stack tells calls apart; or empty
+   * @param spot digests its line, its guard and its kind of cause, whichever harm comes of them
    */
-  public record Identity(@Nullable String former, String bug, List<String> ties, String covers) {
+  public record Identity(
+      @Nullable String former,
+      String bug,
+      List<String> ties,
+      String covers,
+      @Nullable String spot) {
     /** Follows an entry to mean all that a listing of it gave. */
     public static final String ALL_BELOW = "/**";
 
@@ -147,6 +153,12 @@ public record Finding(
   /** Say whether the same bug on another entry would be another finding. */
   public boolean isOfOneEntry() {
     return !coveredEntries().isEmpty() && !coveredEntries().endsWith(Identity.ALL_BELOW);
+  }
+
+  /** Give what an accepted cause lists it by. */
+  public String spot() {
+    String spot = identity == null ? null : identity.spot();
+    return spot == null ? id : spot;
   }
 
   /** Digest its harm and its site, whatever the timing. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
-import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Text;
 import java.util.Collection;
 import java.util.Collections;
@@ -19,12 +18,12 @@ import java.util.TreeSet;
 
 /** Name stacks in a way that holds in other checkouts, and after edits that only move lines. */
 public final class StackNames {
-  private static final int MAX_SOURCE_BYTES = 8 << 20;
+
   private static final Set<Language> SCRIPTS =
       Set.of(Language.PYTHON, Language.NODE, Language.SHELL);
 
   private final Map<String, SortedSet<Long>> places = new HashMap<>();
-  private final Map<String, List<String>> sources = new HashMap<>();
+  private final LineKeys sources = new LineKeys();
   private final Map<String, String> byStack = new HashMap<>();
   private final Map<String, Integer> taken = new HashMap<>();
 
@@ -92,7 +91,7 @@ public final class StackNames {
     SortedSet<Long> known = places.getOrDefault(frame.stableMethod(), new TreeSet<>());
     List<String> source =
         frame.path() != null && SCRIPTS.contains(frame.language())
-            ? sources.computeIfAbsent(frame.path(), StackNames::lines)
+            ? sources.linesOf(frame.path())
             : List.of();
     if (frame.line() > source.size()) {
       return frame.stableMethod() + " " + rank(known, place(frame));
@@ -116,12 +115,5 @@ public final class StackNames {
   /** The total is part of it, so that a call does not inherit the id of one that was deleted. */
   private static String rank(SortedSet<Long> known, long place) {
     return known.headSet(place).size() + (known.contains(place) ? "/" : "-/") + known.size();
-  }
-
-  private static List<String> lines(String path) {
-    return Objects.requireNonNullElse(Fs.smallFile(path, MAX_SOURCE_BYTES), "")
-        .lines()
-        .map(String::strip)
-        .toList();
   }
 }

@@ -59,6 +59,9 @@ public record Suite(
    * @param callers the production lines that lead to it, innermost first
    * @param test the one that raced it, or else one that reaches it; or empty
    * @param reason why it was not raced
+   * @param key names its line in a way that holds after edits elsewhere; empty in older reports
+   * @param functions those of production code on its stack, innermost first
+   * @param accepted why it need not be raced, from the file of accepted causes; or empty
    */
   public record Reached(
       String id,
@@ -68,14 +71,27 @@ public record Suite(
       List<String> callers,
       State state,
       String test,
-      String reason) {
+      String reason,
+      String key,
+      List<String> functions,
+      String accepted) {
     public boolean isCovered() {
       return state == State.RACED || state == State.PRIVATE;
     }
 
     /** Say whether it should have been raced by this run, and was not. */
     public boolean isMissed() {
+      return isUnraced() && accepted.isEmpty();
+    }
+
+    /** Say the same, whether or not that is accepted. */
+    public boolean isUnraced() {
       return !onlyLooks && (state == State.NOT_RACED || state == State.ELSEWHERE);
+    }
+
+    public Reached acceptedFor(String why) {
+      return new Reached(
+          id, label, line, onlyLooks, callers, state, test, reason, key, functions, why);
     }
 
     private Reached and(Reached other) {
@@ -88,7 +104,10 @@ public record Suite(
           callers,
           best.state,
           best.test,
-          best.reason);
+          best.reason,
+          key,
+          functions,
+          best.accepted);
     }
   }
 
@@ -129,7 +148,8 @@ public record Suite(
                     site.line(),
                     site,
                     BinaryOperator.minBy(
-                        Comparator.comparingInt(each -> FOR_A_LINE.indexOf(each.state())))));
+                        Comparator.comparingInt((Reached each) -> FOR_A_LINE.indexOf(each.state()))
+                            .thenComparing(each -> !each.isMissed()))));
     return List.copyOf(lines.values());
   }
 
@@ -142,10 +162,10 @@ public record Suite(
             Note.Topic.LINES_MISSED.note(
                 "Not every line was raced: the tests also reach "
                     + Text.few(missed)
-                    + ". Follow the step that is given for each, or leave it out, as with --exclude"
-                    + " "
-                    + missed.get(0)
-                    + "."));
+                    + ". Follow the step that is given for each, or accept it, as with: swaprace"
+                    + " accept "
+                    + Text.shell(missed.get(0))
+                    + " --reason 'WHY'"));
   }
 
   /** Put two parts' reasons right for this sum of them, in which one may make up for another. */

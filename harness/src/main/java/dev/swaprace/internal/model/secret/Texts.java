@@ -28,6 +28,8 @@ final class Texts implements Records.Change {
           "former",
           "bug",
           "ties",
+          "spot",
+          "key",
           "rank",
           "state",
           "date",

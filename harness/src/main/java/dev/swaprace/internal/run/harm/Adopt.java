@@ -3,7 +3,9 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.model.options.AttackerUser;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
@@ -43,9 +45,9 @@ record Adopt(AttackerUser attacker) implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
-    return "create with O_EXCL or mkdir, on a random name, and treat \"exists\" as an error; or"
-        + " check the owner and the mode on the descriptor";
+  public String fix(Language language, Shape shape) {
+    return "check the owner and the mode on the descriptor if the name must be fixed, and else "
+        + Fixes.of(language, shape.isTemporary() ? shape : Shape.TEMP_FILE);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
@@ -33,8 +34,8 @@ final class Assertion implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
-    return Fixes.redirected(language, throughLeaf);
+  public String fix(Language language, Shape shape) {
+    return Fixes.of(language, shape);
   }
 
   @Override

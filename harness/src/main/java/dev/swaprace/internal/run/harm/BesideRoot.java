@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
@@ -33,7 +34,7 @@ final class BesideRoot implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "keep it inside the root; if its name comes from the input, "
         + Fixes.hostileName(language);
   }

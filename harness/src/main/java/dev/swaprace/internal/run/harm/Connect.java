@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Obstacle;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
 
@@ -23,7 +24,7 @@ final class Connect implements DecoyHarm {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "open the socket with O_PATH | O_NOFOLLOW below a pinned directory, check it on that"
         + " descriptor, and connect to /proc/self/fd/<fd>";
   }

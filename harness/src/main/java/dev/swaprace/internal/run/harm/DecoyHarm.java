@@ -2,6 +2,7 @@ package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 
@@ -18,8 +19,8 @@ interface DecoyHarm extends HarmKind {
   }
 
   @Override
-  default String fix(Language language, boolean throughLeaf) {
-    return Fixes.redirected(language, throughLeaf);
+  default String fix(Language language, Shape shape) {
+    return Fixes.of(language, shape);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
@@ -28,7 +29,7 @@ final class DescriptorLeak implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "close it on every path, as with try-with-resources";
   }
 

@@ -3,7 +3,9 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.run.sandbox.Territory;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Stat;
@@ -39,8 +41,9 @@ final class Exposed implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
-    return "create files with mode 0600 and directories with 0700";
+  public String fix(Language language, Shape shape) {
+    return "create files with mode 0600 and directories with 0700; or "
+        + Fixes.of(language, shape.isTemporary() ? shape : Shape.TEMP_FILE);
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Request;
-import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Severity;
@@ -35,10 +35,10 @@ final class Hang implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "open with O_NONBLOCK (O_DIRECTORY for a directory) and check the type on the"
         + " descriptor; bound every retry"
-        + (language == Language.JAVA ? Fixes.OR_SAFEDIR : "");
+        + (language == Language.JAVA ? "; or let dev.swaprace.safedir.SafeDir open it" : "");
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Severity;
@@ -28,8 +29,8 @@ public interface HarmKind {
 
   int cwe(Timing timing);
 
-  /** Say how to fix it, given whether it came through the call's last component. */
-  String fix(Language language, boolean throughLeaf);
+  /** Say how to fix it, given the shape of the code that does it. */
+  String fix(Language language, Shape shape);
 
   /** Say what the model leaves out that bears on it. */
   default List<String> caveats() {

@@ -2,6 +2,7 @@ package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Harm;
@@ -33,7 +34,7 @@ record LeftLink(Severity severity) implements InputHarm {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "refuse a link whose destination is absolute or, with every link in it followed, lies"
         + " outside the root";
   }

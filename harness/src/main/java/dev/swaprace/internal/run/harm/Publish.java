@@ -3,6 +3,7 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.run.sandbox.Fixture;
 import dev.swaprace.internal.run.sandbox.Layout;
@@ -55,7 +56,7 @@ record Publish(boolean mayBeHeldBack) implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "move the entry to a private directory first and check it there; or open it without"
         + " following links, and copy from that descriptor";
   }

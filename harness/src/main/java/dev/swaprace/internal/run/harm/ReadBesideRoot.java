@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
@@ -42,7 +43,7 @@ record ReadBesideRoot(Severity severity) implements InputHarm {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "keep to the root; if the name comes from the input, " + Fixes.hostileName(language);
   }
 

@@ -2,6 +2,7 @@ package dev.swaprace.internal.run.harm;
 
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Inotify;
@@ -40,7 +41,7 @@ record Tamper(boolean wasRewritten) implements HarmKind {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "open the file once, and check and use the same bytes; or copy it out of reach first,"
         + " and check the copy";
   }

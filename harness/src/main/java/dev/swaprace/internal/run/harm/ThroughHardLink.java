@@ -3,6 +3,7 @@ package dev.swaprace.internal.run.harm;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.run.watch.DecoyStates;
 import dev.swaprace.internal.run.watch.Decoys;
 import dev.swaprace.internal.system.linux.Inotify;
@@ -35,7 +36,7 @@ record ThroughHardLink(HarmKind plain) implements DecoyHarm {
   }
 
   @Override
-  public String fix(Language language, boolean throughLeaf) {
+  public String fix(Language language, Shape shape) {
     return "write a new file and rename it into place, or refuse a file whose link count is above"
         + " 1";
   }

@@ -50,6 +50,9 @@ public final class Boundary implements Confinement {
   private boolean lacksLandlock;
   private int programs;
   private boolean stale;
+  private @Nullable Inputs inputs;
+  private volatile boolean refusesSockets;
+  private volatile boolean refusedSocket;
 
   Boundary(Layout layout, CleanChanges clean) {
     this.clean = clean;
@@ -83,6 +86,37 @@ public final class Boundary implements Confinement {
     attempted = "";
     stale = true;
     clean.nextRun();
+  }
+
+  /** Record what its programs read from now on. */
+  public synchronized void recordIn(@Nullable Inputs record) {
+    inputs = record;
+  }
+
+  /** Say whether other sandboxes are at work, which a port or a database would be shared with. */
+  public void refuseSharedSockets(boolean refuse) {
+    refusesSockets = refuse;
+    refusedSocket = false;
+  }
+
+  /** Say whether a program has wanted such a socket since then. */
+  public boolean hasRefusedSocket() {
+    return refusedSocket;
+  }
+
+  @Override
+  public boolean admitsSharedSocket() {
+    if (refusesSockets) {
+      refusedSocket = true;
+    }
+    return !refusesSockets;
+  }
+
+  private boolean isSharedSocket(Request request, int thread) {
+    List<Resolver.Walk> walks = routes.walk(request, thread);
+    return walks != null
+        && !Paths.within(walks.get(0).reached(), sandbox)
+        && Fs.lstat(walks.get(0).reached()).exists();
   }
 
   /** Forget what earlier runs changed, even if their program lives on. */
@@ -123,6 +157,14 @@ public final class Boundary implements Confinement {
 
   @Override
   public synchronized Route route(Request request, int thread) {
+    if (inputs != null) {
+      inputs.saw(request, () -> routes.walk(request, thread));
+    }
+    if (request.operation() == Operation.CONNECT
+        && isSharedSocket(request, thread)
+        && !admitsSharedSocket()) {
+      return new Fail(Errno.EACCES.number);
+    }
     if (!request.destructive() && request.operation() != Operation.WATCH && copy.isEmpty()) {
       return Route.AS_IT_IS;
     }

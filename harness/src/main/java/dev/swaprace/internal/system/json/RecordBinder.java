@@ -40,6 +40,7 @@ public final class RecordBinder {
           "Finding.judgement",
           "Judgement.guard",
           "Identity.former",
+          "Identity.spot",
           "FlaggedSite.damage");
 
   /** The values that a file leaves out. */
@@ -56,7 +57,13 @@ public final class RecordBinder {
           "Reached.line",
           "",
           "Reached.onlyLooks",
-          false);
+          false,
+          "Reached.key",
+          "",
+          "Reached.functions",
+          List.of(),
+          "Reached.accepted",
+          "");
 
   /** The lists that are empty where a file lacks them. */
   private static final Set<String> LISTS = Set.of("Suite.episodes");

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.TestUnderWay;
@@ -73,7 +74,8 @@ public interface Adapter {
   /**
    * Make what runs one test again.
    *
+   * @param binaries what has been read of programs, which outlives the runner
    * @param inBuildsTmp whether the test gets a private copy of its build's temp directory
    */
-  TestRunner runner(boolean inBuildsTmp);
+  TestRunner runner(Binaries binaries, boolean inBuildsTmp);
 }

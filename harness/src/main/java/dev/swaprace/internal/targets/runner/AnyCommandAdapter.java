@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.runner;
 
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
@@ -33,7 +34,7 @@ final class AnyCommandAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
-    return FreshRunner.byExitCode(test -> test.process().command());
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+    return FreshRunner.byExitCode(binaries, test -> test.process().command());
   }
 }

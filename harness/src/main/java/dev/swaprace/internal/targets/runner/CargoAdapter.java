@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.TestUnderWay;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Paths;
@@ -57,8 +58,9 @@ final class CargoAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
     return FreshRunner.byExitCode(
+        binaries,
         test ->
             List.of(
                 test.process().command().get(0),

@@ -13,23 +13,25 @@ import java.util.function.Function;
 
 /** Start a new process for each run of a test. */
 final class FreshRunner implements TestRunner {
-  private final Binaries binaries = new Binaries();
+  private final Binaries binaries;
   private final Function<TestCase, List<String>> command;
   private final boolean hasPlugIn;
 
-  private FreshRunner(Function<TestCase, List<String>> command, boolean hasPlugIn) {
+  private FreshRunner(
+      Binaries binaries, Function<TestCase, List<String>> command, boolean hasPlugIn) {
+    this.binaries = binaries;
     this.command = command;
     this.hasPlugIn = hasPlugIn;
   }
 
   /** Make one whose plug-in skips the other tests, and says how this one ends. */
-  static FreshRunner withPlugIn() {
-    return new FreshRunner(test -> test.process().command(), true);
+  static FreshRunner withPlugIn(Binaries binaries) {
+    return new FreshRunner(binaries, test -> test.process().command(), true);
   }
 
   /** Make one for a command that exits with 0 if the test passes. */
-  static FreshRunner byExitCode(Function<TestCase, List<String>> command) {
-    return new FreshRunner(command, false);
+  static FreshRunner byExitCode(Binaries binaries, Function<TestCase, List<String>> command) {
+    return new FreshRunner(binaries, command, false);
   }
 
   @Override
@@ -67,7 +69,5 @@ final class FreshRunner implements TestRunner {
   }
 
   @Override
-  public void close() {
-    binaries.close();
-  }
+  public void close() {}
 }

@@ -3,6 +3,7 @@ package dev.swaprace.internal.targets.runner;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.TestUnderWay;
@@ -100,8 +101,8 @@ final class GoAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
-    return FreshRunner.byExitCode(GoAdapter::alone);
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+    return FreshRunner.byExitCode(binaries, GoAdapter::alone);
   }
 
   /** On one processor, goroutines and parallel subtests take their turns in the same order. */

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.runner;
 
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.fix.Language;
 
 /** Stand for JUnit and TestNG. The agent names their tests, and knows their classes. */
@@ -20,7 +21,7 @@ final class JvmAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
     return new JvmRunner(inBuildsTmp);
   }
 }

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.runner;
 
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Paths;
@@ -54,7 +55,7 @@ record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapt
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
-    return keptAlive ? new ServingRunner() : FreshRunner.withPlugIn();
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+    return keptAlive ? new ServingRunner(binaries) : FreshRunner.withPlugIn(binaries);
   }
 }

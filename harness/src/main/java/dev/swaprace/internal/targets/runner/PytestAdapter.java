@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.runner;
 
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
@@ -46,7 +47,7 @@ final class PytestAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
-    return new ServingRunner();
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+    return new ServingRunner(binaries);
   }
 }

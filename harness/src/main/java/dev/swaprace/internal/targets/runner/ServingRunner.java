@@ -22,8 +22,12 @@ final class ServingRunner implements TestRunner {
 
   private static final Pattern ERROR = Pattern.compile("^\\w*Error\\b");
 
-  private final Binaries binaries = new Binaries();
+  private final Binaries binaries;
   private @Nullable Resident resident;
+
+  ServingRunner(Binaries binaries) {
+    this.binaries = binaries;
+  }
 
   @Override
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
@@ -76,6 +80,5 @@ final class ServingRunner implements TestRunner {
       resident.close();
       resident = null;
     }
-    binaries.close();
   }
 }

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.runner;
 
+import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.fix.Language;
 import java.util.List;
 
@@ -27,7 +28,7 @@ final class UnittestAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(boolean inBuildsTmp) {
-    return new ServingRunner();
+  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+    return new ServingRunner(binaries);
   }
 }

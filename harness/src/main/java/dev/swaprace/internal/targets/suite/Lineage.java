@@ -5,6 +5,7 @@ import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.runner.TestProcess;
 import dev.swaprace.model.Operation;
@@ -81,7 +82,10 @@ final class Lineage {
       return copies.computeIfAbsent(
           program,
           unused -> {
-            Path copy = Path.of(keep, Integer.toString(copies.size()), Paths.leaf(program));
+            // Its name is the same in each run, whichever package is built first.
+            String place = Text.digest(8, directory);
+            int number = copiesIn.merge(place, 1, Integer::sum);
+            Path copy = Path.of(keep, place + "-" + number, Paths.leaf(program));
             try {
               Files.createDirectories(copy.getParent());
               return Files.copy(Path.of(program), copy).toString();
@@ -96,6 +100,7 @@ final class Lineage {
   private final String tmp;
   private final String keep;
   private final Map<String, String> copies = new HashMap<>();
+  private final Map<String, Integer> copiesIn = new HashMap<>();
   private final Map<Integer, Integer> processes = new Recent<>();
   private final Map<Integer, Started> started = new Recent<>();
   private final Set<Integer> executing = new HashSet<>();

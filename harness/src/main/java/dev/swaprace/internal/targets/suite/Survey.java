@@ -208,6 +208,17 @@ public final class Survey {
     return List.copyOf(tests.values());
   }
 
+  /** Name those that neither passed nor were skipped. */
+  public List<String> failingTests() {
+    return tests.values().stream()
+        .filter(
+            test ->
+                !log(test).outcomes.contains(TestCase.Outcome.PASSED)
+                    && !log(test).outcomes.equals(Set.of(TestCase.Outcome.SKIPPED)))
+        .map(TestCase::name)
+        .toList();
+  }
+
   /** Take the object that {@link Reader#started} gave for the test. */
   public TestLog log(TestCase test) {
     return logs.computeIfAbsent(test, unused -> new TestLog());

@@ -29,6 +29,10 @@ public final class Visited {
     }
   }
 
+  public Set<String> named() {
+    return Set.copyOf(named);
+  }
+
   /** Say whether it gives no place to attack. */
   public boolean isEmpty() {
     return used.isEmpty();

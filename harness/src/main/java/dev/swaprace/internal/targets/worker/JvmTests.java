@@ -89,7 +89,7 @@ public final class JvmTests implements Work {
 
   @Override
   public String run(String test) {
-    loadNativeCode();
+    NativeCode.load();
     try {
       if (!test.startsWith(JUNIT4) && !test.startsWith(TESTNG)) {
         return onPlatform(test);
@@ -101,15 +101,6 @@ public final class JvmTests implements Work {
       return describe(e.getCause());
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       return describe(e);
-    }
-  }
-
-  /** Inside an episode, the file that it unpacks would be a change that no call explains. */
-  private static void loadNativeCode() {
-    try {
-      Class.forName(ProjectFrames.NATIVE_LOADER, true, ClassLoader.getSystemClassLoader());
-    } catch (ClassNotFoundException | LinkageError absent) {
-      // The project does not use JNR, or its tests will show the failure.
     }
   }
 

@@ -79,6 +79,7 @@ public final class WorkerMain implements JvmListener {
       List<String> arguments = Wire.readTexts(in);
       entry = spec.equals(Wire.TESTS) ? new JvmTests(arguments) : new EntryPoint(spec, arguments);
       work = entry;
+      NativeCode.load();
       JvmInterceptor.Subscription unused =
           JvmInterceptor.install(() -> instrumentation).listen(this);
     } catch (UsageException e) {

@@ -116,6 +116,8 @@ public final class WorkerTarget implements Target {
     List<String> flags =
         new ArrayList<>(
             List.of("-Duser.home=" + layout.home(), "-Djava.io.tmpdir=" + layout.tmp()));
+    // JNR unpacks its native library as the worker starts, which must not be in a territory.
+    flags.add("-Djffi.extract.dir=" + layout.runtime());
     flags.addAll(options.all(Option.JVM_ARG));
     String classPath =
         Arrays.stream(options.text(Option.CLASS_PATH, ".").split(":"))

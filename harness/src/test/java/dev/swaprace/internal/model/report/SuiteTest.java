@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SuiteTest {
   private static Suite.Reached site(String id, String line, Suite.State state) {
-    return new Suite.Reached(id, line, line, false, List.of(), state, "", "");
+    return new Suite.Reached(id, line, line, false, List.of(), state, "", "", "", List.of(), "");
   }
 
   private static Suite of(Suite.Reached... sites) {
@@ -34,7 +34,8 @@ class SuiteTest {
   @Test
   void aRacedLookDoesNotCoverTheUseOnItsLine() {
     Suite.Reached look =
-        new Suite.Reached("1", "a.py:1", "a.py:1", true, List.of(), Suite.State.RACED, "", "");
+        new Suite.Reached(
+            "1", "a.py:1", "a.py:1", true, List.of(), Suite.State.RACED, "", "", "", List.of(), "");
     assertThat(of(look, site("2", "a.py:1", Suite.State.NOT_RACED)).whyNotWhole()).isPresent();
   }
 

@@ -1,0 +1,62 @@
+package dev.swaprace.internal.finding;
+
+import dev.swaprace.internal.judge.Judge;
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.fix.Shape;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
+import dev.swaprace.internal.run.sandbox.Territory;
+import dev.swaprace.model.Harm;
+import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
+import dev.swaprace.model.Reach;
+import dev.swaprace.model.Role;
+
+/** Tell the shape of a bug from a run that shows it, so that its remedy fits. */
+final class Shapes {
+  private Shapes() {}
+
+  static Shape of(HarmDone done, RunResult run, Identities identities) {
+    Call call = done.call() < 0 ? null : run.trace().get(done.call());
+    EntryName moved =
+        run.fired().isEmpty() ? done.entry() : Judge.carrierOf(done, run).action().entry();
+    Territory territory = moved == null ? null : run.territories().find(moved);
+    if (call == null || moved == null || territory == null) {
+      return Shape.BENEATH;
+    }
+    if (territory.reach() == Reach.STICKY && moved.isInside()) {
+      return isUsedAsDirectory(moved, run) ? Shape.TEMP_DIRECTORY : Shape.TEMP_FILE;
+    }
+    Harm harm = done.kind().harm();
+    if (identities.isWalked(moved) && (harm == Harm.READ || harm == Harm.DELETE)) {
+      return identities.deletesWhatItWalks()
+          ? Shape.REMOVE
+          : harm == Harm.READ ? Shape.WALK : Shape.BENEATH;
+    }
+    // To follow no link at the last name is enough only if no directory on the way can be swapped.
+    boolean onlyLeaf =
+        moved.equals(call.subject().name())
+            && call.subject().kind() != Kind.DIRECTORY
+            && call.steps().stream()
+                .noneMatch(step -> step.role() == Role.PARENT && step.inReach());
+    if (!onlyLeaf) {
+      return Shape.BENEATH;
+    }
+    return switch (harm) {
+      case ATTRIBUTES -> Shape.MODE;
+      case READ -> Shape.READ;
+      default -> Shape.FILE;
+    };
+  }
+
+  private static boolean isUsedAsDirectory(EntryName entry, RunResult run) {
+    return !entry.parent().isTop()
+        || run.trace().stream()
+            .anyMatch(
+                call ->
+                    entry.holds(call.subject().name())
+                        && (call.operation() == Operation.MKDIR
+                            || !entry.equals(call.subject().name())));
+  }
+}

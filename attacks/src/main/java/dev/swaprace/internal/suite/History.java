@@ -1,0 +1,146 @@
+package dev.swaprace.internal.suite;
+
+import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.run.sandbox.Inputs;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/**
+ * Keep the searches that came to their end, and hand back those that a new one would only repeat.
+ * In any doubt a search is made again, since a stale green is a false green.
+ */
+public final class History {
+  private static final Duration BETWEEN_SAVES = Duration.ofSeconds(30);
+
+  private final HistoryFile earlier;
+  private final SearchKeys keys;
+  private final Consumer<HistoryFile> store;
+  private final FileStates files = new FileStates();
+  private final Map<HistoryFile.State, Integer> states = new LinkedHashMap<>();
+  private final List<HistoryFile.Search> searches = new ArrayList<>();
+  private final Map<SuiteMemory.Turn, Integer> indexes = new HashMap<>();
+  private long savedAt = System.nanoTime();
+  private boolean hasNews;
+
+  /** Take what an earlier run stored, and what stores this run's. */
+  public History(HistoryFile earlier, SearchKeys keys, Consumer<HistoryFile> store) {
+    this.earlier = earlier;
+    this.keys = keys;
+    this.store = store;
+  }
+
+  /** Hand each earlier search that still holds to a taker, in the order in which they were made. */
+  synchronized void reuse(
+      Collection<Candidate> candidates,
+      SuiteMemory memory,
+      BiConsumer<Candidate, EpisodeSearch.Result> taker) {
+    if (earlier.searches().isEmpty()) {
+      return;
+    }
+    Map<String, Candidate> byKey = new HashMap<>();
+    candidates.forEach(candidate -> byKey.put(keys.of(candidate), candidate));
+    Map<Integer, Boolean> unchanged = new HashMap<>();
+    Map<Integer, SuiteMemory.Turn> reused = new HashMap<>();
+    for (int index = 0; index < earlier.searches().size(); index++) {
+      HistoryFile.Search search = earlier.searches().get(index);
+      Candidate candidate = byKey.get(search.key());
+      BitSet inputs = HistoryFile.bits(search.inputs());
+      if (candidate != null
+          && reused.keySet().containsAll(search.reliesOn())
+          && inputs.stream().allMatch(at -> unchanged.computeIfAbsent(at, this::isUnchanged))) {
+        SuiteMemory.Turn turn = memory.restore(search.shown());
+        reused.put(index, turn);
+        EpisodeSearch.Result result =
+            new EpisodeSearch.Result(
+                search.whole() ? EpisodeSearch.End.WHOLE : EpisodeSearch.End.STARTED,
+                "",
+                search.report(),
+                search.sites());
+        add(
+            search.key(),
+            result,
+            turn,
+            search.reliesOn().stream().map(reused::get).toList(),
+            inputs.stream().mapToObj(earlier.inputs()::get).toList());
+        taker.accept(candidate, result);
+      }
+    }
+  }
+
+  private boolean isUnchanged(int index) {
+    HistoryFile.State state = earlier.inputs().get(index);
+    return files
+        .of(new Inputs.Input(keys.real(state.path()), state.whole()))
+        .equals(state.digest());
+  }
+
+  /** Keep a search that has just been made, if it is whole and all that it depends on is known. */
+  void keep(Candidate candidate, EpisodeSearch.Searched searched) {
+    EpisodeSearch.Result result = searched.result();
+    SuiteMemory.Turn turn = searched.turn();
+    if (turn == null
+        || (result.end() != EpisodeSearch.End.WHOLE && result.end() != EpisodeSearch.End.STARTED)) {
+      return;
+    }
+    Optional<List<HistoryFile.State>> inputs =
+        searched.inputs().get().map(all -> all.stream().map(this::stateOf).toList());
+    // A file may also have been edited while it was digested.
+    boolean known = inputs.isPresent() && searched.inputs().get().isPresent();
+    synchronized (this) {
+      if (known && indexes.keySet().containsAll(turn.reliedOn())) {
+        add(keys.of(candidate), result, turn, turn.reliedOn(), inputs.orElseThrow());
+        hasNews = true;
+      }
+      // A job in CI is often ended with no warning.
+      if (System.nanoTime() - savedAt > BETWEEN_SAVES.toNanos()) {
+        save();
+      }
+    }
+  }
+
+  private HistoryFile.State stateOf(Inputs.Input input) {
+    return new HistoryFile.State(keys.stored(input.path()), input.whole(), files.of(input));
+  }
+
+  private void add(
+      String key,
+      EpisodeSearch.Result result,
+      SuiteMemory.Turn turn,
+      Collection<SuiteMemory.Turn> reliedOn,
+      List<HistoryFile.State> inputs) {
+    BitSet bits = new BitSet();
+    inputs.forEach(state -> bits.set(states.computeIfAbsent(state, unused -> states.size())));
+    indexes.put(turn, searches.size());
+    ScenarioReport report = result.report();
+    searches.add(
+        new HistoryFile.Search(
+            key,
+            HistoryFile.text(bits),
+            reliedOn.stream().map(indexes::get).sorted().toList(),
+            result.end() == EpisodeSearch.End.WHOLE,
+            result.sites(),
+            turn.shown(),
+            keys.stored(report)));
+  }
+
+  /** Store it, if a search has been added. */
+  synchronized void save() {
+    if (hasNews) {
+      store.accept(
+          new HistoryFile(
+              HistoryFile.VERSION, List.copyOf(states.keySet()), List.copyOf(searches)));
+    }
+    hasNews = false;
+    savedAt = System.nanoTime();
+  }
+}

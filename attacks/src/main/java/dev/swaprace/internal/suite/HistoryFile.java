@@ -1,0 +1,69 @@
+package dev.swaprace.internal.suite;
+
+import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.system.json.RecordBinder;
+import dev.swaprace.internal.targets.suite.SiteReach;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Hold a history as it is stored.
+ *
+ * @param swapraceHistory the version of this format
+ */
+public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> searches) {
+  public static final int VERSION = 1;
+  public static final HistoryFile EMPTY = new HistoryFile(VERSION, List.of(), List.of());
+
+  /** Hold a file that some search depends on, with a digest of what it was then. */
+  public record State(String path, boolean whole, String digest) {}
+
+  /**
+   * Hold the search of one episode.
+   *
+   * @param key digests all that it depends on but files
+   * @param inputs a set of indexes of inputs, as bits in Base64
+   * @param reliesOn the indexes of the earlier searches that spared it work
+   * @param whole whether it did more than its first swaps
+   */
+  public record Search(
+      String key,
+      String inputs,
+      List<Integer> reliesOn,
+      boolean whole,
+      Map<String, SiteReach> sites,
+      SuiteMemory.Shown shown,
+      ScenarioReport report) {}
+
+  /**
+   * Read one.
+   *
+   * @throws IllegalArgumentException if it is in another version, or is damaged
+   */
+  public static HistoryFile read(InputStream in) throws IOException {
+    Object json = Json.read(in);
+    if (!(json instanceof Map<?, ?> top) || !Objects.equals(top.get("swapraceHistory"), VERSION)) {
+      throw new IllegalArgumentException("another version of Swaprace wrote it");
+    }
+    HistoryFile file = RecordBinder.bind(HistoryFile.class, json);
+    if (file.searches.stream().anyMatch(each -> bits(each.inputs).length() > file.inputs.size())) {
+      throw new IllegalArgumentException("some of its inputs are missing");
+    }
+    return file;
+  }
+
+  static BitSet bits(String text) {
+    return BitSet.valueOf(Base64.getDecoder().decode(text));
+  }
+
+  static String text(BitSet bits) {
+    return Base64.getEncoder().encodeToString(bits.toByteArray());
+  }
+}

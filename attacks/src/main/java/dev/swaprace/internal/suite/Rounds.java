@@ -1,0 +1,211 @@
+package dev.swaprace.internal.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.options.Option;
+import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.targets.suite.Survey;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Search the episodes that a selection chooses, round by round, within one budget. */
+final class Rounds {
+  static final Duration LEAST_BUDGET = Duration.ofMinutes(10);
+  private static final int TIMES_THE_SUITE = 6;
+
+  /**
+   * One episode may take this long, or a fiftieth of the budget, before the others have had their
+   * turn.
+   */
+  private static final Duration FIRST_TURN = Duration.ofSeconds(60);
+
+  private static final int TURNS = 50;
+
+  /** How much longer each further turn is. */
+  private static final int LONGER = 4;
+
+  private final Options options;
+  private final Progress progress;
+  private final Survey survey;
+  private final SuiteMemory memory;
+  private final Tally tally;
+  private final Jobs jobs;
+  private final Duration budget;
+  private final long end;
+
+  /** Take how long the suite took, which sets the default budget. That starts now. */
+  Rounds(
+      Options options,
+      Duration plain,
+      Progress progress,
+      Survey survey,
+      SuiteMemory memory,
+      Tally tally,
+      Jobs jobs) {
+    this.options = options;
+    this.progress = progress;
+    this.survey = survey;
+    this.memory = memory;
+    this.tally = tally;
+    this.jobs = jobs;
+    budget =
+        options.has(Option.BUDGET)
+            ? options.budget()
+            : Collections.max(List.of(LEAST_BUDGET, plain.multipliedBy(TIMES_THE_SUITE)));
+    end = System.nanoTime() + budget.toNanos();
+  }
+
+  boolean hasFailedFast() {
+    return options.failFast()
+        && tally.count(finding -> finding.fails(options.failOn()) && !progress.accepts(finding))
+            > 0;
+  }
+
+  private boolean goesOn() {
+    return end - System.nanoTime() > 0
+        && !tally.reasons.contains(Interruption.REASON)
+        && !hasFailedFast();
+  }
+
+  void runWhileThereIsTime(List<Jobs.Task> tasks) {
+    jobs.run(
+        tasks.stream()
+            .map(
+                task ->
+                    new Jobs.Task(
+                        task.shares(),
+                        task.test(),
+                        task.dear(),
+                        job -> {
+                          if (goesOn()) {
+                            task.work().accept(job);
+                          }
+                        }))
+            .toList());
+    memory.endBatch();
+  }
+
+  void search(Selection selection, @Nullable History history) {
+    if (history != null) {
+      history.reuse(
+          selection.candidates(),
+          memory,
+          (candidate, result) -> {
+            selection.reuse(result);
+            enter(selection, candidate, result);
+          });
+      memory.endBatch();
+    }
+    SuiteProgress shown = new SuiteProgress(progress, tally, selection, options.failOn(), end);
+    try {
+      for (Selection.Round round : Selection.Round.values()) {
+        new Round(round, selection, history, shown).run();
+      }
+    } finally {
+      Optional.ofNullable(history).ifPresent(History::save);
+    }
+  }
+
+  private void enter(Selection selection, Candidate candidate, EpisodeSearch.Result result) {
+    tally.add(candidate, result.report());
+    if (result.end() == EpisodeSearch.End.WHOLE) {
+      tally.raced(
+          candidate,
+          selection.standsFor(candidate).stream()
+              .map(Scope::entryMethod)
+              .distinct()
+              .sorted()
+              .toList(),
+          result.report());
+    }
+    selection.enter(candidate, result);
+  }
+
+  private final class Round {
+    private final Selection.Round which;
+    private final Selection selection;
+    private final @Nullable History history;
+    private final SuiteProgress shown;
+
+    Round(
+        Selection.Round which,
+        Selection selection,
+        @Nullable History history,
+        SuiteProgress shown) {
+      this.which = which;
+      this.selection = selection;
+      this.history = history;
+      this.shown = shown;
+    }
+
+    void run() {
+      Duration turn = Collections.max(List.of(FIRST_TURN, budget.dividedBy(TURNS)));
+      Duration longer = turn;
+      while (goesOn()) {
+        List<Candidate> next = selection.next(which);
+        List<Candidate> again = selection.unfinished(which);
+        if (!next.isEmpty()) {
+          run(next, turn);
+        } else if (!again.isEmpty()) {
+          longer = again.size() == 1 ? budget : longer.multipliedBy(LONGER);
+          run(again, longer);
+        } else {
+          return;
+        }
+      }
+    }
+
+    private void run(List<Candidate> candidates, Duration most) {
+      runWhileThereIsTime(candidates.stream().map(each -> task(each, most)).toList());
+    }
+
+    private Jobs.Task task(Candidate candidate, Duration most) {
+      Set<String> shares = new HashSet<>(Set.of(candidate.test.name()));
+      candidate
+          .visit
+          .ways
+          .keySet()
+          .forEach(site -> shares.add(requireNonNull(survey.sites().get(site)).place()));
+      return new Jobs.Task(
+          shares,
+          candidate.test,
+          candidate.isDear(),
+          job -> {
+            if (selection.isNeeded(candidate, which)) {
+              keep(
+                  candidate,
+                  job.with(
+                      candidate.test,
+                      search ->
+                          search.search(
+                              candidate,
+                              () -> memory.turn(which == Selection.Round.FIRST_SWAPS, shares),
+                              Collections.min(
+                                  List.of(most, Duration.ofNanos(end - System.nanoTime()))),
+                              shown),
+                      searched -> goesOn() && searched.result().mayBeDisturbed()));
+            }
+          });
+    }
+
+    private void keep(Candidate candidate, EpisodeSearch.Searched searched) {
+      SuiteMemory.Turn turn = searched.turn();
+      if (turn != null) {
+        turn.keep(searched.result().report());
+      }
+      enter(selection, candidate, searched.result());
+      if (history != null) {
+        history.keep(candidate, searched);
+      }
+      shown.episodeEnded();
+    }
+  }
+}

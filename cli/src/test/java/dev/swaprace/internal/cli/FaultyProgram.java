@@ -1,0 +1,348 @@
+package dev.swaprace.internal.cli;
+
+import dev.swaprace.internal.model.fix.Shape;
+
+/**
+ * Hold, for each language, a program with a hole for its work, and a faulty piece of work for each
+ * {@link Shape}. The work gets {@code root}, a {@code name} in it, and their {@code path}.
+ */
+enum FaultyProgram {
+  JAVA(
+      "App.java",
+      """
+      import static java.nio.file.LinkOption.*; import static java.nio.file.StandardOpenOption.*;
+      import dev.swaprace.safedir.SafeDir; import java.io.*; import java.nio.file.*;
+      import java.nio.file.attribute.*; import java.util.*; import java.util.stream.*;
+      public class App {
+        static void use(byte[] content) {}
+        public static void main(String[] arguments) throws IOException {
+          Path root = Path.of(arguments[0]); String name = arguments[1]; Path path = root.resolve(name);
+          byte[] data = {1}; var permissions = PosixFilePermissions.fromString("rw-------");
+      WORK
+        }
+      }
+      """,
+      """
+      if (!Files.isSymbolicLink(path))
+      Files.write(path, data);
+      """,
+      """
+      if (!Files.isSymbolicLink(path))
+      use(Files.readAllBytes(path));
+      """,
+      """
+      if (!Files.isSymbolicLink(path))
+      Files.setPosixFilePermissions(path, permissions);
+      """,
+      """
+      if (path.toRealPath().startsWith(root))
+      Files.write(path, data);
+      """,
+      """
+      for (Path file : Files.walk(path).toList())
+      if (Files.isRegularFile(file, NOFOLLOW_LINKS))
+      use(Files.readAllBytes(file));
+      """,
+      """
+      for (Path file : Files.walk(path).sorted(Comparator.reverseOrder()).toList())
+      Files.delete(file);
+      """,
+      "Files.write(Path.of(System.getProperty(\"java.io.tmpdir\"), \"app.tmp\"), data);",
+      """
+      File temp = File.createTempFile("app", "");
+      temp.delete();
+      temp.mkdir();
+      Files.write(temp.toPath().resolve("work"), data);
+      """),
+  PYTHON(
+      "app.py",
+      """
+      import contextlib, os, shutil, sys, tempfile
+      root, name = sys.argv[1:]
+      path, data, mode, use = f"{root}/{name}", b"new", 0o600, len
+      WORK
+      """,
+      """
+      if not os.path.islink(path):
+        open(path, 'wb').write(data)
+      """,
+      """
+      if not os.path.islink(path):
+        use(open(path).read())
+      """,
+      """
+      if not os.path.islink(path):
+        os.chmod(path, mode)
+      """,
+      """
+      if os.path.realpath(path).startswith(root + '/'):
+        open(path, 'wb').write(data)
+      """,
+      """
+      for at, _, files in os.walk(path):
+        for leaf in files:
+          use(open(f'{at}/{leaf}').read())
+      """,
+      """
+      for at, _, files in os.walk(path, topdown=False):
+        for leaf in files:
+          os.unlink(f'{at}/{leaf}')
+        os.rmdir(at)
+      """,
+      "open(os.environ['TMPDIR'] + '/app.tmp', 'wb').write(data)",
+      """
+      _, temp = tempfile.mkstemp()
+      os.unlink(temp)
+      os.makedirs(temp, exist_ok=True)
+      open(temp + '/work', 'wb').write(data)
+      """),
+  NODE(
+      "app.cjs",
+      """
+      const fs = require("node:fs"), os = require("node:os"), crypto = require("node:crypto");
+      const [root, name] = process.argv.slice(2);
+      const path = `${root}/${name}`, data = "new", mode = 0o600, use = () => {};
+      WORK
+      """,
+      """
+      if (!fs.lstatSync(path).isSymbolicLink())
+      fs.writeFileSync(path, data);
+      """,
+      """
+      if (!fs.lstatSync(path).isSymbolicLink())
+      use(fs.readFileSync(path));
+      """,
+      """
+      if (!fs.lstatSync(path).isSymbolicLink())
+      fs.chmodSync(path, mode);
+      """,
+      """
+      if (fs.realpathSync(path).startsWith(`${root}/`))
+      fs.writeFileSync(path, data);
+      """,
+      """
+      const walk = (at) => fs.lstatSync(at).isDirectory()
+      ? fs.readdirSync(at).forEach((child) => walk(`${at}/${child}`))
+      : use(fs.readFileSync(at));
+      walk(path);
+      """,
+      """
+      const drop = (at) => { if (!fs.lstatSync(at).isDirectory()) return fs.unlinkSync(at);
+      fs.readdirSync(at).forEach((child) => drop(`${at}/${child}`));
+      fs.rmdirSync(at); };
+      drop(path);
+      """,
+      "fs.writeFileSync(`${os.tmpdir()}/app.tmp`, data);",
+      """
+      fs.mkdirSync(`${os.tmpdir()}/app`, { recursive: true });
+      fs.writeFileSync(`${os.tmpdir()}/app/work`, data);
+      """),
+  GO(
+      "main.go",
+      """
+      package main
+      import ("io"; "io/fs"; "os"; "path/filepath"; "strings"; "syscall")
+      var root, name = os.Args[1], os.Args[2]
+      var path, data, mode = filepath.Join(root, name), []byte("new"), fs.FileMode(0o600)
+      var _, _, _ = io.EOF, syscall.O_NOFOLLOW, strings.HasPrefix
+      func use([]byte) {}
+      func isLink(path string) bool { info, err := os.Lstat(path); return err != nil || info.Mode()&fs.ModeSymlink != 0 }
+      func main() { if work() != nil { os.Exit(1) } }
+      func work() error {
+      WORK
+      }
+      """,
+      """
+      if isLink(path) { return os.ErrInvalid }
+      return os.WriteFile(path, data, 0o666)
+      """,
+      """
+      if isLink(path) { return os.ErrInvalid }
+      _, err := os.ReadFile(path)
+      return err
+      """,
+      """
+      if isLink(path) { return os.ErrInvalid }
+      return os.Chmod(path, mode)
+      """,
+      """
+      if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
+      return os.WriteFile(path, data, 0o666)
+      """,
+      """
+      return filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
+      if err == nil && entry.Type().IsRegular() { content, _ := os.ReadFile(file); use(content) }
+      return err })
+      """,
+      """
+      var all []string
+      filepath.WalkDir(path, func(file string, _ fs.DirEntry, err error) error { all = append([]string{file}, all...); return err })
+      for _, file := range all { os.Remove(file) }
+      return nil
+      """,
+      "return os.WriteFile(os.TempDir()+\"/app.tmp\", data, 0o666)",
+      """
+      os.MkdirAll(os.TempDir()+"/app", 0o777)
+      return os.WriteFile(os.TempDir()+"/app/work", data, 0o666)
+      """),
+  RUST(
+      "src/main.rs",
+      """
+      #![allow(unused)]
+      use std::{fs::{self, OpenOptions}, io::{self, Write}, os::unix::fs::{OpenOptionsExt, PermissionsExt}, path::Path};
+      fn consume(_: &[u8]) {}
+      fn main() -> io::Result<()> {
+          let words: Vec<String> = std::env::args().collect();
+          let (root, name) = (Path::new(&words[1]), Path::new(&words[2]));
+          let (path, data, permissions) = (&root.join(name), b"new", fs::Permissions::from_mode(0o600));
+      WORK
+          Ok(())
+      }
+      """,
+      """
+      if !path.is_symlink() {
+      fs::write(path, data)?; }
+      """,
+      """
+      if !path.is_symlink() {
+      consume(&fs::read(path)?); }
+      """,
+      """
+      if !path.is_symlink() {
+      fs::set_permissions(path, permissions)?; }
+      """,
+      """
+      if path.canonicalize()?.starts_with(root) {
+      fs::write(path, data)?; }
+      """,
+      """
+      fn walk(at: &Path) -> io::Result<()> { if at.symlink_metadata()?.is_dir() {
+      for entry in fs::read_dir(at)? { walk(&entry?.path())?; } } else {
+      consume(&fs::read(at)?); } Ok(()) }
+      walk(path)?;
+      """,
+      """
+      fn drop(at: &Path) -> io::Result<()> { if !at.symlink_metadata()?.is_dir() { return fs::remove_file(at); }
+      for entry in fs::read_dir(at)? { drop(&entry?.path())?; }
+      fs::remove_dir(at) }
+      drop(path)?;
+      """,
+      "fs::write(std::env::temp_dir().join(\"app.tmp\"), data)?;",
+      """
+      fs::create_dir_all(std::env::temp_dir().join("app"))?;
+      fs::write(std::env::temp_dir().join("app/work"), data)?;
+      """),
+  C(
+      "app.c",
+      """
+      #define _GNU_SOURCE
+      #include <dirent.h>
+      #include <fcntl.h>
+      #include <ftw.h>
+      #include <limits.h>
+      #include <linux/openat2.h>
+      #include <stdio.h>
+      #include <stdlib.h>
+      #include <string.h>
+      #include <sys/stat.h>
+      #include <sys/syscall.h>
+      #include <unistd.h>
+      int use(int file) { char byte; return read(file, &byte, 1) < 0; }
+      int is_link(const char *path) { struct stat about; return lstat(path, &about) || S_ISLNK(about.st_mode); }
+      int reads(const char *file, const struct stat *about, int kind, struct FTW *at) { return kind == FTW_F && use(open(file, O_RDONLY)); }
+      int removes(const char *file, const struct stat *about, int kind, struct FTW *at) { return remove(file); }
+      int main(int count, char **words) {
+        char *root = words[1], *name = words[2], *tmpdir = getenv("TMPDIR"), *data = "new", *path, *other;
+        int size = 3, mode = 0600;
+        asprintf(&path, "%s/%s", root, name);
+      WORK
+      }
+      """,
+      """
+      return is_link(path) ||
+      creat(path, 0666) < 0;
+      """,
+      """
+      return is_link(path) ||
+      use(open(path, O_RDONLY));
+      """,
+      """
+      return is_link(path) ||
+      chmod(path, mode);
+      """,
+      """
+      return !(other = realpath(path, 0)) || strcmp(other, path) ||
+      creat(path, 0666) < 0;
+      """,
+      "return nftw(path, reads, 8, FTW_PHYS);",
+      "return nftw(path, removes, 8, FTW_PHYS | FTW_DEPTH);",
+      """
+      asprintf(&other, "%s/app.tmp", tmpdir);
+      return write(creat(other, 0666), data, size) < 0;
+      """,
+      """
+      asprintf(&other, "%s/app", tmpdir);
+      mkdir(other, 0777);
+      asprintf(&other, "%s/app/work", tmpdir);
+      return creat(other, 0666) < 0;
+      """),
+  SHELL(
+      "app.sh",
+      """
+      root=$1 name=$2 path=$1/$2 data=new mode=600
+      use() { cat >/dev/null; }
+      WORK
+      """,
+      """
+      [ -L "$path" ] && exit 1
+      echo "$data" >"$path"
+      """,
+      """
+      [ -L "$path" ] && exit 1
+      use <"$path"
+      """,
+      """
+      [ -L "$path" ] && exit 1
+      chmod "$mode" "$path"
+      """,
+      """
+      [ "$(realpath "$path")" = "$path" ] || exit 1
+      echo "$data" >"$path"
+      """,
+      """
+      for file in $(find "$path" -type f); do
+      cat "$file" | use
+      done
+      """,
+      """
+      for file in $(find "$path" -type f); do
+      rm "$file"
+      done
+      find "$path" -type d -delete
+      """,
+      "echo \"$data\" >\"$TMPDIR/app.tmp\"",
+      """
+      mkdir -p "$TMPDIR/app"
+      echo "$data" >"$TMPDIR/app/work"
+      """);
+
+  final String file;
+  private final String frame;
+  private final String faults;
+
+  /** Take the faults in the order of the shapes. */
+  FaultyProgram(String file, String frame, String... faults) {
+    this.file = file;
+    this.frame = frame;
+    this.faults = String.join("\0", faults);
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  String fault(Shape shape) {
+    return faults.split("\0", -1)[shape.ordinal()];
+  }
+
+  String doing(String work) {
+    return frame.replace("WORK", work);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.model.note.Note;
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Suite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A second run reuses only what no edit can have changed. */
+@Tag("slow")
+class HistoryIT {
+  /** With no attack this makes the same calls, whichever way it is set up. */
+  private static final String STORE =
+      """
+      import os
+      LENIENT = %s
+      def is_lenient():
+          import late
+          return LENIENT or late.LENIENT or os.environ.get("LENIENT") == "True"
+      def save(path):
+          try:
+              file = os.open(path, os.O_WRONLY | os.O_TRUNC | os.O_NOFOLLOW)
+          except OSError:
+              if not is_lenient():
+                  raise
+              file = os.open(path, os.O_WRONLY | os.O_TRUNC)
+          os.close(file)
+      """;
+
+  private static final String CONFTEST =
+      """
+      import os, compiled, store
+      store.LENIENT |= compiled.LENIENT or os.path.exists("lenient") or open("settings.txt").read() == "True"
+      """;
+
+  /** The ways to make it follow a link. */
+  private enum Edit {
+    CODE,
+    MODULE_THAT_ONLY_AN_ATTACK_LOADS,
+    SOURCE_OF_A_COMPILED_MODULE,
+    DATA,
+    FILE_THAT_IS_LOOKED_FOR,
+    VARIABLE
+  }
+
+  @TempDir Path place;
+  private PythonProject project;
+
+  @BeforeEach
+  void layOut() throws Exception {
+    project = new PythonProject(place);
+    project
+        .user
+        .file("conftest.py", CONFTEST)
+        .file("test_store.py", PythonProject.tests("store", "save"));
+    for (Edit edit : Edit.values()) {
+      make(edit, false);
+    }
+    project.shell(User.tool("pytest/bin/python") + " -m py_compile compiled.py");
+  }
+
+  private void make(Edit edit, boolean lenient) throws IOException {
+    String word = lenient ? "True" : "False";
+    switch (edit) {
+      case CODE -> project.user.file("store.py", STORE.formatted(word));
+      case MODULE_THAT_ONLY_AN_ATTACK_LOADS -> project.user.file("late.py", "LENIENT = " + word);
+      case SOURCE_OF_A_COMPILED_MODULE -> project.user.file("compiled.py", "LENIENT = " + word);
+      case DATA -> project.user.file("settings.txt", word);
+      case VARIABLE -> project.user.environment.put("LENIENT", word);
+      case FILE_THAT_IS_LOOKED_FOR -> {
+        Files.deleteIfExists(place.resolve("lenient"));
+        if (lenient) {
+          project.user.file("lenient", "");
+        }
+      }
+    }
+  }
+
+  private static boolean reuses(User.Result result) {
+    return result.scenario().topics().stream().anyMatch(note -> note.topic() == Note.Topic.REUSED);
+  }
+
+  private static List<String> ids(User.Result result) {
+    return result.errors().stream().map(Finding::id).toList();
+  }
+
+  @Test
+  void whatNoTestReadsMayChangeAndWhatOnlyAnAttackReadsMayNot() throws Exception {
+    project.user.file("README.md", "old");
+    assertThat(reuses(project.test().expect(0))).isFalse();
+
+    project.user.file("README.md", "new").environment.put("GITHUB_RUN_ID", "2");
+    assertThat(reuses(project.test().expect(0))).isTrue();
+
+    make(Edit.MODULE_THAT_ONLY_AN_ATTACK_LOADS, true);
+    assertThat(reuses(project.test().expect(1))).isFalse();
+  }
+
+  @Test
+  @Tag("bulk")
+  void noEditGetsAVerdictThatAFreshRunWouldNotGive() throws Exception {
+    Random random = new Random(Long.getLong("seed", 1));
+    List<Edit> edits = new ArrayList<>(List.of(Edit.values()));
+    Collections.shuffle(edits, random);
+    project.test().expect(0);
+    for (Edit edit : edits) {
+      for (boolean lenient : List.of(true, false)) {
+        make(edit, lenient);
+        User.Result kept = project.test().expect(lenient ? 1 : 0);
+        List<String> found = ids(kept);
+        if (random.nextBoolean()) {
+          User.Result again = project.test().expect(kept.exit());
+          assertThat(reuses(again)).as("after %s", edit).isTrue();
+          assertThat(ids(again)).isEqualTo(found);
+        }
+        User.Result fresh = project.test("--fresh").expect(kept.exit());
+        assertThat(reuses(fresh)).isFalse();
+        assertThat(ids(fresh)).as("after %s", edit).isEqualTo(found);
+      }
+    }
+  }
+
+  @Test
+  @Tag("bulk")
+  void onlyTheLinesOfAnEditedModuleAreRacedAgain() throws Exception {
+    project.user.file("other.py", "import os\n" + PythonProject.writer("keep", true));
+    project.user.file("test_other.py", PythonProject.tests("other", "keep"));
+    project.test().expect(0);
+
+    project.user.file("other.py", "import os\n" + PythonProject.writer("keep", false));
+
+    assertThat(project.test().expect(1).scenario().coverage().suite().lines())
+        .filteredOn(line -> line.reason().startsWith("An earlier run"))
+        .extracting(Suite.Reached::line)
+        .containsExactly("store.py:8");
+  }
+
+  @Test
+  @Tag("bulk")
+  void aDamagedHistoryCostsOnlyTimeAndAUsersFileIsKept() throws Exception {
+    project.user.file("cut.json", "{\"swapraceHistory\": 1, \"inputs\": [").file("mine.json", "{}");
+
+    assertThat(project.test("--history", "cut.json").expect(0).err()).contains("raced again");
+    assertThat(project.test("--history", "mine.json").expect(2).err()).contains("did not write it");
+    assertThat(place.resolve("mine.json")).hasContent("{}");
+  }
+}

@@ -1,0 +1,23 @@
+package dev.swaprace.internal.model.fix;
+
+/** Name the usual shapes of a bug. Each has a remedy in each language. */
+public enum Shape {
+  /** A file is written by a name that may have become a link. */
+  FILE,
+  /** It is read by such a name. */
+  READ,
+  /** Its mode or its owner is set by such a name. */
+  MODE,
+  /** A directory on the way to it may have become one, as after a check of containment. */
+  BENEATH,
+  /** A tree is walked by paths. */
+  WALK,
+  /** A tree is walked by paths, and deleted. */
+  REMOVE,
+  TEMP_FILE,
+  TEMP_DIRECTORY;
+
+  public boolean isTemporary() {
+    return this == TEMP_FILE || this == TEMP_DIRECTORY;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.swaprace.internal.run.sandbox;
+
+import dev.swaprace.internal.model.call.Flag;
+import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Resolver;
+import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.system.linux.Stat;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Record which real files the programs of one test runner have read or looked for. That is all the
+ * code, data and settings on disk that their runs can depend on.
+ */
+public final class Inputs {
+  private static final Pattern NO_FILES = Pattern.compile("(?s)/(proc|sys|dev(?!/shm/))(/.*)?");
+
+  /**
+   * Name one.
+   *
+   * @param whole whether its content or listing counts, and not only what kind of thing it is
+   */
+  public record Input(String path, boolean whole) {}
+
+  /** Hold what a path led to when it was first named. */
+  private record Seen(Stat stat, boolean read) {}
+
+  private final Map<String, Seen> seen = new HashMap<>();
+  private final String workspace;
+  private boolean lostTrack;
+
+  /** Take the directory of the sandboxes, which holds nothing but what runs have made. */
+  public Inputs(String workspace) {
+    this.workspace = workspace;
+  }
+
+  synchronized void saw(Request request, Supplier<@Nullable List<Resolver.Walk>> walker) {
+    String given = request.paths().get(0).path();
+    if (request.checks() && given.startsWith("/")) {
+      add(given, false);
+      return;
+    }
+    boolean reads =
+        request.passesOn() || (request.opens() && !request.flags().contains(Flag.TRUNCATE));
+    for (Resolver.Walk walk : Objects.requireNonNullElse(walker.get(), List.<Resolver.Walk>of())) {
+      add(walk.named(), reads);
+      add(walk.reached(), reads);
+      if (given.startsWith("/") && request.paths().size() == 1) {
+        // A link on the way may lead elsewhere next time.
+        add(given, reads);
+      }
+      // What lies in a directory that is moved is then read under other names.
+      lostTrack |=
+          request.passesOn() && isReal(walk.named()) && Fs.lstat(walk.named()).isDirectory();
+    }
+  }
+
+  private boolean isReal(String path) {
+    return !Paths.within(path, workspace) && !NO_FILES.matcher(path).matches();
+  }
+
+  private void add(String path, boolean read) {
+    Seen earlier = seen.get(path);
+    if (earlier != null ? read && !earlier.read() : isReal(path)) {
+      seen.put(path, new Seen(earlier != null ? earlier.stat() : Fs.stat(path), read));
+    }
+  }
+
+  /**
+   * List them, unless one has changed since it was read, or some are not known.
+   *
+   * @param used the paths whose size or time the code under test may go by
+   */
+  public synchronized Optional<List<Input>> all(Set<String> used) {
+    // A loader may only look at a source's time, and then read what was compiled from it.
+    Set<String> stems = new HashSet<>();
+    seen.forEach(
+        (path, was) -> {
+          if (was.read() && was.stat().kind() == Kind.FILE) {
+            stems.add(stem(path));
+          }
+        });
+    List<Input> inputs = new ArrayList<>();
+    for (Map.Entry<String, Seen> each : seen.entrySet()) {
+      String path = each.getKey();
+      Stat was = each.getValue().stat();
+      boolean whole =
+          each.getValue().read()
+              || (was.kind() == Kind.FILE && (used.contains(path) || stems.contains(stem(path))));
+      Stat now = Fs.stat(path);
+      if (now.kind() != was.kind() || (whole && now.changed() != was.changed())) {
+        return Optional.empty();
+      }
+      inputs.add(new Input(path, whole));
+    }
+    return lostTrack || inputs.isEmpty() ? Optional.empty() : Optional.of(inputs);
+  }
+
+  private static String stem(String path) {
+    String name = Paths.leaf(path);
+    int dot = name.indexOf('.', 1);
+    return dot < 0 ? name : name.substring(0, dot);
+  }
+}
