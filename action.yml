@@ -3,12 +3,15 @@ description: Build Swaprace, race a project's file calls, and upload the finding
 inputs:
   arguments:
     description: What follows "swaprace", as a shell reads it.
-    required: true
+    default: test
+  against:
+    description: The commit that "test" is compared with, so that only what is new fails. Empty for none.
+    default: ${{ github.event.pull_request.base.sha }}
   out:
     description: The directory to which those arguments send the reports.
     default: swaprace-report
   upload:
-    description: Whether to upload the SARIF, which needs the permission security-events.
+    description: Whether to upload the SARIF, which needs the permissions security-events and actions.
     default: "true"
   category:
     description: What tells this run from others in code scanning.
@@ -20,26 +23,17 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/swaprace" --version'
     - name: Race
+      id: race
       shell: bash
       env:
         ARGUMENTS: ${{ inputs.arguments }}
-      run: eval "\"\$GITHUB_ACTION_PATH/swaprace\" $ARGUMENTS"
-    - name: Show the report
-      id: report
-      if: ${{ !cancelled() }}
-      shell: bash
-      env:
+        AGAINST: ${{ inputs.against }}
         OUT: ${{ inputs.out }}
       run: |
-        if [ -f "$OUT/report.sarif" ]; then
-          cat "$OUT/report.md" >>"$GITHUB_STEP_SUMMARY"
-          echo "written=true" >>"$GITHUB_OUTPUT"
-        else
-          echo "::error::There is no report. Give the input out the same directory as --out."
-          exit 1
-        fi
+        eval "set -- $ARGUMENTS"
+        "$GITHUB_ACTION_PATH/.github/race" "$GITHUB_ACTION_PATH/swaprace" "$@"
     - name: Upload the SARIF
-      if: ${{ !cancelled() && steps.report.outputs.written == 'true' && inputs.upload == 'true' }}
+      if: ${{ !cancelled() && steps.race.outputs.sarif == 'true' && inputs.upload == 'true' }}
       uses: github/codeql-action/upload-sarif@v4
       with:
         sarif_file: ${{ inputs.out }}/report.sarif
