@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from .builds import Place
@@ -72,11 +73,18 @@ def race(project: Project, place: Place, swaprace: str, budget: str | None) -> N
     saved = place.directory / "result.json"
     report = place.project / "swaprace-report/report.json"
     saved.unlink(missing_ok=True)
-    report.unlink(missing_ok=True)
+    shutil.rmtree(report.parent, ignore_errors=True)
     # All are general libraries, which open whatever path they are given.
     options = ["--follows-links", "**", *(["--budget", budget] if budget else [])]
     seconds, status = timed([swaprace, "test", *options, "--"], project, place, log)
     scenarios = json.loads(report.read_text()).get("scenarios") if report.exists() else None
     if not scenarios or "suite" not in scenarios[0]["coverage"]:
         raise Unmeasured(f"Swaprace ended with status {status} and reported no lines. Read {log}.")
-    Result.of(scenarios[0], log.read_text(errors="replace"), seconds, budget).save(saved)
+    result = Result.of(scenarios[0], log.read_text(errors="replace"), seconds, budget)
+    # After a run that was cut short, a second one would go on with the search.
+    if result.ended:
+        print(f"{project.name}: racing again, with its history", file=sys.stderr)
+        log = place.directory / "again.log"
+        again, _ = timed([swaprace, "test", *options, "--"], project, place, log)
+        result = replace(result, again=again)
+    result.save(saved)

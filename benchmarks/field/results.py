@@ -36,6 +36,8 @@ class Result:
     ended: bool
     budget: str | None
     causes: list[Cause]
+    # The seconds of a second run, with no change.
+    again: float | None = None
 
     @classmethod
     def of(cls, scenario: Json, log: str, seconds: float, budget: str | None) -> Self:

@@ -14,7 +14,7 @@ EARLY_SCHEDULES_PER_LINE = 5
 LEAST_PERCENT_EARLY = 90
 COLUMNS = (
     *("Project", "Lines that need racing", "Raced", "Schedules", "For each raced line"),
-    *("Plain suite, s", "Whole run, s", "Ended by itself", "Causes found early"),
+    *("Plain suite, s", "Whole run, s", "Second run, s", "Ended by itself", "Causes found early"),
     *(*HEADINGS.values(), "Unlabelled"),
 )
 
@@ -46,6 +46,7 @@ def cells(name: str, rows: list[Row], labels: Labels) -> list[str]:
     schedules = sum(row.result.schedules for row in rows)
     plain = sum(row.plain for row in rows)
     whole = sum(row.result.seconds for row in rows)
+    again = [row.result.again for row in rows if row.result.again is not None]
     ended = sum(row.result.ended for row in rows)
     causes = Counter(
         label_of(cause, row.project.name, labels) for row in rows for cause in row.result.causes
@@ -58,6 +59,7 @@ def cells(name: str, rows: list[Row], labels: Labels) -> list[str]:
         f"{schedules / max(1, raced):.1f}",
         f"{plain:.1f}",
         f"{whole:.0f} ({whole / plain:.1f} times)",
+        f"{sum(again):.0f}" if len(again) == len(rows) else "",
         f"{ended} of {len(rows)}" if len(rows) > 1 else "yes" if ended else "no",
         f"{early(rows)} of {causes.total()}",
         *(str(causes[label]) for label in (*HEADINGS, None)),
@@ -105,6 +107,10 @@ def missed_aims(rows: list[Row]) -> list[str]:
     for row in rows:
         if not row.result.ended:
             missed.append(f"{row.project.name}: the run did not end by itself.")
+        if row.result.seconds > (most := 3 * row.plain + 60):
+            missed.append(f"{row.project.name}: the run took over {most:.0f} s.")
+        if (row.result.again or 0) > (most := 1.5 * row.plain + 10):
+            missed.append(f"{row.project.name}: the second run took over {most:.0f} s.")
         if row.result.schedules > MOST_SCHEDULES_PER_LINE * row.result.raced:
             missed.append(f"{row.project.name}: over {MOST_SCHEDULES_PER_LINE} schedules a line.")
     causes = sum(len(row.result.causes) for row in rows)
