@@ -45,7 +45,7 @@ existing_tests() {
   cp -r "$repo/examples/existing-tests/jvm" "$away/existing"
   cd "$away/existing" || exit
   expect fails 'RED: 3 causes' "$swaprace" test -- "$@"
-  shows 'Use +Journal.java:17' 'Use +Settings.java:17' 'Use +Stamps.java:17' \
+  shows 'Edit +Journal.java:17' 'Edit +Settings.java:17' 'Edit +Stamps.java:17' \
     'Test +example.JournalTest#appends' 'Test +example.SettingsTest#reads' 'Test +example.StampsTest#stamps' \
     'No test reaches: Stamps.java:24'
   grep -q 'isSymbolicLink(file)' swaprace-report/report.html
