@@ -15,6 +15,10 @@ import java.util.stream.Stream;
 
 /** Ask git about the checkout that a directory lies in, and about one of its commits. */
 public final class Repository {
+  /** Under a hook these name the user's repository, whichever directory git is run in. */
+  public static final List<String> HOOK_VARIABLES =
+      List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE");
+
   private final String ref;
   private final String top;
   private final String commit;
@@ -76,8 +80,7 @@ public final class Repository {
         new ArrayList<>(List.of("git", "--no-optional-locks", "-c", "core.hooksPath=/dev/null"));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(new File(directory));
-    // Under a hook these name the user's repository, whichever directory git is run in.
-    builder.environment().keySet().removeAll(List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"));
+    builder.environment().keySet().removeAll(HOOK_VARIABLES);
     try {
       Process git = builder.start();
       CompletableFuture<String> complaint =

@@ -76,11 +76,12 @@ final class AcceptCommand implements Callable<Integer> {
     settings.keySet().retainAll(List.of(Option.OUT.key(), Option.ACCEPTED.key()));
     settings.putAll(given);
     Options options = Options.of(settings, here);
-    Path json = options.out("swaprace-report").resolve("report.json");
+    Path out = options.out("swaprace-report");
+    Path json = out.resolve("report.json");
     if (!Files.exists(json)) {
       throw new UsageException(
           "There is no report in "
-              + OutputDirectory.shown(options.out("swaprace-report"))
+              + OutputDirectory.shown(out)
               + ". Run swaprace test first, or name its directory with --out.");
     }
     Report report = StoredReports.load(json);

@@ -211,7 +211,7 @@ final class OlderCopy {
   /** A package that was installed as editable would otherwise come from the checkout. */
   Map<String, String> environment(Map<String, String> inherited, String here) {
     Map<String, String> environment = new LinkedHashMap<>(inherited);
-    environment.keySet().removeAll(List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"));
+    environment.keySet().removeAll(Repository.HOOK_VARIABLES);
     environment.replaceAll((name, value) -> led(value));
     environment.put("PWD", place(here));
     List<String> roots =
