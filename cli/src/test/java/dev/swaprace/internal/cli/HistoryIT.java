@@ -109,6 +109,14 @@ class HistoryIT {
 
   @Test
   @Tag("bulk")
+  void aRunnerThatListsTheWholeProjectIsNotMisledByTheReports() throws Exception {
+    project.user.file("conftest.py", "import os\nlist(os.walk('.'))");
+    project.test().expect(0);
+    assertThat(reuses(project.test().expect(0))).isTrue();
+  }
+
+  @Test
+  @Tag("bulk")
   void noEditGetsAVerdictThatAFreshRunWouldNotGive() throws Exception {
     Random random = new Random(Long.getLong("seed", 1));
     List<Edit> edits = new ArrayList<>(List.of(Edit.values()));

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Inputs {
   private static final Pattern NO_FILES = Pattern.compile("(?s)/(proc|sys|dev(?!/shm/))(/.*)?");
 
+  /** A runner that looks for tests all over the project lists this too, and each run changes it. */
+  private static final Pattern OWN_REPORTS = Pattern.compile("(?s).*/swaprace-report/?");
+
   /**
    * Name one.
    *
@@ -67,7 +70,9 @@ public final class Inputs {
   }
 
   private boolean isReal(String path) {
-    return !Paths.within(path, workspace) && !NO_FILES.matcher(path).matches();
+    return !Paths.within(path, workspace)
+        && !NO_FILES.matcher(path).matches()
+        && !OWN_REPORTS.matcher(path).matches();
   }
 
   private void add(String path, boolean read) {
