@@ -12,6 +12,22 @@
       <outputDirectory>licenses</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+      </includes>
+      <excludes>
+        <exclude>examples/published/**</exclude>
+        <!-- What a run of the examples leaves. -->
+        <exclude>%regex[examples/.*/(target|build|node_modules|swaprace-report|workspace|__pycache__|\.[^/]+)(/.*)?]</exclude>
+      </excludes>
+    </fileSet>
   </fileSets>
   <files>
     <file>

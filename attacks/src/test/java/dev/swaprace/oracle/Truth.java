@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Give the strongest kind of cause that a program has, by the definitions in docs/findings.md. It
+ * Give the strongest kind of cause that a program has, by the definitions in docs/causes.md. It
  * classifies every attack that the brute force finds, on the model, with no code of Swaprace's.
  */
 final class Truth {

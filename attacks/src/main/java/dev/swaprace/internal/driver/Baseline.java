@@ -23,6 +23,7 @@ import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.worker.UsersJdk;
 import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.List;
@@ -49,16 +50,8 @@ public record Baseline(
    * Warm up, then run clean twice. If that gives nothing to plan from, the remarks get the reason.
    */
   public static Baseline take(Runner runner, ScenarioDefinition definition, Remarks remarks) {
-    RunResult warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-    // Node's permission model refuses the script that gives its stacks, and a very old Node cannot
-    // read it.
-    if (!warmUp.ending().succeeded()
-        && Stream.of(NodeStack.SCRIPT, "ERR_ACCESS_DENIED", "NODE_OPTIONS")
-            .anyMatch(warmUp.ending().output()::contains)) {
-      runner.preloadNothing();
-      warmUp = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-    }
-    if (failed(warmUp, definition, remarks, "The clean run")) {
+    RunResult warmUp = warmUp(runner, definition, remarks);
+    if (failed(warmUp, runner, definition, remarks, "The clean run")) {
       return new Baseline(warmUp, warmUp, List.of(), new Script(), false);
     }
     // A name with the time in it goes by its template, even if the clock stood still over these
@@ -87,8 +80,8 @@ public record Baseline(
                 + ".");
         continue;
       }
-      if (failed(first, definition, remarks, "A repeat of the clean run")
-          || failed(second, definition, remarks, "A repeat of the clean run")) {
+      if (failed(first, runner, definition, remarks, "A repeat of the clean run")
+          || failed(second, runner, definition, remarks, "A repeat of the clean run")) {
         return new Baseline(second, first, List.of(), new Script(), false);
       }
       Set<String> recurring = new HashSet<>(first.names().keySet());
@@ -112,6 +105,39 @@ public record Baseline(
       noteElsewhere(second, definition, remarks);
       return baseline;
     }
+  }
+
+  /** Make the first run, and make it again if Swaprace's own set-up may be why it failed. */
+  private static RunResult warmUp(Runner runner, ScenarioDefinition definition, Remarks remarks) {
+    RunResult run = firstRun(runner);
+    if (run.ending().succeeded()
+        || run.ending().status() == Ending.Status.TIMED_OUT
+        || definition.origin().from() != Origin.From.CHECK
+        || definition.options().has(Option.CWD)
+        || !runner.startHere()) {
+      return run;
+    }
+    // A command that someone types may name its script, module or makefile by a relative path.
+    run = firstRun(runner);
+    if (run.ending().succeeded()) {
+      remarks.note(
+          "The command failed in an empty directory, so each run started in yours. Whatever it"
+              + " changed there went to a private copy.");
+    }
+    return run;
+  }
+
+  private static RunResult firstRun(Runner runner) {
+    RunResult run = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
+    // Node's permission model refuses the script that gives its stacks, and a very old Node cannot
+    // read it.
+    if (!run.ending().succeeded()
+        && Stream.of(NodeStack.SCRIPT, "ERR_ACCESS_DENIED", "NODE_OPTIONS")
+            .anyMatch(run.ending().output()::contains)) {
+      runner.preloadNothing();
+      return runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
+    }
+    return run;
   }
 
   /**
@@ -200,7 +226,7 @@ public record Baseline(
                   + Text.count(rest.size(), "call")
                   + " that only one clean run made, such as "
                   + rest.get(0).key().label()
-                  + ". Other calls from the same sites were."));
+                  + ". Other calls from the same lines were."));
     }
     return new Baseline(
         second,
@@ -233,7 +259,7 @@ public record Baseline(
   }
 
   private static boolean failed(
-      RunResult run, ScenarioDefinition definition, Remarks remarks, String which) {
+      RunResult run, Runner runner, ScenarioDefinition definition, Remarks remarks, String which) {
     run.gaps().forEach(remarks::reason);
     run.notes().forEach(remarks::note);
     if (run.gaps().isEmpty() && !run.ending().succeeded()) {
@@ -242,7 +268,7 @@ public record Baseline(
               + " "
               + run.ending().detail()
               + ", with no attack. "
-              + remedy(run.ending(), run.host(), definition));
+              + remedy(run.ending(), run.host(), runner.stage.startsHere(), definition));
     }
     if (!run.ending().succeeded() && (run.gaps().isEmpty() || run.host() == Host.SERVER)) {
       List<String> lines = run.ending().output().strip().lines().toList();
@@ -253,7 +279,8 @@ public record Baseline(
     return remarks.hasReasons();
   }
 
-  private static String remedy(Ending ending, Host host, ScenarioDefinition definition) {
+  private static String remedy(
+      Ending ending, Host host, boolean startedHere, ScenarioDefinition definition) {
     if (ending.status() == Ending.Status.TIMED_OUT) {
       return "Make it end sooner, or raise --timeout.";
     }
@@ -261,6 +288,9 @@ public record Baseline(
       return "Give the worker a larger heap, as with --jvm-arg -Xmx2g.";
     }
     String missing = ClassPath.of(definition.options()).diagnosis();
+    if (missing.isEmpty() && definition.options().has(Option.JAVA)) {
+      missing = UsersJdk.complaint();
+    }
     if (!missing.isEmpty() && ending.detail().matches(".*(NoClassDefFound|ClassNotFound).*")) {
       return missing;
     }
@@ -276,7 +306,8 @@ public record Baseline(
         definition.origin().arguments().stream()
             .skip(definition.options().has(Option.JAVA) ? 0 : 1)
             .toList()) {
-      if (!argument.isEmpty()
+      if (!startedHere
+          && !argument.isEmpty()
           && !argument.startsWith("/")
           && Fs.stat(directory + "/" + argument).exists()) {
         return "Each run starts in a fresh directory: write "

@@ -16,10 +16,12 @@ import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.Stamps;
 import dev.swaprace.internal.run.Trouble;
 import dev.swaprace.internal.run.sandbox.Lane;
+import dev.swaprace.internal.run.sandbox.Protection;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.run.watch.Unvisited;
 import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.system.linux.SystemException;
+import dev.swaprace.internal.system.text.UnsupportedSystemException;
 import dev.swaprace.spi.Move;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -115,6 +117,20 @@ public final class Runner implements AutoCloseable {
     learned = Learned.from(baseline.clean());
     sites =
         baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
+  }
+
+  /**
+   * Have later runs start in the user's directory, if this system can keep them from changing it.
+   */
+  boolean startHere() {
+    try {
+      Protection.requireLandlock(workspace);
+      Protection.requirePrivateCopy(workspace);
+    } catch (UnsupportedSystemException e) {
+      return false;
+    }
+    stage.startHere();
+    return true;
   }
 
   void preloadNothing() {

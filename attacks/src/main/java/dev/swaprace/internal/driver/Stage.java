@@ -29,6 +29,7 @@ public final class Stage implements AutoCloseable {
   private volatile boolean restartEachRun;
   private volatile boolean changedByAttack;
   private volatile boolean boundByModes;
+  private volatile boolean startsHere;
 
   Stage(ScenarioDefinition.Player player) {
     this.player = player;
@@ -47,6 +48,18 @@ public final class Stage implements AutoCloseable {
   /** Have modes bind a target that runs as root. */
   public void bindByModes() {
     boundByModes = true;
+  }
+
+  /**
+   * Have all later runs start in the user's directory. A target that lives on cannot move there.
+   */
+  void startHere() {
+    startsHere = true;
+    targets.values().forEach(Targets::restart);
+  }
+
+  boolean startsHere() {
+    return startsHere;
   }
 
   public void restartEachRun() {
@@ -88,6 +101,9 @@ public final class Stage implements AutoCloseable {
               Run run = new Run(lane, plan, script.supplied());
               if (boundByModes) {
                 run.bindByModes();
+              }
+              if (startsHere) {
+                lane.startHere();
               }
               // A denial, like a move, leads to code that the user's own command does not run.
               if (((run.isAttack() || boundByModes) && lane.boundary().enforce())

@@ -204,7 +204,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
             && action.entry().parent().isTop()) {
           caveats.add(
               "Where fs.protected_symlinks is set, another user's link in a sticky directory is not"
-                  + " followed; the name can still be squatted.");
+                  + " followed; that user can still take the name first.");
         }
       }
       if (!fired.guess().isEmpty() && severity == Severity.ERROR) {

@@ -204,7 +204,7 @@ public final class SuiteSearch {
     suite.exclude().stream()
         .filter(this::excludesNothing)
         .forEach(
-            what -> notes.add(Note.of("The option exclude matches no site and no test: " + what)));
+            what -> notes.add(Note.of("The option exclude matches no line and no test: " + what)));
     if (unreached != null) {
       unreached
           .unreadable()
@@ -233,7 +233,7 @@ public final class SuiteSearch {
     if (unchanged && suite.allowUnchanged()) {
       notes.add(
           Note.of(
-              "No site that a test reaches has changed since "
+              "No line that a test reaches has changed since "
                   + suite.since()
                   + ", so none was raced."));
     } else if (tally.reasons.isEmpty()
@@ -243,7 +243,7 @@ public final class SuiteSearch {
           Note.Topic.NOTHING_RACED.note(
               "Nothing was raced: "
                   + (unchanged
-                      ? "no site that a test reaches has changed since "
+                      ? "no line that a test reaches has changed since "
                           + suite.since()
                           + ". Add --allow-unchanged to let that pass."
                       : whyNothing(result))));

@@ -2,12 +2,10 @@ package dev.swaprace.internal.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.intercept.jvm.ClassFiles;
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.system.text.UsageException;
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -22,21 +20,15 @@ final class AgentFlag {
 
   /** Give the flag, up to where its options start. */
   static String start() {
-    try {
-      Path jar =
-          Path.of(ClassFiles.location(AgentFlag.class).toURI())
-              .resolveSibling("swaprace-agent.jar");
-      if (!Files.exists(jar) || jar.toString().contains("=")) {
-        throw new UsageException(
-            "The agent "
-                + jar
-                + " is missing, or has an = in its path. Install Swaprace again, in another"
-                + " directory.");
-      }
-      return "-javaagent:" + jar + "=";
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
+    Path jar = Installation.directory().resolve("lib/swaprace-agent.jar");
+    if (!Files.exists(jar) || jar.toString().contains("=")) {
+      throw new UsageException(
+          "The agent "
+              + jar
+              + " is missing, or has an = in its path. Install Swaprace again, in another"
+              + " directory.");
     }
+    return "-javaagent:" + jar + "=";
   }
 
   static Launch addTo(Launch launch, List<String> flags) {

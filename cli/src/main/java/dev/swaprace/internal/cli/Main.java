@@ -78,6 +78,7 @@ public final class Main {
     commands.put("compare", () -> new CompareCommand(terminal).spec);
     commands.put("migrate", () -> new MigrateCommand(terminal).spec);
     commands.put("doctor", () -> new DoctorCommand(terminal).spec);
+    commands.put(CompletionCommand.NAME, () -> new CompletionCommand(terminal).spec);
     return commands;
   }
 
@@ -94,6 +95,7 @@ public final class Main {
             .versionHelp(true)
             .description("Show the version.")
             .build());
+    top.addOption(Syntax.flag("--prefix", "Show the directory in which Swaprace is installed."));
     Map<String, Supplier<Object>> commands = commands(terminal);
     String first = arguments.length == 0 ? "" : arguments[0];
     if (!first.isEmpty() && !first.startsWith("-") && !commands.containsKey(first)) {
@@ -102,7 +104,9 @@ public final class Main {
     CommandLine line = new CommandLine(withHelp(top));
     commands.forEach(
         (name, command) -> {
-          if (name.equals(first) || !commands.containsKey(first)) {
+          if (name.equals(first)
+              || !commands.containsKey(first)
+              || first.equals(CompletionCommand.NAME)) {
             CommandLine sub = new CommandLine(command.get());
             withHelp(sub.getCommandSpec());
             line.addSubcommand(name, sub);
@@ -114,6 +118,10 @@ public final class Main {
     CommandLine.ParseResult parsed = parse(line, arguments);
     if (parsed.isVersionHelpRequested()) {
       terminal.out.println("swaprace " + Machine.current().swaprace());
+      return Exit.GREEN;
+    }
+    if (parsed.hasMatchedOption("--prefix")) {
+      terminal.out.println(Installation.directory());
       return Exit.GREEN;
     }
     if (CommandLine.printHelpIfRequested(parsed)) {

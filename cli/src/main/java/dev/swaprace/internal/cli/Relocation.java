@@ -111,14 +111,12 @@ record Relocation(String from, String to) {
     INPUTS.forEach(
         option -> paths.addAll(scenario.options().getOrDefault(option.key(), List.of())));
     origin.arguments().stream()
-        .filter(word -> word.startsWith("{here}/") || word.startsWith("/"))
+        .filter(word -> word.startsWith("{here}/") || !word.contains("{"))
         // Others may name what the target is to create.
         .filter(
-            word -> word.equals(origin.arguments().get(0)) || isSource(scenario, Paths.leaf(word)))
-        .forEach(paths::add);
-    origin.arguments().stream()
-        .limit(1)
-        .filter(program -> program.contains("/") && !program.startsWith("{"))
+            word ->
+                (word.contains("/") && word.equals(origin.arguments().get(0)))
+                    || isSource(scenario, Paths.leaf(word)))
         .forEach(paths::add);
     return paths.stream()
         .map(options::absolute)

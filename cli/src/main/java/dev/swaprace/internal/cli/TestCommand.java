@@ -75,8 +75,8 @@ final class TestCommand implements Callable<Integer> {
         Syntax.repeatable(
             "--since",
             "REF",
-            "Race only sites whose stack has a file that changed since this commit."));
-    spec.addOption(Syntax.flag("--allow-unchanged", "With --since, pass if no site has changed."));
+            "Race only the calls that pass through a file which changed since this commit."));
+    spec.addOption(Syntax.flag("--allow-unchanged", "With --since, pass if no such call is left."));
     spec.addOption(
         Syntax.repeatable(
             "--against",

@@ -92,10 +92,10 @@ class CommandLineIT {
   }
 
   @Test
-  void aFailingCleanRunShowsItsOutputAndSuggestsHere() throws Exception {
-    user.file("script.sh", "echo > $1/f; exit 4");
+  void aFailingCleanRunShowsItsOutput() throws Exception {
+    user.file("script.sh", "echo > $1/f; echo no luck; exit 4");
     assertThat(user.swaprace("check", "--", "sh", "script.sh", "{root}").expect(3).out())
-        .contains("{here}/script.sh", "Output: ");
+        .contains("--expect-exit", "Output: no luck");
     user.swaprace("check", "--expect-exit", "4", "--", "sh", "{here}/script.sh", "{root}")
         .expect(1);
   }
@@ -160,7 +160,7 @@ class CommandLineIT {
                     "true")
                 .expect(3)
                 .out())
-        .contains("exited with 2", "Another program already listens");
+        .contains("exited with 2", "Another program already listens", "networkingMode=nat");
     user.environment.put("SWAPRACE_OPTS", "-Dos.name=Darwin");
     assertThat(user.swaprace("check", "--", "true").expect(2).err())
         .contains("needs Linux", "container");

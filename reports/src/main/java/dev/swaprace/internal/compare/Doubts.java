@@ -63,7 +63,7 @@ final class Doubts {
     } else {
       extra(
           doubts,
-          "only represented by alike calls, so run with --exhaustive: ",
+          "skipped, since similar calls were tried; run with --exhaustive: ",
           Represented.harmfulBefore(before, now),
           List.of());
     }

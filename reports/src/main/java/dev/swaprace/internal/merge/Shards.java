@@ -82,7 +82,7 @@ final class Shards {
       if (suite.count(Suite.State.OTHER_SHARD) > 0) {
         reasons.add(
             Note.of(
-                "The shards' tests reached different sites, so some fell to no shard. Run them all"
+                "The shards' tests reached different calls, so some fell to no shard. Run them all"
                     + " on the same code, with the same command."));
       } else if (reasons.isEmpty()
           && suite.count(Suite.State.RACED) == 0

@@ -147,7 +147,7 @@ final class Phrases {
                   + ran
                   + (coverage.represented() == 0
                       ? ""
-                      : ", which stand for " + coverage.represented() + " more on alike calls")
+                      : ", which stand for " + coverage.represented() + " more on similar calls")
                   + (coverage.depth() == 1 ? ", of one move each." : ".")
                   + attacker;
           case SCRIPTED -> "Ran only the scripted swaps: " + ran + ", " + calls + ".";

@@ -26,7 +26,7 @@ final class RaceMap {
     WARNED("!", "harmful, with a warning"),
     NOT_TRIED("?", "not tried, or not in full"),
     SAFE("✓", "safe"),
-    REPRESENTED("≈", "not tried: alike calls stand for it"),
+    REPRESENTED("≈", "not tried, since similar calls were"),
     BLANK("", "the call does not look the entry up");
 
     final String sign;

@@ -213,7 +213,9 @@ public final class ProcessInterceptor {
     return new UnsupportedSystemException(
         Errno.EBUSY.is(result)
             ? "Another program already listens to this process's system calls, and Linux allows"
-                + " only one. Do not run Swaprace under another Swaprace, or under a supervisor"
+                + " only one. In WSL2, mirrored networking does that: set networkingMode=nat"
+                + " under [wsl2] in the .wslconfig of your Windows user, and run wsl --shutdown."
+                + " Elsewhere, do not run Swaprace under another Swaprace, or under a supervisor"
                 + " that uses seccomp notification."
             : "The system refuses seccomp user notification ("
                 + Errno.describe(-result)

@@ -26,7 +26,7 @@ public enum Option {
   FOLLOWS_LINKS(
       "GLOB", true, "Say that these source files follow links on purpose. Guards must still hold."),
   DEPTH("N", "1 for one move in a run, or 2 (default) for as many as the trace calls for."),
-  EXHAUSTIVE("", "Attack every call, and let none stand for others that are alike."),
+  EXHAUSTIVE("", "Attack every call, and not just a few of each run of similar ones."),
   MOVES(
       "LIST",
       true,

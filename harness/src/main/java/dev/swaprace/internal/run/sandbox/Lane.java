@@ -39,6 +39,7 @@ public final class Lane {
   private int runs;
   private int port;
   private boolean keepsHome;
+  private boolean startsHere;
   private boolean surroundingsReady;
   private boolean outsideReady;
   private long cutOff;
@@ -85,6 +86,17 @@ public final class Lane {
   /** Say whether a run finds HOME as the last one left it. */
   public void keepHome(boolean keep) {
     keepsHome = keep;
+  }
+
+  /** Start programs in the user's directory from now on, and keep them from changing it. */
+  public void startHere() {
+    boundary.enforce();
+    startsHere = true;
+  }
+
+  /** Give the directory in which a program starts, unless an option names one. */
+  public String workingDirectory() {
+    return startsHere ? "{here}" : layout.cwd();
   }
 
   /** Do something during which {@code {port}} stands for a port. */

@@ -32,7 +32,7 @@ public final class Surroundings {
   public static Launch launch(Lane lane, Options options, List<String> command) {
     lane.prepareSurroundings();
     Layout layout = lane.layout();
-    String given = lane.expand(options.text(Option.CWD, layout.cwd()), options.here());
+    String given = lane.expand(options.text(Option.CWD, lane.workingDirectory()), options.here());
     String directory = options.absolute(given);
     if (!Paths.within(directory, layout.base()) && !Fs.stat(directory).isDirectory()) {
       throw new UsageException(

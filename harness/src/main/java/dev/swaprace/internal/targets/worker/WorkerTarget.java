@@ -95,7 +95,7 @@ public final class WorkerTarget implements Target {
     try {
       ending = worker.run("", handler, lane, options.timeout(), options.expectedExit());
     } catch (UsageException e) {
-      String why = ClassPath.of(options).diagnosis();
+      String why = (ClassPath.of(options).diagnosis() + " " + UsersJdk.complaint()).strip();
       throw why.isEmpty() || e instanceof UnsupportedSystemException
           ? e
           : new UsageException(e.getMessage() + " " + why, e);
@@ -123,8 +123,7 @@ public final class WorkerTarget implements Target {
         Arrays.stream(options.text(Option.CLASS_PATH, ".").split(":"))
             .map(entry -> options.absolute(layout.expand(entry, options.here())))
             .collect(joining(":"));
-    return command(
-        System.getProperty("java.home") + "/bin/java", flags, classPath, lane.workspace());
+    return command(UsersJdk.java(), flags, classPath, lane.workspace());
   }
 
   /** Give the command that starts a worker. */

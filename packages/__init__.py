@@ -1,0 +1,1 @@
+"""Package the built command for people who have no JDK."""
