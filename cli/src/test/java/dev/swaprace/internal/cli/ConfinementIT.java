@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,6 +147,7 @@ class ConfinementIT {
 
   @ParameterizedTest
   @CsvSource({"true, 3", "false, 4"})
+  @Tag("slow")
   void norDoesAJvmWithItsChildrenAndItsNativeCode(boolean asRoot, int seed) throws Exception {
     String libraries =
         User.installed("libraries/junit-4.13.1.jar")

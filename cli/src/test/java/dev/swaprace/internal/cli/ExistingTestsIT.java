@@ -94,6 +94,7 @@ class ExistingTestsIT {
     "node, node-newest/bin/node, --test, journal.cjs, 7, journal.test.cjs > the journal > appends,"
         + " constants."
   })
+  @Tag("bulk")
   void aSampleIsRedAtItsLineAndGreenOnceFixed(
       String sample,
       String runner,
@@ -311,7 +312,7 @@ class ExistingTestsIT {
         .contains(
             "a call that follows store.py:6 can be led out",
             "in 1 test such as test_store.py::test_strays",
-            "matches no site and no test: stor.py");
+            "matches no line and no test: stor.py");
   }
 
   @Test

@@ -105,6 +105,7 @@ class FixedOrNotIT {
   }
 
   @Test
+  @Tag("bulk")
   void anExistingTestMustStillDoItsWork() throws Exception {
     String test = "swaprace test --out %s -- " + User.tool("pytest/bin/pytest") + " -q";
     shell.expect(

@@ -216,6 +216,7 @@ class JavaTargetsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aWorkerThatExitsHangsOrRemembersIsReplaced() throws Exception {
     user.compile(
         "Odd",

@@ -51,6 +51,7 @@ class RedToMergedIT {
   }
 
   @Test
+  @Tag("bulk")
   void thePrintedCommandsLeadToAProvedFixAndAGreenGate() throws Exception {
     library(racy("save"), racy("load"));
     testsOf("save", "load");

@@ -104,6 +104,7 @@ class RerunsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aPytestIdMayDifferBetweenRuns() throws Exception {
     user.file(
             "store.py",
@@ -170,6 +171,7 @@ class RerunsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aJvmKeepsItsParametersPropertiesAndModulesAndAnOldJavacRuns() throws Exception {
     User.run(place, Map.of(), "sh", "-c", "mkdir -m777 lib tmp && cp " + junitJars() + " lib");
     user.file("Store.java", STORE)

@@ -183,12 +183,20 @@ final class User {
   }
 
   Process start(String... arguments) throws IOException {
+    return start(installed("swaprace/bin/swaprace"), List.of(arguments));
+  }
+
+  Result shell(String script) throws IOException, InterruptedException {
+    return finish(start("bash", List.of("-c", script)));
+  }
+
+  private Process start(String program, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>(prefix);
     if (ROOT && !privileged) {
       command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
     }
-    command.add(installed("swaprace/bin/swaprace"));
-    command.addAll(List.of(arguments));
+    command.add(program);
+    command.addAll(arguments);
     ProcessBuilder builder = builder(command);
     builder
         .environment()
