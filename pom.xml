@@ -25,7 +25,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <byte-buddy.version>1.18.17</byte-buddy.version>
-    <jackson.version>2.22.4</jackson.version>
+    <gson.version>2.15.0</gson.version>
     <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF ${errorprone.module}</errorprone.flags>
@@ -67,6 +67,11 @@
         <version>3.2.8</version>
       </dependency>
       <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
@@ -76,10 +81,9 @@
 
   <dependencies>
     <dependency>
+      <!-- Needed at run time too: @Nullable says which keys a JSON file may lack. -->
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -11,6 +11,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.swaprace</groupId>
       <artifactId>swaprace-reports</artifactId>
       <version>${project.version}</version>

@@ -36,7 +36,6 @@
         <include>licenses/asm-*</include>
         <include>licenses/byte-buddy-*</include>
         <include>licenses/hamcrest-*</include>
-        <include>licenses/jackson-*</include>
         <include>licenses/jffi-*</include>
         <include>licenses/libffi-*</include>
       </includes>
@@ -48,7 +47,8 @@
       <outputDirectory>META-INF/swaprace</outputDirectory>
       <includes>
         <include>dev.swaprace:*</include>
-        <include>com.fasterxml.jackson.core:jackson-core</include>
+        <include>com.google.code.gson:gson</include>
+        <include>org.jspecify:jspecify</include>
         <include>gg.jte:jte-runtime</include>
         <include>net.bytebuddy:byte-buddy</include>
         <!-- For the option race. -->
@@ -61,7 +61,8 @@
       <unpackOptions>
         <includes>
           <include>dev/swaprace/**</include>
-          <include>com/fasterxml/**</include>
+          <include>com/google/gson/**</include>
+          <include>org/jspecify/**</include>
           <include>gg/jte/**</include>
           <include>net/bytebuddy/jar/asm/**</include>
           <include>com/kenai/**</include>

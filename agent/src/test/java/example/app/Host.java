@@ -60,9 +60,7 @@ public final class Host {
     }
     Files.delete(file);
     System.out.println(
-        Thread.activeCount()
-            + " "
-            + ClassLoader.getSystemResource("com/fasterxml/jackson/core/JsonFactory.class"));
+        Thread.activeCount() + " " + ClassLoader.getSystemResource("com/google/gson/Gson.class"));
     System.out.println("jffi: " + Files.readString(Path.of("/proc/self/maps")).contains("jffi"));
   }
 

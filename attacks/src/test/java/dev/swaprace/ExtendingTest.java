@@ -1,7 +1,6 @@
 package dev.swaprace;
 
 import static dev.swaprace.Races.search;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.driver.Progress;
@@ -19,7 +18,6 @@ import dev.swaprace.internal.run.harm.HarmKinds;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
@@ -30,7 +28,6 @@ import dev.swaprace.model.Verdict;
 import dev.swaprace.spi.Entry;
 import dev.swaprace.spi.Move;
 import dev.swaprace.spi.Opening;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -210,7 +207,7 @@ class ExtendingTest {
     assertThat(finding.example().timeline())
         .extracting(Example.Event::effect)
         .contains("overwrote <outside>/<spool>/old");
-    Finding stored = RecordBinder.bind(Finding.class, readBack(finding));
+    Finding stored = readBack(finding);
     assertThat(Search.replay(open, stored, 1).verdict()).isEqualTo(Verdict.RED);
 
     assertThat(
@@ -222,9 +219,9 @@ class ExtendingTest {
         .contains("error create", "error adopt");
   }
 
-  private static Object readBack(Finding finding) {
+  private static Finding readBack(Finding finding) {
     try {
-      return Json.read(new ByteArrayInputStream(Json.write(finding).getBytes(UTF_8)));
+      return Json.read(Finding.class, Json.write(finding));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

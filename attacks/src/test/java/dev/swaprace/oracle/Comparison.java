@@ -8,7 +8,6 @@ import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.model.Verdict;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -81,7 +80,7 @@ public final class Comparison {
       builder.environment().put("ORACLE", range);
       builder.start().waitFor();
       try (InputStream in = Files.newInputStream(out.resolve("report/report.json"))) {
-        return RecordBinder.bind(Report.class, Json.read(in)).scenarios().stream()
+        return Json.bind(Report.class, Json.parse(in)).scenarios().stream()
             .collect(toMap(ScenarioReport::name, ScenarioReport::verdict));
       }
     } finally {

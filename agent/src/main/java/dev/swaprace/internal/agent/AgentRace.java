@@ -1,7 +1,5 @@
 package dev.swaprace.internal.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.journal.Journals;
 import dev.swaprace.internal.merge.Accepted;
@@ -20,14 +18,12 @@ import dev.swaprace.internal.suite.ChangedFiles;
 import dev.swaprace.internal.suite.SuiteOptions;
 import dev.swaprace.internal.suite.SuiteSearch;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.JvmSurvey;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.model.Verdict;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -83,9 +79,7 @@ public final class AgentRace {
 
   private static Verdict race(String[] arguments) throws IOException {
     SuiteOptions suite = AgentOptions.ofRace(arguments[0]);
-    Origin origin =
-        RecordBinder.bind(
-            Origin.class, Json.read(new ByteArrayInputStream(arguments[4].getBytes(UTF_8))));
+    Origin origin = Json.read(Origin.class, arguments[4]);
     Provenance provenance = Provenance.of(origin.arguments());
     Path out = BuildTool.out(suite.search());
     Accepted accepted = Accepted.of(suite.search()).reportedIn(out);

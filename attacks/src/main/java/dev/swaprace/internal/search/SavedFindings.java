@@ -2,6 +2,7 @@ package dev.swaprace.internal.search;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.gson.JsonElement;
 import dev.swaprace.internal.driver.Remarks;
 import dev.swaprace.internal.driver.RunSecrets;
 import dev.swaprace.internal.explore.SearchContext;
@@ -16,7 +17,6 @@ import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.system.text.UsageException;
@@ -27,7 +27,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Keep findings as files beside the tests, and replay them as regression tests. */
 final class SavedFindings {
@@ -63,14 +62,12 @@ final class SavedFindings {
 
   private Saved read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      Object json = Json.read(in);
-      if (json instanceof Map<?, ?> fields
-          && fields.get("formatVersion") instanceof Integer version
-          && version > FORMAT_VERSION) {
+      JsonElement json = Json.parse(in);
+      if (Json.version(json, "formatVersion") > FORMAT_VERSION) {
         throw new UsageException(
             "The saved finding " + file + " comes from a newer Swaprace. Upgrade Swaprace.");
       }
-      Saved one = RecordBinder.bind(Saved.class, json);
+      Saved one = Json.bind(Saved.class, json);
       one.schedule().requireInside();
       return one;
     } catch (IOException | IllegalArgumentException e) {

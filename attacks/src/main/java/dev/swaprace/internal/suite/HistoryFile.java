@@ -1,9 +1,9 @@
 package dev.swaprace.internal.suite;
 
+import com.google.gson.JsonElement;
 import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.targets.suite.SiteReach;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +11,6 @@ import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Hold a history as it is stored.
@@ -48,11 +47,11 @@ public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> 
    * @throws IllegalArgumentException if it is in another version, or is damaged
    */
   public static HistoryFile read(InputStream in) throws IOException {
-    Object json = Json.read(in);
-    if (!(json instanceof Map<?, ?> top) || !Objects.equals(top.get("swapraceHistory"), VERSION)) {
+    JsonElement json = Json.parse(in);
+    if (Json.version(json, "swapraceHistory") != VERSION) {
       throw new IllegalArgumentException("another version of Swaprace wrote it");
     }
-    HistoryFile file = RecordBinder.bind(HistoryFile.class, json);
+    HistoryFile file = Json.bind(HistoryFile.class, json);
     if (file.searches.stream().anyMatch(each -> bits(each.inputs).length() > file.inputs.size())) {
       throw new IllegalArgumentException("some of its inputs are missing");
     }

@@ -1,6 +1,5 @@
 package dev.swaprace.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.options.FailOn;
@@ -9,7 +8,6 @@ import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.render.ReportJson;
 import dev.swaprace.internal.system.json.Json;
-import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -186,11 +184,8 @@ class ReleasesIT {
     takeOver(name, "check-command");
     for (String run : release.resolve("written").toFile().list()) {
       Path json = release.resolve("written/" + run + "/report.json");
-      assertThat(
-              Json.read(
-                  new ByteArrayInputStream(
-                      ReportJson.write(ReportJson.read(json)).getBytes(UTF_8))))
-          .isEqualTo(Json.read(new ByteArrayInputStream(Files.readAllBytes(json))));
+      assertThat(Json.read(Object.class, ReportJson.write(ReportJson.read(json))))
+          .isEqualTo(Json.read(Object.class, Files.readString(json)));
     }
     user.swaprace("report", "report.json").expect(1);
     user.file("log.sh", "mkdir \"$1/new\"");

@@ -8,8 +8,6 @@ import dev.swaprace.internal.model.secret.Given;
 import dev.swaprace.internal.model.secret.Secrets;
 import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -76,9 +74,7 @@ public final class Journal {
     for (String text : new String(Files.readAllBytes(file), UTF_8).split(SEPARATOR)) {
       if (text.endsWith("\n}\n")) {
         try {
-          last =
-              RecordBinder.bind(
-                  Page.class, Json.read(new ByteArrayInputStream(text.getBytes(UTF_8))));
+          last = Json.read(Page.class, text);
         } catch (IllegalArgumentException e) {
           throw new IOException(file + " is damaged: " + e.getMessage(), e);
         }

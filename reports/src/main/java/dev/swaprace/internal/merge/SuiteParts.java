@@ -11,7 +11,6 @@ import dev.swaprace.internal.model.secret.Given;
 import dev.swaprace.internal.model.secret.Secrets;
 import dev.swaprace.internal.model.secret.Withholding;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +66,7 @@ public final class SuiteParts {
 
   private static @Nullable Part read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return RecordBinder.bind(Part.class, Json.read(in));
+      return Json.bind(Part.class, Json.parse(in));
     } catch (IOException | IllegalArgumentException ofAnotherRelease) {
       return null;
     }

@@ -3,10 +3,11 @@ package dev.swaprace.internal.render;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.gson.stream.MalformedJsonException;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -33,14 +34,14 @@ public enum OwnFile {
     @Override
     boolean goesOnAsOurs(Path file) throws IOException {
       try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
-        return Json.read(in) instanceof Map<?, ?> log
+        return Json.bind(Object.class, Json.parse(in)) instanceof Map<?, ?> log
             && log.get("runs") instanceof List<?> runs
             && runs.size() == 1
             && runs.get(0) instanceof Map<?, ?> run
             && run.get("tool") instanceof Map<?, ?> tool
             && tool.get("driver") instanceof Map<?, ?> driver
             && "Swaprace".equals(driver.get("name"));
-      } catch (JsonProcessingException noJson) {
+      } catch (MalformedJsonException | EOFException noJson) {
         return false;
       }
     }

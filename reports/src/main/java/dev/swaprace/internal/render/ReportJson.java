@@ -1,17 +1,18 @@
 package dev.swaprace.internal.render;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.gson.JsonElement;
+import com.google.gson.stream.MalformedJsonException;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.text.FileErrors;
 import dev.swaprace.internal.system.text.UsageException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Read and write {@code report.json}. */
 public final class ReportJson {
@@ -30,10 +31,9 @@ public final class ReportJson {
    * @throws UsageException if the file is missing, truncated, foreign or newer
    */
   public static Report read(Path file) {
-    Object json = parse(file);
-    if (!(json instanceof Map<?, ?> fields
-            && fields.get("formatVersion") instanceof Integer version)
-        || version < 1) {
+    JsonElement json = parse(file);
+    int version = Json.version(json, "formatVersion");
+    if (version < 1) {
       throw new UsageException(
           file + " is not a Swaprace report: it has no formatVersion." + REMEDY);
     }
@@ -47,25 +47,25 @@ public final class ReportJson {
               + ". Upgrade Swaprace to read it.");
     }
     try {
-      return RecordBinder.bind(Report.class, json);
+      return Json.bind(Report.class, json);
     } catch (IllegalArgumentException e) {
       throw new UsageException(
           file + " is not a whole Swaprace report: " + e.getMessage() + "." + REMEDY, e);
     }
   }
 
-  private static @Nullable Object parse(Path file) {
+  private static JsonElement parse(Path file) {
     if (Files.isDirectory(file)) {
       throw new UsageException(file + " is a directory. Name the report.json in it.");
     }
     try (InputStream in = Files.newInputStream(file)) {
-      return Json.read(in);
-    } catch (JsonProcessingException e) {
-      if (String.valueOf(e.getOriginalMessage()).contains("end-of-input")) {
-        throw new UsageException(
-            file + " is truncated. Copy it again, or repeat the run that wrote it.", e);
-      }
-      String line = e.getLocation() == null ? "" : " (line " + e.getLocation().getLineNr() + ")";
+      return Json.parse(in);
+    } catch (EOFException e) {
+      throw new UsageException(
+          file + " is truncated. Copy it again, or repeat the run that wrote it.", e);
+    } catch (MalformedJsonException e) {
+      Matcher place = Pattern.compile(" at (line \\d+)").matcher(String.valueOf(e.getMessage()));
+      String line = place.find() ? " (" + place.group(1) + ")" : "";
       throw new UsageException(
           file + " is not a Swaprace report: it is not JSON" + line + "." + REMEDY, e);
     } catch (IOException e) {

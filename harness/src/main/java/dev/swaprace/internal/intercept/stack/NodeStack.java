@@ -1,6 +1,5 @@
 package dev.swaprace.internal.intercept.stack;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Frame;
@@ -10,13 +9,11 @@ import dev.swaprace.internal.model.call.Spelling;
 import dev.swaprace.internal.model.call.StackBuilder;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Words;
 import dev.swaprace.model.Operation;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -126,7 +123,7 @@ public final class NodeStack {
 
   void announce(int thread, String text) throws IOException {
     int end = text.indexOf('\n');
-    Head head = RecordBinder.bind(Head.class, parse(text.substring(0, end)));
+    Head head = Json.read(Head.class, text.substring(0, end));
     announced.addFirst(
         new Announced(
             new Announcement(
@@ -137,15 +134,9 @@ public final class NodeStack {
     }
   }
 
-  private static @Nullable Object parse(String json) throws IOException {
-    return Json.read(new ByteArrayInputStream(json.getBytes(UTF_8)));
-  }
-
   private static List<Place> places(Announcement call) {
     try {
-      return parse(call.frames()) instanceof List<?> places
-          ? places.stream().map(place -> RecordBinder.bind(Place.class, place)).toList()
-          : List.of();
+      return List.of(Json.read(Place[].class, call.frames()));
     } catch (IOException | IllegalArgumentException garbled) {
       return List.of();
     }

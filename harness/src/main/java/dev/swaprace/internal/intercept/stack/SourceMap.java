@@ -8,7 +8,6 @@ import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,8 +48,7 @@ final class SourceMap {
               ? new String(Base64.getDecoder().decode(url.substring(url.indexOf(',') + 1)), UTF_8)
               : Fs.smallFile(file, MAX_BYTES);
       if (json == null
-          || !(Json.read(new ByteArrayInputStream(json.getBytes(UTF_8)))
-              instanceof Map<?, ?> fields)
+          || !(Json.read(Object.class, json) instanceof Map<?, ?> fields)
           || !(fields.get("sources") instanceof List<?> names)) {
         return NONE;
       }

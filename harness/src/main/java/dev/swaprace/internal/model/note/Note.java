@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.note;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.swaprace.internal.system.json.Implied;
 import dev.swaprace.internal.system.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * @param items what it lists, for a topic whose notes are added up
  * @param count how many schedules it is about, for a limit
  */
-public record Note(Topic topic, String text, List<String> items, int count) {
+public record Note(Topic topic, String text, List<String> items, @Implied int count) {
   private static final int MAX_LISTED = 10;
 
   /** Name the topics that code acts on. */

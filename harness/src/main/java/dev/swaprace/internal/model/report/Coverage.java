@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.options.FailOn;
+import dev.swaprace.internal.system.json.Implied;
 import dev.swaprace.model.Reach;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ public record Coverage(
     int shards,
     @Nullable Sample sample,
     List<Row> map,
-    int represented,
+    @Implied int represented,
     @Nullable Suite suite,
     @Nullable CleanRun clean) {
   public static final int MAX_ROWS = 300;
@@ -155,7 +156,7 @@ public record Coverage(
       int ran,
       int harmful,
       int warned,
-      int represented,
+      @Implied int represented,
       @Nullable List<String> findings) {
     public Cell {
       findings =

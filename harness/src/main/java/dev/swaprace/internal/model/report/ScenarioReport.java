@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.options.FailOn;
+import dev.swaprace.internal.system.json.Implied;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Verdict;
 import java.util.List;
@@ -30,7 +31,7 @@ public record ScenarioReport(
     Coverage coverage,
     Origin origin,
     Map<String, List<String>> options,
-    List<Note> topics) {
+    @Implied List<Note> topics) {
   public ScenarioReport(
       String name,
       String target,

@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.report;
 
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.note.Note;
+import dev.swaprace.internal.system.json.Implied;
 import dev.swaprace.internal.system.text.Text;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,7 +26,7 @@ public record Suite(
     List<Reached> sites,
     List<SetAside> setAside,
     List<Unreached> unreached,
-    List<Raced> episodes) {
+    @Implied(written = true) List<Raced> episodes) {
   /** Which site speaks for its line. Another shard may yet race one that this has missed. */
   private static final List<State> FOR_A_LINE =
       List.of(
@@ -66,15 +67,15 @@ public record Suite(
   public record Reached(
       String id,
       String label,
-      String line,
-      boolean onlyLooks,
+      @Implied String line,
+      @Implied boolean onlyLooks,
       List<String> callers,
       State state,
       String test,
       String reason,
-      String key,
-      List<String> functions,
-      String accepted) {
+      @Implied String key,
+      @Implied List<String> functions,
+      @Implied String accepted) {
     public boolean isCovered() {
       return state == State.RACED || state == State.PRIVATE;
     }

@@ -1,172 +1,136 @@
 package dev.swaprace.internal.system.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import com.google.gson.stream.MalformedJsonException;
+import dev.swaprace.internal.system.text.TextFile;
+import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.system.text.Words;
+import java.io.EOFException;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
-import java.lang.reflect.RecordComponent;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.HexFormat;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Write records, maps and lists as JSON, and read JSON as maps and lists. It uses only Jackson's
- * streaming API, because data binding takes longer to load than a whole small search takes to run,
- * and the agent would add that to the start of every JVM. {@link RecordBinder} does the binding.
+ * Read and write JSON with Gson, which loads fast enough for the agent to bring it into every JVM.
+ * A user's build may choose its version, so nothing here needs more than 2.10, the first to bind
+ * records.
  */
 public final class Json {
-  // Escaping all but ASCII is what lets a lone surrogate, which UTF-8 cannot hold, round-trip.
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+  private static final Gson GSON = builder(Words::of).create();
 
-  static final ClassValue<RecordComponent[]> COMPONENTS =
-      new ClassValue<>() {
-        @Override
-        protected RecordComponent[] computeValue(Class<?> type) {
-          return type.getRecordComponents();
-        }
-      };
+  private Json() {}
 
-  private final boolean verbatim;
-
-  private Json(boolean verbatim) {
-    this.verbatim = verbatim;
+  private static GsonBuilder builder(Function<Enum<?>, String> spelling) {
+    if (Stream.of(JsonObject.class.getMethods())
+        .noneMatch(each -> each.getName().equals("asMap"))) {
+      throw new UsageException(
+          "This build's Gson is older than 2.10, and cannot read Swaprace's files. Add a newer"
+              + " com.google.code.gson:gson to its test dependencies.");
+    }
+    // In another class, since one that names a type which an old Gson lacks cannot even be loaded.
+    return new Conventions(spelling).builder();
   }
 
   /** Write a value. A record's null components are left out. */
   public static String write(Object value) {
-    return new Json(false).text(value);
+    return ascii(GSON.toJson(value));
   }
 
   /**
    * Write a value with its nulls, and with constants by their Java names, as saved findings are.
    */
   public static String writeVerbatim(Object value) {
-    return new Json(true).text(value);
+    return ascii(builder(Enum::name).serializeNulls().create().toJson(value));
   }
 
-  private String text(Object value) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = FACTORY.createGenerator(text)) {
-      out.setPrettyPrinter(
-          new DefaultPrettyPrinter(
-              Separators.createDefaultInstance()
-                  .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                  .withArrayEmptySeparator("")
-                  .withObjectEmptySeparator("")));
-      write(out, value);
-    } catch (IOException | ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
-    return text + "\n";
-  }
-
-  private void write(JsonGenerator out, @Nullable Object value)
-      throws IOException, ReflectiveOperationException {
-    if (value == null) {
-      out.writeNull();
-    } else if (value instanceof Textual textual) {
-      out.writeString(textual.text());
-    } else if (value instanceof String text) {
-      out.writeString(text);
-    } else if (value instanceof Number number) {
-      out.writeNumber(number.longValue());
-    } else if (value instanceof Boolean truth) {
-      out.writeBoolean(truth);
-    } else if (value instanceof Enum<?> constant) {
-      out.writeString(verbatim ? constant.name() : Words.of(constant));
-    } else if (value instanceof Collection<?> items) {
-      out.writeStartArray();
-      for (Object item : items) {
-        write(out, item);
-      }
-      out.writeEndArray();
-    } else {
-      out.writeStartObject();
-      for (Map.Entry<?, ?> field : fields(value).entrySet()) {
-        out.writeFieldName(field.getKey().toString());
-        write(out, field.getValue());
-      }
-      out.writeEndObject();
-    }
-  }
-
-  private Map<?, ?> fields(Object value) throws ReflectiveOperationException {
-    if (value instanceof Map<?, ?> map) {
-      // Map.of iterates in another order in every JVM.
-      return map instanceof LinkedHashMap<?, ?> ? map : new TreeMap<Object, Object>(map);
-    }
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    for (RecordComponent component : COMPONENTS.get(value.getClass())) {
-      Object field = component.getAccessor().invoke(value);
-      boolean implied =
-          field == null
-              || field.equals(
-                  RecordBinder.IMPLIED.get(
-                      value.getClass().getSimpleName() + "." + component.getName()));
-      if (!implied || verbatim) {
-        fields.put(component.getName(), field);
+  /** Escaping all but ASCII is what lets a lone surrogate, which UTF-8 cannot hold, round-trip. */
+  private static String ascii(String json) {
+    StringBuilder out = new StringBuilder(json.length() + 1);
+    for (int i = 0; i < json.length(); i++) {
+      char c = json.charAt(i);
+      if (c < 128) {
+        out.append(c);
+      } else {
+        out.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(c));
       }
     }
-    return fields;
+    return out.append('\n').toString();
   }
 
-  /** Read one whole document. A key whose value is null counts as absent. */
-  public static @Nullable Object read(InputStream bytes) throws IOException {
-    try (JsonParser in = FACTORY.createParser(bytes)) {
-      in.nextToken();
-      Object value = read(in);
-      if (in.nextToken() != null) {
-        throw new JsonParseException(in, "More text follows the document");
-      }
-      return value;
-    }
+  /** Parse a document and {@linkplain #bind bind} it. */
+  public static <T> T read(Class<T> type, String json) throws IOException {
+    return bind(type, parse(new StringReader(json)));
   }
 
-  private static @Nullable Object read(JsonParser in) throws IOException {
-    JsonToken token = in.currentToken();
-    if (token == null) {
-      throw new JsonParseException(in, "Unexpected end-of-input");
-    }
-    switch (token) {
-      case START_OBJECT -> {
-        Map<String, Object> fields = new LinkedHashMap<>();
-        while (in.nextToken() == JsonToken.FIELD_NAME) {
-          String key = in.currentName();
-          in.nextToken();
-          Object value = read(in);
-          if (value != null) {
-            fields.put(key, value);
+  /**
+   * Build a record from a document. Unknown keys are ignored, and a null counts as absent. A key
+   * may be absent only if its component is {@link Nullable} or {@link Implied}. With {@code
+   * Object.class}, give maps, lists and plain values, nulls included.
+   *
+   * @throws IllegalArgumentException naming the first key that is missing or of the wrong type
+   */
+  public static <T> T bind(Class<T> type, JsonElement json) {
+    return GSON.getAdapter(type).fromJsonTree(json);
+  }
+
+  /** Give the version that a document states under a key, or 0. */
+  public static int version(JsonElement json, String key) {
+    return json instanceof JsonObject fields
+            && fields.get(key) instanceof JsonPrimitive version
+            && version.toString().matches("\\d{1,9}")
+        ? version.getAsInt()
+        : 0;
+  }
+
+  /**
+   * Parse one whole document, in an encoding that {@link TextFile} knows.
+   *
+   * @throws EOFException if it is cut short
+   * @throws MalformedJsonException if it is not JSON
+   */
+  public static JsonElement parse(InputStream bytes) throws IOException {
+    PushbackInputStream in = new PushbackInputStream(bytes, 2);
+    byte[] start = in.readNBytes(2);
+    in.unread(start);
+    return parse(new InputStreamReader(in, TextFile.charset(start)));
+  }
+
+  private static JsonElement parse(Reader text) throws IOException {
+    var source =
+        new FilterReader(text) {
+          boolean ended;
+
+          @Override
+          public int read(char[] buffer, int offset, int length) throws IOException {
+            int count = super.read(buffer, offset, length);
+            ended = count < 0;
+            return count;
           }
-        }
-        return fields;
-      }
-      case START_ARRAY -> {
-        List<@Nullable Object> items = new ArrayList<>();
-        while (in.nextToken() != JsonToken.END_ARRAY) {
-          items.add(read(in));
-        }
-        return items;
-      }
-      default -> {
-        return token.isNumeric()
-            ? in.getNumberValue()
-            : token.isBoolean()
-                ? (Object) in.getBooleanValue()
-                : token == JsonToken.VALUE_NULL ? null : in.getText();
-      }
+        };
+    // Gson's own entry points would accept comments and bare words.
+    JsonReader in = new JsonReader(source);
+    try {
+      JsonElement json = GSON.getAdapter(JsonElement.class).read(in);
+      // The look itself refuses any text after the document.
+      JsonToken unusedEnd = in.peek();
+      return json;
+    } catch (MalformedJsonException e) {
+      // Gson calls a cut inside a string or a word malformed.
+      throw source.ended ? new EOFException(e.getMessage()) : e;
     }
   }
 }

@@ -24,6 +24,14 @@ public final class Records {
     @Nullable Object of(Class<?> owner, String key, Object value);
   }
 
+  private static final ClassValue<RecordComponent[]> COMPONENTS =
+      new ClassValue<>() {
+        @Override
+        protected RecordComponent[] computeValue(Class<?> type) {
+          return type.getRecordComponents();
+        }
+      };
+
   private Records() {}
 
   /** Change each value of one type. */
@@ -74,7 +82,7 @@ public final class Records {
   }
 
   private static Object record(Object record, Change change) throws ReflectiveOperationException {
-    RecordComponent[] parts = Json.COMPONENTS.get(record.getClass());
+    RecordComponent[] parts = COMPONENTS.get(record.getClass());
     Class<?>[] types = new Class<?>[parts.length];
     Object[] values = new Object[parts.length];
     boolean same = true;

@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
 public final class TextFile {
   private TextFile() {}
 
-  private static Charset charset(byte[] bytes) {
+  /** Tell the encoding from the first two bytes. */
+  public static Charset charset(byte[] bytes) {
     boolean wide =
         bytes.length > 1
             && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));

@@ -1,16 +1,13 @@
 package dev.swaprace.internal.targets.runner;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.linux.Pinned;
 import dev.swaprace.internal.system.text.Paths;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -73,8 +70,7 @@ public final class RunnerPlugins {
 
   public static Optional<Said> read(String json) {
     try {
-      return Optional.of(
-          RecordBinder.bind(Said.class, Json.read(new ByteArrayInputStream(json.getBytes(UTF_8)))));
+      return Optional.of(Json.read(Said.class, json));
     } catch (IOException | IllegalArgumentException garbled) {
       return Optional.empty();
     }

@@ -5,7 +5,6 @@ import dev.swaprace.internal.intercept.process.Resident;
 import dev.swaprace.internal.run.sandbox.Fixture;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.system.text.Bytes;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -54,12 +53,12 @@ final class Dialogue {
     List<String> lines = text.lines().filter(each -> !each.isBlank()).toList();
     if (!lines.isEmpty()
         && lines.stream()
-            .allMatch(each -> messages(each).anyMatch(fields -> fields.containsKey("jsonrpc")))) {
+            .allMatch(each -> messages(each).anyMatch(fields -> fields.get("jsonrpc") != null))) {
       return lines.stream().allMatch(message -> garbled || call(message + "\n"));
     }
     boolean framed = text.isEmpty() || text.endsWith("\n") || text.startsWith("Content-Length:");
     String whole = framed ? text : text + "\n";
-    if (messages(text).anyMatch(fields -> fields.containsKey("jsonrpc"))) {
+    if (messages(text).anyMatch(fields -> fields.get("jsonrpc") != null)) {
       return call(whole);
     }
     return resident.send(Bytes.encode(whole), deadline)
@@ -71,7 +70,7 @@ final class Dialogue {
   private boolean call(String message) {
     List<?> ids =
         messages(message)
-            .filter(fields -> fields.containsKey("method") && fields.containsKey("id"))
+            .filter(fields -> fields.get("method") != null && fields.get("id") != null)
             .map(fields -> fields.get("id"))
             .toList();
     answered.clear();
@@ -126,13 +125,13 @@ final class Dialogue {
 
   private void read(Map<?, ?> reply) {
     Object id = reply.get("id");
-    if (id == null && reply.get("error") instanceof Map<?, ?> error && error.containsKey("code")) {
+    if (id == null && reply.get("error") instanceof Map<?, ?> error && error.get("code") != null) {
       garbled = true;
       refused = true;
-    } else if (id != null && !reply.containsKey("method")) {
+    } else if (id != null && reply.get("method") == null) {
       answered.add(id);
       refused |=
-          reply.containsKey("error")
+          reply.get("error") != null
               || (reply.get("result") instanceof Map<?, ?> result
                   && Boolean.TRUE.equals(result.get("isError")));
     }
@@ -142,7 +141,7 @@ final class Dialogue {
   private static Stream<Map<?, ?>> messages(String text) {
     String body = HEADER.matcher(text).replaceAll("");
     try {
-      Object json = Json.read(new ByteArrayInputStream(Bytes.encode(body)));
+      Object json = Json.read(Object.class, body);
       return (json instanceof List<?> batch ? batch.stream() : Stream.ofNullable(json))
           .filter(Map.class::isInstance)
           .map(message -> (Map<?, ?>) message);

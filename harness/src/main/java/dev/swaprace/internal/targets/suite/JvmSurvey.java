@@ -1,13 +1,11 @@
 package dev.swaprace.internal.targets.suite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.json.Json;
-import dev.swaprace.internal.system.json.RecordBinder;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
@@ -18,7 +16,6 @@ import dev.swaprace.internal.targets.worker.Wire;
 import dev.swaprace.model.Kind;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -143,11 +140,7 @@ public final class JvmSurvey {
     TestProcess process = null;
     for (int kind; (kind = in.read()) >= 0; ) {
       switch (kind) {
-        case PROCESS ->
-            process =
-                RecordBinder.bind(
-                    TestProcess.class,
-                    Json.read(new ByteArrayInputStream(Wire.readText(in).getBytes(UTF_8))));
+        case PROCESS -> process = Json.read(TestProcess.class, Wire.readText(in));
         case START -> {
           List<String> test = Wire.readTexts(in);
           tests.put(
