@@ -1,6 +1,7 @@
 package dev.swaprace.internal.agent;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.intercept.jvm.JvmListener;
@@ -177,7 +178,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
         journal -> {
           Long start = running.remove(id);
           if (start != null) {
-            journal.ended(id, outcome, (System.nanoTime() - start) / 1_000_000);
+            journal.ended(id, outcome, NANOSECONDS.toMillis(System.nanoTime() - start));
           }
         });
   }

@@ -1,5 +1,7 @@
 package dev.swaprace.internal.suite;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;
@@ -103,7 +105,9 @@ final class LoneRuns {
       return Set.of();
     }
     synchronized (this) {
-      return survey.add(process, calls.get(), (System.nanoTime() - start) / 1_000_000).sites();
+      return survey
+          .add(process, calls.get(), NANOSECONDS.toMillis(System.nanoTime() - start))
+          .sites();
     }
   }
 

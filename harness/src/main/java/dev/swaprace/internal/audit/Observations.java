@@ -1,11 +1,10 @@
 package dev.swaprace.internal.audit;
 
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Hold what an audit saw.
@@ -50,8 +49,6 @@ public record Observations(
   }
 
   private static List<String> union(List<String> first, List<String> second) {
-    Set<String> all = new LinkedHashSet<>(first);
-    all.addAll(second);
-    return List.copyOf(all);
+    return Stream.concat(first.stream(), second.stream()).distinct().toList();
   }
 }

@@ -47,7 +47,7 @@ public record ProcessId(String number, String started) {
 
   private static String read(String process, String name) {
     try {
-      return new String(Files.readAllBytes(Path.of("/proc", process, name)), ISO_8859_1);
+      return Files.readString(Path.of("/proc", process, name), ISO_8859_1);
     } catch (IOException gone) {
       return "";
     }

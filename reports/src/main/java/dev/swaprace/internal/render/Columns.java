@@ -14,7 +14,7 @@ final class Columns {
     Map<Integer, Integer> widths = new HashMap<>();
     for (List<String> row : rows) {
       for (int i = 0; i < row.size(); i++) {
-        widths.put(i, Math.max(widths.getOrDefault(i, 0), row.get(i).length()));
+        widths.merge(i, row.get(i).length(), Math::max);
       }
     }
     List<String> lines = new ArrayList<>();

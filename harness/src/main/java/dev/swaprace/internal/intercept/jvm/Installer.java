@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.jar.asm.commons.ClassRemapper;
 import net.bytebuddy.jar.asm.commons.SimpleRemapper;
 
@@ -63,7 +64,7 @@ final class Installer {
   // may bring.
   private static byte[] renamed(Class<?> type, String name) throws IOException {
     ClassWriter writer = new ClassWriter(0);
-    SimpleRemapper rename = new SimpleRemapper(type.getName().replace('.', '/'), name);
+    SimpleRemapper rename = new SimpleRemapper(Type.getInternalName(type), name);
     new ClassReader(ClassFiles.read(type)).accept(new ClassRemapper(writer, rename), 0);
     return writer.toByteArray();
   }

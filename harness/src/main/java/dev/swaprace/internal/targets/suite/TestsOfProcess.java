@@ -1,5 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
@@ -74,7 +76,8 @@ final class TestsOfProcess {
     }
     Open ended = said.event() == RunnerPlugins.Event.END ? open.remove(said.id()) : null;
     if (ended != null) {
-      reader.ended(ended.test, said.outcome(), (System.nanoTime() - ended.start) / 1_000_000);
+      reader.ended(
+          ended.test, said.outcome(), NANOSECONDS.toMillis(System.nanoTime() - ended.start));
     }
   }
 
@@ -144,7 +147,7 @@ final class TestsOfProcess {
       for (Open each : open.values()) {
         survey.log(each.test).isOutcomeKnown = false;
         reader.ended(
-            each.test, TestCase.Outcome.PASSED, (each.latestCall - each.start) / 1_000_000);
+            each.test, TestCase.Outcome.PASSED, NANOSECONDS.toMillis(each.latestCall - each.start));
       }
     }
     reader.end();

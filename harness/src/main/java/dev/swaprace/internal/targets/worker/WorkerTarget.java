@@ -33,6 +33,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.Type;
 
 /**
  * Run a static method in a worker JVM, which is reused from run to run and replaced when it dies or
@@ -156,7 +157,7 @@ public final class WorkerTarget implements Target {
       try (JarOutputStream jar =
           new JarOutputStream(
               bytes, new Manifest(new ByteArrayInputStream(manifest.getBytes(UTF_8))))) {
-        jar.putNextEntry(new JarEntry(WorkerBoot.class.getName().replace('.', '/') + ".class"));
+        jar.putNextEntry(new JarEntry(Type.getInternalName(WorkerBoot.class) + ".class"));
         jar.write(ClassFiles.read(WorkerBoot.class));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
