@@ -49,11 +49,11 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
-        <excludes><exclude>**/*.cjs</exclude></excludes>
+        <includes><include>**/version.txt</include></includes>
       </resource>
       <resource>
         <directory>src/main/resources</directory>
-        <includes><include>**/*.cjs</include></includes>
+        <excludes><exclude>**/version.txt</exclude></excludes>
       </resource>
     </resources>
   </build>
