@@ -3,6 +3,7 @@ package dev.swaprace.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.call.EntryName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,6 +123,43 @@ class RunnersIT {
     example(name);
     assertThat(user.swaprace(("test --fail-fast -- " + command).split(" ")).expect(1).out())
         .contains("a guard is defeated");
+  }
+
+  @Test
+  @Tag("bulk")
+  void aMoveOutlastsANativeRealpathThatItLeadsAstrayInAWorker() throws Exception {
+    user.file(
+            "store.mjs",
+            """
+            import fs from "node:fs/promises";
+            export async function drop(base, directory) {
+              const top = await fs.realpath(base);
+              const real = await fs.realpath(`${base}/${directory}`);
+              if (!real.startsWith(`${top}/`)) throw new Error("outside");
+              await fs.unlink(`${real}/a`);
+            }
+            """)
+        .file(
+            "store.test.mjs",
+            """
+            import fs from "node:fs";
+            import { drop } from "./store.mjs";
+            test("drops", async () => {
+              const base = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+              fs.mkdirSync(`${base}/d`);
+              fs.writeFileSync(`${base}/d/a`, "");
+              await drop(base, "d");
+            });
+            """);
+    assertThat(
+            user.swaprace("test", "--moves", "symlink", "--depth", "1", "--", "vitest", "--globals")
+                .expect(1)
+                .scenario()
+                .coverage()
+                .suite()
+                .episodes())
+        .singleElement()
+        .satisfies(raced -> assertThat(raced.clean().trustsPathOf()).contains(EntryName.ROOT));
   }
 
   @Test

@@ -186,10 +186,10 @@ public final class EpisodeRun extends Forwarding implements Target {
     boolean isNewInTemp =
         seen.temporary() >= 0 && files.madeAround(seen.paths().get(seen.last())) == null;
     UserFiles.Place place = files.placeOf(seen, byStack);
-    if (place == UserFiles.Place.NONE && !isMovedTo(seen)) {
+    if (place == UserFiles.Place.NONE && seen.paths().stream().noneMatch(this::isMovedTo)) {
       return besideEpisode(request, thread, source);
     }
-    Maker maker = episodes.attribute(byStack);
+    Maker maker = episodes.attribute(goesOnInDecoy(seen, byStack) ? byStack.asStray() : byStack);
     if (!wanted.episode().equals(episodes.next(request, maker, isNewInTemp))
         || episodes.pauses() > wanted.visit().pauses) {
       if (open) {
@@ -216,11 +216,23 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   /** Say whether a call is made where a move has led it. */
-  private boolean isMovedTo(Sighting call) {
+  private boolean isMovedTo(String path) {
     return open
-        && call.paths().stream()
-            .map(path -> run.territories().zone(run.lane().boundary().stored(path)))
-            .anyMatch(zone -> zone == Territories.Zone.OUTSIDE || zone == Territories.Zone.ASIDE);
+        && Set.of(Territories.Zone.OUTSIDE, Territories.Zone.ASIDE)
+            .contains(run.territories().zone(run.lane().boundary().stored(path)));
+  }
+
+  /**
+   * Say whether a look is part of a lookup that a move has led into a decoy, as a native {@code
+   * realpath} is. In a runner's worker, its stack has only the frames that started that worker. To
+   * take it for the runner's would end the episode, and undo the move before the use.
+   */
+  private boolean goesOnInDecoy(Sighting call, Maker byStack) {
+    String given = call.request().paths().get(0).path();
+    return byStack.party() == Maker.Party.TEST
+        && call.request().checks()
+        && given.startsWith("/")
+        && isMovedTo(given);
   }
 
   /** Code may be loaded from a directory that is attacked. That is recorded, but is no harm. */

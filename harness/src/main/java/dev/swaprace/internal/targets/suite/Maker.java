@@ -22,4 +22,8 @@ public record Maker(Party party, Site site, @Nullable Frame test) {
     /** Its stack has no line of the project, or only one of a test that awaits it. */
     STRAY
   }
+
+  Maker asStray() {
+    return new Maker(Party.STRAY, site, null);
+  }
 }
