@@ -32,7 +32,7 @@ final class Shapes {
     if (identities.isWalked(moved) && (harm == Harm.READ || harm == Harm.DELETE)) {
       return identities.deletesWhatItWalks()
           ? Shape.REMOVE
-          : harm == Harm.READ ? Shape.WALK : Shape.BENEATH;
+          : harm == Harm.READ ? Shape.WALK : Shape.PRUNE;
     }
     // To follow no link at the last name is enough only if no directory on the way can be swapped.
     boolean onlyLeaf =
@@ -41,7 +41,9 @@ final class Shapes {
             && call.steps().stream()
                 .noneMatch(step -> step.role() == Role.PARENT && step.inReach());
     if (!onlyLeaf) {
-      return Shape.BENEATH;
+      return harm == Harm.READ
+          ? Shape.READ_BENEATH
+          : call.operation() == Operation.UNLINK ? Shape.DELETE_BENEATH : Shape.BENEATH;
     }
     return switch (harm) {
       case ATTRIBUTES -> Shape.MODE;

@@ -33,7 +33,8 @@ public final class SuiteSearch {
   /** What a user is told before any test runs. */
   public static final String WARNING =
       "The suite runs once as it is. Then the tests that reach file calls run many times each, with"
-          + " all their side effects. The option exclude leaves out any that must not.";
+          + " all their side effects. If a test must not be repeated, name its file with the option"
+          + " exclude.";
 
   private final Survey survey;
   private final SuiteOptions suite;

@@ -138,7 +138,7 @@ final class Terminal {
                   + done
                   + (planned > 0 ? "/" + planned : "")
                   + (done == 1 && planned == 0 ? " schedule, " : " schedules, ")
-                  + Text.count(errors, "error")
+                  + Text.count(errors, "failing finding")
                   + left;
           err.print(live ? "\r\033[K" + line : line + "\n");
         }

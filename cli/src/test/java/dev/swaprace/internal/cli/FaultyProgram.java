@@ -15,6 +15,7 @@ enum FaultyProgram {
       import java.nio.file.attribute.*; import java.util.*; import java.util.stream.*;
       public class App {
         static void use(byte[] content) {}
+        static boolean isUnwanted(Path file) { return file.toString().endsWith(".bak"); }
         public static void main(String[] arguments) throws IOException {
           Path root = Path.of(arguments[0]); String name = arguments[1]; Path path = root.resolve(name);
           byte[] data = {1}; var permissions = PosixFilePermissions.fromString("rw-------");
@@ -39,6 +40,19 @@ enum FaultyProgram {
       Files.write(path, data);
       """,
       """
+      if (path.toRealPath().startsWith(root))
+      use(Files.readAllBytes(path));
+      """,
+      """
+      if (path.toRealPath().startsWith(root))
+      Files.delete(path);
+      """,
+      """
+      for (Path file : Files.walk(path).toList())
+      if (isUnwanted(file))
+      Files.delete(file);
+      """,
+      """
       for (Path file : Files.walk(path).toList())
       if (Files.isRegularFile(file, NOFOLLOW_LINKS))
       use(Files.readAllBytes(file));
@@ -60,6 +74,7 @@ enum FaultyProgram {
       import contextlib, os, shutil, sys, tempfile
       root, name = sys.argv[1:]
       path, data, mode, use = f"{root}/{name}", b"new", 0o600, len
+      is_unwanted = lambda leaf: leaf.endswith(".bak")
       WORK
       """,
       """
@@ -77,6 +92,22 @@ enum FaultyProgram {
       """
       if os.path.realpath(path).startswith(root + '/'):
         open(path, 'wb').write(data)
+      """,
+      """
+      if os.path.realpath(path).startswith(root + '/'):
+        use(open(path).read())
+      """,
+      """
+      if os.path.realpath(path).startswith(root + '/'):
+        os.unlink(path)
+      """,
+      """
+      def prune(at):
+        for leaf in os.listdir(at):
+          if os.path.islink(f'{at}/{leaf}'): continue
+          if os.path.isdir(f'{at}/{leaf}'): prune(f'{at}/{leaf}')
+          elif is_unwanted(leaf): os.remove(f'{at}/{leaf}')
+      prune(path)
       """,
       """
       for at, _, files in os.walk(path):
@@ -102,6 +133,7 @@ enum FaultyProgram {
       const fs = require("node:fs"), os = require("node:os"), crypto = require("node:crypto");
       const [root, name] = process.argv.slice(2);
       const path = `${root}/${name}`, data = "new", mode = 0o600, use = () => {};
+      const isUnwanted = (file) => file.endsWith(".bak");
       WORK
       """,
       """
@@ -119,6 +151,20 @@ enum FaultyProgram {
       """
       if (fs.realpathSync(path).startsWith(`${root}/`))
       fs.writeFileSync(path, data);
+      """,
+      """
+      if (fs.realpathSync(path).startsWith(`${root}/`))
+      use(fs.readFileSync(path));
+      """,
+      """
+      if (fs.realpathSync(path).startsWith(`${root}/`))
+      fs.unlinkSync(path);
+      """,
+      """
+      const drop = (at) => fs.lstatSync(at).isDirectory()
+      ? fs.readdirSync(at).forEach((child) => drop(`${at}/${child}`))
+      : isUnwanted(at) && fs.unlinkSync(at);
+      drop(path);
       """,
       """
       const walk = (at) => fs.lstatSync(at).isDirectory()
@@ -146,6 +192,7 @@ enum FaultyProgram {
       var path, data, mode = filepath.Join(root, name), []byte("new"), fs.FileMode(0o600)
       var _, _, _ = io.EOF, syscall.O_NOFOLLOW, strings.HasPrefix
       func use([]byte) {}
+      func isUnwanted(file string) bool { return strings.HasSuffix(file, ".bak") }
       func isLink(path string) bool { info, err := os.Lstat(path); return err != nil || info.Mode()&fs.ModeSymlink != 0 }
       func main() { if work() != nil { os.Exit(1) } }
       func work() error {
@@ -170,6 +217,20 @@ enum FaultyProgram {
       return os.WriteFile(path, data, 0o666)
       """,
       """
+      if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
+      _, err := os.ReadFile(path)
+      return err
+      """,
+      """
+      if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
+      return os.Remove(path)
+      """,
+      """
+      return filepath.WalkDir(path, func(file string, _ fs.DirEntry, err error) error {
+      if isUnwanted(file) { return os.Remove(file) }
+      return err })
+      """,
+      """
       return filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
       if err == nil && entry.Type().IsRegular() { content, _ := os.ReadFile(file); use(content) }
       return err })
@@ -191,6 +252,7 @@ enum FaultyProgram {
       #![allow(unused)]
       use std::{fs::{self, OpenOptions}, io::{self, Write}, os::unix::fs::{OpenOptionsExt, PermissionsExt}, path::Path};
       fn consume(_: &[u8]) {}
+      fn is_unwanted(file: &Path) -> bool { file.extension().is_some_and(|end| end == "bak") }
       fn main() -> io::Result<()> {
           let words: Vec<String> = std::env::args().collect();
           let (root, name) = (Path::new(&words[1]), Path::new(&words[2]));
@@ -216,6 +278,20 @@ enum FaultyProgram {
       fs::write(path, data)?; }
       """,
       """
+      if path.canonicalize()?.starts_with(root) {
+      consume(&fs::read(path)?); }
+      """,
+      """
+      if path.canonicalize()?.starts_with(root) {
+      fs::remove_file(path)?; }
+      """,
+      """
+      fn drop(at: &Path) -> io::Result<()> { if at.symlink_metadata()?.is_dir() {
+      for entry in fs::read_dir(at)? { drop(&entry?.path())?; } } else if is_unwanted(at) {
+      fs::remove_file(at)?; } Ok(()) }
+      drop(path)?;
+      """,
+      """
       fn walk(at: &Path) -> io::Result<()> { if at.symlink_metadata()?.is_dir() {
       for entry in fs::read_dir(at)? { walk(&entry?.path())?; } } else {
       consume(&fs::read(at)?); } Ok(()) }
@@ -239,6 +315,7 @@ enum FaultyProgram {
       #include <dirent.h>
       #include <fcntl.h>
       #include <ftw.h>
+      #include <libgen.h>
       #include <limits.h>
       #include <linux/openat2.h>
       #include <stdio.h>
@@ -251,6 +328,8 @@ enum FaultyProgram {
       int is_link(const char *path) { struct stat about; return lstat(path, &about) || S_ISLNK(about.st_mode); }
       int reads(const char *file, const struct stat *about, int kind, struct FTW *at) { return kind == FTW_F && use(open(file, O_RDONLY)); }
       int removes(const char *file, const struct stat *about, int kind, struct FTW *at) { return remove(file); }
+      int is_unwanted(const char *file) { return strstr(file, ".bak") != 0; }
+      int prunes(const char *file, const struct stat *about, int kind, struct FTW *at) { return is_unwanted(file) && unlink(file); }
       int main(int count, char **words) {
         char *root = words[1], *name = words[2], *tmpdir = getenv("TMPDIR"), *data = "new", *path, *other;
         int size = 3, mode = 0600;
@@ -274,6 +353,17 @@ enum FaultyProgram {
       return !(other = realpath(path, 0)) || strcmp(other, path) ||
       creat(path, 0666) < 0;
       """,
+      """
+      return !(other = realpath(path, 0)) || strcmp(other, path) ||
+      use(open(path, O_RDONLY));
+      """,
+      """
+      return !(other = realpath(path, 0)) || strcmp(other, path) ||
+      unlink(path);
+      """,
+      """
+      return nftw(path, prunes, 8, FTW_PHYS);
+      """,
       "return nftw(path, reads, 8, FTW_PHYS);",
       "return nftw(path, removes, 8, FTW_PHYS | FTW_DEPTH);",
       """
@@ -289,7 +379,7 @@ enum FaultyProgram {
   SHELL(
       "app.sh",
       """
-      root=$1 name=$2 path=$1/$2 data=new mode=600
+      root=$1 name=$2 path=$1/$2 data=new mode=600 unwanted='*.bak'
       use() { cat >/dev/null; }
       WORK
       """,
@@ -308,6 +398,19 @@ enum FaultyProgram {
       """
       [ "$(realpath "$path")" = "$path" ] || exit 1
       echo "$data" >"$path"
+      """,
+      """
+      [ "$(realpath "$path")" = "$path" ] || exit 1
+      use <"$path"
+      """,
+      """
+      [ "$(realpath "$path")" = "$path" ] || exit 1
+      rm "$path"
+      """,
+      """
+      for file in $(find "$path" -name "$unwanted"); do
+      rm "$file"
+      done
       """,
       """
       for file in $(find "$path" -type f); do

@@ -95,8 +95,8 @@ class RemediesIT {
   private void remedyWorks(FaultyProgram program, Shape shape) throws Exception {
     String name =
         switch (shape) {
-          case BENEATH -> "tree/file";
-          case WALK, REMOVE -> "tree";
+          case BENEATH, READ_BENEATH, DELETE_BENEATH -> "tree/file";
+          case PRUNE, WALK, REMOVE -> "tree";
           case FILE, READ, MODE -> "file";
           case TEMP_FILE, TEMP_DIRECTORY -> "";
         };
@@ -104,6 +104,9 @@ class RemediesIT {
     Files.createDirectory(place.resolve("fixture"));
     if (!shape.isTemporary()) {
       user.file("fixture/" + (name.equals("file") ? name : "tree/file"), "old");
+    }
+    if (shape == Shape.PRUNE) {
+      user.file("fixture/tree/old/a.bak", "old");
     }
     List<String> faulty = built(user, program, program.fault(shape));
     String[] options = {"--moves", "symlink,restore,squat,toggle"};

@@ -10,6 +10,12 @@ public enum Shape {
   MODE,
   /** A directory on the way to it may have become one, as after a check of containment. */
   BENEATH,
+  /** The same, where the file is read. */
+  READ_BENEATH,
+  /** The same, where the file is deleted. */
+  DELETE_BENEATH,
+  /** A tree is walked by paths, and some of its files are deleted. */
+  PRUNE,
   /** A tree is walked by paths. */
   WALK,
   /** A tree is walked by paths, and deleted. */
