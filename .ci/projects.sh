@@ -1,10 +1,22 @@
 # shellcheck shell=bash
-# What .ci/maven and .ci/gradle share: scratch projects, and a check of what a command prints.
+# What the scripts that use a built Swaprace share: scratch projects, and a check of what a command prints.
 repo=$PWD
-swaprace=$repo/cli/target/dist/swaprace/bin/swaprace
-export agent=-javaagent:$repo/cli/target/dist/swaprace/lib/swaprace-agent.jar
+swaprace=$repo/target/swaprace/bin/swaprace
+export agent=-javaagent:$repo/target/swaprace/lib/swaprace-agent.jar
 away=$(mktemp -d)
 trap 'rm -rf "$away"' EXIT
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+# Run the command that a page gives, by how it starts.
+documented() {
+  local command
+  command=$(grep -m 1 -e "^$2" "$repo/$1") || fail "$1 has no command that starts with $2."
+  eval "$command"
+}
 
 # Give this directory these directories of tests, in the place of any others.
 tests() {
