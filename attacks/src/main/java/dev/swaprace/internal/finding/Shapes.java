@@ -3,6 +3,7 @@ package dev.swaprace.internal.finding;
 import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
@@ -43,13 +44,22 @@ final class Shapes {
     if (!onlyLeaf) {
       return harm == Harm.READ
           ? Shape.READ_BENEATH
-          : call.operation() == Operation.UNLINK ? Shape.DELETE_BENEATH : Shape.BENEATH;
+          : onlyDeletes(call, run) ? Shape.DELETE_BENEATH : Shape.BENEATH;
     }
     return switch (harm) {
       case ATTRIBUTES -> Shape.MODE;
       case READ -> Shape.READ;
-      default -> Shape.FILE;
+      default -> call.request().flags().contains(Flag.APPEND) ? Shape.APPEND : Shape.FILE;
     };
+  }
+
+  /** A line that replaces a file may delete it first. */
+  private static boolean onlyDeletes(Call call, RunResult run) {
+    return call.operation() == Operation.UNLINK
+        && run.trace().stream()
+            .filter(other -> other.site().label().equals(call.site().label()))
+            .filter(other -> other.request().destructive())
+            .allMatch(other -> other.operation() == Operation.UNLINK);
   }
 
   private static boolean isUsedAsDirectory(EntryName entry, RunResult run) {

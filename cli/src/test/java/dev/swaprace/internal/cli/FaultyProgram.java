@@ -29,6 +29,10 @@ enum FaultyProgram {
       """,
       """
       if (!Files.isSymbolicLink(path))
+      Files.write(path, data, APPEND);
+      """,
+      """
+      if (!Files.isSymbolicLink(path))
       use(Files.readAllBytes(path));
       """,
       """
@@ -80,6 +84,10 @@ enum FaultyProgram {
       """
       if not os.path.islink(path):
         open(path, 'wb').write(data)
+      """,
+      """
+      if not os.path.islink(path):
+        open(path, 'ab').write(data)
       """,
       """
       if not os.path.islink(path):
@@ -139,6 +147,10 @@ enum FaultyProgram {
       """
       if (!fs.lstatSync(path).isSymbolicLink())
       fs.writeFileSync(path, data);
+      """,
+      """
+      if (!fs.lstatSync(path).isSymbolicLink())
+      fs.appendFileSync(path, data);
       """,
       """
       if (!fs.lstatSync(path).isSymbolicLink())
@@ -205,6 +217,12 @@ enum FaultyProgram {
       """,
       """
       if isLink(path) { return os.ErrInvalid }
+      file, _ := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+      _, err := file.Write(data)
+      return err
+      """,
+      """
+      if isLink(path) { return os.ErrInvalid }
       _, err := os.ReadFile(path)
       return err
       """,
@@ -264,6 +282,10 @@ enum FaultyProgram {
       """
       if !path.is_symlink() {
       fs::write(path, data)?; }
+      """,
+      """
+      if !path.is_symlink() {
+      OpenOptions::new().append(true).open(path)?.write_all(data)?; }
       """,
       """
       if !path.is_symlink() {
@@ -343,6 +365,10 @@ enum FaultyProgram {
       """,
       """
       return is_link(path) ||
+      write(open(path, O_WRONLY | O_APPEND), data, size) < 0;
+      """,
+      """
+      return is_link(path) ||
       use(open(path, O_RDONLY));
       """,
       """
@@ -386,6 +412,10 @@ enum FaultyProgram {
       """
       [ -L "$path" ] && exit 1
       echo "$data" >"$path"
+      """,
+      """
+      [ -L "$path" ] && exit 1
+      echo "$data" >>"$path"
       """,
       """
       [ -L "$path" ] && exit 1

@@ -97,7 +97,7 @@ class RemediesIT {
         switch (shape) {
           case BENEATH, READ_BENEATH, DELETE_BENEATH -> "tree/file";
           case PRUNE, WALK, REMOVE -> "tree";
-          case FILE, READ, MODE -> "file";
+          case FILE, APPEND, READ, MODE -> "file";
           case TEMP_FILE, TEMP_DIRECTORY -> "";
         };
     User user = new User(place);

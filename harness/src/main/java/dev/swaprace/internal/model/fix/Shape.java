@@ -4,6 +4,8 @@ package dev.swaprace.internal.model.fix;
 public enum Shape {
   /** A file is written by a name that may have become a link. */
   FILE,
+  /** It is appended to by such a name. */
+  APPEND,
   /** It is read by such a name. */
   READ,
   /** Its mode or its owner is set by such a name. */
