@@ -118,13 +118,25 @@ public record Baseline(
       return run;
     }
     // A command that someone types may name its script, module or makefile by a relative path.
-    run = firstRun(runner);
-    if (run.ending().succeeded()) {
+    RunResult here = firstRun(runner);
+    if (here.ending().succeeded()) {
       remarks.note(
           "The command failed in an empty directory, so each run started in yours. Whatever it"
               + " changed there went to a private copy.");
+    } else if (!here.ending().output().equals(run.ending().output())) {
+      // Either failure may be the one that tells, since the private copy can cause the second.
+      remarks.note("In an empty directory, the command " + run.ending().detail() + ".");
+      noteOutput(run, remarks);
+      remarks.note("It then failed in your directory too, with its changes in a private copy.");
     }
-    return run;
+    return here;
+  }
+
+  private static void noteOutput(RunResult run, Remarks remarks) {
+    List<String> lines = run.ending().output().strip().lines().toList();
+    for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
+      remarks.note("Output: " + Text.shortened(line, 300));
+    }
   }
 
   private static RunResult firstRun(Runner runner) {
@@ -271,10 +283,7 @@ public record Baseline(
               + remedy(run.ending(), run.host(), runner.stage.startsHere(), definition));
     }
     if (!run.ending().succeeded() && (run.gaps().isEmpty() || run.host() == Host.SERVER)) {
-      List<String> lines = run.ending().output().strip().lines().toList();
-      for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
-        remarks.note("Output: " + Text.shortened(line, 300));
-      }
+      noteOutput(run, remarks);
     }
     return remarks.hasReasons();
   }
