@@ -88,6 +88,7 @@ class OracleTest {
   }
 
   @Test
+  @Tag("bulk")
   void theReducedSearchFindsWhatTheExhaustiveOneDoesInLoops() {
     int represented = 0;
     for (Loop loop : Loop.draw(1, LOOPS)) {

@@ -17,6 +17,7 @@ class JobsIT {
   @TempDir Path place;
 
   @Test
+  @Tag("bulk")
   void testsThatNeedOnePortRunAlone() throws Exception {
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -231,6 +231,7 @@ class ProgramsIT {
 
   @ParameterizedTest
   @CsvSource({"go-workspace,", "hostile-archives,tar"})
+  @Tag("bulk")
   void eachExampleGetsTheVerdictsThatItsFileStates(String example, String interpreter)
       throws Exception {
     Path directory = Path.of(User.installed("examples/" + example));

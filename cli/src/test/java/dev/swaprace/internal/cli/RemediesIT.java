@@ -121,6 +121,7 @@ class RemediesIT {
   }
 
   @Test
+  @Tag("bulk")
   void safeDirIsProvedInOneJvm() throws Exception {
     remedyWorks(FaultyProgram.JAVA, Shape.REMOVE);
   }

@@ -31,6 +31,7 @@ class ReportAndCompareIT {
   }
 
   @Test
+  @Tag("bulk")
   void threeMergedShardsFindWhatOneWholeRunDoes() throws Exception {
     shell.expect(1, CHECK + "--out whole" + RACY);
     shell.expect(

@@ -46,6 +46,7 @@ class ReviewedElsewhereIT {
 
   @ParameterizedTest
   @ValueSource(strings = {CHECK, "run s.yaml"})
+  @Tag("bulk")
   void aReplayRunsTheReviewersOwnCheckout(String command) throws Exception {
     shell.expect(1, "cd ci/app && swaprace " + command);
     shell.expect(

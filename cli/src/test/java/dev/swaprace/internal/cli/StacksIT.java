@@ -342,6 +342,7 @@ class StacksIT {
           NODE | node | ~require('child_process').execFileSync('truncate', ['-s1', process.argv[2] + '/a'])          | app.cjs:2
           NODE | @node-newest/bin/node | ~require('child_process').exec('truncate -s1 ' + process.argv[2] + '/a')    | app.cjs:2
           """)
+  @Tag("bulk")
   void aCallThatItsInterpreterMisplacesOrHandsOnHasItsLine(
       TwoCallers language, String interpreter, String source, String line) throws Exception {
     User user = checkOut("one", language, source.replace('~', '\n') + "\n", null);
