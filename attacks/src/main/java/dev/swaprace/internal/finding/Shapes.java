@@ -41,15 +41,19 @@ final class Shapes {
             && call.subject().kind() != Kind.DIRECTORY
             && call.steps().stream()
                 .noneMatch(step -> step.role() == Role.PARENT && step.inReach());
-    if (!onlyLeaf) {
-      return harm == Harm.READ
-          ? Shape.READ_BENEATH
-          : onlyDeletes(call, run) ? Shape.DELETE_BENEATH : Shape.BENEATH;
+    if (call.operation() == Operation.RENAME) {
+      return Shape.MOVE_BENEATH;
     }
+    boolean appends = call.request().flags().contains(Flag.APPEND);
     return switch (harm) {
-      case ATTRIBUTES -> Shape.MODE;
-      case READ -> Shape.READ;
-      default -> call.request().flags().contains(Flag.APPEND) ? Shape.APPEND : Shape.FILE;
+      case ATTRIBUTES -> onlyLeaf ? Shape.MODE : Shape.MODE_BENEATH;
+      case READ -> onlyLeaf ? Shape.READ : Shape.READ_BENEATH;
+      default ->
+          onlyLeaf
+              ? (appends ? Shape.APPEND : Shape.FILE)
+              : appends
+                  ? Shape.APPEND_BENEATH
+                  : onlyDeletes(call, run) ? Shape.DELETE_BENEATH : Shape.BENEATH;
     };
   }
 

@@ -4,20 +4,20 @@ import dev.swaprace.internal.model.fix.Shape;
 
 /**
  * Hold, for each language, a program with a hole for its work, and a faulty piece of work for each
- * {@link Shape}. The work gets {@code root}, a {@code name} in it, and their {@code path}.
+ * {@link Shape}. The work gets {@code root}, a {@code name} in it, their {@code path} and a new
+ * name.
  */
 enum FaultyProgram {
   JAVA(
       "App.java",
       """
-      import static java.nio.file.LinkOption.*; import static java.nio.file.StandardOpenOption.*;
       import dev.swaprace.safedir.SafeDir; import java.io.*; import java.nio.file.*;
       import java.nio.file.attribute.*; import java.util.*; import java.util.stream.*;
       public class App {
         static void use(byte[] content) {}
         static boolean isUnwanted(Path file) { return file.toString().endsWith(".bak"); }
         public static void main(String[] arguments) throws IOException {
-          Path root = Path.of(arguments[0]); String name = arguments[1]; Path path = root.resolve(name);
+          Path root = Path.of(arguments[0]); String name = arguments[1], newName = name + ".old"; Path path = root.resolve(name);
           byte[] data = {1}; var permissions = PosixFilePermissions.fromString("rw-------");
       WORK
         }
@@ -29,7 +29,7 @@ enum FaultyProgram {
       """,
       """
       if (!Files.isSymbolicLink(path))
-      Files.write(path, data, APPEND);
+      Files.write(path, data, StandardOpenOption.APPEND);
       """,
       """
       if (!Files.isSymbolicLink(path))
@@ -45,7 +45,19 @@ enum FaultyProgram {
       """,
       """
       if (path.toRealPath().startsWith(root))
+      Files.write(path, data, StandardOpenOption.APPEND);
+      """,
+      """
+      if (path.toRealPath().startsWith(root))
       use(Files.readAllBytes(path));
+      """,
+      """
+      if (path.toRealPath().startsWith(root))
+      Files.setPosixFilePermissions(path, permissions);
+      """,
+      """
+      if (path.toRealPath().startsWith(root))
+      Files.move(path, root.resolve(newName));
       """,
       """
       if (path.toRealPath().startsWith(root))
@@ -58,7 +70,7 @@ enum FaultyProgram {
       """,
       """
       for (Path file : Files.walk(path).toList())
-      if (Files.isRegularFile(file, NOFOLLOW_LINKS))
+      if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
       use(Files.readAllBytes(file));
       """,
       """
@@ -77,6 +89,7 @@ enum FaultyProgram {
       """
       import contextlib, os, shutil, sys, tempfile
       root, name = sys.argv[1:]
+      new_name = name + ".old"
       path, data, mode, use = f"{root}/{name}", b"new", 0o600, len
       is_unwanted = lambda leaf: leaf.endswith(".bak")
       WORK
@@ -103,7 +116,19 @@ enum FaultyProgram {
       """,
       """
       if os.path.realpath(path).startswith(root + '/'):
+        open(path, 'ab').write(data)
+      """,
+      """
+      if os.path.realpath(path).startswith(root + '/'):
         use(open(path).read())
+      """,
+      """
+      if os.path.realpath(path).startswith(root + '/'):
+        os.chmod(path, mode)
+      """,
+      """
+      if os.path.realpath(path).startswith(root + '/'):
+        os.rename(path, f'{root}/{new_name}')
       """,
       """
       if os.path.realpath(path).startswith(root + '/'):
@@ -139,7 +164,7 @@ enum FaultyProgram {
       "app.cjs",
       """
       const fs = require("node:fs"), os = require("node:os"), crypto = require("node:crypto");
-      const [root, name] = process.argv.slice(2);
+      const [root, name] = process.argv.slice(2), newName = `${name}.old`;
       const path = `${root}/${name}`, data = "new", mode = 0o600, use = () => {};
       const isUnwanted = (file) => file.endsWith(".bak");
       WORK
@@ -166,7 +191,19 @@ enum FaultyProgram {
       """,
       """
       if (fs.realpathSync(path).startsWith(`${root}/`))
+      fs.appendFileSync(path, data);
+      """,
+      """
+      if (fs.realpathSync(path).startsWith(`${root}/`))
       use(fs.readFileSync(path));
+      """,
+      """
+      if (fs.realpathSync(path).startsWith(`${root}/`))
+      fs.chmodSync(path, mode);
+      """,
+      """
+      if (fs.realpathSync(path).startsWith(`${root}/`))
+      fs.renameSync(path, `${root}/${newName}`);
       """,
       """
       if (fs.realpathSync(path).startsWith(`${root}/`))
@@ -200,7 +237,7 @@ enum FaultyProgram {
       """
       package main
       import ("io"; "io/fs"; "os"; "path/filepath"; "strings"; "syscall")
-      var root, name = os.Args[1], os.Args[2]
+      var root, name, newName = os.Args[1], os.Args[2], os.Args[2] + ".old"
       var path, data, mode = filepath.Join(root, name), []byte("new"), fs.FileMode(0o600)
       var _, _, _ = io.EOF, syscall.O_NOFOLLOW, strings.HasPrefix
       func use([]byte) {}
@@ -236,8 +273,22 @@ enum FaultyProgram {
       """,
       """
       if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
+      file, _ := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+      _, err := file.Write(data)
+      return err
+      """,
+      """
+      if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
       _, err := os.ReadFile(path)
       return err
+      """,
+      """
+      if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
+      return os.Chmod(path, mode)
+      """,
+      """
+      if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
+      return os.Rename(path, filepath.Join(root, newName))
       """,
       """
       if real, _ := filepath.EvalSymlinks(path); !strings.HasPrefix(real, root+"/") { return os.ErrInvalid }
@@ -274,6 +325,7 @@ enum FaultyProgram {
       fn main() -> io::Result<()> {
           let words: Vec<String> = std::env::args().collect();
           let (root, name) = (Path::new(&words[1]), Path::new(&words[2]));
+          let new_name = &name.with_extension("old");
           let (path, data, permissions) = (&root.join(name), b"new", fs::Permissions::from_mode(0o600));
       WORK
           Ok(())
@@ -301,7 +353,19 @@ enum FaultyProgram {
       """,
       """
       if path.canonicalize()?.starts_with(root) {
+      OpenOptions::new().append(true).open(path)?.write_all(data)?; }
+      """,
+      """
+      if path.canonicalize()?.starts_with(root) {
       consume(&fs::read(path)?); }
+      """,
+      """
+      if path.canonicalize()?.starts_with(root) {
+      fs::set_permissions(path, permissions)?; }
+      """,
+      """
+      if path.canonicalize()?.starts_with(root) {
+      fs::rename(path, root.join(new_name))?; }
       """,
       """
       if path.canonicalize()?.starts_with(root) {
@@ -353,9 +417,10 @@ enum FaultyProgram {
       int is_unwanted(const char *file) { return strstr(file, ".bak") != 0; }
       int prunes(const char *file, const struct stat *about, int kind, struct FTW *at) { return is_unwanted(file) && unlink(file); }
       int main(int count, char **words) {
-        char *root = words[1], *name = words[2], *tmpdir = getenv("TMPDIR"), *data = "new", *path, *other;
+        char *root = words[1], *name = words[2], *tmpdir = getenv("TMPDIR"), *data = "new", *path, *other, *new_name;
         int size = 3, mode = 0600;
         asprintf(&path, "%s/%s", root, name);
+        asprintf(&new_name, "%s.old", name);
       WORK
       }
       """,
@@ -381,7 +446,19 @@ enum FaultyProgram {
       """,
       """
       return !(other = realpath(path, 0)) || strcmp(other, path) ||
+      write(open(path, O_WRONLY | O_APPEND), data, size) < 0;
+      """,
+      """
+      return !(other = realpath(path, 0)) || strcmp(other, path) ||
       use(open(path, O_RDONLY));
+      """,
+      """
+      return !(other = realpath(path, 0)) || strcmp(other, path) ||
+      chmod(path, mode);
+      """,
+      """
+      return !(other = realpath(path, 0)) || strcmp(other, path) ||
+      asprintf(&other, "%s/%s", root, new_name) < 0 || rename(path, other);
       """,
       """
       return !(other = realpath(path, 0)) || strcmp(other, path) ||
@@ -405,7 +482,7 @@ enum FaultyProgram {
   SHELL(
       "app.sh",
       """
-      root=$1 name=$2 path=$1/$2 data=new mode=600 unwanted='*.bak'
+      root=$1 name=$2 new_name=$2.old path=$1/$2 data=new mode=600 unwanted='*.bak'
       use() { cat >/dev/null; }
       WORK
       """,
@@ -431,7 +508,19 @@ enum FaultyProgram {
       """,
       """
       [ "$(realpath "$path")" = "$path" ] || exit 1
+      echo "$data" >>"$path"
+      """,
+      """
+      [ "$(realpath "$path")" = "$path" ] || exit 1
       use <"$path"
+      """,
+      """
+      [ "$(realpath "$path")" = "$path" ] || exit 1
+      chmod "$mode" "$path"
+      """,
+      """
+      [ "$(realpath "$path")" = "$path" ] || exit 1
+      mv "$path" "$root/$new_name"
       """,
       """
       [ "$(realpath "$path")" = "$path" ] || exit 1

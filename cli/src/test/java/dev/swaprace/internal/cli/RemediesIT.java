@@ -95,7 +95,8 @@ class RemediesIT {
   private void remedyWorks(FaultyProgram program, Shape shape) throws Exception {
     String name =
         switch (shape) {
-          case BENEATH, READ_BENEATH, DELETE_BENEATH -> "tree/file";
+          case BENEATH, APPEND_BENEATH, READ_BENEATH, MODE_BENEATH, MOVE_BENEATH, DELETE_BENEATH ->
+              "tree/file";
           case PRUNE, WALK, REMOVE -> "tree";
           case FILE, APPEND, READ, MODE -> "file";
           case TEMP_FILE, TEMP_DIRECTORY -> "";

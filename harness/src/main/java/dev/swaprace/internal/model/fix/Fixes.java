@@ -2,6 +2,7 @@ package dev.swaprace.internal.model.fix;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.swaprace.internal.system.text.Words;
 import java.io.IOException;
@@ -15,7 +16,8 @@ import java.util.regex.Pattern;
 
 /**
  * Say how to fix a finding, in the target's language. A fix's lines after the first are code. Each
- * language has a file beside this class, with a section for each {@link Shape}.
+ * language has a file beside this class, with a section for each {@link Shape}. The word SHARED
+ * stands for its section "shared".
  */
 public final class Fixes {
   private static final Map<Language, Map<Shape, String>> KNOWN = new ConcurrentHashMap<>();
@@ -42,13 +44,18 @@ public final class Fixes {
   private static Map<Shape, String> read(Language language) {
     try (InputStream in =
         requireNonNull(Fixes.class.getResourceAsStream(Words.of(language) + ".txt"))) {
+      Map<String, String> sections =
+          Pattern.compile("(?ms)^== ([\\w-]+):\\s*(.*?)\\s*(?=^==|\\z)")
+              .matcher(new String(in.readAllBytes(), UTF_8))
+              .results()
+              .collect(toMap(section -> section.group(1), section -> section.group(2)));
       Map<Shape, String> fixes = new EnumMap<>(Shape.class);
-      Pattern.compile("(?ms)^== ([\\w-]+): (.*?)\\s*(?=^==|\\z)")
-          .matcher(new String(in.readAllBytes(), UTF_8))
-          .results()
-          .forEach(
-              section ->
-                  fixes.put(Words.parse(Shape.class, "shape", section.group(1)), section.group(2)));
+      for (Shape shape : Shape.values()) {
+        fixes.put(
+            shape,
+            requireNonNull(sections.get(Words.of(shape)))
+                .replace("SHARED", sections.getOrDefault("shared", "")));
+      }
       return fixes;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

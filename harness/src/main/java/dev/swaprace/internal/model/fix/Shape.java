@@ -12,8 +12,14 @@ public enum Shape {
   MODE,
   /** A directory on the way to it may have become one, as after a check of containment. */
   BENEATH,
+  /** The same, where the file is appended to. */
+  APPEND_BENEATH,
   /** The same, where the file is read. */
   READ_BENEATH,
+  /** The same, where its mode or its owner is set. */
+  MODE_BENEATH,
+  /** The same, where the file is renamed. */
+  MOVE_BENEATH,
   /** The same, where the file is deleted. */
   DELETE_BENEATH,
   /** A tree is walked by paths, and some of its files are deleted. */
