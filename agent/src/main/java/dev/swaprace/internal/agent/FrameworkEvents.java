@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.agent.FrameworkHooks.Hook;
 import dev.swaprace.internal.system.reflect.Foreign;
-import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.worker.JvmTests;
 import java.util.List;
@@ -31,6 +30,9 @@ final class FrameworkEvents {
 
     /** Say whether a test is running on this thread. */
     boolean isInTest();
+
+    /** Learn that Maven counts its tests as failed, whatever its exit code. */
+    void buildFailed();
 
     void fail(Throwable error);
   }
@@ -82,11 +84,7 @@ final class FrameworkEvents {
         }
       }
       // Told to ignore failing tests, an old Surefire also ignores a JVM that dies or never starts.
-      case SUREFIRE_FAILED, SUREFIRE_MOJO_FAILED, FAILSAFE_FAILED ->
-          tests.fail(
-              new UsageException(
-                  "Maven reports a failure of tests or of their JVM with no attack, so some may not"
-                      + " have run. Make the build pass."));
+      case SUREFIRE_FAILED, SUREFIRE_MOJO_FAILED, FAILSAFE_FAILED -> tests.buildFailed();
       case TESTNG_RUNS -> {
         if (outermost) {
           listenToTestNg(values.get(0));

@@ -184,6 +184,11 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   }
 
   @Override
+  public synchronized void buildFailed() {
+    write(JvmSurvey::buildFailed);
+  }
+
+  @Override
   public synchronized void fail(Throwable error) {
     if (!failed) {
       failed = true;

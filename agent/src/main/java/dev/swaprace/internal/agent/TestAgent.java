@@ -75,7 +75,7 @@ final class TestAgent {
               + ". Name another with -Djava.io.tmpdir.",
           e);
     }
-    StandardError.say(SuiteSearch.WARNING);
+    StandardError.say(SuiteSearch.warning("the option exclude=CLASS"));
     agent.surveyor.whenExiting(agent::exiting);
     LastHook.add(instrumentation, () -> agent.atExit(options, build));
     agent.surveyor.start(instrumentation);

@@ -30,12 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Race the sites that a survey found, and report on the suite as one scenario. */
 public final class SuiteSearch {
-  /** What a user is told before any test runs. */
-  public static final String WARNING =
-      "The suite runs once as it is. Then the tests that reach file calls run many times each, with"
-          + " all their side effects. If a test must not be repeated, name its file with the option"
-          + " exclude.";
-
   private final Survey survey;
   private final SuiteOptions suite;
   private final Options options;
@@ -55,6 +49,14 @@ public final class SuiteSearch {
     tally = new Tally(scope::wants);
     memory = new SuiteMemory(!options.exhaustive(), suite.toleratesCauses(), scope::wants);
     selection = select();
+  }
+
+  /** Give what a user is told before any test runs, given how to leave a test out. */
+  public static String warning(String excluding) {
+    return "The suite runs once as it is. Then the tests that reach file calls run many times each,"
+        + " with all their side effects. To keep a test from being repeated, add "
+        + excluding
+        + ".";
   }
 
   private Selection select() {
@@ -128,7 +130,8 @@ public final class SuiteSearch {
               + stored.line()
               + ". Run the search again.");
     }
-    return report(one, Coverage.Mode.REPLAY, null, List.of(), List.of());
+    return report(
+        one, Coverage.Mode.REPLAY, null, List.of(), survey.whyFailing().stream().toList());
   }
 
   /**
@@ -140,16 +143,6 @@ public final class SuiteSearch {
    */
   public ScenarioReport report(List<String> problems, boolean whole) {
     tally.reasons.addAll(problems);
-    List<String> failing = survey.failingTests();
-    if (!failing.isEmpty()) {
-      tally.reasons.add(
-          "The suite fails by itself, in "
-              + Text.count(failing.size(), "test")
-              + " such as "
-              + failing.get(0)
-              + ". The tests that pass were raced, but one that fails may stop short of some lines."
-              + " Make it pass.");
-    }
     if (!survey.withAsynchronousCalls().isEmpty()) {
       tally.reasons.add(
           "In "
@@ -226,6 +219,7 @@ public final class SuiteSearch {
             unreached == null ? List.of() : unreached.found(),
             tally.episodes());
     List<Note> gaps = new ArrayList<>();
+    survey.whyFailing().ifPresent(gaps::add);
     boolean unchanged =
         !suite.since().isEmpty()
             && !result.sites().isEmpty()
@@ -238,6 +232,7 @@ public final class SuiteSearch {
                   + suite.since()
                   + ", so none was raced."));
     } else if (tally.reasons.isEmpty()
+        && gaps.isEmpty()
         && result.whyNotWhole().isEmpty()
         && result.count(Suite.State.RACED) + result.count(Suite.State.OTHER_SHARD) == 0) {
       gaps.add(

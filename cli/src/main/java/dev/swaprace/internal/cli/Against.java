@@ -162,7 +162,7 @@ final class Against implements AutoCloseable {
         searches.add(search);
         return new Attempt(
             signed(search, run.problems(), provenance, interruption),
-            run.problems().isEmpty() && run.survey.failingTests().isEmpty(),
+            run.problems().isEmpty() && run.survey.whyFailing().isEmpty(),
             run.survey.sites().keySet());
       }
       problem =

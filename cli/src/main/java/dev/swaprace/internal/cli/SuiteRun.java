@@ -111,7 +111,7 @@ final class SuiteRun implements AutoCloseable {
     time = Duration.ofNanos(System.nanoTime() - start);
     scratch.requireOpen();
     if (code != 0) {
-      problems.add(
+      survey.failedAsAWhole(
           "The command exited with "
               + code
               + " with no attack, so some tests may have failed or not run. Make it succeed.");

@@ -21,6 +21,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
@@ -76,7 +77,7 @@ final class Terminal {
     return new Progress() {
       private final long start = System.nanoTime();
       private String lines = "";
-      private String left = "";
+      private @Nullable Instant end;
       private int schedules;
 
       @Override
@@ -104,7 +105,13 @@ final class Terminal {
                 + " done, "
                 + now.tried()
                 + " swapped once, ";
-        left = rest == null ? "" : ", about " + Estimate.words(rest) + " left";
+        end = rest == null ? null : Instant.now().plus(rest);
+      }
+
+      /** An estimate that has run out is left out until there is a new one. */
+      private String left() {
+        Duration rest = end == null ? Duration.ZERO : Duration.between(Instant.now(), end);
+        return rest.toSeconds() < 1 ? "" : ", about " + Estimate.words(rest) + " left";
       }
 
       @Override
@@ -139,7 +146,7 @@ final class Terminal {
                   + (planned > 0 ? "/" + planned : "")
                   + (done == 1 && planned == 0 ? " schedule, " : " schedules, ")
                   + Text.count(errors, "failing finding")
-                  + left;
+                  + left();
           err.print(live ? "\r\033[K" + line : line + "\n");
         }
         return true;

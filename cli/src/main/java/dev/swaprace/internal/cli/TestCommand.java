@@ -133,7 +133,7 @@ final class TestCommand implements Callable<Integer> {
       out.clear();
       TestSettings.fileIn(options.here())
           .ifPresent(file -> terminal.error("Using the settings in " + file.getFileName() + "."));
-      terminal.error(SuiteSearch.WARNING);
+      terminal.error(SuiteSearch.warning("--exclude FILE before the --"));
       // What the two builds share, such as a local repository, is then left as today's has it.
       Report before = against == null ? null : against.race(interruption);
       run.run(null);

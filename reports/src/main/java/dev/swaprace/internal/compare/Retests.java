@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Say of each finding that is gone whether the later run could have found it, and if not, why. */
 final class Retests {
+  private static final Set<Note.Topic> OF_SOME_LINES =
+      Set.of(Note.Topic.LINES_MISSED, Note.Topic.TESTS_FAIL);
+
   /** Why the later run proves less, of any finding or of none. */
   final Set<String> doubts = new LinkedHashSet<>();
 
@@ -59,11 +62,11 @@ final class Retests {
     Suite now = later.coverage().suite();
     boolean byLine = was != null && now != null;
     doubts.addAll(byLine ? List.of() : test.doubts);
-    // That some lines were not raced says nothing of the others.
+    // That some lines were not raced, or some tests fail, says nothing of the others.
     provesNothing =
         doubts.size()
             > later.typedReasons().stream()
-                .filter(reason -> byLine && reason.topic() == Note.Topic.LINES_MISSED)
+                .filter(reason -> byLine && OF_SOME_LINES.contains(reason.topic()))
                 .count();
     for (Finding finding : gone) {
       List<String> own =

@@ -189,11 +189,7 @@ final class SameTest {
                         between(
                             asCompared(was, finding), asCompared(now, finding), sameTest.test(now)))
                 .min(Comparator.comparingInt(List::size))
-                .orElse(
-                    List.of(
-                        "was not raced, nor any other test of "
-                            + Text.few(was.methods())
-                            + ". Restore it"));
+                .orElse(List.of(whyNotRaced(was, later)));
     fewest.forEach(doubt -> add(doubts, "the test " + test + " " + doubt));
     if (ofTest.isEmpty() && !ofMethod.isEmpty()) {
       add(
@@ -202,6 +198,14 @@ final class SameTest {
               + test
               + " reached was raced through another test, which has its own fixture.");
     }
+  }
+
+  private static String whyNotRaced(Suite.Raced was, Suite later) {
+    return later.setAside().stream()
+        .filter(aside -> aside.test().equals(was.test().name()))
+        .findFirst()
+        .map(aside -> "is set aside. " + aside.reason())
+        .orElse("was not raced, nor any other test of " + Text.few(was.methods()) + ". Restore it");
   }
 
   /**

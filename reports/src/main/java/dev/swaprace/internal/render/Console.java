@@ -151,7 +151,7 @@ public final class Console {
     }
     Optional.ofNullable(scenario.coverage().suite())
         .ifPresent(suite -> lines(out, "  ", SuiteWords.lines(suite, verbose)));
-    lines(out, "  Not proved: ", scenario.reasons());
+    lines(out, "  Not proved: ", SuiteWords.toActOn(scenario));
     lines(
         out,
         "  ",

@@ -116,10 +116,11 @@ public final class Review {
       ScenarioReport after = requireNonNull(pair.after());
       Optional.ofNullable(after.coverage().suite())
           .ifPresent(suite -> lines.addAll(SuiteWords.lines(suite, false)));
-      after.reasons().forEach(reason -> lines.add("Not proved: " + reason));
+      SuiteWords.toActOn(after).forEach(reason -> lines.add("Not proved: " + reason));
       boolean unproved =
-          pair.rows().stream()
-              .anyMatch(row -> row.isRed() && row.status() == Comparison.Status.NOT_RETESTED);
+          !SuiteWords.fails(after)
+              && pair.rows().stream()
+                  .anyMatch(row -> row.isRed() && row.status() == Comparison.Status.NOT_RETESTED);
       pair.doubts().stream()
           .filter(doubt -> unproved && after.reasons().stream().noneMatch(doubt::endsWith))
           .forEach(doubt -> lines.add("Not proved: " + doubt));

@@ -1,11 +1,17 @@
 package dev.swaprace.internal.render;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.text.Text;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -48,9 +54,27 @@ final class SuiteWords {
         .toList();
   }
 
+  static boolean fails(ScenarioReport scenario) {
+    return scenario.typedReasons().stream().anyMatch(why -> why.topic() == Note.Topic.TESTS_FAIL);
+  }
+
+  /**
+   * List the reasons to act on. While tests fail, it is too early to accept the lines that they
+   * miss.
+   */
+  static List<String> toActOn(ScenarioReport scenario) {
+    return scenario.typedReasons().stream()
+        .filter(why -> why.topic() != Note.Topic.LINES_MISSED || !fails(scenario))
+        .map(Note::text)
+        .toList();
+  }
+
   private static String whyNot(Suite.Reached line) {
-    return line.line()
-        + (line.test().isEmpty() ? "" : ", reached by " + line.test())
+    return line.line() + reason(line);
+  }
+
+  private static String reason(Suite.Reached line) {
+    return (line.test().isEmpty() ? "" : ", reached by " + line.test())
         + ". "
         + line.reason()
         + (line.accepted().isEmpty() ? "" : " Accepted: " + line.accepted());
@@ -100,17 +124,33 @@ final class SuiteWords {
                     line.line()
                         + (line.reason().isEmpty() ? ", by " + line.test() : ". " + line.reason())),
         verbose);
+    List<Suite.Reached> unraced =
+        raced(suite, false).stream().filter(line -> verbose || line.isMissed()).toList();
     add(
         lines,
         "Not raced",
-        raced(suite, false).stream()
-            .filter(line -> verbose || line.isMissed())
-            .map(SuiteWords::whyNot),
+        unraced.stream()
+            .collect(
+                groupingBy(
+                    SuiteWords::reason,
+                    LinkedHashMap::new,
+                    mapping(Suite.Reached::line, joining(", "))))
+            .entrySet()
+            .stream()
+            .map(alike -> alike.getValue() + alike.getKey()),
         verbose);
     add(
         lines,
         "Set aside",
-        suite.setAside().stream().map(test -> test.test() + ". " + test.reason()),
+        suite.setAside().stream()
+            .filter(
+                test ->
+                    unraced.stream()
+                        .noneMatch(
+                            line ->
+                                line.test().equals(test.test())
+                                    && line.reason().endsWith(test.reason())))
+            .map(test -> test.test() + ". " + test.reason()),
         verbose);
     add(
         lines,

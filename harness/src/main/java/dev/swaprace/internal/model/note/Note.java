@@ -40,6 +40,8 @@ public record Note(Topic topic, String text, List<String> items, @Implied int co
     UNCONFIRMED,
     /** A line that the tests reach was not raced. */
     LINES_MISSED,
+    /** The suite fails with no attack. */
+    TESTS_FAIL,
     NOTHING_RACED,
     /** Some results come from the history. */
     REUSED;

@@ -39,6 +39,7 @@ public final class JvmSurvey {
   private static final int CALL = 'C';
   private static final int AT_EXIT = 'X';
   private static final int CHILD = 'F';
+  private static final int BUILD_FAILED = 'B';
   private static final int PROBLEM = '!';
 
   /** The tests' heap may be small. */
@@ -99,6 +100,12 @@ public final class JvmSurvey {
     Wire.writeTexts(out, call.kinds().stream().map(Kind::name).toList());
     out.writeInt(call.temporary());
     out.writeInt(stack);
+  }
+
+  /** Write that Maven counts its tests as failed. */
+  public void buildFailed() throws IOException {
+    out.write(BUILD_FAILED);
+    flush();
   }
 
   /** Write why calls may have gone unseen. */
@@ -173,6 +180,10 @@ public final class JvmSurvey {
             reader.sawAtExit(call);
           }
         }
+        case BUILD_FAILED ->
+            survey.failedAsAWhole(
+                "Maven reports a failure of tests or of their JVM with no attack, so some may not"
+                    + " have run. Make the build pass.");
         default -> problems.add(Wire.readText(in));
       }
     }

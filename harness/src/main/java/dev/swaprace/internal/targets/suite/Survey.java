@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
@@ -49,6 +50,7 @@ public final class Survey {
   private final Set<String> lines = new HashSet<>();
   private final Set<String> withStrayCalls = new TreeSet<>();
   private final Set<String> withAsynchronousCalls = new TreeSet<>();
+  private @Nullable String failure;
 
   public Survey(ProjectCode code) {
     this.code = code;
@@ -208,15 +210,31 @@ public final class Survey {
     return List.copyOf(tests.values());
   }
 
-  /** Name those that neither passed nor were skipped. */
-  public List<String> failingTests() {
-    return tests.values().stream()
-        .filter(
-            test ->
-                !log(test).outcomes.contains(TestCase.Outcome.PASSED)
-                    && !log(test).outcomes.equals(Set.of(TestCase.Outcome.SKIPPED)))
-        .map(TestCase::name)
-        .toList();
+  /** Learn that the command or its build says that the suite has failed, and take the remedy. */
+  public void failedAsAWhole(String reason) {
+    failure = reason;
+  }
+
+  /** Say why the suite does not pass with no attack. A test that failed says most. */
+  public Optional<Note> whyFailing() {
+    List<String> failing =
+        tests.values().stream()
+            .filter(
+                test ->
+                    !log(test).outcomes.contains(TestCase.Outcome.PASSED)
+                        && !log(test).outcomes.equals(Set.of(TestCase.Outcome.SKIPPED)))
+            .map(TestCase::name)
+            .toList();
+    return Optional.ofNullable(
+            failing.isEmpty()
+                ? failure
+                : "The suite fails by itself, in "
+                    + Text.count(failing.size(), "test")
+                    + " such as "
+                    + failing.get(0)
+                    + ". The tests that pass were raced, but one that fails may stop short of some"
+                    + " lines. Make it pass.")
+        .map(Note.Topic.TESTS_FAIL::note);
   }
 
   /** Take the object that {@link Reader#started} gave for the test. */
