@@ -21,7 +21,7 @@ public final class Adapters {
           new PytestAdapter(),
           new UnittestAdapter(),
           NodeAdapter.startedAfresh("node", ""),
-          NodeAdapter.startedAfresh("mocha", "mocha"),
+          NodeAdapter.keptAlive("mocha", "mocha"),
           NodeAdapter.keptAlive("jest", "jest|jest-[^/]*|@jest/[^/]*|babel-jest|ts-jest"),
           NodeAdapter.keptAlive("vitest", "vitest|@vitest/[^/]*|vite|vite-node|tinypool"),
           new GoAdapter(),

@@ -35,7 +35,7 @@ record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapt
 
   @Override
   public List<String> plugIn() {
-    return List.of(script(), "swaprace-tests.cjs", "swaprace-serve.cjs");
+    return List.of(script(), "swaprace-tests.cjs", "swaprace-serve.cjs", "swaprace-reuse.cjs");
   }
 
   private String script() {

@@ -27,6 +27,7 @@ final class Rerun extends Forwarding {
   private final CallHandler next;
   private volatile Ending ending = Ending.threw(null, "it did not run to its end", false, "");
   private volatile boolean done;
+  private volatile boolean spent;
 
   Rerun(TestCase test, CallHandler next) {
     this.test = test;
@@ -69,7 +70,10 @@ final class Rerun extends Forwarding {
   @Override
   public void announced(int thread, String text) {
     RunnerPlugins.Said said = RunnerPlugins.read(text).orElse(null);
-    if (said != null && said.event() == RunnerPlugins.Event.DONE) {
+    if (said != null
+        && (said.event() == RunnerPlugins.Event.DONE
+            || said.event() == RunnerPlugins.Event.SPENT)) {
+      spent = said.event() == RunnerPlugins.Event.SPENT;
       done = true;
     } else if (said != null
         && said.event() == RunnerPlugins.Event.END
@@ -85,8 +89,13 @@ final class Rerun extends Forwarding {
     return ending;
   }
 
-  /** Say whether a plug-in that runs tests on request is ready for the next. */
+  /** Say whether a plug-in that runs tests on request has ended this one. */
   boolean isDone() {
     return done;
+  }
+
+  /** Say whether its process can run no other. */
+  boolean isSpent() {
+    return spent;
   }
 }

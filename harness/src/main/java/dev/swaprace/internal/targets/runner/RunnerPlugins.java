@@ -42,7 +42,9 @@ public final class RunnerPlugins {
     /** The runner loads the file to set tests up. */
     SETUP,
     /** It has run what it was asked to. */
-    DONE
+    DONE,
+    /** It has done so, and can run no more. */
+    SPENT
   }
 
   /**

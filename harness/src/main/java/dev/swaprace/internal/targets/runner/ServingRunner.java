@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keep a runner alive whose plug-in runs the tests of one file on request. */
 final class ServingRunner implements TestRunner {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(3);
 
   private static final Pattern ERROR = Pattern.compile("^\\w*Error\\b");
 
@@ -51,13 +51,16 @@ final class ServingRunner implements TestRunner {
     server.turnTo(rerun);
     boolean sent = server.send(Json.write(test.id()).getBytes(UTF_8), deadline);
     while (sent && !rerun.isDone() && server.isAlive() && deadline - System.nanoTime() > 0) {
-      // The plug-in prints a line when it is done, which ends this wait.
+      // The plug-in prints a line when it is done, which ends this wait. A worker cannot.
       server.listen(BETWEEN_LOOKS);
       byte[] unusedOutput = server.received();
     }
     boolean inTime = rerun.isDone() || !server.isAlive();
     if (rerun.isDone()) {
       server.turnTo(ProcessInterceptor.IGNORE);
+      if (rerun.isSpent()) {
+        close();
+      }
       return rerun.ending();
     }
     Optional<String> complaint = server.output().lines().filter(ERROR.asPredicate()).findFirst();

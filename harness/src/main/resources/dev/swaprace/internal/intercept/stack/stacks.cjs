@@ -11,6 +11,7 @@ const READS = /^(l?stat|exists|access|realpath|read(File|dir|link))(Sync)?$/;
 const LOADERS = /\/node_modules\/(tsx|ts-node)\//;
 const everywhere = __filename.endsWith("/all-swaprace-stacks.cjs");
 const testing = "SWAPRACE_TEST" in process.env;
+const serving = "SWAPRACE_TEST_SERVE" in process.env;
 const { existsSync } = fs;
 const { parse, stringify } = JSON;
 // Stands for a test runner on a stack.
@@ -92,21 +93,27 @@ function frameOf(site) {
   };
 }
 
-// Maps the path of each script that carries a source map to that map, or to its text until needed.
-let transforms;
+// Maps the path of each script to the source map that it carries, or to that map's text until needed.
+const transforms = new Map();
+let session;
 
 // A loader or a test runner may transform a script, which then differs from its file. Only V8's
 // debugger knows them all. It answers at once, and also names the scripts that it already has.
-function watchTransforms() {
-  const maps = new Map();
-  const session = new (require("node:inspector").Session)();
-  session.connect();
-  session.on("Debugger.scriptParsed", ({ params: { url, sourceMapURL, startLine } }) => {
-    if (sourceMapURL?.startsWith("data:")) maps.set(fileOf(url), { sourceMapURL, startLine });
-  });
-  session.post("Debugger.enable", { maxScriptsCacheSize: 0 });
-  session.post("Debugger.setSkipAllPauses", { skip: true });
-  return maps;
+function transformOf(file) {
+  if (!session && !transforms.has(file)) {
+    const opened = new (require("node:inspector").Session)();
+    opened.connect();
+    opened.on("Debugger.scriptParsed", ({ params: { url, sourceMapURL, startLine } }) => {
+      if (sourceMapURL?.startsWith("data:")) transforms.set(fileOf(url), { sourceMapURL, startLine });
+    });
+    transforms.set(file, undefined);
+    opened.post("Debugger.enable", { maxScriptsCacheSize: 0 });
+    opened.post("Debugger.setSkipAllPauses", { skip: true });
+    // A runner that serves loads the same scripts for each run, which the debugger slows down.
+    if (serving) opened.disconnect();
+    else session = opened;
+  }
+  return transforms.get(file);
 }
 
 function sourceOf({ file, line, column }) {
@@ -114,8 +121,7 @@ function sourceOf({ file, line, column }) {
   // Outside a test runner, plain JavaScript is seldom worth the debugger's start.
   if (!isOwn || (!testing && /\.[cm]?js$/.test(file))) return [];
   try {
-    transforms ??= watchTransforms();
-    const transform = transforms.get(file);
+    const transform = transformOf(file);
     if (!transform) return [];
     const text = transform.sourceMapURL.slice(transform.sourceMapURL.indexOf(",") + 1);
     transform.map ??= new (require("node:module").SourceMap)(parse(Buffer.from(text, "base64")));

@@ -60,6 +60,8 @@ exports.serve = async (script, words) => {
   plugIn(tests.leader("jest"));
   const cli = resolve(script, "jest-cli");
   const { runCLI } = require(resolve(cli, "@jest/core"));
+  // To find its own modules anew takes thousands of calls. Within a suite, jest keeps them too.
+  require(resolve(cli, "@jest/core", "jest-resolve")).default.clearDefaultResolverCache = () => {};
   // It has moved between versions.
   const { buildArgv } = ["index.js", "run.js", "cli/index.js"]
     .map((name) => cli.replace(/[^/]*$/, name))

@@ -1,5 +1,6 @@
 // The plug-in for mocha. It listens to the Runner class, in mocha's process and in its workers.
 "use strict";
+const { resolve } = require("node:path");
 const tests = require("./swaprace-tests.cjs");
 
 // A rerun's last word names the files that it need not load.
@@ -53,6 +54,34 @@ function listen(runner, leader) {
   on("retry", (id, file, error) => speaker.end(id, file, "failed", error));
 }
 
+// Run the tests again on request, each time with the project's modules loaded afresh. Node cannot
+// forget an ES module, so with those a process serves once.
+function serve(first, load) {
+  const isReusable = require("./swaprace-reuse.cjs").watch(/\/node_modules\/mocha\//);
+  const kept = new Set(Object.keys(require.cache));
+  const { isModuleNamespaceObject } = require("node:util").types;
+  const isCommon = (file) => {
+    const loaded = require.cache[require.resolve(resolve(file))];
+    return loaded && !isModuleNamespaceObject(loaded.exports);
+  };
+  let mocha;
+  return tests.serve(async () => {
+    if (mocha) {
+      mocha = Object.assign(new first.constructor(first.options), { files: first.files });
+    } else {
+      mocha = first;
+      await load();
+    }
+    await new Promise((ended) => mocha.run(ended));
+    const again = isReusable() && first.files.every(isCommon);
+    mocha.dispose();
+    for (const file of Object.keys(require.cache)) {
+      if (!kept.has(file) && !/\/node_modules\/|\.node$/.test(file)) delete require.cache[file];
+    }
+    return again;
+  });
+}
+
 function plugIn(leader) {
   const loaded = require(leader.script.replace(/\/(bin|lib\/cli)\/[^/]*$/, ""));
   const Mocha = loaded.default ?? loaded;
@@ -63,9 +92,10 @@ function plugIn(leader) {
   };
   const { loadFilesAsync } = Mocha.prototype;
   Mocha.prototype.loadFilesAsync = function (...args) {
-    tests.setUpBy(this.files.map((file) => require("node:path").resolve(file)));
+    tests.setUpBy(this.files.map((file) => resolve(file)));
     this.files = this.files.filter((file) => !unneeded.includes(file));
-    return loadFilesAsync.apply(this, args);
+    const load = () => loadFilesAsync.apply(this, args);
+    return tests.isServing ? serve(this, load) : load();
   };
 }
 

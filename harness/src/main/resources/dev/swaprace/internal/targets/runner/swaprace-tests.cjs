@@ -1,7 +1,8 @@
 // What the plug-ins for Node's test runners share. They tell Swaprace when each test starts and
 // ends, by looking for a path that does not exist. RunnerPlugins.java is the other end.
 "use strict";
-const { accessSync, readFileSync, realpathSync, writeFileSync, writeSync } = require("node:fs");
+const { accessSync, openSync, readFileSync, readSync, realpathSync, writeFileSync, writeSync } =
+  require("node:fs");
 const { basename, relative } = require("node:path");
 const { parse, stringify } = JSON;
 
@@ -27,7 +28,10 @@ exports.setUpBy = (...files) => {
 };
 
 // Give the id of the one test to run, if there is one.
-exports.only = () => (SWAPRACE_TEST_SERVE ? readFileSync(WANTED, "utf8") : SWAPRACE_TEST_ONLY);
+exports.only = () => (SWAPRACE_TEST_SERVE ? parse(readFileSync(WANTED)).id : SWAPRACE_TEST_ONLY);
+
+// Say whether this process runs tests on request, or works for one that does.
+exports.isServing = SWAPRACE_TEST_SERVE !== undefined;
 
 // Describe this process, as one that a rerun starts again.
 exports.thisProcess = (runner, script) => ({
@@ -100,13 +104,40 @@ exports.server = ({ runner, flags, script, words }) => [
   ...words,
 ];
 
-// Run a file again for each test that Swaprace asks for.
-exports.serve = async (run) => {
+// Run a file again for each test that Swaprace asks for. A run gives false if it must be the last.
+// If a worker may go on to the next request by itself, its run ends only when that worker does.
+exports.serve = async (run, workerGoesOn = () => false) => {
+  let count = 0;
+  let running;
+  const goesOn = await workerGoesOn(SWAPRACE_TEST_SERVE);
   for await (const line of require("node:readline").createInterface({ input: process.stdin })) {
-    writeFileSync(WANTED, parse(line));
-    await run(SWAPRACE_TEST_SERVE);
-    announce({ event: "done" });
-    writeSync(1, "\n");
+    writeFileSync(WANTED, stringify({ id: parse(line), count: ++count, goesOn }));
+    running ??= run(SWAPRACE_TEST_SERVE).then((more) => {
+      running = undefined;
+      announce({ event: more === false ? "spent" : "done" });
+      writeSync(1, "\n");
+    });
   }
   process.exit();
+};
+
+// In a worker that may go on, give a function that ends a run and waits for the next request. It
+// blocks, so that nothing happens while the sandbox is made anew.
+exports.waiter = () => {
+  const wanted = openSync(WANTED);
+  const buffer = Buffer.alloc(1 << 16);
+  const pause = new Int32Array(new SharedArrayBuffer(4));
+  const read = () => {
+    try {
+      return parse(buffer.subarray(0, readSync(wanted, buffer, 0, buffer.length, 0)));
+    } catch {
+      return undefined; // It is being written.
+    }
+  };
+  if (!read()?.goesOn) return undefined;
+  return () => {
+    const { count } = read();
+    announce({ event: "done" });
+    while ((read()?.count ?? count) === count) Atomics.wait(pause, 0, 0, 2);
+  };
 };

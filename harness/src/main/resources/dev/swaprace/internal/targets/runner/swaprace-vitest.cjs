@@ -17,12 +17,32 @@ function choose(suite, names, idOf, only) {
   return left.length > 0;
 }
 
+// A worker loads the project's modules afresh for each file on its list. Starting one costs several
+// times as much, so its list is made to name the one file again for each request.
+function repeatFile(state, hasBegun) {
+  const next = tests.waiter();
+  if (!next) return;
+  class Repeating extends Array {
+    *[Symbol.iterator]() {
+      const isReusable = require("./swaprace-reuse.cjs").watch(/\/node_modules\/@?vitest\//);
+      yield this[0];
+      while (hasBegun() && isReusable()) {
+        next();
+        yield this[0];
+      }
+    }
+  }
+  state.ctx.files = Repeating.from(state.ctx.files);
+}
+
 function watch(state, leader) {
   const speaker = tests.speaker(leader, () => tests.server(leader));
   tests.setUpBy(state.config?.setupFiles);
   const named = new WeakSet();
   const ids = new WeakMap();
   const running = new Set();
+  const begun = [];
+  if (tests.isServing) repeatFile(state, () => begun.pop());
   const turnTo = (task) => {
     for (const test of running) {
       const outcome = OUTCOMES[test.result?.state];
@@ -33,6 +53,7 @@ function watch(state, leader) {
     const file = task?.file ?? task;
     if (file?.tasks?.length > 0 && !named.has(file)) {
       named.add(file);
+      begun.push(file);
       const nameOf = tests.namer(leader);
       const idOf = (test, names) => ids.set(test, nameOf(file.filepath, names)).get(test);
       choose(file, [], idOf, tests.only());
@@ -54,7 +75,7 @@ function watch(state, leader) {
   });
 }
 
-// Run one file's tests again on request. Each time, vitest starts a new worker.
+// Run one file's tests again on request.
 exports.serve = async (script, words) => {
   const api = require("node:url").pathToFileURL(script.replace(/[^/]*$/, "dist/node.js"));
   const { createVitest, parseCLI } = await import(api);
@@ -77,7 +98,11 @@ exports.serve = async (script, words) => {
     coverage: { enabled: false },
   });
   process.env.TMPDIR = TMPDIR;
-  await tests.serve((file) => vitest.start([file]));
+  await tests.serve(
+    (file) => vitest.start([file]),
+    // Several projects may hold the file, and each then has a worker.
+    async (file) => (await vitest.globTestSpecifications?.([file]))?.length === 1,
+  );
 };
 
 if (tests.leadIf("vitest", /\/vitest\/vitest\.mjs$/)) {

@@ -1,0 +1,107 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.targets.runner.RunnerPlugins;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A Node that serves one run after another gives the verdict that fresh ones would. */
+@Tag("slow")
+class LivingRunnersIT {
+  @TempDir Path place;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | fs.readFileSync("own")
+          true  | setInterval(() => process.exit(9), 1)
+          false | require("timed")
+          false | fs.openSync("own")
+          false | fs.readFile("own", () => {})
+          false | process.chdir("node_modules")
+          false | process.env.NAME = "value"
+          false | process.umask(0o707)
+          false | globalThis.Date = class {}
+          false | fs.promises.lstat = async () => {}
+          """)
+  void aProcessIsUsedAgainOnlyIfARunLeavesNothingInIt(boolean again, String work) throws Exception {
+    RunnerPlugins.loaded(new HashMap<>(), place.toString());
+    new User(place)
+        .file("node_modules/timed.js", "setTimeout(() => {}, 60000);")
+        .file(
+            "own",
+            """
+            const fs = require("node:fs");
+            const isReusable = require("./swaprace-reuse.cjs").watch(/a runner/);
+            %s;
+            process.exitCode = isReusable() === %s ? 0 : 1;
+            """
+                .formatted(work, again));
+    Process node =
+        new ProcessBuilder(User.tool("node-newest/bin/node"), "own")
+            .directory(place.toFile())
+            .start();
+    assertThat(node.waitFor()).isZero();
+  }
+
+  @ParameterizedTest
+  @Tag("bulk")
+  @CsvSource({
+    "mocha, cjs, const", "mocha, cjs, global", "mocha, mjs, const",
+    "vitest --globals, mjs, const", "vitest --globals, mjs, global", "jest, cjs, global"
+  })
+  void whatARunRemembersHidesNoRace(String command, String kind, String memory) throws Exception {
+    boolean common = kind.equals("cjs");
+    String head = common ? "const fs = require('node:fs');\n" : "import fs from 'node:fs';\n";
+    User user =
+        new User(place)
+            .file(
+                "store." + kind,
+                head
+                    + """
+                    const seen = %s new Set();
+                    %s save = (directory, name) => {
+                      if (seen.has(name)) return;
+                      seen.add(name);
+                      if (fs.lstatSync(`${directory}/${name}`).isSymbolicLink()) throw new Error("a link");
+                      fs.writeFileSync(`${directory}/${name}`, "new");
+                    };
+                    """
+                        .formatted(
+                            memory.equals("global") ? "globalThis.seen ??=" : "",
+                            common ? "exports." : "export const"))
+            .file(
+                "test/store.test." + kind,
+                head
+                    + (common
+                        ? "const { save } = require('../store.cjs');"
+                        : "import { save } from '../store.mjs';")
+                    + """
+
+                    it("saves", () => {
+                      const directory = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+                      fs.writeFileSync(`${directory}/a`, "");
+                      save(directory, "a");
+                    });
+                    """)
+            .file("package.json", "{}");
+    user.environment.putAll(
+        Map.of(
+            "PATH",
+            String.join(
+                ":",
+                User.tool("node-newest/bin"),
+                User.tool("runners/node_modules/.bin"),
+                "/usr/bin:/bin")));
+    assertThat(user.swaprace(("test --fail-fast -- " + command).split(" ")).expect(1).out())
+        .contains("checks for a link at store." + kind + ":6, and follows one at line 7");
+  }
+}
