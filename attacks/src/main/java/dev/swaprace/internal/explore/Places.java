@@ -34,7 +34,10 @@ public final class Places {
   /** Past this many, a further directory on a call's way tells a line's entries apart no more. */
   private static final int MAX_DISTANCE = 2;
 
-  private final Tried tried;
+  /** One helper may read a file for a check or two, and then for its use. */
+private static final int MAX_READS = 2;
+
+private final Tried tried;
   private final Predicate<EntryName> trusted;
   private final Territories territories;
   private final Behaviour behaviour;
@@ -160,18 +163,19 @@ public final class Places {
   }
 
   private Set<String> linesWhileHeld(int index) {
-    Call open = clean.get(index);
-    EntryName directory = open.subject().name();
-    return open.subject().kind() != Kind.DIRECTORY || !Memory.takesHold(open)
-        ? Set.of()
-        : usesThrough(directory, index).stream()
-            .map(clean::get)
-            .filter(use -> use.step(directory) == null)
-            .map(use -> use.site().place())
-            .collect(toSet());
-  }
+Call open = clean.get(index);
+EntryName directory = open.subject().name();
+return open.subject().kind() != Kind.DIRECTORY || !Memory.takesHold(open) ? Set.of()
+ : usesThrough(directory, index).stream()
+   .filter(use -> clean.get(use).step(directory) == null && !opensItAgain(directory, index, use))
+   .map(this::lineOf).collect(toSet()); }
 
-  static List<Integer> distances(Call call, EntryName entry) {
+/** A line that opens a directory for itself, as a library's walk does, uses no earlier descriptor. */
+private boolean opensItAgain(EntryName directory, int open, int use) {
+return named.getOrDefault(directory, List.of()).stream().anyMatch(other -> other > open && other < use
+ && Memory.takesHold(clean.get(other)) && clean.get(other).step(directory) != null && lineOf(other).equals(lineOf(use)) && !lineOf(other).equals(lineOf(open))); }
+
+static List<Integer> distances(Call call, EntryName entry) {
     return call.lookups().stream()
         .map(
             lookup -> {
@@ -197,10 +201,8 @@ public final class Places {
             .map(clean::get)
             .toList();
     if (clean.get(index).fetches() || clean.get(index).publishes()) {
-      before.stream()
-          .filter(Call::fetches)
-          .limit(1)
-          .forEach(read -> guards.add(read.site().place()));
+      List<Call> reads = before.stream().filter(Call::fetches).limit(MAX_READS).toList();
+reads.stream().limit(1).forEach(read -> guards.add(read.site().place() + " " + reads.size()));
     }
     return List.of(guards, before.isEmpty() ? "" : before.get(before.size() - 1).verb());
   }
