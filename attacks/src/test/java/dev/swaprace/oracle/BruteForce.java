@@ -99,6 +99,19 @@ final class BruteForce {
     return play(List.of(), null).succeeded();
   }
 
+  /** Say whether it then gets through its use, as a test that covers that line would. */
+  boolean makesItsUse() {
+    Execution execution =
+        new Execution(
+            program,
+            new ModelKernel(start),
+            root,
+            base + "/granted",
+            (name, follows, crosses) -> false);
+    execution.run();
+    return execution.position().startsWith("tidy");
+  }
+
   /** Describe the shortest attack of up to so many tricks, if there is any. */
   Optional<String> attack(int most) {
     return IntStream.rangeClosed(1, most)

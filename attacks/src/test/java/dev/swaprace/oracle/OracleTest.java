@@ -80,6 +80,27 @@ class OracleTest {
   }
 
   @Test
+  void aSuitesSearchLosesNoRaceOnALineThatItsTestReaches() {
+    List<Program> reached =
+        RACY.keySet().stream()
+            .filter(program -> RACY.get(program) && new BruteForce(program, "/s").makesItsUse())
+            .toList();
+    assertThat(reached)
+        .hasSizeGreaterThan(PROGRAMS / 5)
+        .allMatch(program -> Tally.searchInSuite(program) == Verdict.RED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"91, 662, false", "91, 837, false", "93, 445, true"})
+  @Tag("bulk")
+  void aRareOrdinaryProgramIsRed(long seed, int number, boolean inSuite) {
+    Program program = Grammar.drawWithHabits(seed, number + 1).get(number);
+    assertThat(Tally.attackOn(program)).isPresent();
+    assertThat(inSuite ? Tally.searchInSuite(program) : Tally.search(program))
+        .isEqualTo(Verdict.RED);
+  }
+
+  @Test
   void theKindOfCauseAgreesWithTheBruteForce() {
     List<KindComparison.Answers> answers =
         Grammar.drawWithHabits(11, KINDS).stream().map(KindComparison.Answers::of).toList();

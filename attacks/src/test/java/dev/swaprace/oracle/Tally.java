@@ -2,6 +2,7 @@ package dev.swaprace.oracle;
 
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.explore.Answer;
+import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
@@ -80,6 +81,15 @@ final class Tally {
   /** Search a program up to its first error. */
   static Verdict search(Program program) {
     return search(program, EnumSet.allOf(Answer.class));
+  }
+
+  /** Do the same as for one test of a suite, which leaves out much more. */
+  static Verdict searchInSuite(Program program) {
+    return Search.run(
+            ScenarioDefinition.of(GeneratedScenarios.of("generated", program)),
+            new SuiteMemory(true, false, any -> true).turn(false, Set.of()),
+            (done, planned, errors) -> errors == 0)
+        .verdict();
   }
 
   static Verdict search(Program program, Set<Answer> answers) {

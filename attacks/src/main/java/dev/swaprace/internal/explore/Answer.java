@@ -26,7 +26,7 @@ public enum Answer {
   /** A rename or a link that would cross file systems. */
   OTHER_DEVICE(When.FIRST_MET, Branches::otherDevice),
 
-  /** The real entry again, for a second check. */
+  /** The real entry again, or a look-alike where there was none, for a second check. */
   REAL_AGAIN(When.SEEN_BEFORE, SecondLooks::real),
   /** The very decoy that the target has seen, for a comparison of inodes. */
   SAME_DECOY(When.SEEN_BEFORE, SecondLooks::sameDecoy),

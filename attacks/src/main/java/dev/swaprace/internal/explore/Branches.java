@@ -117,7 +117,8 @@ final class Branches {
     return switch (at.step().kind()) {
       case FILE -> Optional.of(State.Toggle.DIRECTORY);
       case DIRECTORY -> Optional.of(State.Toggle.FILE);
-case OTHER -> Optional.of(request.needsDirectory() ? State.Toggle.DIRECTORY : State.Toggle.FILE);
+      case OTHER ->
+          Optional.of(request.needsDirectory() ? State.Toggle.DIRECTORY : State.Toggle.FILE);
       default -> Optional.empty();
     };
   }

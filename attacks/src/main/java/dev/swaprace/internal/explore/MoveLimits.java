@@ -57,7 +57,10 @@ final class MoveLimits {
     if (when.varies()) {
       return Optional.empty();
     }
-    if ((steers(state) && candidate.changed() > MAX_BEFORE_TOGGLE)
+    // A look-alike does the work of a restore.
+    if ((steers(state)
+            && candidate.answer() != Answer.REAL_AGAIN
+            && candidate.changed() > MAX_BEFORE_TOGGLE)
         || (when == Answer.When.FIRST_MET && candidate.changed() > MAX_BEFORE_ATTACK)) {
       return Optional.of(Limit.MOVES);
     }

@@ -35,9 +35,9 @@ public final class Places {
   private static final int MAX_DISTANCE = 2;
 
   /** One helper may read a file for a check or two, and then for its use. */
-private static final int MAX_READS = 2;
+  private static final int MAX_READS = 2;
 
-private final Tried tried;
+  private final Tried tried;
   private final Predicate<EntryName> trusted;
   private final Territories territories;
   private final Behaviour behaviour;
@@ -163,19 +163,34 @@ private final Tried tried;
   }
 
   private Set<String> linesWhileHeld(int index) {
-Call open = clean.get(index);
-EntryName directory = open.subject().name();
-return open.subject().kind() != Kind.DIRECTORY || !Memory.takesHold(open) ? Set.of()
- : usesThrough(directory, index).stream()
-   .filter(use -> clean.get(use).step(directory) == null && !opensItAgain(directory, index, use))
-   .map(this::lineOf).collect(toSet()); }
+    Call open = clean.get(index);
+    EntryName directory = open.subject().name();
+    return open.subject().kind() != Kind.DIRECTORY || !Memory.takesHold(open)
+        ? Set.of()
+        : usesThrough(directory, index).stream()
+            .filter(
+                use ->
+                    clean.get(use).step(directory) == null && !opensItAgain(directory, index, use))
+            .map(this::lineOf)
+            .collect(toSet());
+  }
 
-/** A line that opens a directory for itself, as a library's walk does, uses no earlier descriptor. */
-private boolean opensItAgain(EntryName directory, int open, int use) {
-return named.getOrDefault(directory, List.of()).stream().anyMatch(other -> other > open && other < use
- && Memory.takesHold(clean.get(other)) && clean.get(other).step(directory) != null && lineOf(other).equals(lineOf(use)) && !lineOf(other).equals(lineOf(open))); }
+  /**
+   * A line that opens a directory for itself, as a library's walk does, uses no earlier descriptor.
+   */
+  private boolean opensItAgain(EntryName directory, int open, int use) {
+    return named.getOrDefault(directory, List.of()).stream()
+        .anyMatch(
+            other ->
+                other > open
+                    && other < use
+                    && Memory.takesHold(clean.get(other))
+                    && clean.get(other).step(directory) != null
+                    && lineOf(other).equals(lineOf(use))
+                    && !lineOf(other).equals(lineOf(open)));
+  }
 
-static List<Integer> distances(Call call, EntryName entry) {
+  static List<Integer> distances(Call call, EntryName entry) {
     return call.lookups().stream()
         .map(
             lookup -> {
@@ -202,7 +217,7 @@ static List<Integer> distances(Call call, EntryName entry) {
             .toList();
     if (clean.get(index).fetches() || clean.get(index).publishes()) {
       List<Call> reads = before.stream().filter(Call::fetches).limit(MAX_READS).toList();
-reads.stream().limit(1).forEach(read -> guards.add(read.site().place() + " " + reads.size()));
+      reads.stream().limit(1).forEach(read -> guards.add(read.site().place() + " " + reads.size()));
     }
     return List.of(guards, before.isEmpty() ? "" : before.get(before.size() - 1).verb());
   }

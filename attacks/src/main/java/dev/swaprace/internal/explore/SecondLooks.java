@@ -37,16 +37,33 @@ final class SecondLooks {
       return Stream.of();
     }
     Schedule.Action restore = State.Plain.RESTORE.on(at.entry(), at.call().key());
-    return Stream.concat(Stream.iterate(at.set(State.Plain.RESTORE), schedule -> schedule.then(restore)).limit(standing.size()),
- lookAlike(at, move).map(at::set)); }
+    return Stream.concat(
+        Stream.iterate(at.set(State.Plain.RESTORE), schedule -> schedule.then(restore))
+            .limit(standing.size()),
+        lookAlike(at, move).map(at::set));
+  }
 
-/** Where there was nothing to put back, a check may want a harmless thing like the one that is held. */
-private static Stream<State> lookAlike(Situation at, Fired move) {
-if (move.was() != Kind.MISSING || !at.step().isAttackersLink() || !at.call().request().checks() || at.isShared() || at.run().isSettled()) {
-return Stream.of(); }
-return at.run().memory().held(at.entry()).stream().filter(open -> open.move().equals(move))
- .map(open -> open.call().subject())
- .map(held -> held.kind() == Kind.FILE && held.name().equals(at.entry()) ? State.Toggle.FILE : State.Toggle.DIRECTORY); }
+  /**
+   * Where there was nothing to put back, a check may want a harmless thing like the one that is
+   * held.
+   */
+  private static Stream<State> lookAlike(Situation at, Fired move) {
+    if (move.was() != Kind.MISSING
+        || !at.step().isAttackersLink()
+        || !at.call().request().checks()
+        || at.isShared()
+        || at.run().isSettled()) {
+      return Stream.of();
+    }
+    return at.run().memory().held(at.entry()).stream()
+        .filter(open -> open.move().equals(move))
+        .map(open -> open.call().subject())
+        .map(
+            held ->
+                held.kind() == Kind.FILE && held.name().equals(at.entry())
+                    ? State.Toggle.FILE
+                    : State.Toggle.DIRECTORY);
+  }
 
   /**
    * Lead a call to the decoy that the target has seen under that name, by whichever way it takes.

@@ -111,6 +111,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   private final Options options;
+  private final String reports;
   private ProjectCode code;
   private final Workspace workspace;
   private final Binaries binaries = new Binaries();
@@ -131,6 +132,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   EpisodeSearch(SuiteOptions suite, ProjectCode code) {
     this.code = code;
     options = suite.ofEpisode();
+    reports = suite.reports();
     workspace = new Workspace(options);
     try {
       suite.requireConfinement(workspace);
@@ -249,7 +251,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     boolean inBuilds = inBuildsTmp.contains(test.id());
     if (runner == null || !runs.equals(test.runner() + inBuilds)) {
       endRunner();
-      inputs = new Inputs(workspace.directory());
+      inputs = new Inputs(workspace.directory(), reports);
       workspace.lane(0).boundary().recordIn(inputs);
       runner = test.process().adapter().runner(binaries, inBuilds);
       runs = test.runner() + inBuilds;

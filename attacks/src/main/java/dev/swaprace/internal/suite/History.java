@@ -14,10 +14,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keep the searches that came to their end, and hand back those that a new one would only repeat.
- * In any doubt a search is made again, since a stale green is a false green.
+ * Keep what searches have shown, and hand back those that a new one would only repeat. In any doubt
+ * a search is made again, since a stale green is a false green.
  */
 public final class History {
   private static final Duration BETWEEN_SAVES = Duration.ofSeconds(30);
@@ -84,12 +85,11 @@ public final class History {
         .equals(state.digest());
   }
 
-  /** Keep a search that has just been made, if it is whole and all that it depends on is known. */
+  /** Keep a search that has just been made, if all that it depends on is known. */
   void keep(Candidate candidate, EpisodeSearch.Searched searched) {
-    EpisodeSearch.Result result = searched.result();
     SuiteMemory.Turn turn = searched.turn();
-    if (turn == null
-        || (result.end() != EpisodeSearch.End.WHOLE && result.end() != EpisodeSearch.End.STARTED)) {
+    EpisodeSearch.Result result = turn == null ? null : lasting(searched.result(), turn);
+    if (turn == null || result == null) {
       return;
     }
     Optional<List<HistoryFile.State>> inputs =
@@ -106,6 +106,24 @@ public final class History {
         save();
       }
     }
+  }
+
+  /**
+   * Give what a later run may take from a search. One that did not come to its end proves no line,
+   * but other searches have left work out for the sake of the harms that it has confirmed.
+   */
+  private static EpisodeSearch.@Nullable Result lasting(
+      EpisodeSearch.Result result, SuiteMemory.Turn turn) {
+    if (result.end() == EpisodeSearch.End.WHOLE || result.end() == EpisodeSearch.End.STARTED) {
+      return result;
+    }
+    ScenarioReport report = result.report();
+    // A caveat may say that there was no time for a replay.
+    return turn.shown().harmful()
+            && report.findings().stream().allMatch(finding -> finding.caveats().isEmpty())
+            && report.typedReasons().stream().noneMatch(Tally::concernsTheSuite)
+        ? new EpisodeSearch.Result(EpisodeSearch.End.STARTED, "", report, Map.of())
+        : null;
   }
 
   private HistoryFile.State stateOf(Inputs.Input input) {

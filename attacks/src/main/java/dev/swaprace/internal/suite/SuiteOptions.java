@@ -193,4 +193,9 @@ public record SuiteOptions(
         ? options
         : options.with(Option.SANDBOX_DIR, System.getProperty("java.io.tmpdir", "/tmp"));
   }
+
+  /** Give the path of the directory for the reports. */
+  public String reports() {
+    return search().out("swaprace-report").toString();
+  }
 }

@@ -63,13 +63,18 @@ final class Tally {
         notes.add(note);
       }
     }
-    for (Note reason : report.typedReasons()) {
-      if (reason.topic() == Note.Topic.UNCONFIRMED) {
-        reasons.add(candidate.test.name() + ": " + reason.text());
-      } else if (reason.text().equals(Interruption.REASON)) {
-        reasons.add(reason.text());
-      }
-    }
+    report.typedReasons().stream()
+        .filter(Tally::concernsTheSuite)
+        .map(
+            reason ->
+                (reason.topic() == Note.Topic.UNCONFIRMED ? candidate.test.name() + ": " : "")
+                    + reason.text())
+        .forEach(reasons::add);
+  }
+
+  /** Say whether one search's reason stands even if another test makes up for that search. */
+  static boolean concernsTheSuite(Note reason) {
+    return reason.topic() == Note.Topic.UNCONFIRMED || reason.text().equals(Interruption.REASON);
   }
 
   private void add(Candidate candidate, Finding finding, ScenarioReport report) {

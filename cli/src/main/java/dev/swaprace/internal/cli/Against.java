@@ -65,7 +65,7 @@ final class Against implements AutoCloseable {
     this.terminal = terminal;
     here = settings.suite().search().here();
     repository = new Repository(settings.against(), here);
-    String out = settings.suite().search().out("swaprace-report").toString();
+    String out = settings.suite().reports();
     changed =
         repository.changed().stream()
             .filter(name -> !Paths.within(Paths.join(repository.top(), name), out))

@@ -111,8 +111,8 @@ class HistoryIT {
   @Tag("bulk")
   void aRunnerThatListsTheWholeProjectIsNotMisledByTheReports() throws Exception {
     project.user.file("conftest.py", "import os\nlist(os.walk('.'))");
-    project.test().expect(0);
-    assertThat(reuses(project.test().expect(0))).isTrue();
+    project.test("--out", "races").expect(0);
+    assertThat(project.test("--out", "races").expect(0).out()).contains("Reused");
   }
 
   @Test

@@ -83,6 +83,24 @@ class RedToMergedIT {
 
   @Test
   @Tag("bulk")
+  void aFixThatBreaksItsTestIsToldOnceAndSpoilsNoOtherProof() throws Exception {
+    library(racy("save"), racy("load"));
+    testsOf("save", "load");
+    project.commit();
+    library(fixed("save"), "    raise OSError\n", fixed("load"));
+
+    String out = project.test("--against", "HEAD").expect(3).out();
+    assertThat(out)
+        .containsPattern("NOT RETESTED +\\w+ +save")
+        .containsPattern("FIXED +\\w+ +load")
+        .containsOnlyOnce("Not proved: ")
+        .containsOnlyOnce("Not raced: ")
+        .contains("Make it pass")
+        .doesNotContain("Restore", "swaprace accept");
+  }
+
+  @Test
+  @Tag("bulk")
   void aNewLineHidesNeitherBehindAnAcceptedCauseNorBehindAnOpenOne() throws Exception {
     library(racy("save"));
     testsOf("save");

@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class Inputs {
   private static final Pattern NO_FILES = Pattern.compile("(?s)/(proc|sys|dev(?!/shm/))(/.*)?");
 
-  /** A runner that looks for tests all over the project lists this too, and each run changes it. */
-  private static final Pattern OWN_REPORTS = Pattern.compile("(?s).*/swaprace-report/?");
-
   /**
    * Name one.
    *
@@ -41,11 +38,18 @@ public final class Inputs {
 
   private final Map<String, Seen> seen = new HashMap<>();
   private final String workspace;
+  private final String reports;
   private boolean lostTrack;
 
-  /** Take the directory of the sandboxes, which holds nothing but what runs have made. */
-  public Inputs(String workspace) {
+  /**
+   * Take two directories that no result depends on.
+   *
+   * @param workspace that of the sandboxes, which holds nothing but what runs have made
+   * @param reports that of the reports, which a runner may list as it looks for tests
+   */
+  public Inputs(String workspace, String reports) {
     this.workspace = workspace;
+    this.reports = reports;
   }
 
   synchronized void saw(Request request, Supplier<@Nullable List<Resolver.Walk>> walker) {
@@ -72,7 +76,8 @@ public final class Inputs {
   private boolean isReal(String path) {
     return !Paths.within(path, workspace)
         && !NO_FILES.matcher(path).matches()
-        && !OWN_REPORTS.matcher(path).matches();
+        && !path.equals(reports)
+        && !path.equals(reports + "/");
   }
 
   private void add(String path, boolean read) {
