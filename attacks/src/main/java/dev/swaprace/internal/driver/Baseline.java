@@ -5,31 +5,19 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.swaprace.internal.intercept.stack.NodeStack;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.note.Note;
-import dev.swaprace.internal.model.options.ClassPath;
-import dev.swaprace.internal.model.options.Option;
-import dev.swaprace.internal.model.report.Origin;
-import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Names;
-import dev.swaprace.internal.run.Plan;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.Stamps;
-import dev.swaprace.internal.run.sandbox.Lane;
-import dev.swaprace.internal.system.linux.Fs;
-import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
-import dev.swaprace.internal.targets.worker.UsersJdk;
 import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,14 +32,12 @@ import java.util.stream.Stream;
  */
 public record Baseline(
     RunResult clean, RunResult earlier, List<Call> shared, Script script, boolean ordered) {
-  private static final int OUTPUT_LINES = 20;
-
   /**
    * Warm up, then run clean twice. If that gives nothing to plan from, the remarks get the reason.
    */
   public static Baseline take(Runner runner, ScenarioDefinition definition, Remarks remarks) {
-    RunResult warmUp = warmUp(runner, definition, remarks);
-    if (failed(warmUp, runner, definition, remarks, "The clean run")) {
+    RunResult warmUp = WarmUp.run(runner, definition, remarks);
+    if (CleanRunRemarks.failed(warmUp, runner, definition, remarks, "The clean run")) {
       return new Baseline(warmUp, warmUp, List.of(), new Script(), false);
     }
     // A name with the time in it goes by its template, even if the clock stood still over these
@@ -80,8 +66,9 @@ public record Baseline(
                 + ".");
         continue;
       }
-      if (failed(first, runner, definition, remarks, "A repeat of the clean run")
-          || failed(second, runner, definition, remarks, "A repeat of the clean run")) {
+      if (CleanRunRemarks.failed(first, runner, definition, remarks, "A repeat of the clean run")
+          || CleanRunRemarks.failed(
+              second, runner, definition, remarks, "A repeat of the clean run")) {
         return new Baseline(second, first, List.of(), new Script(), false);
       }
       Set<String> recurring = new HashSet<>(first.names().keySet());
@@ -102,54 +89,9 @@ public record Baseline(
       } else {
         MisaimedTarget.check(second, definition, remarks);
       }
-      noteElsewhere(second, definition, remarks);
+      CleanRunRemarks.noteElsewhere(second, definition, remarks);
       return baseline;
     }
-  }
-
-  /** Make the first run, and make it again if Swaprace's own set-up may be why it failed. */
-  private static RunResult warmUp(Runner runner, ScenarioDefinition definition, Remarks remarks) {
-    RunResult run = firstRun(runner);
-    if (run.ending().succeeded()
-        || run.ending().status() == Ending.Status.TIMED_OUT
-        || definition.origin().from() != Origin.From.CHECK
-        || definition.options().has(Option.CWD)
-        || !runner.startHere()) {
-      return run;
-    }
-    // A command that someone types may name its script, module or makefile by a relative path.
-    RunResult here = firstRun(runner);
-    if (here.ending().succeeded()) {
-      remarks.note(
-          "The command failed in an empty directory, so each run started in yours. Whatever it"
-              + " changed there went to a private copy.");
-    } else if (!here.ending().output().equals(run.ending().output())) {
-      // Either failure may be the one that tells, since the private copy can cause the second.
-      remarks.note("In an empty directory, the command " + run.ending().detail() + ".");
-      noteOutput(run, remarks);
-      remarks.note("It then failed in your directory too, with its changes in a private copy.");
-    }
-    return here;
-  }
-
-  private static void noteOutput(RunResult run, Remarks remarks) {
-    List<String> lines = run.ending().output().strip().lines().toList();
-    for (String line : lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())) {
-      remarks.note("Output: " + Text.shortened(line, 300));
-    }
-  }
-
-  private static RunResult firstRun(Runner runner) {
-    RunResult run = runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-    // Node's permission model refuses the script that gives its stacks, and a very old Node cannot
-    // read it.
-    if (!run.ending().succeeded()
-        && Stream.of(NodeStack.SCRIPT, "ERR_ACCESS_DENIED", "NODE_OPTIONS")
-            .anyMatch(run.ending().output()::contains)) {
-      runner.preloadNothing();
-      return runner.run(Schedule.CLEAN, Plan.Purpose.CLEAN);
-    }
-    return run;
   }
 
   /**
@@ -268,105 +210,5 @@ public record Baseline(
         .distinct()
         .limit(3)
         .collect(joining("; "));
-  }
-
-  private static boolean failed(
-      RunResult run, Runner runner, ScenarioDefinition definition, Remarks remarks, String which) {
-    run.gaps().forEach(remarks::reason);
-    run.notes().forEach(remarks::note);
-    if (run.gaps().isEmpty() && !run.ending().succeeded()) {
-      remarks.reason(
-          which
-              + " "
-              + run.ending().detail()
-              + ", with no attack. "
-              + remedy(run.ending(), run.host(), runner.stage.startsHere(), definition));
-    }
-    if (!run.ending().succeeded() && (run.gaps().isEmpty() || run.host() == Host.SERVER)) {
-      noteOutput(run, remarks);
-    }
-    return remarks.hasReasons();
-  }
-
-  private static String remedy(
-      Ending ending, Host host, boolean startedHere, ScenarioDefinition definition) {
-    if (ending.status() == Ending.Status.TIMED_OUT) {
-      return "Make it end sooner, or raise --timeout.";
-    }
-    if (ending.detail().contains("OutOfMemoryError")) {
-      return "Give the worker a larger heap, as with --jvm-arg -Xmx2g.";
-    }
-    String missing = ClassPath.of(definition.options()).diagnosis();
-    if (missing.isEmpty() && definition.options().has(Option.JAVA)) {
-      missing = UsersJdk.complaint();
-    }
-    if (!missing.isEmpty() && ending.detail().matches(".*(NoClassDefFound|ClassNotFound).*")) {
-      return missing;
-    }
-    if (host != Host.SERVER
-        && definition.origin().arguments().stream()
-            .anyMatch(argument -> argument.contains(Lane.PORT))) {
-      return "{port} stands for a port only in a scenario with a server: add the key server.";
-    }
-    boolean fromFile = definition.origin().from() == Origin.From.FILE;
-    String directory =
-        fromFile ? Paths.parent(definition.origin().source()) : definition.options().here();
-    for (String argument :
-        definition.origin().arguments().stream()
-            .skip(definition.options().has(Option.JAVA) ? 0 : 1)
-            .toList()) {
-      if (!startedHere
-          && !argument.isEmpty()
-          && !argument.startsWith("/")
-          && Fs.stat(directory + "/" + argument).exists()) {
-        return "Each run starts in a fresh directory: write "
-            + (fromFile ? "{dir}/" : "{here}/")
-            + argument
-            + " if you mean your own "
-            + argument
-            + ".";
-      }
-    }
-    return "Make it succeed on the fixture"
-        + (ending.thrown() == null && ending.detail().startsWith("exited")
-            ? ", or give its exit code with --expect-exit."
-            : ".");
-  }
-
-  private static void noteElsewhere(
-      RunResult clean, ScenarioDefinition definition, Remarks remarks) {
-    Map<String, String> examples = new TreeMap<>();
-    for (String path : clean.elsewhere()) {
-      examples.putIfAbsent(path.startsWith("/") ? Paths.parent(path) : path.split("/")[0], path);
-    }
-    examples.keySet().stream()
-        .filter(
-            place ->
-                examples.keySet().stream()
-                    .noneMatch(other -> !other.equals(place) && Paths.within(place, other)))
-        .limit(5)
-        .forEach(
-            place -> {
-              boolean java = definition.options().has(Option.JAVA);
-              String remedy =
-                  switch (place) {
-                    case "<tmp>" -> "leave out --no-tmp";
-                    case "<home>" ->
-                        "run again with "
-                            + (java ? "--jvm-arg '-Duser.home={root}'" : "--env 'HOME={root}'");
-                    case "<cwd>" -> "run again with --cwd '{root}'";
-                    case "<root>" -> "give the target {root}/sub in the place of {root}";
-                    default ->
-                        "point the target at {root} in its place, with --reach sticky if it is"
-                            + " shared";
-                  };
-              remarks.note(
-                  Note.Topic.UNTESTED.note(
-                      "The clean run also wrote to "
-                          + (place.equals("<root>") ? "the root's parent" : place)
-                          + ", which was not attacked. To test that, "
-                          + remedy
-                          + "."));
-            });
   }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Say how much a harm counts, and which {@link Flaw} lets it happen. */
@@ -129,7 +130,9 @@ public final class Judge {
       return new Diagnosis(guard.isPresent() ? Flaw.DEFEATED_GUARD : Flaw.OPEN_WINDOW, guard);
     }
     // Another move may only choose the branch. Its guard counts if the carrier alone gets nowhere.
-    if (guard.isEmpty() && planted.of(attack.alone()).isEmpty()) {
+    if (guard.isEmpty()
+        && attack.hostile().size() > 1
+        && planted.of(attack.alone(), any -> true).isEmpty()) {
       guard =
           attack.hostile().stream()
               .skip(1)
@@ -160,12 +163,12 @@ public final class Judge {
   }
 
   private Diagnosis unguarded(Attack attack, boolean getsThroughPlanted) {
-    Set<Harm> harms = planted.of(attack);
+    Predicate<Harm> asGrave = harm -> gravity(harm) >= gravity(attack.harm());
+    Set<Harm> harms = planted.of(attack, asGrave);
     if (harms.isEmpty() && !getsThroughPlanted) {
       return new Diagnosis(Flaw.OPEN_WINDOW, Optional.empty());
     }
-    boolean worse =
-        !harms.isEmpty() && harms.stream().allMatch(harm -> gravity(harm) < gravity(attack.harm()));
+    boolean worse = !harms.isEmpty() && harms.stream().noneMatch(asGrave);
     return new Diagnosis(
         Attack.is(attack.carrier(), Moves.SYMLINK) ? Flaw.FOLLOWS_LINKS : Flaw.TRUSTS_ENTRY,
         null,

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Find what an attacker gets with no race, on the entry of an attack or on one above it. */
 final class PlantedHarms {
@@ -41,8 +42,8 @@ final class PlantedHarms {
                 .getsThrough(attack.entry(), attack.done()));
   }
 
-  /** List the harms of planted moves, up to the first move that does the attack's own. */
-  Set<Harm> of(Attack attack) {
+  /** List the harms of planted moves, up to the first move that does one which is enough. */
+  Set<Harm> of(Attack attack, Predicate<Harm> enough) {
     Set<Harm> harms = EnumSet.noneOf(Harm.class);
     if (attack.run().fired().equals(attack.moves())
         && attack.moves().stream().allMatch(Judge::isGiven)) {
@@ -52,7 +53,7 @@ final class PlantedHarms {
     // The other moves may open the branch that follows links, or take a planted one away.
     for (Schedule context : List.of(attack.alone().context(), attack.context())) {
       for (Schedule.Action move : moves) {
-        if (!harms.contains(attack.harm())) {
+        if (harms.stream().noneMatch(enough)) {
           controls
               .of(context, move)
               .ifPresent(run -> harms.addAll(run.counted(move.entry(), attack.done())));

@@ -2,6 +2,8 @@ package dev.swaprace.internal.targets.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.swaprace.internal.model.options.ClassPath;
+import dev.swaprace.internal.model.options.Options;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Optional;
@@ -23,8 +25,12 @@ public final class UsersJdk {
     return HOME + "/bin/java";
   }
 
-  /** Say why a class may be missing that a whole JDK has, with the remedy; or nothing. */
-  public static String complaint() {
+  /** Say what is wrong with the class path or with the JDK, with the remedy; or nothing. */
+  public static String whyClassesMayLack(Options options) {
+    return (ClassPath.of(options).diagnosis() + " " + complaint()).strip();
+  }
+
+  private static String complaint() {
     return HAS_OWN_RUNTIME && HOME.equals(OWN)
         ? "It ran on Swaprace's own small runtime, since there is no JDK 17 or later on the PATH or"
             + " in JAVA_HOME. Install one, or set JAVA_HOME."

@@ -96,7 +96,7 @@ public final class WorkerTarget implements Target {
     try {
       ending = worker.run("", handler, lane, options.timeout(), options.expectedExit());
     } catch (UsageException e) {
-      String why = (ClassPath.of(options).diagnosis() + " " + UsersJdk.complaint()).strip();
+      String why = UsersJdk.whyClassesMayLack(options);
       throw why.isEmpty() || e instanceof UnsupportedSystemException
           ? e
           : new UsageException(e.getMessage() + " " + why, e);
