@@ -1,5 +1,7 @@
 package dev.swaprace.internal.cli;
 
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
@@ -104,4 +106,26 @@ class LivingRunnersIT {
     assertThat(user.swaprace(("test --fail-fast -- " + command).split(" ")).expect(1).out())
         .contains("checks for a link at store." + kind + ":6, and follows one at line 7");
   }
+
+@Test @Tag("bulk")
+void anAssertionThatFailsInsideAPromiseCostsNoTimeOut() throws Exception {
+User user = new User(place).file("lib/index.cjs", """
+    const fs = require("node:fs");
+    exports.drop = (path, then) => { fs.rmSync(path, { recursive: true }); Promise.resolve().then(then); };
+    """).file("test/drop.cjs", """
+    const fs = require("node:fs");
+    it("drops", function (done) {
+      this.timeout(0);
+      const directory = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+      fs.mkdirSync(`${directory}/d`);
+      require("../lib/index.cjs").drop(`${directory}/d`, () => {
+        require("node:assert").deepEqual(fs.readdirSync(directory), []);
+        done();
+      });
+    });
+    """);
+user.environment.put("PATH", User.tool("runners/node_modules/.bin") + ":/usr/bin:/bin");
+User.Result red = user.swaprace("test", "--timeout", "10m", "--budget", "1m", "--", "mocha").expect(1);
+assertThat(red.scenario().reasons()).isEmpty();
+assertThat(red.out()).contains("Edit    lib/index.cjs:2", "function remove(path)"); }
 }

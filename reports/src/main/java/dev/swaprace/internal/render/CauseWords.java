@@ -1,5 +1,7 @@
 package dev.swaprace.internal.render;
 
+import dev.swaprace.internal.system.text.Paths;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -137,13 +139,19 @@ final class CauseWords {
   /** Give the user's own line that a fix would change, with its function. */
   static String edit(Cause cause) {
     Site use = cause.use();
-    return use.users()
-        .filter(frame -> !use.line().equals(Optional.of(frame)))
+    return directory(cause) + use.users().filter(frame -> !use.line().equals(Optional.of(frame)))
         .map(frame -> frame.label() + ", in " + frame.function() + ", which calls " + use.label())
         .orElseGet(() -> line(use));
   }
 
-  /** Give the line of a cause's check, with its caller where it lies in a helper. */
+  /** Give the way from the project's top to the file to edit, since many may be called index.js. */
+private static String directory(Cause cause) {
+Judgement judgement = cause.lead().judgement();
+String source = judgement == null ? "" : judgement.source();
+return cause.use().users().filter(frame -> frame.language() != null && source.endsWith("/" + frame.file()) && !frame.sourcePath().equals("/" + source))
+ .map(frame -> Paths.parent(source) + "/").orElse(""); }
+
+/** Give the line of a cause's check, with its caller where it lies in a helper. */
   static Optional<String> check(Cause cause) {
     Set<String> using = cause.use().own().stream().map(Frame::stableMethod).collect(toSet());
     return cause

@@ -25,6 +25,23 @@ function keep(suite, wanted) {
   for (const inner of suite.suites) keep(inner, wanted);
 }
 
+// The tests that have passed in this process with no unhandled rejection.
+const withoutRejection = new Set();
+const AFTER_REJECTION_MILLIS = 100;
+
+// Under attack, an assertion in a callback often fails inside a promise. The test can then never end,
+// and mocha would wait out its whole time-out in each run.
+function endSoonAfterRejection(runner, id) {
+  const { unhandled } = runner;
+  let rejected = false;
+  runner.on("pass", () => rejected || withoutRejection.add(id));
+  runner.unhandled = (...args) => {
+    rejected = true;
+    if (withoutRejection.has(id)) runner.currentRunnable?.timeout(AFTER_REJECTION_MILLIS);
+    return unhandled?.(...args);
+  };
+}
+
 function listen(runner, leader) {
   const nameOf = tests.namer(leader);
   const ids = new Map();
@@ -40,6 +57,7 @@ function listen(runner, leader) {
   ]);
   const only = tests.only();
   if (only) keep(runner.suite, (test) => ids.get(test) === only);
+  if (tests.isServing) endSoonAfterRejection(runner, only);
 
   const on = (event, say) =>
     runner.on(event, (test, error) => {
