@@ -104,7 +104,8 @@ function transformOf(file) {
     const opened = new (require("node:inspector").Session)();
     opened.connect();
     opened.on("Debugger.scriptParsed", ({ params: { url, sourceMapURL, startLine } }) => {
-      if (sourceMapURL?.startsWith("data:")) transforms.set(fileOf(url), { sourceMapURL, startLine });
+      if (sourceMapURL?.startsWith("data:"))
+        transforms.set(fileOf(url), { sourceMapURL, startLine });
     });
     transforms.set(file, undefined);
     opened.post("Debugger.enable", { maxScriptsCacheSize: 0 });

@@ -108,12 +108,20 @@ function plugIn(leader) {
     listen(this, leader);
     return run.apply(this, args);
   };
+  // Before version 7.2 mocha cannot clean up after a run, so a process serves once.
+  const lives = tests.isServing && Mocha.prototype.dispose;
+  if (tests.isServing && !lives) {
+    const { run: runAll } = Mocha.prototype;
+    Mocha.prototype.run = function () {
+      tests.serve(() => new Promise((ended) => runAll.call(this, () => ended(false))));
+    };
+  }
   const { loadFilesAsync } = Mocha.prototype;
   Mocha.prototype.loadFilesAsync = function (...args) {
     tests.setUpBy(this.files.map((file) => resolve(file)));
     this.files = this.files.filter((file) => !unneeded.includes(file));
     const load = () => loadFilesAsync.apply(this, args);
-    return tests.isServing ? serve(this, load) : load();
+    return lives ? serve(this, load) : load();
   };
 }
 

@@ -108,15 +108,23 @@ exports.server = ({ runner, flags, script, words }) => [
 // If a worker may go on to the next request by itself, its run ends only when that worker does.
 exports.serve = async (run, workerGoesOn = () => false) => {
   let count = 0;
-  let running;
+  let running = false;
+  const ended = (more) => {
+    running = false;
+    announce({ event: more === false ? "spent" : "done" });
+    writeSync(1, "\n");
+  };
+  // A runner may swallow a rejection that nobody handles.
+  const failed = (error) => {
+    writeSync(2, `${error?.stack ?? error}\n`);
+    process.exit(1);
+  };
   const goesOn = await workerGoesOn(SWAPRACE_TEST_SERVE);
   for await (const line of require("node:readline").createInterface({ input: process.stdin })) {
     writeFileSync(WANTED, stringify({ id: parse(line), count: ++count, goesOn }));
-    running ??= run(SWAPRACE_TEST_SERVE).then((more) => {
-      running = undefined;
-      announce({ event: more === false ? "spent" : "done" });
-      writeSync(1, "\n");
-    });
+    if (running) continue;
+    running = true;
+    run(SWAPRACE_TEST_SERVE).then(ended, failed);
   }
   process.exit();
 };
