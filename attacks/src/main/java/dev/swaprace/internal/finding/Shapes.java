@@ -1,7 +1,5 @@
 package dev.swaprace.internal.finding;
 
-import java.util.List;
-
 import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
@@ -15,6 +13,7 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Role;
+import java.util.List;
 
 /** Tell the shape of a bug from a run that shows it, so that its remedy fits. */
 final class Shapes {
@@ -37,8 +36,10 @@ final class Shapes {
           ? Shape.REMOVE
           : harm == Harm.READ ? Shape.WALK : Shape.PRUNE;
     }
-    if (harm == Harm.DELETE && removesATree(call, run)) { return Shape.REMOVE; }
-// To follow no link at the last name is enough only if no directory on the way can be swapped.
+    if (harm == Harm.DELETE && removesATree(call, run)) {
+      return Shape.REMOVE;
+    }
+    // To follow no link at the last name is enough only if no directory on the way can be swapped.
     boolean onlyLeaf =
         moved.equals(call.subject().name())
             && call.subject().kind() != Kind.DIRECTORY
@@ -61,12 +62,18 @@ final class Shapes {
   }
 
   /** A library's removal walks only what it finds full, so the clean run may show no walk. */
-private static boolean removesATree(Call call, RunResult run) {
-List<Call> itsLines = run.trace().stream().filter(other -> other.site().label().equals(call.site().label())).toList();
-return call.site().hasLine() && itsLines.stream().anyMatch(other -> other.operation() == Operation.RMDIR)
- && itsLines.stream().anyMatch(other -> other.request().opens() && other.subject().kind() == Kind.DIRECTORY); }
+  private static boolean removesATree(Call call, RunResult run) {
+    List<Call> itsLines =
+        run.trace().stream()
+            .filter(other -> other.site().label().equals(call.site().label()))
+            .toList();
+    return call.site().hasLine()
+        && itsLines.stream().anyMatch(other -> other.operation() == Operation.RMDIR)
+        && itsLines.stream()
+            .anyMatch(other -> other.request().opens() && other.subject().kind() == Kind.DIRECTORY);
+  }
 
-/** A line that replaces a file may delete it first. */
+  /** A line that replaces a file may delete it first. */
   private static boolean onlyDeletes(Call call, RunResult run) {
     return call.operation() == Operation.UNLINK
         && run.trace().stream()

@@ -1,7 +1,5 @@
 package dev.swaprace.internal.cli;
 
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
@@ -9,6 +7,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -107,25 +106,35 @@ class LivingRunnersIT {
         .contains("checks for a link at store." + kind + ":6, and follows one at line 7");
   }
 
-@Test @Tag("bulk")
-void anAssertionThatFailsInsideAPromiseCostsNoTimeOut() throws Exception {
-User user = new User(place).file("lib/index.cjs", """
-    const fs = require("node:fs");
-    exports.drop = (path, then) => { fs.rmSync(path, { recursive: true }); Promise.resolve().then(then); };
-    """).file("test/drop.cjs", """
-    const fs = require("node:fs");
-    it("drops", function (done) {
-      this.timeout(0);
-      const directory = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
-      fs.mkdirSync(`${directory}/d`);
-      require("../lib/index.cjs").drop(`${directory}/d`, () => {
-        require("node:assert").deepEqual(fs.readdirSync(directory), []);
-        done();
-      });
-    });
-    """);
-user.environment.put("PATH", User.tool("runners/node_modules/.bin") + ":/usr/bin:/bin");
-User.Result red = user.swaprace("test", "--timeout", "10m", "--budget", "1m", "--", "mocha").expect(1);
-assertThat(red.scenario().reasons()).isEmpty();
-assertThat(red.out()).contains("Edit    lib/index.cjs:2", "function remove(path)"); }
+  @Test
+  @Tag("bulk")
+  void anAssertionThatFailsInsideAPromiseCostsNoTimeOut() throws Exception {
+    User user =
+        new User(place)
+            .file(
+                "lib/index.cjs",
+                """
+                const fs = require("node:fs");
+                exports.drop = (path, then) => { fs.rmSync(path, { recursive: true }); Promise.resolve().then(then); };
+                """)
+            .file(
+                "test/drop.cjs",
+                """
+                const fs = require("node:fs");
+                it("drops", function (done) {
+                  this.timeout(0);
+                  const directory = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+                  fs.mkdirSync(`${directory}/d`);
+                  require("../lib/index.cjs").drop(`${directory}/d`, () => {
+                    require("node:assert").deepEqual(fs.readdirSync(directory), []);
+                    done();
+                  });
+                });
+                """);
+    user.environment.put("PATH", User.tool("runners/node_modules/.bin") + ":/usr/bin:/bin");
+    User.Result red =
+        user.swaprace("test", "--timeout", "10m", "--budget", "1m", "--", "mocha").expect(1);
+    assertThat(red.scenario().reasons()).isEmpty();
+    assertThat(red.out()).contains("Edit    lib/index.cjs:2", "function remove(path)");
+  }
 }

@@ -1,7 +1,5 @@
 package dev.swaprace.internal.render;
 
-import dev.swaprace.internal.system.text.Paths;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,6 +9,7 @@ import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.Judgement;
+import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
@@ -139,19 +138,32 @@ final class CauseWords {
   /** Give the user's own line that a fix would change, with its function. */
   static String edit(Cause cause) {
     Site use = cause.use();
-    return directory(cause) + use.users().filter(frame -> !use.line().equals(Optional.of(frame)))
-        .map(frame -> frame.label() + ", in " + frame.function() + ", which calls " + use.label())
-        .orElseGet(() -> line(use));
+    return directory(cause)
+        + use.users()
+            .filter(frame -> !use.line().equals(Optional.of(frame)))
+            .map(
+                frame ->
+                    frame.label() + ", in " + frame.function() + ", which calls " + use.label())
+            .orElseGet(() -> line(use));
   }
 
   /** Give the way from the project's top to the file to edit, since many may be called index.js. */
-private static String directory(Cause cause) {
-Judgement judgement = cause.lead().judgement();
-String source = judgement == null ? "" : judgement.source();
-return cause.use().users().filter(frame -> frame.language() != null && source.endsWith("/" + frame.file()) && !frame.sourcePath().equals("/" + source))
- .map(frame -> Paths.parent(source) + "/").orElse(""); }
+  private static String directory(Cause cause) {
+    Judgement judgement = cause.lead().judgement();
+    String source = judgement == null ? "" : judgement.source();
+    return cause
+        .use()
+        .users()
+        .filter(
+            frame ->
+                frame.language() != null
+                    && source.endsWith("/" + frame.file())
+                    && !frame.sourcePath().equals("/" + source))
+        .map(frame -> Paths.parent(source) + "/")
+        .orElse("");
+  }
 
-/** Give the line of a cause's check, with its caller where it lies in a helper. */
+  /** Give the line of a cause's check, with its caller where it lies in a helper. */
   static Optional<String> check(Cause cause) {
     Set<String> using = cause.use().own().stream().map(Frame::stableMethod).collect(toSet());
     return cause

@@ -55,6 +55,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Episodes episodes = new Episodes();
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
+  private final Set<String> namesInTmp = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
   private final Set<String> sources = new HashSet<>();
   private final Map<String, SiteReach> reaches = new HashMap<>();
@@ -211,6 +212,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       bystanders.add(maker.site());
     } else if (run.isClean() && !over) {
       learn(seen, place, Survey.key(maker.site()), call);
+      learnWhoChose(seen, maker.site());
     }
     return call;
   }
@@ -263,6 +265,13 @@ public final class EpisodeRun extends Forwarding implements Target {
         visited.add(seen, index, uses);
       }
     }
+  }
+
+  private void learnWhoChose(Sighting seen, Site site) {
+    seen.paths().stream()
+        .flatMap(path -> requireNonNull(grounds).nameInTmp(path).stream())
+        .filter(name -> namesInTmp.add(name) && code.tempNames.isChosenBy(test, name, site))
+        .forEach(visited.chosenByTest::add);
   }
 
   /** The root is the directory in which the episode starts. */

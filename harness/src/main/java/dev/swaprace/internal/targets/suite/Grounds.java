@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.options.Options;
@@ -18,6 +19,7 @@ import dev.swaprace.model.Reach;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +89,14 @@ final class Grounds {
 
   private boolean isPrivate(String directory) {
     return (look(directory).mode() & 077) == 0;
+  }
+
+  /** Give the name in the temp directory that a path goes through, if nothing was set up there. */
+  Optional<String> nameInTmp(String path) {
+    return Optional.of(path)
+        .filter(any -> Paths.within(path, tmp) && !path.equals(tmp) && !isInWhole(path))
+        .map(any -> Paths.split(Paths.below(path, tmp)).get(0))
+        .filter(name -> !setUp.isHolder(Paths.join(tmp, name)));
   }
 
   /** Say whether a path lies where nothing need be learnt of it to attack it. */
@@ -169,7 +179,12 @@ final class Grounds {
                 path ->
                     look(path).exists() ? !look(path).isDirectory() : setUp.named().contains(path))
             .map(Paths::leaf)
-            .collect(toSet());
+            .collect(toCollection(HashSet::new));
+    if (directory.equals(tmp)) {
+      visited.chosenByTest.stream()
+          .filter(name -> !look(Paths.join(tmp, name)).exists())
+          .forEach(names::add);
+    }
     List<String> stems = names.stream().flatMap(name -> Names.stem(name).stream()).toList();
     Predicate<String> holds =
         name -> names.contains(name) || stems.stream().anyMatch(name::contains);

@@ -65,6 +65,7 @@ public final class ProjectCode {
   private final KnownClasses classes = new KnownClasses();
   private final TestSources tests;
   private final ProgramFiles programFiles;
+  final TempNames tempNames;
   private final String here;
   private final List<Pick> included;
   private final List<Pick> excluded;
@@ -74,6 +75,8 @@ public final class ProjectCode {
     this.here = here;
     tests = new TestSources(here);
     programFiles = new ProgramFiles(here);
+    tempNames =
+        new TempNames(here, path -> tests.isTestFile(path) || programFiles.isInstalled(path));
     included = include.stream().map(text -> new Pick(relative(text))).toList();
     excluded = exclude.stream().map(text -> new Pick(relative(text))).toList();
   }

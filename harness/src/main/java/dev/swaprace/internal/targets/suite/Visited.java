@@ -18,6 +18,12 @@ public final class Visited {
   /** The directories that it opens. */
   final Set<String> listed = new HashSet<>();
 
+  /**
+   * The fixed names in the temp directory that the test has chosen, though no call of its shows
+   * that.
+   */
+  final Set<String> chosenByTest = new TreeSet<>();
+
   void add(Sighting call, int index, boolean uses) {
     String path = call.paths().get(index);
     named.add(path);
@@ -35,6 +41,6 @@ public final class Visited {
 
   /** Say whether it gives no place to attack. */
   public boolean isEmpty() {
-    return used.isEmpty();
+    return used.isEmpty() && chosenByTest.isEmpty();
   }
 }
