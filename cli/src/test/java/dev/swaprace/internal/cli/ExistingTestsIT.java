@@ -152,8 +152,8 @@ class ExistingTestsIT {
     assertThat(result.out())
         .contains(
             "Not every line was raced",
-            "Set aside: test_store.py::test_flaky. It is flaky",
-            "test_writes_to_a_fifo. It changes " + place + "/fifo")
+            "store.py:4, reached by test_store.py::test_flaky. Its test is set aside. It is flaky",
+            "test_writes_to_a_fifo. Its test is set aside. It changes " + place + "/fifo")
         .doesNotContain("store.py:9");
   }
 
