@@ -217,7 +217,9 @@ public final class Places {
             .toList();
     if (clean.get(index).fetches() || clean.get(index).publishes()) {
       List<Call> reads = before.stream().filter(Call::fetches).limit(MAX_READS).toList();
-      reads.stream().limit(1).forEach(read -> guards.add(read.site().place() + " " + reads.size()));
+      if (!reads.isEmpty()) {
+        guards.add(reads.get(0).site().place() + " " + reads.size());
+      }
     }
     return List.of(guards, before.isEmpty() ? "" : before.get(before.size() - 1).verb());
   }

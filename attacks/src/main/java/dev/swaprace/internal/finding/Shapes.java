@@ -13,7 +13,7 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Reach;
 import dev.swaprace.model.Role;
-import java.util.List;
+import java.util.stream.Stream;
 
 /** Tell the shape of a bug from a run that shows it, so that its remedy fits. */
 final class Shapes {
@@ -48,36 +48,39 @@ final class Shapes {
     if (call.operation() == Operation.RENAME) {
       return Shape.MOVE_BENEATH;
     }
-    boolean appends = call.request().flags().contains(Flag.APPEND);
     return switch (harm) {
       case ATTRIBUTES -> onlyLeaf ? Shape.MODE : Shape.MODE_BENEATH;
       case READ -> onlyLeaf ? Shape.READ : Shape.READ_BENEATH;
-      default ->
-          onlyLeaf
-              ? (appends ? Shape.APPEND : Shape.FILE)
-              : appends
-                  ? Shape.APPEND_BENEATH
-                  : onlyDeletes(call, run) ? Shape.DELETE_BENEATH : Shape.BENEATH;
+      default -> ofChange(call, run, onlyLeaf);
     };
+  }
+
+  private static Shape ofChange(Call call, RunResult run, boolean onlyLeaf) {
+    if (call.request().flags().contains(Flag.APPEND)) {
+      return onlyLeaf ? Shape.APPEND : Shape.APPEND_BENEATH;
+    }
+    if (onlyLeaf) {
+      return Shape.FILE;
+    }
+    return onlyDeletes(call, run) ? Shape.DELETE_BENEATH : Shape.BENEATH;
+  }
+
+  private static Stream<Call> onItsLine(Call call, RunResult run) {
+    return run.trace().stream().filter(other -> other.site().label().equals(call.site().label()));
   }
 
   /** A library's removal walks only what it finds full, so the clean run may show no walk. */
   private static boolean removesATree(Call call, RunResult run) {
-    List<Call> itsLines =
-        run.trace().stream()
-            .filter(other -> other.site().label().equals(call.site().label()))
-            .toList();
     return call.site().hasLine()
-        && itsLines.stream().anyMatch(other -> other.operation() == Operation.RMDIR)
-        && itsLines.stream()
+        && onItsLine(call, run).anyMatch(other -> other.operation() == Operation.RMDIR)
+        && onItsLine(call, run)
             .anyMatch(other -> other.request().opens() && other.subject().kind() == Kind.DIRECTORY);
   }
 
   /** A line that replaces a file may delete it first. */
   private static boolean onlyDeletes(Call call, RunResult run) {
     return call.operation() == Operation.UNLINK
-        && run.trace().stream()
-            .filter(other -> other.site().label().equals(call.site().label()))
+        && onItsLine(call, run)
             .filter(other -> other.request().destructive())
             .allMatch(other -> other.operation() == Operation.UNLINK);
   }

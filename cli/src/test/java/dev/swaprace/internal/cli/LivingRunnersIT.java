@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,14 +93,7 @@ class LivingRunnersIT {
                     });
                     """)
             .file("package.json", "{}");
-    user.environment.putAll(
-        Map.of(
-            "PATH",
-            String.join(
-                ":",
-                User.tool("node-newest/bin"),
-                User.tool("runners/node_modules/.bin"),
-                "/usr/bin:/bin")));
+    user.environment.put("PATH", User.pathWith("node-newest/bin", "runners/node_modules/.bin"));
     assertThat(user.swaprace(("test --fail-fast -- " + command).split(" ")).expect(1).out())
         .contains("checks for a link at store." + kind + ":6, and follows one at line 7");
   }
@@ -131,7 +123,7 @@ class LivingRunnersIT {
                   });
                 });
                 """);
-    user.environment.put("PATH", User.tool("runners/node_modules/.bin") + ":/usr/bin:/bin");
+    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
     User.Result red =
         user.swaprace("test", "--timeout", "10m", "--budget", "1m", "--", "mocha").expect(1);
     assertThat(red.scenario().reasons()).isEmpty();

@@ -28,13 +28,7 @@ class RunnersIT {
     user.environment.putAll(
         Map.of(
             "PATH",
-            String.join(
-                ":",
-                User.tool("node-newest/bin"),
-                User.tool("runners/node_modules/.bin"),
-                User.tool("go/bin"),
-                User.tool("bats/bin"),
-                "/usr/bin:/bin"),
+            User.pathWith("node-newest/bin", "runners/node_modules/.bin", "go/bin", "bats/bin"),
             "CGO_ENABLED",
             "0",
             "NO_COLOR",

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -259,5 +260,11 @@ final class User {
 
   Result swaprace(String... arguments) throws IOException, InterruptedException {
     return finish(start(arguments));
+  }
+
+  /** Give a PATH that holds some directories of tools, and then the system's. */
+  static String pathWith(String... tools) {
+    return Stream.concat(Stream.of(tools).map(User::tool), Stream.of("/usr/bin:/bin"))
+        .collect(Collectors.joining(":"));
   }
 }

@@ -10,9 +10,9 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.model.Kind;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tell a fixed name in the temp directory that a test has chosen from one that production code has.
@@ -33,7 +33,7 @@ final class TempNames {
 
   private final String here;
   private final Predicate<String> isOthers;
-  private final Map<String, Boolean> asking = new ConcurrentHashMap<>();
+  private @Nullable Boolean projectAsks;
 
   /**
    * Take the project's directory, and a test for the paths in it that are not its production code.
@@ -57,10 +57,17 @@ final class TempNames {
             .filter(frame -> !frame.isStandard())
             .map(ProjectCode::path)
             .noneMatch(this::fileAsks)
-        && !asking.computeIfAbsent(here, unused -> projectAsks());
+        && !projectAsks();
   }
 
-  private boolean projectAsks() {
+  private synchronized boolean projectAsks() {
+    if (projectAsks == null) {
+      projectAsks = anySourceAsks();
+    }
+    return projectAsks;
+  }
+
+  private boolean anySourceAsks() {
     Map<String, Stat> tree =
         Trees.survey(
             here,
