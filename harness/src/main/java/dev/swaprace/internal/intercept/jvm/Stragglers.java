@@ -21,6 +21,9 @@ public final class Stragglers {
   /** In the clean runs every thread is looked at, to find the pools that the target uses. */
   private static final int THOROUGH_RUNS = 3;
 
+  /** A service that wakes when the time is up, as the JDK's cleaner may, gets this long to rest. */
+  private static final long GRACE_NANOS = 100_000_000;
+
   private final Set<Thread> helpers =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private final Set<Thread> virtual = ConcurrentHashMap.newKeySet();
@@ -131,6 +134,7 @@ public final class Stragglers {
    */
   public @Nullable String await(long deadline, long timeout, Consumer<String> leftBehind) {
     long patience = System.nanoTime() + Math.min(timeout / 2, deadline - System.nanoTime());
+    Map<Thread, Long> dueAt = new HashMap<>();
     // A thread that was just handed work still looks idle, so all must look so twice in a row.
     for (int quiet = 0; !cancelled; ) {
       Set<Thread> watched = watched();
@@ -144,7 +148,10 @@ public final class Stragglers {
         if (mustEnd(thread) && System.nanoTime() - deadline > 0) {
           return name(thread);
         }
-        if (!mustEnd(thread) && System.nanoTime() - patience > 0) {
+        long now = System.nanoTime();
+        if (!mustEnd(thread)
+            && now - patience > 0
+            && now - dueAt.computeIfAbsent(thread, unused -> now + GRACE_NANOS) > 0) {
           giveUp(thread, leftBehind);
         }
       }

@@ -3,6 +3,8 @@ package dev.swaprace.internal.intercept.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.system.linux.Daemons;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -36,5 +38,27 @@ class StragglersTest {
       release.countDown();
       runner.shutdown();
     }
+  }
+
+  @Test
+  void aServiceIsLeftBehindOnlyIfItDoesNotComeToRest() throws Exception {
+    Stragglers stragglers = new Stragglers();
+    CountDownLatch release = new CountDownLatch(1);
+    List<String> leftBehind = new ArrayList<>();
+    stragglers.begin();
+    try {
+      Daemons.start("brief", () -> LockSupport.parkNanos(5_000_000));
+      Daemons.start(
+          "endless",
+          () -> {
+            while (release.getCount() > 0) {
+              LockSupport.parkNanos(1_000_000);
+            }
+          });
+      assertThat(stragglers.await(System.nanoTime(), 0, leftBehind::add)).isNull();
+    } finally {
+      release.countDown();
+    }
+    assertThat(leftBehind).contains("endless").doesNotContain("brief");
   }
 }
