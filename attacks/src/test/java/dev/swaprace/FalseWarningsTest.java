@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.report.ScenarioReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +47,25 @@ class FalseWarningsTest {
                   });
             },
             "moves=hardlink");
+    assertThat(report.schedules()).isPositive();
+    assertThat(harms(report)).isEmpty();
+  }
+
+  /** The JDK opens an empty file twice, and any other once. */
+  @Test
+  void aReadThatOpensItsFileAgainChecksNoContent() {
+    ScenarioReport report =
+        search(
+            box -> {
+              Path file = box.file("f", "");
+              box.race(
+                  () -> {
+                    try (Stream<String> lines = Files.lines(file)) {
+                      lines.forEach(line -> {});
+                    }
+                  });
+            },
+            "moves=tamper,restore");
     assertThat(report.schedules()).isPositive();
     assertThat(harms(report)).isEmpty();
   }

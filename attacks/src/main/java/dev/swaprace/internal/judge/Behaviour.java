@@ -7,6 +7,7 @@ import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.RunResult;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Sum up what a target did in a run, to tell whether it refused something or went on as usual.
@@ -23,11 +24,13 @@ public record Behaviour(Ending.Status status, int exitCode, Map<String, Integer>
         run.ending().status().name().hashCode()
             + 3L * run.ending().exitCode()
             + 1009L * work.hashCode();
+    Call previous = null;
     for (Call call : run.trace()) {
       String what = call.site().key() + " " + call.operation();
       EntryName name = call.subject().name();
       if (!call.request().checks() && !call.failed()) {
-        work.merge(what, 1, Integer::sum);
+        work.merge(what, previous != null && readsAgain(previous, call) ? 0 : 1, Integer::sum);
+        previous = call;
       }
       if (!call.request().checks() || (name.isInside() && !name.leaf().equals(Recipe.HOP))) {
         // A sum, since threads change the order.
@@ -37,6 +40,18 @@ public record Behaviour(Ending.Status status, int exitCode, Map<String, Integer>
       }
     }
     return new Behaviour(run.ending().status(), run.ending().exitCode(), work, calls);
+  }
+
+  /** One call of a library may open a file twice, as {@code Files.lines} does an empty one. */
+  private static boolean readsAgain(Call first, Call next) {
+    return first.fetches()
+        && next.fetches()
+        && first.subject().name().equals(next.subject().name())
+        && next.site()
+            .line()
+            .filter(frame -> Objects.requireNonNullElse(frame.position(), 0) > 0)
+            .isPresent()
+        && first.site().stack().equals(next.site().stack());
   }
 
   /** Leave out its changes of attributes, which may fail on a link with nothing being refused. */
