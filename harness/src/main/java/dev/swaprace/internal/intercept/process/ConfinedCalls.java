@@ -14,6 +14,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,11 +67,13 @@ final class ConfinedCalls {
   private final Confinement confinement;
   private final Notification call;
   private final Detours detours;
+  private final CopyReads reads;
 
   ConfinedCalls(Confinement confinement, Notification call, Detours detours) {
     this.confinement = confinement;
     this.call = call;
     this.detours = detours;
+    reads = new CopyReads(call);
   }
 
   /** Say whether a call is one for {@link #onOther}. */
@@ -92,9 +95,15 @@ final class ConfinedCalls {
 
   int onPath(Signature signature, Request request, boolean isLeader) {
     Confinement.Route route = confinement.route(request, call.thread());
-    return route instanceof Confinement.Redirect other
-        ? redirect(signature, other.paths(), isLeader)
-        : take(route);
+    if (!(route instanceof Confinement.Redirect other)) {
+      return take(route);
+    }
+    String first = other.paths().get(0);
+    OptionalInt made =
+        first == null || confinement.shown(first).equals(first)
+            ? OptionalInt.empty()
+            : reads.make(signature, request, first);
+    return made.orElseGet(() -> redirect(signature, other.paths(), isLeader));
   }
 
   /** Decide a path call whose path is empty, or cannot be read. */

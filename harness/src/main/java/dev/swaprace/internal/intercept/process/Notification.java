@@ -16,6 +16,9 @@ final class Notification implements Arguments {
   /** The answer that makes a call succeed without being made. */
   static final int DONE = -1;
 
+  /** The answer for a call that has had its result. */
+  static final int ANSWERED = -2;
+
   private static final long READ_MEMORY = Native.function("process_vm_readv");
   private static final long WRITE_MEMORY = Native.function("process_vm_writev");
   private static final long RECEIVE = 0xC0502100L;
@@ -23,6 +26,7 @@ final class Notification implements Arguments {
   private static final long ID_VALID = 0x40082102L;
   private static final long ADD_DESCRIPTOR = 0x40182103L;
   private static final int WITH_THIS_NUMBER = 1;
+  private static final int AS_THE_RESULT = 2;
   private static final long SET_FLAGS = 0x40082104L;
 
   private static final int RESPONSE = 128;
@@ -56,6 +60,9 @@ final class Notification implements Arguments {
    * the thread no longer waits.
    */
   boolean answer(int errno) {
+    if (errno == ANSWERED) {
+      return true;
+    }
     memory
         .bytes
         .putLong(RESPONSE, memory.bytes.getLong(0))
@@ -73,10 +80,19 @@ final class Notification implements Arguments {
 
   /** Make one of the thread's descriptors a copy of one of ours. */
   long replaceDescriptor(int theirs, int ours, int flags) {
+    return addDescriptor(WITH_THIS_NUMBER, theirs, ours, flags);
+  }
+
+  /** End the call with a copy of one of our descriptors, and say whether that could be done. */
+  boolean returnDescriptor(int ours, int flags) {
+    return addDescriptor(AS_THE_RESULT, 0, ours, flags) >= 0;
+  }
+
+  private long addDescriptor(int how, int theirs, int ours, int flags) {
     memory
         .bytes
         .putLong(RESPONSE, id())
-        .putInt(RESPONSE + 8, WITH_THIS_NUMBER)
+        .putInt(RESPONSE + 8, how)
         .putInt(RESPONSE + 12, ours)
         .putInt(RESPONSE + 16, theirs)
         .putInt(RESPONSE + 20, flags);
@@ -137,12 +153,10 @@ final class Notification implements Arguments {
         .order(ByteOrder.nativeOrder());
   }
 
-  /** Write into the target, where an argument points. */
-  void write(int index, ByteBuffer struct) {
+  /** Write into the target, where an argument points, and say whether all was written. */
+  boolean write(int index, ByteBuffer struct) {
     memory.bytes.put(DATA, struct, 0, struct.limit());
-    if (stillWaits()) {
-      transfer(WRITE_MEMORY, number(index), struct.limit());
-    }
+    return stillWaits() && transfer(WRITE_MEMORY, number(index), struct.limit()) == struct.limit();
   }
 
   /** Copy from the target. What was read counts only if the call still waits afterwards. */

@@ -20,7 +20,6 @@ final class OtherOwner {
   private static final int FSTAT = Arch.CURRENT.pick(5, 80);
   private static final int FCHOWN = Arch.CURRENT.pick(93, 55);
   private static final int FCHOWNAT = Arch.CURRENT.pick(260, 54);
-  private static final int FSTATAT = Arch.CURRENT.pick(262, 79);
 
   /** The calls that take no path, and read or need a file's owner: fstat, fchmod and fchown. */
   static final List<Integer> BY_DESCRIPTOR = List.of(FSTAT, Arch.CURRENT.pick(91, 52), FCHOWN);
@@ -64,9 +63,7 @@ final class OtherOwner {
     if (filled == null || !handler.isOtherUsers(kind.device(filled), kind.inode(filled))) {
       return 0;
     }
-    call.write(
-        kind == StatBuffer.STATX ? 4 : call.call() == FSTATAT ? 2 : 1,
-        kind.giveToOtherUser(filled));
+    call.write(StatBuffer.argumentOf(call.call()), kind.giveToOtherUser(filled));
     return Notification.DONE;
   }
 }

@@ -24,8 +24,14 @@ final class NativeStack implements StackReader {
       Pattern.compile("_.*|(std|core|alloc)::.*|f?open(at)?(64)?");
   private static final long UNKNOWN = 0;
 
-  /** Hold the frames at each address of a file, and the whole name of the function there. */
-  private record Described(Map<Long, List<Activation>> byAddress, Map<Long, String> names) {}
+  /**
+   * Hold what is known of each address of a file.
+   *
+   * @param names the whole name of the function there
+   * @param frameSizes how far the frame pointer lies above the stack pointer, where that is fixed
+   */
+  private record Described(
+      Map<Long, List<Activation>> byAddress, Map<Long, String> names, Map<Long, Long> frameSizes) {}
 
   private record Activation(Frame frame, Object function) {}
 
@@ -59,10 +65,7 @@ final class NativeStack implements StackReader {
       }
       long address = returnTo - 1 - module.bias();
       if (!STANDARD_LIBRARY.matcher(module.name()).matches()) {
-        Described described =
-            module
-                .binary()
-                .learn(Described.class, () -> new Described(new HashMap<>(), new HashMap<>()));
+        Described described = described(module);
         List<Activation> frames =
             described.byAddress().computeIfAbsent(address, unused -> describe(module, address));
         frames.forEach(each -> stack.add(each.frame(), each.function()));
@@ -87,7 +90,7 @@ final class NativeStack implements StackReader {
         return;
       }
       if (rule.register() == Dwarf.FRAME_POINTER && framePointer == UNKNOWN) {
-        framePointer = thread.framePointer();
+        framePointer = framePointer(thread, module, address, top);
       }
       top = (rule.register() == Dwarf.FRAME_POINTER ? framePointer : top) + rule.offset();
       framePointer =
@@ -96,6 +99,36 @@ final class NativeStack implements StackReader {
               : image.memory.word(top + rule.savedFramePointer());
       returnTo = image.memory.word(top + rule.returnAddress());
     }
+  }
+
+  private static Described described(Image.Module module) {
+    return module
+        .binary()
+        .learn(
+            Described.class,
+            () -> new Described(new HashMap<>(), new HashMap<>(), new HashMap<>()));
+  }
+
+  /**
+   * To read the register takes a tracer, and longer than all the rest. But no frame of Rust's
+   * standard library grows as it runs, so there it is read once for each address.
+   */
+  private long framePointer(StoppedThread thread, Image.Module module, long address, long top) {
+    Described described = described(module);
+    Long size = described.frameSizes().get(address);
+    if (size != null && image.at(image.memory.word(top + size + Long.BYTES)) != null) {
+      return top + size;
+    }
+    long read = thread.framePointer();
+    List<Activation> frames = described.byAddress().getOrDefault(address, List.of());
+    if (read >= top
+        && !frames.isEmpty()
+        && frames.stream()
+            .map(Activation::frame)
+            .allMatch(frame -> frame.isStandard() && frame.language() == Language.RUST)) {
+      described.frameSizes().put(address, read - top);
+    }
+    return read;
   }
 
   private static List<Activation> describe(Image.Module module, long address) {

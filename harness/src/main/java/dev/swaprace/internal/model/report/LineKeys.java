@@ -21,6 +21,7 @@ public final class LineKeys {
   private static final int MAX_SOURCE_BYTES = 8 << 20;
 
   private final Map<String, List<String>> sources = new HashMap<>();
+  private final Map<Frame, String> names = new HashMap<>();
 
   /** Name the line that makes a site's call, with the user's own nearest one. */
   public String of(Site site) {
@@ -28,7 +29,7 @@ public final class LineKeys {
         8,
         Stream.concat(site.line().stream(), site.users().stream())
             .distinct()
-            .map(this::name)
+            .map(frame -> names.computeIfAbsent(frame, this::name))
             .toArray(String[]::new));
   }
 

@@ -36,6 +36,11 @@ public enum StatBuffer {
     return plain ? STAT : null;
   }
 
+  /** Give the index of the argument that points to it in such a call. */
+  public static int argumentOf(long call) {
+    return filledBy(call) == STATX ? 4 : call == Arch.CURRENT.pick(262, 79) ? 2 : 1;
+  }
+
   /** Join a device's numbers as {@code makedev} does. */
   static long device(long major, long minor) {
     return (major & 0xFFF) << 8 | (major & ~0xFFFL) << 32 | (minor & 0xFF) | (minor & ~0xFFL) << 12;
