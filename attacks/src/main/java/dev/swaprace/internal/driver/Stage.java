@@ -78,7 +78,7 @@ public final class Stage implements AutoCloseable {
     Targets own = targets.computeIfAbsent(lane, unused -> new Targets(pace));
     RunResult result = play(lane, own, plan, cutOff, script);
     Remembering memory = remembering;
-    if (memory == null || restartEachRun || result.host() == Host.NONE) {
+    if (memory == null || restartEachRun || !result.host().remembersRuns()) {
       return result;
     }
     Supplier<RunResult> again = () -> play(lane, own, plan, cutOff, new Script());

@@ -5,7 +5,9 @@ public enum Host {
   NONE("", ""),
   JVM("JVM", "static state"),
   SERVER("server", "state"),
-  RUNNER("test runner", "state");
+  RUNNER("test runner", "state"),
+  /** A test runner that forks for each run, so that it keeps only what it did as it started. */
+  FORKING_RUNNER("test runner", "state");
 
   public final String noun;
 
@@ -15,5 +17,10 @@ public enum Host {
   Host(String noun, String state) {
     this.noun = noun;
     this.state = state;
+  }
+
+  /** Say whether one run can change what a later one does. */
+  public boolean remembersRuns() {
+    return this != NONE && this != FORKING_RUNNER;
   }
 }

@@ -91,7 +91,9 @@ public final class Names {
    */
   void given(Collection<String> made) {
     for (String name : made) {
-      if (!known.all() && (!known.names().contains(name) || Stamps.holdsTime(name))) {
+      if (known.all()) {
+        labels.put(name, name);
+      } else if (!known.names().contains(name) || Stamps.holdsTime(name)) {
         String label = "<name" + (given.size() + 1) + ">";
         given.put(name, label);
         givenByLabel.put(label, name);

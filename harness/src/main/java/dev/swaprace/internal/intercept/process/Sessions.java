@@ -2,6 +2,7 @@ package dev.swaprace.internal.intercept.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.linux.Syscall;
@@ -97,6 +98,24 @@ public final class Sessions implements AutoCloseable {
       }
     } catch (ConditionTimeoutException stuckInTheKernel) {
       // They have the signal, and die when their system call returns.
+    }
+  }
+
+  /**
+   * Kill a member of a session, and each member of any that was started since, but for its
+   * ancestors. This does not wait.
+   */
+  public synchronized void killSince(int first) {
+    String since = ProcessState.of(first).started();
+    Set<String> ours = live.keySet().stream().map(String::valueOf).collect(toSet());
+    Set<Integer> ancestors = Fs.upFrom(first).skip(1).boxed().collect(toSet());
+    for (int process : since.isEmpty() ? List.<Integer>of() : ProcessState.everyProcess()) {
+      ProcessState state = ProcessState.of(process);
+      if (ours.contains(state.session())
+          && !ancestors.contains(process)
+          && Long.parseLong(state.started()) >= Long.parseLong(since)) {
+        Syscall.KILL.call(process, 9, 0);
+      }
     }
   }
 

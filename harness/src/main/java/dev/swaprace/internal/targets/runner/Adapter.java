@@ -66,6 +66,11 @@ public interface Adapter {
     return false;
   }
 
+  /** Give what a test's environment gets when that runs again. */
+  default Map<String, String> forRerun(Map<String, String> environment) {
+    return Map.of();
+  }
+
   /** Say whether its tests may need what their build left in the temp directory. */
   default boolean sharesBuildsTmp() {
     return false;

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.system.text.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
 
 /** Stand for {@code cargo test}, and for whatever else starts Rust's own test harness. */
 final class CargoAdapter implements Adapter {
+  private static final String PANICS = "RUST_BACKTRACE";
+  private static final String ERRORS = "RUST_LIB_BACKTRACE";
   private static final Pattern ID = Pattern.compile("(\\S+) \\([^/]*\\)");
 
   @Override
@@ -55,6 +58,16 @@ final class CargoAdapter implements Adapter {
   @Override
   public boolean hidesAsynchronousCalls() {
     return true;
+  }
+
+  /** Most attacks make a test panic, and its backtrace would take longer than all the rest. */
+  @Override
+  public Map<String, String> forRerun(Map<String, String> environment) {
+    return Map.of(
+        PANICS,
+        "0",
+        ERRORS,
+        environment.getOrDefault(ERRORS, environment.getOrDefault(PANICS, "0")));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.swaprace.internal.intercept.process.ProcessInterceptor;
 import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.sandbox.Lane;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +37,7 @@ final class FreshRunner implements TestRunner {
 
   @Override
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
-    Rerun rerun = new Rerun(test, handler);
+    Rerun rerun = new Rerun(test, handler, lane.workspace().sessions());
     Map<String, String> only = hasPlugIn ? Map.of(RunnerPlugins.ONLY, test.id()) : Map.of();
     try (Input none = Input.none()) {
       ProcessInterceptor.Exit exit =
@@ -59,8 +60,8 @@ final class FreshRunner implements TestRunner {
   }
 
   @Override
-  public boolean livesOn() {
-    return false;
+  public Host host() {
+    return Host.NONE;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.intercept.process.Launch;
+import dev.swaprace.internal.intercept.process.Sessions;
 import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.CallHandler;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follow one more run of a test under the process interceptor, and hear how its plug-in ends it.
@@ -25,11 +27,13 @@ final class Rerun extends Forwarding {
 
   private final TestCase test;
   private final CallHandler next;
+  private final Sessions sessions;
   private volatile Ending ending = Ending.threw(null, "it did not run to its end", false, "");
-  private volatile boolean done;
-  private volatile boolean spent;
+  private volatile RunnerPlugins.@Nullable Event last;
+  private volatile int fork;
 
-  Rerun(TestCase test, CallHandler next) {
+  Rerun(TestCase test, CallHandler next, Sessions sessions) {
+    this.sessions = sessions;
     this.test = test;
     this.next = next;
   }
@@ -49,6 +53,7 @@ final class Rerun extends Forwarding {
             lane.layout().runtime() + "/coverage",
             RunnerPlugins.SCRATCH,
             scratch));
+    environment.putAll(process.adapter().forRerun(process.environment()));
     environment.putAll(more);
     return new Launch(
         command.get(0), command, environment, process.directory(), false, lane.boundary());
@@ -69,19 +74,43 @@ final class Rerun extends Forwarding {
 
   @Override
   public void announced(int thread, String text) {
-    RunnerPlugins.Said said = RunnerPlugins.read(text).orElse(null);
-    if (said != null
-        && (said.event() == RunnerPlugins.Event.DONE
-            || said.event() == RunnerPlugins.Event.SPENT)) {
-      spent = said.event() == RunnerPlugins.Event.SPENT;
-      done = true;
-    } else if (said != null
-        && said.event() == RunnerPlugins.Event.END
-        && said.id().equals(test.id())) {
-      ending =
-          said.outcome() == TestCase.Outcome.PASSED
-              ? Ending.exited(0, 0, "")
-              : Ending.threw(null, said.failure(), false, "");
+    RunnerPlugins.read(text).ifPresent(said -> hear(thread, said));
+  }
+
+  private void hear(int thread, RunnerPlugins.Said said) {
+    switch (said.event()) {
+      case FORK -> fork = thread;
+      case DONE, SPENT -> last = said.event();
+      case END -> {
+        if (said.id().equals(test.id())) {
+          ending =
+              said.outcome() == TestCase.Outcome.PASSED
+                  ? Ending.exited(0, 0, "")
+                  : Ending.threw(null, said.failure(), false, "");
+        }
+      }
+      default -> {}
+    }
+  }
+
+  /** Where the run has a process of its own, only that one is ended. */
+  @Override
+  public boolean exhausted() {
+    boolean exhausted = super.exhausted();
+    if (exhausted) {
+      endFork();
+    }
+    return exhausted && !hasFork();
+  }
+
+  boolean hasFork() {
+    return fork != 0;
+  }
+
+  /** Kill the run's own process, if it has one, and those that it has started. */
+  void endFork() {
+    if (hasFork() && !isDone()) {
+      sessions.killSince(fork);
     }
   }
 
@@ -91,11 +120,11 @@ final class Rerun extends Forwarding {
 
   /** Say whether a plug-in that runs tests on request has ended this one. */
   boolean isDone() {
-    return done;
+    return last != null;
   }
 
   /** Say whether its process can run no other. */
   boolean isSpent() {
-    return spent;
+    return last == RunnerPlugins.Event.SPENT;
   }
 }

@@ -41,6 +41,8 @@ public final class RunnerPlugins {
     COLLECT,
     /** The runner loads the file to set tests up. */
     SETUP,
+    /** The process that says so is a fork for one run, and the runner lives on without it. */
+    FORK,
     /** It has run what it was asked to. */
     DONE,
     /** It has done so, and can run no more. */

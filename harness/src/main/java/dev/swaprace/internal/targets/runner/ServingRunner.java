@@ -8,6 +8,7 @@ import dev.swaprace.internal.intercept.process.Resident;
 import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.json.Json;
 import java.time.Duration;
@@ -20,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class ServingRunner implements TestRunner {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(3);
 
+  private static final Duration TO_DIE = Duration.ofSeconds(1);
   private static final Pattern ERROR = Pattern.compile("^\\w*Error\\b");
 
   private final Binaries binaries;
   private @Nullable Resident resident;
+  private boolean forks;
 
   ServingRunner(Binaries binaries) {
     this.binaries = binaries;
@@ -47,21 +50,23 @@ final class ServingRunner implements TestRunner {
     }
     Resident server = requireNonNull(resident);
     long deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
-    Rerun rerun = new Rerun(test, handler);
+    Rerun rerun = new Rerun(test, handler, lane.workspace().sessions());
     server.turnTo(rerun);
-    boolean sent = server.send(Json.write(test.id()).getBytes(UTF_8), deadline);
-    while (sent && !rerun.isDone() && server.isAlive() && deadline - System.nanoTime() > 0) {
-      // The plug-in prints a line when it is done, which ends this wait. A worker cannot.
-      server.listen(BETWEEN_LOOKS);
-      byte[] unusedOutput = server.received();
+    if (server.send(Json.write(test.id()).getBytes(UTF_8), deadline)) {
+      await(server, rerun, deadline);
     }
+    forks = rerun.hasFork();
     boolean inTime = rerun.isDone() || !server.isAlive();
+    if (!inTime && forks) {
+      rerun.endFork();
+      await(server, rerun, System.nanoTime() + TO_DIE.toNanos());
+    }
     if (rerun.isDone()) {
       server.turnTo(ProcessInterceptor.IGNORE);
       if (rerun.isSpent()) {
         close();
       }
-      return rerun.ending();
+      return inTime ? rerun.ending() : Rerun.timedOut();
     }
     Optional<String> complaint = server.output().lines().filter(ERROR.asPredicate()).findFirst();
     close();
@@ -70,6 +75,19 @@ final class ServingRunner implements TestRunner {
             .map(line -> Ending.threw(null, "its runner ended: " + line, false, ""))
             .orElse(rerun.ending())
         : Rerun.timedOut();
+  }
+
+  private static void await(Resident server, Rerun rerun, long deadline) {
+    while (!rerun.isDone() && server.isAlive() && deadline - System.nanoTime() > 0) {
+      // The plug-in prints a line when it is done, which ends this wait. A worker cannot.
+      server.listen(BETWEEN_LOOKS);
+      byte[] unusedOutput = server.received();
+    }
+  }
+
+  @Override
+  public Host host() {
+    return forks ? Host.FORKING_RUNNER : Host.RUNNER;
   }
 
   @Override

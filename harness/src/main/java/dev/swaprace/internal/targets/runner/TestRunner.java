@@ -2,6 +2,7 @@ package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.model.call.CallHandler;
 import dev.swaprace.internal.run.Ending;
+import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.sandbox.Lane;
 import java.time.Duration;
 import java.util.List;
@@ -30,9 +31,14 @@ public interface TestRunner extends AutoCloseable {
     return run(test, lane, handler, timeout);
   }
 
+  /** Say what lives on from the latest run to the next. */
+  default Host host() {
+    return Host.RUNNER;
+  }
+
   /** Say whether its process serves one run after another. */
   default boolean livesOn() {
-    return true;
+    return host() != Host.NONE;
   }
 
   /** Say whether the next run starts a new process. */

@@ -97,7 +97,7 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public Host keptIn() {
-    return runner.livesOn() ? Host.RUNNER : Host.NONE;
+    return runner.host();
   }
 
   /** Run the test to its end, and return how it ended. */

@@ -5,13 +5,16 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.model.Kind;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -73,8 +76,8 @@ public final class TestLog {
       }
       // Any other look guards nothing, so one caller of it will do.
       return request.checks() && !request.looksForLink()
-          ? new Way(request.verb(), Set.of(), own)
-          : new Way(Site.call(request) + kind + before, lines, own);
+          ? new Way(request.verb(), "", Set.of(), own)
+          : new Way(Site.call(request) + kind, Objects.toString(before, ""), lines, own);
     }
 
     private void reach(String site, Way way, int depth) {
@@ -84,6 +87,8 @@ public final class TestLog {
       }
     }
   }
+
+  private static final int HAMMERING = 50;
 
   public final Map<Episode, Visit> visits = new LinkedHashMap<>();
   public final Set<TestCase.Outcome> outcomes = EnumSet.noneOf(TestCase.Outcome.class);
@@ -101,6 +106,16 @@ public final class TestLog {
   public boolean isOutcomeKnown = true;
 
   private final Episodes episodes = new Episodes();
+  private final Map<List<String>, Integer> repeats = new Recent<>();
+  private boolean hammers;
+
+  /**
+   * Say whether it makes one call on one path very often, as a stress test does. Which call comes
+   * just before which is then mostly chance.
+   */
+  public boolean hammers() {
+    return hammers;
+  }
 
   /**
    * Take a call on a user's file, and say whose it is.
@@ -140,7 +155,7 @@ public final class TestLog {
     if (guard != null) {
       guards.accept(guard);
       if (!visit.ways.containsKey(guard)) {
-        visit.reach(guard, new Way("", Set.of(), own), 0);
+        visit.reach(guard, new Way("", "", Set.of(), own), 0);
       }
     } else if (call.request().looksForLink()) {
       visit.linkChecks.put(path, site);
@@ -151,6 +166,7 @@ public final class TestLog {
         .add(call.kinds().get(call.last()));
 
     visit.calls++;
+    hammers |= uses && repeats.merge(List.of(site, path), 1, Integer::sum) >= HAMMERING;
     Site check = episodes.checkLeftBehind(call.request());
     if (check != null) {
       visit.checksLeftBehind.putIfAbsent(site, check);

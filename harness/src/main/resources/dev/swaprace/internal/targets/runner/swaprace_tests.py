@@ -64,6 +64,7 @@ def serve(run: Callable[[str], object]) -> NoReturn:
         child = os.fork()
         if child == 0:
             try:
+                announce("fork")
                 run(json.loads(line))
             finally:
                 os._exit(0)
