@@ -87,7 +87,7 @@ final class Tally {
   static Verdict searchInSuite(Program program) {
     return Search.run(
             ScenarioDefinition.of(GeneratedScenarios.of("generated", program)),
-            new SuiteMemory(true, false, any -> true).turn(false, Set.of()),
+            () -> new SuiteMemory(true, false, any -> true).turn(false, Set.of()),
             (done, planned, errors) -> errors == 0)
         .verdict();
   }

@@ -1,13 +1,15 @@
 package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import java.util.List;
+import java.util.Optional;
 
-/** Know which toggles lead to no other code, so that they are not made again after other moves. */
+/** Know which toggles can lead to no other code than earlier ones have. */
 final class DeadEnds {
   private final Places places;
   private final Tried tried;
@@ -27,7 +29,33 @@ final class DeadEnds {
     }
   }
 
+  /** Learn that a schedule is run. */
+  void take(Candidate candidate) {
+    branch(candidate).ifPresent(tried::add);
+  }
+
+  /**
+   * In a suite, the code that a lone toggle leads to goes by the stack of the call that it is for.
+   */
+  private Optional<Object> branch(Candidate candidate) {
+    Call call = candidate.call();
+    State state = State.of(candidate.move());
+    return tried.goesByLine() && candidate.schedule().size() == 1 && state instanceof State.Toggle
+        ? Optional.of(
+            List.of(
+                candidate.answer(),
+                state,
+                call.site().key(),
+                call.site().stack(),
+                call.key().occurrence(),
+                call.lookups().stream().map(Lookup::kind).toList()))
+        : Optional.empty();
+  }
+
   boolean include(Candidate candidate) {
+    if (branch(candidate).filter(tried::has).isPresent()) {
+      return true;
+    }
     // Code that has found nothing may look again, and only then care what is there.
     boolean looksAgain =
         candidate.changed() == 1

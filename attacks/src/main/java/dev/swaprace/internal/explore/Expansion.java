@@ -40,13 +40,19 @@ final class Expansion {
         Stream.of(Answer.values())
             .filter(row -> answers.contains(row) && (!trusted || AFTER_TRUSTED.contains(row)))
             .toList();
+    List<Answer> onRetry = rows.stream().filter(Answer.REAL_AGAIN::equals).toList();
+    Retries retries = new Retries(context.places());
     List<Candidate> found = new ArrayList<>();
     while (run.next()) {
       if (run.isClean() && !found.isEmpty()) {
         context.runner().requireTime();
       }
-      if (run.followsEveryMove(run.call())) {
-        askAboutSteps(run, trusted, rows, found);
+      Retries.Turn turn =
+          context.tried().goesByLine()
+              ? retries.next(run.call(), !run.memory().met().isEmpty())
+              : Retries.Turn.ALL;
+      if (run.followsEveryMove(run.call()) && turn != Retries.Turn.NONE) {
+        askAboutSteps(run, trusted, turn == Retries.Turn.ALL ? rows : onRetry, found);
         askAboutMoves(run, rows, found);
       }
     }

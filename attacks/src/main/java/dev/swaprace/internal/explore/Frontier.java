@@ -124,14 +124,20 @@ final class Frontier {
 
   /** Take the schedule that {@link #peek} gave. */
   Candidate take() {
+    Candidate next = remove();
+    deadEnds.take(next);
+    return next;
+  }
+
+  private Candidate remove() {
     Candidate next = queue.remove().candidate();
     waiting.merge(order.kind(next), -1, Integer::sum);
     return next;
   }
 
-  /** Take it, and do not count it as planned. */
+  /** Leave it out, and do not count it as planned. */
   void drop() {
-    map.plan(take().first(), -1);
+    map.plan(remove().first(), -1);
   }
 
   /** Count all schedules that it has been given. */

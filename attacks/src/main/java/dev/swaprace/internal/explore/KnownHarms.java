@@ -35,7 +35,16 @@ final class KnownHarms {
       return new Known(
           cause == null ? other.cause : cause, planted || other.planted, failing || other.failing);
     }
+
+    /** Keep only what holds for another too. */
+    Known both(Known other) {
+      return new Known(
+          other.cause == null ? null : cause, planted && other.planted, failing && other.failing);
+    }
   }
+
+  /** One to enter code that the test does not reach, a link there, and its restore. */
+  private static final int MOVES_ELSEWHERE = 3;
 
   private final SearchContext context;
   private final Places places;
@@ -81,7 +90,7 @@ final class KnownHarms {
         entries.put(entry, known.and(of(entry).orElse(known)));
         int use = done.call() < 0 ? -1 : places.indexOf(result.trace().get(done.call()));
         if (use >= 0 && state.isLink() && done.wasRedirected()) {
-          tried.harmed(places.ofUse(use, entry), known);
+          places.ofUse(use, entry).forEach(each -> tried.harmed(each, known));
         }
       }
     }
@@ -145,8 +154,13 @@ final class KnownHarms {
   }
 
   private Optional<Known> at(int use, EntryName entry) {
-    return Stream.of(places.ofUse(use, entry), new SuiteMemory.Raced(places.lineOf(use)))
-        .flatMap(key -> tried.harmAt(key).stream())
+    List<Optional<Known>> each = places.ofUse(use, entry).stream().map(tried::harmAt).toList();
+    Optional<Known> inAll =
+        each.stream().allMatch(Optional::isPresent)
+            ? each.stream().flatMap(Optional::stream).reduce(Known::both)
+            : Optional.empty();
+    return Stream.of(inAll, tried.harmAt(new SuiteMemory.Raced(places.lineOf(use))))
+        .flatMap(Optional::stream)
         .reduce(Known::and);
   }
 
@@ -174,7 +188,7 @@ final class KnownHarms {
     // In a suite, code that only a move reaches is often other tests' to race.
     boolean elsewhere = tried.goesByLine() && candidate.servesFrom() < 0;
     if ((deep
-            && !isDirect(candidate)
+            && !isDirect(candidate, elsewhere)
             && (moves.stream().anyMatch(each -> of(each.entry()).isPresent())
                 || (elsewhere && tried.knowsHarm())))
         || (elsewhere
@@ -208,8 +222,11 @@ final class KnownHarms {
    * Say whether a schedule takes one step into other code, and then attacks a use there. Where
    * links are followed anyway, longer ways are countless, and lead to the same lines.
    */
-  private static boolean isDirect(Candidate candidate) {
+  private static boolean isDirect(Candidate candidate, boolean elsewhere) {
     List<State> states = candidate.schedule().actions().stream().map(State::of).toList();
+    if (elsewhere && states.size() > MOVES_ELSEWHERE) {
+      return false;
+    }
     List<State> placed =
         states.stream()
             .filter(each -> each != State.Plain.RESTORE && each != State.Plain.SAME_LINK)

@@ -8,6 +8,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.run.Names;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -16,8 +17,10 @@ import dev.swaprace.model.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -37,6 +40,13 @@ public final class Places {
   /** One helper may read a file for a check or two, and then for its use. */
   private static final int MAX_READS = 2;
 
+  /**
+   * Say how a call of the clean run reaches its line, as seen from one entry.
+   *
+   * @param circumstances each thing that may guard the entry there, or open a window for it
+   */
+  private record Way(Object call, Set<Object> circumstances) {}
+
   private final Tried tried;
   private final Predicate<EntryName> trusted;
   private final Territories territories;
@@ -44,9 +54,10 @@ public final class Places {
   private final List<Call> clean;
   private final Map<Object, Integer> indexes = new HashMap<>();
   private final Set<Object> kinds = new HashSet<>();
+  private final Set<Object> tries = new HashSet<>();
   private final Map<EntryName, List<Integer>> named = new HashMap<>();
   private final Map<EntryName, List<Integer>> uses = new HashMap<>();
-  private final Map<List<Object>, Object> lines = new HashMap<>();
+  private final Map<List<Object>, Way> ways = new HashMap<>();
 
   /** Take a test for the entries whose path the target trusts. */
   public Places(RunResult run, Tried tried, Predicate<EntryName> trusted) {
@@ -60,6 +71,9 @@ public final class Places {
       indexes.put(List.of(kind(call), call.key()), index);
       indexes.putIfAbsent(ofAnyRun(call), index);
       kinds.add(List.of(kind(call), name(call)));
+      if (tried.goesByLine()) {
+        tries.add(asTry(call));
+      }
       for (Lookup lookup : call.lookups()) {
         named.computeIfAbsent(lookup.name(), unused -> new ArrayList<>()).add(index);
       }
@@ -101,6 +115,17 @@ public final class Places {
     return !kinds.contains(List.of(kind(call), name(call)));
   }
 
+  /** Give what is equal for all calls that one stack makes on the same names. */
+  static Object asTry(Call call) {
+    return List.of(
+        kind(call), call.site().stack(), call.lookups().stream().map(Lookup::name).toList());
+  }
+
+  /** Say whether the clean run makes such a call. */
+  boolean hasTry(Object attempt) {
+    return tries.contains(attempt);
+  }
+
   /** Give what is equal for just the same call, as seen from the same entry. */
   Object of(Call call, EntryName entry) {
     int index = indexOf(call);
@@ -111,7 +136,7 @@ public final class Places {
     return index < 0
         ? List.of(
             kind(call), call.site().place(), distances(call, entry), call.key().occurrence() > 1)
-        : lines.computeIfAbsent(List.of(index, entry), unused -> line(index, entry));
+        : way(index, entry);
   }
 
   /** Name the line of a call of the clean run. */
@@ -119,41 +144,56 @@ public final class Places {
     return clean.get(index).site().place();
   }
 
-  /** Give the same for a use, but with all rounds of a loop as one. */
-  Object ofUse(int index, EntryName entry) {
+  /**
+   * List what a harm at a use speaks for. In one scenario that is all rounds of a loop. In a suite
+   * it is each circumstance by itself, since a tree's entries meet a line in countless mixtures of
+   * them.
+   */
+  List<Object> ofUse(int index, EntryName entry) {
     Call use = clean.get(index);
-    return tried.goesByLine() ? of(use, entry) : List.of(kind(use), use.site().stack(), entry);
+    if (!tried.goesByLine()) {
+      return List.of(List.of(kind(use), use.site().stack(), entry));
+    }
+    Way way = way(index, entry);
+    return way.circumstances().stream().<Object>map(each -> List.of(way.call(), each)).toList();
   }
 
-  private Object line(int index, EntryName entry) {
+  private Way way(int index, EntryName entry) {
+    return ways.computeIfAbsent(List.of(index, entry), unused -> findWay(index, entry));
+  }
+
+  private Way findWay(int index, EntryName entry) {
     Call call = clean.get(index);
     // A swap there can give only a warning, so one for each line will do.
     if (trusted.test(entry)) {
-      return List.of(call.operation(), call.site().place());
+      return new Way(List.of(call.operation(), call.site().place()), Set.of(""));
     }
     List<Integer> distances = distances(call, entry);
-    List<Object> line =
-        new ArrayList<>(
-            List.of(
-                kind(call),
-                tried.codeOf(call.site(), distances),
-                distances,
-                entry.isInside(),
-                territories.of(entry).reach()));
-    Stream.ofNullable(call.step(entry))
-        .forEach(step -> line.add(List.of(step.kind(), step.unguessable(), step.maker())));
-    call.lookups().forEach(lookup -> line.add(lookup.kind()));
+    Optional<Step> step = Optional.ofNullable(call.step(entry));
+    Set<Object> circumstances = new LinkedHashSet<>();
+    circumstances.add(
+        List.of(step.map(Step::kind), call.lookups().stream().map(Lookup::kind).toList()));
     if (!call.request().checks()) {
-      line.add(history(index, entry));
-      call.lookups().forEach(lookup -> line.add(history(index, lookup.name())));
-      line.add(linesWhileHeld(index));
+      history(index, entry).forEach(fact -> circumstances.add(List.of(-1, fact)));
+      for (int path = 0; path < call.lookups().size(); path++) {
+        for (String fact : history(index, call.lookups().get(path).name())) {
+          circumstances.add(List.of(path, fact));
+        }
+      }
+      circumstances.add(linesWhileHeld(index));
     } else if (call.request().looksForLink()) {
       // One helper may guard several lines.
-      usesThrough(entry, index).stream()
-          .limit(1)
-          .forEach(use -> line.add(clean.get(use).site().place()));
+      usesThrough(entry, index).stream().limit(1).map(this::lineOf).forEach(circumstances::add);
     }
-    return line;
+    return new Way(
+        List.of(
+            kind(call),
+            tried.codeOf(call.site(), distances),
+            distances,
+            entry.isInside(),
+            territories.of(entry).reach(),
+            step.map(each -> List.of(each.unguessable(), each.maker()))),
+        circumstances);
   }
 
   /** Say whether the clean run works in a directory through the descriptor that a call gives. */
@@ -204,12 +244,12 @@ public final class Places {
         .toList();
   }
 
-  /** Sum up what can guard an entry for a call, or open a window for it. */
-  private Object history(int index, EntryName entry) {
-    Set<String> guards =
+  /** List what can guard an entry for a call, or open a window for it. */
+  private List<String> history(int index, EntryName entry) {
+    List<String> facts =
         looksForLinks(index, entry)
             .map(other -> lineOf(other) + (other < index))
-            .collect(toCollection(HashSet::new));
+            .collect(toCollection(ArrayList::new));
     List<Call> before =
         named.getOrDefault(entry, List.of()).stream()
             .filter(other -> other < index)
@@ -218,10 +258,11 @@ public final class Places {
     if (clean.get(index).fetches() || clean.get(index).publishes()) {
       List<Call> reads = before.stream().filter(Call::fetches).limit(MAX_READS).toList();
       if (!reads.isEmpty()) {
-        guards.add(reads.get(0).site().place() + " " + reads.size());
+        facts.add(reads.get(0).site().place() + " " + reads.size());
       }
     }
-    return List.of(guards, before.isEmpty() ? "" : before.get(before.size() - 1).verb());
+    facts.add(before.isEmpty() ? "" : before.get(before.size() - 1).verb());
+    return facts;
   }
 
   /** List the other calls of the clean run that would show a link at an entry. */

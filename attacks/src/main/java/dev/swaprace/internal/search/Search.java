@@ -132,8 +132,11 @@ public final class Search {
 
   /** Search one episode of a suite, for what its other episodes have not tried. */
   public static ScenarioReport run(
-      ScenarioDefinition definition, SuiteMemory.Turn turn, Progress progress) {
-    return new Search(definition, new Method(false, EnumSet.allOf(Answer.class), turn::start), null)
+      ScenarioDefinition definition, Supplier<SuiteMemory.Turn> turn, Progress progress) {
+    return new Search(
+            definition,
+            new Method(false, EnumSet.allOf(Answer.class), () -> turn.get().start()),
+            null)
         .report(progress);
   }
 
@@ -263,7 +266,9 @@ public final class Search {
       MissingWork.check(baseline.clean(), options, remarks);
     }
     input.look();
+    // Each run of an existing test has a new copy of the files, so only its runner could remember.
     if (replayed != null
+        || (definition.isExistingTest() && !host.remembersRuns())
         || (runner.outOfTime() && remarks.hasReasons())
         || baseline.stillHolds(runner, runner.outOfTime())) {
       return false;

@@ -23,6 +23,7 @@ final class Candidate {
 
   static final Comparator<Candidate> CHEAPEST =
       Comparator.comparing(Candidate::isUnsure)
+          .thenComparing(each -> each.hammers)
           .thenComparingLong(Candidate::cost)
           .thenComparing(each -> each.test.id())
           .thenComparing(each -> each.episode.line())
@@ -35,6 +36,7 @@ final class Candidate {
   final long millis;
   private final Polling polling;
   final boolean isKnownToPass;
+  final boolean hammers;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
     this.test = test;
@@ -44,6 +46,7 @@ final class Candidate {
     polling = log.polling;
     millis = log.millis;
     isKnownToPass = log.isOutcomeKnown;
+    hammers = log.hammers();
   }
 
   private long slowness() {

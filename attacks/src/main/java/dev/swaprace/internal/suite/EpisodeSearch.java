@@ -40,6 +40,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -179,7 +180,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     Optional.ofNullable(runner).ifPresent(TestRunner::close);
   }
 
-  /** Search an episode for what the suite has not tried. */
+  /**
+   * Search an episode for what the suite has not tried. A turn is taken only after the clean runs.
+   */
   Searched search(
       Candidate next, Supplier<SuiteMemory.Turn> turns, Duration budget, Progress progress) {
     IdentityHashMap<ScenarioReport, SuiteMemory.Turn> attempts = new IdentityHashMap<>();
@@ -188,9 +191,11 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
             next,
             options.with(Option.BUDGET, Math.max(1, budget.toMillis()) + "ms"),
             definition -> {
-              SuiteMemory.Turn turn = turns.get();
+              AtomicReference<SuiteMemory.@Nullable Turn> begun = new AtomicReference<>();
+              Supplier<SuiteMemory.Turn> turn =
+                  () -> requireNonNull(begun.updateAndGet(own -> own == null ? turns.get() : own));
               ScenarioReport report = Search.run(definition, turn, progress);
-              attempts.put(report, turn);
+              attempts.put(report, turn.get());
               return report;
             });
     SuiteMemory.Turn kept = attempts.get(result.report());
@@ -317,7 +322,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     if (run.isClean() && (starts || !options.has(Option.TIMEOUT))) {
       timeout = timeout.plus(START_UP);
     } else if (starts) {
-      timeout = timeout.plus(LEAST).plus(coldest.multipliedBy(SLACK));
+      timeout = timeout.plus(LEAST).plus(coldest.multipliedBy(2));
     }
     EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout);
     long start = System.nanoTime();

@@ -1,7 +1,11 @@
 package dev.swaprace.internal.suite;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.swaprace.internal.system.linux.Daemons;
 import dev.swaprace.internal.targets.runner.TestCase;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -9,13 +13,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -26,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Search several episodes at once, each job in a sandbox of its own. Episodes that have anything in
- * common run in the order that one job would give them, so the results are the same.
+ * common take turns in the order that one job would give them, so the results are the same. A job
+ * with nothing else to do starts the next one early, as far as it can go before its turn.
  */
 final class Jobs implements AutoCloseable {
   /**
@@ -35,14 +40,17 @@ final class Jobs implements AutoCloseable {
    * @param shares all that it may have in common with others
    * @param test the one that it runs first
    * @param dear whether it waits for those that are not
+   * @param work it must {@link Job#awaitTurn} before it touches what it shares
    */
   record Task(Set<String> shares, TestCase test, boolean dear, Consumer<Job> work) {}
+
+  private static final Duration FOR_EVER = Duration.ofDays(3650);
 
   private final int count;
   private final Supplier<EpisodeSearch> start;
   private final List<Job> jobs;
   private final ExecutorService pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
-  private final ReadWriteLock machine = new ReentrantReadWriteLock(true);
+  private final ReentrantReadWriteLock machine = new ReentrantReadWriteLock(true);
   private final Set<String> needingSockets = ConcurrentHashMap.newKeySet();
   private final AtomicInteger entered = new AtomicInteger();
   private final AtomicInteger left = new AtomicInteger();
@@ -62,6 +70,7 @@ final class Jobs implements AutoCloseable {
   /** Run tests in one sandbox. */
   final class Job {
     private volatile @Nullable EpisodeSearch search;
+    private @Nullable Task task;
 
     private EpisodeSearch search() {
       EpisodeSearch own = Objects.requireNonNullElseGet(search, start);
@@ -72,6 +81,27 @@ final class Jobs implements AutoCloseable {
     private boolean isReadyFor(Task task) {
       EpisodeSearch own = search;
       return own != null && own.isReadyFor(task.test());
+    }
+
+    /** Wait until no earlier task has anything in common with this job's. */
+    void awaitTurn() {
+      boolean unusedAlways = awaitTurn(FOR_EVER);
+    }
+
+    /** Wait for that for a while at most, and say whether it has come. */
+    boolean awaitTurn(Duration most) {
+      // The task that it waits for may need to run alone.
+      boolean atWork = machine.getReadHoldCount() > 0;
+      if (atWork) {
+        machine.readLock().unlock();
+      }
+      try {
+        return hasTurnWithin(requireNonNull(task), most);
+      } finally {
+        if (atWork) {
+          machine.readLock().lock();
+        }
+      }
     }
 
     /**
@@ -102,6 +132,7 @@ final class Jobs implements AutoCloseable {
           machine.readLock().unlock();
         }
       }
+      awaitTurn();
       machine.writeLock().lock();
       try {
         if (lastAlone != null && !equals(lastAlone)) {
@@ -136,6 +167,7 @@ final class Jobs implements AutoCloseable {
   private void serve(Job job) {
     for (Task task; (task = take(job)) != null; ) {
       boolean ended = false;
+      job.task = task;
       try {
         task.work().accept(job);
         ended = true;
@@ -143,6 +175,25 @@ final class Jobs implements AutoCloseable {
         done(task, ended);
       }
     }
+  }
+
+  private synchronized boolean hasTurnWithin(Task task, Duration most) {
+    long end = System.nanoTime() + most.toNanos();
+    while (running.stream()
+        .takeWhile(other -> !other.equals(task))
+        .anyMatch(earlier -> !Collections.disjoint(earlier.shares(), task.shares()))) {
+      long left = end - System.nanoTime();
+      if (left <= 0) {
+        return false;
+      }
+      try {
+        NANOSECONDS.timedWait(this, left);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException();
+      }
+    }
+    return true;
   }
 
   private synchronized void done(Task task, boolean well) {
@@ -186,6 +237,9 @@ final class Jobs implements AutoCloseable {
         ready.add(task);
       }
       taken.addAll(task.shares());
+    }
+    if (ready.isEmpty()) {
+      return Optional.of(waiting.get(0));
     }
     return ready.stream()
         .filter(job::isReadyFor)

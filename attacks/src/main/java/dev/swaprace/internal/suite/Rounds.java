@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Search the episodes that a selection chooses, round by round, within one budget. */
@@ -31,6 +32,14 @@ final class Rounds {
 
   /** How much longer each further turn is. */
   private static final int LONGER = 4;
+
+  /** A search that starts early may spend this part of its time in waiting for its turn. */
+  private static final int MOST_TO_WAIT = 4;
+
+  /** Leave a search that has started early. */
+  private static final class PutOff extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
 
   private final Options options;
   private final Progress progress;
@@ -179,21 +188,46 @@ final class Rounds {
           candidate.test,
           candidate.isDear(),
           job -> {
-            if (selection.isNeeded(candidate, which)) {
-              keep(
-                  candidate,
-                  job.with(
-                      candidate.test,
-                      search ->
-                          search.search(
-                              candidate,
-                              () -> memory.turn(which == Selection.Round.FIRST_SWAPS, shares),
-                              Collections.min(
-                                  List.of(most, Duration.ofNanos(end - System.nanoTime()))),
-                              shown),
-                      searched -> goesOn() && searched.result().mayBeDisturbed()));
-            }
+            Optional<EpisodeSearch.Searched> early = search(job, candidate, shares, most);
+            job.awaitTurn();
+            early
+                .or(() -> search(job, candidate, shares, most))
+                .filter(any -> selection.isNeeded(candidate, which))
+                .ifPresent(searched -> keep(candidate, searched));
           });
+    }
+
+    /**
+     * Search an episode, unless it is not needed or its turn is long in coming. Its clean runs need
+     * nothing that other searches learn, so they do not wait for that turn.
+     */
+    private Optional<EpisodeSearch.Searched> search(
+        Jobs.Job job, Candidate candidate, Set<String> shares, Duration most) {
+      if (!goesOn() || !selection.isNeeded(candidate, which)) {
+        return Optional.empty();
+      }
+      Supplier<SuiteMemory.Turn> turns =
+          () -> {
+            if (!job.awaitTurn(most.dividedBy(MOST_TO_WAIT))
+                || !selection.isNeeded(candidate, which)) {
+              throw new PutOff();
+            }
+            return memory.turn(which == Selection.Round.FIRST_SWAPS, shares);
+          };
+      try {
+        return Optional.of(
+            job.with(
+                candidate.test,
+                search ->
+                    search.search(
+                        candidate,
+                        turns,
+                        Collections.min(List.of(most, Duration.ofNanos(end - System.nanoTime()))),
+                        shown),
+                searched -> goesOn() && searched.result().mayBeDisturbed()));
+      } catch (PutOff tooEarly) {
+        return Optional.empty();
+      }
     }
 
     private void keep(Candidate candidate, EpisodeSearch.Searched searched) {

@@ -11,6 +11,7 @@ import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.SiteReach;
 import dev.swaprace.internal.targets.suite.Survey;
 import dev.swaprace.internal.targets.suite.TestLog;
+import dev.swaprace.internal.targets.suite.Way;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -88,6 +89,7 @@ final class Selection {
   private final Map<Round, Map<Object, Need>> needs = new EnumMap<>(Round.class);
   private final Map<String, Set<Need>> waysOfSite = new HashMap<>();
   private final Map<Object, IntSummaryStatistics> depths = new HashMap<>();
+  private final Map<Object, Way> calmWays = new HashMap<>();
   private final Set<Candidate> started = new HashSet<>();
   private final Set<String> linesTried = new HashSet<>();
   private final Map<Candidate, Set<Need>> serves = new HashMap<>();
@@ -131,6 +133,9 @@ final class Selection {
             ways.forEach(
                 (way, depth) -> {
                   String place = siteOf(site).place();
+                  if (!candidate.hammers) {
+                    calmWays.putIfAbsent(List.of(place, way.afterAny()), way);
+                  }
                   Stream.of(List.of(place, way), List.of(place, way.guards()))
                       .forEach(
                           key ->
@@ -162,7 +167,12 @@ final class Selection {
     }
     requireNonNull(candidate.visit.ways.get(site))
         .forEach(
-            (way, depth) -> {
+            (seen, depth) -> {
+              // What comes just before a stress test's call makes no new way.
+              Way way =
+                  candidate.hammers
+                      ? calmWays.getOrDefault(List.of(place, seen.afterAny()), seen)
+                      : seen;
               Need need = needOf(site, Round.WAYS, List.of(place, way));
               waysOfSite.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(need);
               offerIfDeep(candidate, site, depth, Round.WAYS, List.of(place, way));

@@ -14,6 +14,7 @@ import dev.swaprace.model.Verdict;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,7 @@ class ExplorerTest {
     ScenarioReport report =
         Search.run(
             Races.definition(body, "reach=contents", "moves=symlink,restore,toggle"),
-            turn,
+            () -> turn,
             Progress.NONE);
     turn.keep(report);
     return report;
@@ -168,7 +169,7 @@ class ExplorerTest {
         Search.run(
             Races.definition(
                 looksBeforeASafeWrite(1), "reach=contents", "moves=symlink,restore,toggle"),
-            cut,
+            () -> cut,
             (done, planned, errors) -> false));
 
     assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules())
@@ -195,5 +196,34 @@ class ExplorerTest {
     assertThat(Races.harms(Races.search(body, "reach=contents"))).contains("error overwrite");
     assertThat(Races.harms(Races.search(body, "reach=contents", "depth=1")))
         .doesNotContain("error overwrite");
+  }
+
+  /** Each name says which of two looks its file gets before the write. */
+  private static int firstSwapsOf(String... names) {
+    Scenario.Body body =
+        box -> {
+          List<Path> files = new ArrayList<>();
+          for (String name : names) {
+            files.add(box.file(name, ""));
+          }
+          box.race(
+              () -> {
+                for (Path file : files) {
+                  if (file.getFileName().toString().contains("a")) {
+                    Files.isSymbolicLink(file);
+                  }
+                  if (file.getFileName().toString().contains("b")) {
+                    Files.isSymbolicLink(file);
+                  }
+                  Files.writeString(file, "new");
+                }
+              });
+        };
+    return inTurn(new SuiteMemory(true, true, site -> true), true, body).schedules();
+  }
+
+  @Test
+  void aLineThatFollowsLinksGetsASwapForEachCheckAndNotForEachMixture() {
+    assertThat(firstSwapsOf("a", "b", "ab")).isEqualTo(2);
   }
 }

@@ -1,0 +1,96 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tests that wait for a lock, or hammer on a file, cost the search little. */
+@Tag("slow")
+class WaitingTestsIT {
+  @TempDir Path place;
+
+  @Test
+  void aRunThatWaitsForEverEndsWithoutItsRunnerAndItsRetriesAreNotAttacked() throws Exception {
+    try (ServerSocketChannel counter = ServerSocketChannel.open()) {
+      counter.bind(new InetSocketAddress("127.0.0.1", 0), 1000).configureBlocking(false);
+      PythonProject project = new PythonProject(place);
+      project
+          .user
+          .file(
+              "lib.py",
+              """
+              import os, time
+              def lock(path):
+                  while True:
+                      try:
+                          os.makedirs(os.path.dirname(path), exist_ok=True)
+                          return os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
+                      except OSError:
+                          time.sleep(0.002)
+              """)
+          .file(
+              "test_lib.py",
+              """
+              import lib, socket
+              socket.create_connection(("127.0.0.1", %d)).close()
+              def test_lock(tmp_path):
+                  lib.lock(str(tmp_path / "a" / "b" / "lock"))
+              """
+                  .formatted(counter.socket().getLocalPort()));
+      User.Result result =
+          project
+              .swaprace(
+                  "test",
+                  "--follows-links",
+                  "**",
+                  "--jobs",
+                  "1",
+                  "--timeout",
+                  "500ms",
+                  "--",
+                  project.pytest)
+              .expect(0);
+      assertThat(result.scenario().schedules()).isLessThan(60);
+      int starts = 0;
+      for (SocketChannel start; (start = counter.accept()) != null; starts++) {
+        start.close();
+      }
+      assertThat(starts).as("the starts of pytest").isBetween(2, 3);
+    }
+  }
+
+  @Test
+  void aStressTestIsNotRacedForALineThatACalmOneReaches() throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file(
+            "lib.py",
+            """
+            import os
+            def touch(path, times):
+                for _ in range(times):
+                    os.close(os.open(path, os.O_WRONLY | os.O_NOFOLLOW))
+            """)
+        .file(
+            "test_lib.py",
+            """
+            import lib
+            def test_calm(tmp_path):
+                (tmp_path / "f").touch()
+                lib.touch(tmp_path / "f", 1)
+            def test_stress(tmp_path):
+                (tmp_path / "f").touch()
+                lib.touch(tmp_path / "f", 100)
+            """);
+    assertThat(project.test().expect(0).scenario().coverage().suite().episodes().toString())
+        .contains("test_calm")
+        .doesNotContain("test_stress");
+  }
+}
