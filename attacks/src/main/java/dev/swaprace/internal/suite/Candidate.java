@@ -76,8 +76,12 @@ final class Candidate {
         .collect(toSet());
   }
 
+  boolean isSlow() {
+    return slowness() > 2;
+  }
+
   boolean isDear() {
-    return slowness() > 2 || cost() > DEAR;
+    return isSlow() || cost() > DEAR;
   }
 
   EpisodeRun.Wanted wanted() {

@@ -6,7 +6,6 @@ import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.driver.Script;
 import dev.swaprace.internal.explore.SuiteMemory;
-import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Finding;
@@ -47,7 +46,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Search episodes one after another, in one sandbox and with one test runner for as long as that
+ * Search episodes one after another, in one sandbox and with each test runner for as long as that
  * serves.
  */
 final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
@@ -112,20 +111,18 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   private final Options options;
-  private final String reports;
+
   private ProjectCode code;
   private final Workspace workspace;
-  private final Binaries binaries = new Binaries();
+  private final KeptRunners runners;
   private final Set<String> inBuildsTmp = new HashSet<>();
 
   private @Nullable Candidate candidate;
-  private @Nullable TestRunner runner;
-  private @Nullable Inputs inputs;
-  private volatile String runs = "";
+  private KeptRunners.@Nullable Kept current;
   private Map<String, SiteReach> clean = Map.of();
   private Visited visited = new Visited();
   private Duration usual = Duration.ZERO;
-  private Duration coldest = Duration.ZERO;
+
   private int passes;
   private boolean wasFresh;
   private boolean onlyWhenFresh;
@@ -133,8 +130,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   EpisodeSearch(SuiteOptions suite, ProjectCode code) {
     this.code = code;
     options = suite.ofEpisode();
-    reports = suite.reports();
     workspace = new Workspace(options);
+    runners = new KeptRunners(workspace, suite);
     try {
       suite.requireConfinement(workspace);
     } catch (RuntimeException e) {
@@ -171,13 +168,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     return workspace.isOpen() && workspace.lane(0).boundary().hasRefusedSocket();
   }
 
-  /** Say whether a test can run with no new runner. */
-  boolean isReadyFor(TestCase test) {
-    return runs.startsWith(test.runner());
+  /** Say how long it took to start a test's runner; or nothing, if the test needs a new one. */
+  Optional<Duration> startOf(TestCase test) {
+    return runners.startOf(test);
   }
 
-  void endRunner() {
-    Optional.ofNullable(runner).ifPresent(TestRunner::close);
+  void endRunners() {
+    runners.endAll();
   }
 
   /**
@@ -199,7 +196,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
               return report;
             });
     SuiteMemory.Turn kept = attempts.get(result.report());
-    Inputs read = requireNonNull(inputs);
+    Inputs read = requireNonNull(current).inputs;
     Set<String> used = visited.named();
     return new Searched(
         kept != null && result.end() == End.WHOLE && kept.hasMore()
@@ -253,16 +250,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   private TestRunner runnerFor(TestCase test) {
-    boolean inBuilds = inBuildsTmp.contains(test.id());
-    if (runner == null || !runs.equals(test.runner() + inBuilds)) {
-      endRunner();
-      inputs = new Inputs(workspace.directory(), reports);
-      workspace.lane(0).boundary().recordIn(inputs);
-      runner = test.process().adapter().runner(binaries, inBuilds);
-      runs = test.runner() + inBuilds;
-      coldest = Duration.ZERO;
-    }
-    return runner;
+    current = runners.of(test, inBuildsTmp.contains(test.id()));
+    return current.runner;
   }
 
   private boolean lacksSites(Result result) {
@@ -276,7 +265,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     onlyWhenFresh = false;
     passes = 0;
     usual = Duration.ofMillis(requireNonNull(candidate).millis);
-    wasFresh = requireNonNull(runner).isFresh();
+    wasFresh = requireNonNull(current).runner.isFresh();
     long start = System.nanoTime();
     try {
       ScenarioReport report = untilSetUp(definition, search);
@@ -309,7 +298,8 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   @Override
   public void play(Run run, Targets targets, Script script) {
     Candidate chosen = requireNonNull(candidate);
-    TestRunner host = requireNonNull(runner);
+    KeptRunners.Kept kept = requireNonNull(current);
+    TestRunner host = kept.runner;
     targets.whenRestarted(host::close);
     if (onlyWhenFresh) {
       host.close();
@@ -322,7 +312,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     if (run.isClean() && (starts || !options.has(Option.TIMEOUT))) {
       timeout = timeout.plus(START_UP);
     } else if (starts) {
-      timeout = timeout.plus(LEAST).plus(coldest.multipliedBy(2));
+      timeout = timeout.plus(LEAST).plus(kept.coldest.multipliedBy(2));
     }
     EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout);
     long start = System.nanoTime();
@@ -352,7 +342,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       clean = reached;
       Duration took = Duration.ofNanos(System.nanoTime() - start);
       usual = fresh && host.livesOn() ? usual : took;
-      coldest = Collections.max(List.of(coldest, took));
+      kept.coldest = Collections.max(List.of(kept.coldest, took));
     } else if (end.succeeded() && !fresh && passes > 0) {
       // The whole episode comes only once in a runner's life, as when a module is imported.
       onlyWhenFresh = true;
@@ -411,8 +401,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   @Override
   public void close() {
-    endRunner();
-    binaries.close();
+    runners.close();
     workspace.close();
   }
 }

@@ -46,6 +46,8 @@ final class Jobs implements AutoCloseable {
 
   private static final Duration FOR_EVER = Duration.ofDays(3650);
 
+  private static final Duration SLOW_START = Duration.ofSeconds(3);
+
   private final int count;
   private final Supplier<EpisodeSearch> start;
   private final List<Job> jobs;
@@ -78,9 +80,12 @@ final class Jobs implements AutoCloseable {
       return own;
     }
 
-    private boolean isReadyFor(Task task) {
-      EpisodeSearch own = search;
-      return own != null && own.isReadyFor(task.test());
+    private Optional<Duration> startOf(Task next) {
+      return Optional.ofNullable(search).flatMap(own -> own.startOf(next.test()));
+    }
+
+    private boolean isReadyFor(Task next) {
+      return startOf(next).isPresent();
     }
 
     /** Wait until no earlier task has anything in common with this job's. */
@@ -126,7 +131,7 @@ final class Jobs implements AutoCloseable {
           } else if (!hadCompany || !failed.test(result)) {
             return result;
           }
-          own.endRunner();
+          own.endRunners();
         } finally {
           left.incrementAndGet();
           machine.readLock().unlock();
@@ -136,7 +141,7 @@ final class Jobs implements AutoCloseable {
       machine.writeLock().lock();
       try {
         if (lastAlone != null && !equals(lastAlone)) {
-          lastAlone.search().endRunner();
+          lastAlone.search().endRunners();
         }
         lastAlone = this;
         own.besideOthers(false);
@@ -239,7 +244,8 @@ final class Jobs implements AutoCloseable {
       taken.addAll(task.shares());
     }
     if (ready.isEmpty()) {
-      return Optional.of(waiting.get(0));
+      return Optional.of(waiting.get(0))
+          .filter(task -> job.isReadyFor(task) || !isSlowToStart(task));
     }
     return ready.stream()
         .filter(job::isReadyFor)
@@ -249,6 +255,15 @@ final class Jobs implements AutoCloseable {
                 ready.stream()
                     .filter(task -> idle.stream().noneMatch(other -> other.isReadyFor(task)))
                     .findFirst());
+  }
+
+  /**
+   * Those behind such a task would wait longer for a second runner than for the one that there is.
+   */
+  private boolean isSlowToStart(Task task) {
+    return jobs.stream()
+        .flatMap(job -> job.startOf(task).stream())
+        .anyMatch(start -> start.compareTo(SLOW_START) > 0);
   }
 
   @Override

@@ -230,7 +230,15 @@ final class Selection {
     return need.tries < (need.round == Round.LINES ? TRIES_FOR_A_LINE : TRIES)
         && !tried.contains(candidate)
         && !setAside.containsKey(candidate.test.name())
-        && !(need.round == Round.FIRST_SWAPS && started.contains(candidate));
+        && !(need.round == Round.FIRST_SWAPS && started.contains(candidate))
+        && !canWait(need, candidate);
+  }
+
+  /** Once a line has had a swap, a slow test need not pay for its clean runs in two rounds. */
+  private boolean canWait(Need need, Candidate candidate) {
+    return need.round == Round.FIRST_SWAPS
+        && candidate.isSlow()
+        && linesTried.contains(lineOf(need.sites.iterator().next()));
   }
 
   /**
@@ -349,7 +357,7 @@ final class Selection {
   synchronized boolean isNeeded(Candidate candidate, Round round) {
     return !setAside.containsKey(candidate.test.name())
         && requireNonNull(serves.get(candidate)).stream()
-            .anyMatch(need -> need.round == round && isOpen(need));
+            .anyMatch(need -> need.round == round && isOpen(need) && !canWait(need, candidate));
   }
 
   /** List the episodes that could be searched. */

@@ -6,11 +6,14 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Tests that wait for a lock, or hammer on a file, cost the search little. */
+/** Tests that wait for a lock, hammer on a file or are slow to load cost the search little. */
 @Tag("slow")
 class WaitingTestsIT {
   @TempDir Path place;
@@ -92,5 +95,31 @@ class WaitingTestsIT {
     assertThat(project.test().expect(0).scenario().coverage().suite().episodes().toString())
         .contains("test_calm")
         .doesNotContain("test_stress");
+  }
+
+  /** The first fails if its file is loaded twice, and the second if two runners live at once. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "open(scratch + '/' + __name__, 'x').close()",
+        "held = socket.socket(socket.AF_UNIX); held.bind(chr(0) + scratch[-90:])"
+      })
+  void aRunnerIsKeptForTheNextRoundUnlessItMayHoldAPort(String atImport) throws Exception {
+    PythonProject project = new PythonProject(place);
+    for (String name : List.of("a", "b")) {
+      project
+          .user
+          .file(name + ".py", "import os\n" + PythonProject.writer("save", true))
+          .file(
+              "test_" + name + ".py",
+              """
+              import os, socket
+              scratch = os.environ.get("SWAPRACE_TEST_SCRATCH")
+              if scratch: %s
+              """
+                      .formatted(atImport)
+                  + PythonProject.tests(name, "save"));
+    }
+    assertThat(project.test("--jobs", "1").expect(0).out()).contains("Raced 4 of the 4 lines");
   }
 }

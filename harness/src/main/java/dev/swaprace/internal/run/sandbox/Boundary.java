@@ -53,6 +53,7 @@ public final class Boundary implements Confinement {
   private @Nullable Inputs inputs;
   private volatile boolean refusesSockets;
   private volatile boolean refusedSocket;
+  private volatile boolean gaveSocket;
 
   Boundary(Layout layout, CleanChanges clean) {
     this.clean = clean;
@@ -104,10 +105,17 @@ public final class Boundary implements Confinement {
     return refusedSocket;
   }
 
+  /** Say whether any program has ever had such a socket. */
+  public boolean hasGivenSocket() {
+    return gaveSocket;
+  }
+
   @Override
   public boolean admitsSharedSocket() {
     if (refusesSockets) {
       refusedSocket = true;
+    } else {
+      gaveSocket = true;
     }
     return !refusesSockets;
   }

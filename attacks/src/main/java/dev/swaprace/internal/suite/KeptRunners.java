@@ -1,0 +1,104 @@
+package dev.swaprace.internal.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.swaprace.internal.intercept.stack.Binaries;
+import dev.swaprace.internal.run.sandbox.Boundary;
+import dev.swaprace.internal.run.sandbox.Inputs;
+import dev.swaprace.internal.run.sandbox.Workspace;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestRunner;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keep the test runners of one sandbox alive. Each round comes back to the same files of tests, and
+ * to load one can take longer than all its searches.
+ */
+final class KeptRunners implements AutoCloseable {
+  /** So many are shared among all jobs, since each takes its memory. */
+  private static final int IN_ALL = 8;
+
+  /** Hold one, with what has been learnt of it. */
+  static final class Kept {
+    final TestRunner runner;
+    final Inputs inputs;
+
+    /** The time of its slowest clean run, which may be the one that started it. */
+    volatile Duration coldest = Duration.ZERO;
+
+    private Kept(TestRunner runner, Inputs inputs) {
+      this.runner = runner;
+      this.inputs = inputs;
+    }
+  }
+
+  private record Key(String runner, boolean inBuildsTmp) {}
+
+  private final Workspace workspace;
+  private final String reports;
+  private final int most;
+  private final Binaries binaries = new Binaries();
+
+  /** The one that was used last comes last. */
+  private final Map<Key, Kept> kept = new LinkedHashMap<>();
+
+  KeptRunners(Workspace workspace, SuiteOptions suite) {
+    this.workspace = workspace;
+    reports = suite.reports();
+    most = Math.max(1, IN_ALL / suite.jobs());
+  }
+
+  /** Say how long it took to start a test's runner, if that is kept. */
+  synchronized Optional<Duration> startOf(TestCase test) {
+    return kept.entrySet().stream()
+        .filter(each -> each.getKey().runner().equals(test.runner()))
+        .map(each -> each.getValue().coldest)
+        .findFirst();
+  }
+
+  /** Give a test's runner, and have all that is read from now on put down to it. */
+  Kept of(TestCase test, boolean inBuildsTmp) {
+    Key key = new Key(test.runner(), inBuildsTmp);
+    Kept own = take(key);
+    if (own == null) {
+      own =
+          new Kept(
+              test.process().adapter().runner(binaries, inBuildsTmp),
+              new Inputs(workspace.directory(), reports));
+    }
+    Boundary boundary = workspace.lane(0).boundary();
+    // A runner that has had a port may still hold it.
+    keepAtMost(boundary.hasGivenSocket() ? 0 : most - 1).forEach(other -> other.runner.close());
+    synchronized (this) {
+      kept.put(key, own);
+    }
+    boundary.recordIn(own.inputs);
+    return own;
+  }
+
+  private synchronized @Nullable Kept take(Key key) {
+    return kept.remove(key);
+  }
+
+  /** Forget the oldest, and list them. */
+  private synchronized List<Kept> keepAtMost(int count) {
+    List<Key> oldest = kept.keySet().stream().limit(Math.max(0, kept.size() - count)).toList();
+    return oldest.stream().map(key -> requireNonNull(kept.remove(key))).toList();
+  }
+
+  /** End their processes. */
+  void endAll() {
+    keepAtMost(0).forEach(each -> each.runner.close());
+  }
+
+  @Override
+  public void close() {
+    endAll();
+    binaries.close();
+  }
+}
