@@ -27,6 +27,10 @@ final class Retries {
 
   /** Take the run's next call, and whether that comes upon a move. */
   Turn next(Call call, boolean meetsMove) {
+    // With no line, a fallback looks like a retry.
+    if (!call.site().hasLine()) {
+      return Turn.ALL;
+    }
     Object attempt = Places.asTry(call);
     boolean isNewCode = made.add(attempt) && !places.hasTry(attempt);
     boolean wasOver = startedOver;

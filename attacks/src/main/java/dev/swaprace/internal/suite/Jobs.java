@@ -45,7 +45,6 @@ final class Jobs implements AutoCloseable {
   record Task(Set<String> shares, TestCase test, boolean dear, Consumer<Job> work) {}
 
   private static final Duration FOR_EVER = Duration.ofDays(3650);
-
   private static final Duration SLOW_START = Duration.ofSeconds(3);
 
   private final int count;

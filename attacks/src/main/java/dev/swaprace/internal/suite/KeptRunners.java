@@ -91,9 +91,13 @@ final class KeptRunners implements AutoCloseable {
     return oldest.stream().map(key -> requireNonNull(kept.remove(key))).toList();
   }
 
-  /** End their processes. */
+  private synchronized List<Kept> all() {
+    return List.copyOf(kept.values());
+  }
+
+  /** End their processes. A later run starts another. */
   void endAll() {
-    keepAtMost(0).forEach(each -> each.runner.close());
+    all().forEach(each -> each.runner.close());
   }
 
   @Override

@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Make a waiting call that only looks at the private copy in its program's place, which costs a
- * fifth of a {@link Detours detour}. A call that can change something is never made here.
+ * Make a waiting call that only looks at the private copy in its program's place, which spares it a
+ * {@link Detours detour}. A call that can change something is never made here.
  */
 final class CopyReads {
   private static final Set<Flag> OF_A_READ = Set.of(Flag.DIRECTORY, Flag.NOFOLLOW, Flag.NONBLOCK);
