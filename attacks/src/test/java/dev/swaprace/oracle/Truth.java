@@ -41,9 +41,10 @@ final class Truth {
    * @param uses what the program did to that thing, or through it
    * @param way how far it had come at each call
    * @param through the same, for the calls that went through a link to the copy
+   * @param stumbled whether it ended at an rmdir of a link, which fails though nothing has checked
    */
   private record Outcome(
-      Set<String> uses, boolean succeeded, Set<String> way, Set<String> through) {
+      Set<String> uses, boolean succeeded, Set<String> way, Set<String> through, boolean stumbled) {
     boolean getsTo(BruteForce.Harm harm) {
       return uses.contains(harm.what())
           || (!Set.of("read", "write").contains(harm.what()) && through.contains(harm.position()));
@@ -164,7 +165,7 @@ final class Truth {
   }
 
   private static boolean keepsOut(Outcome hostile, Outcome real, BruteForce.Harm harm) {
-    if (hostile.getsTo(harm)) {
+    if (hostile.getsTo(harm) || hostile.stumbled()) {
       return false;
     }
     if (hostile.uses().isEmpty() && real.uses().isEmpty()) {
@@ -226,13 +227,21 @@ final class Truth {
     try {
       execution[0].run();
     } catch (Execution.Refusal | Kernel.Failure refused) {
-      return new Outcome(uses, false, way, through);
+      return new Outcome(uses, false, way, through, false);
     }
     ModelKernel.Node out = kernel.at(BASE + "/granted/out");
     if (out != null && (out == placed[0] || out.type == Kernel.Type.LINK)) {
       uses.add("publish");
     }
-    return new Outcome(uses, true, way, through);
+    return new Outcome(
+        uses,
+        true,
+        way,
+        through,
+        thing == Thing.LINK_TO_COPY
+            && name.equals("f")
+            && program.use() == Program.Use.RMDIR
+            && execution[0].position().equals("fallback" + Kernel.Failure.ENOTDIR));
   }
 
   /** Put a thing at a name, and give the file or directory that the program then gets at. */

@@ -167,18 +167,25 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
 
   /** Say whether the carrier is a link to a file or to a directory, if it leads to either. */
   Optional<Kind> decoyKind() {
-    if (!(State.of(carrier) instanceof State.Link link)) {
+    State state = State.of(carrier);
+    if (!(state instanceof State.Link) && state != State.Plain.ANY_LINK) {
       return Optional.empty();
     }
-    Recipe recipe = link.recipe();
+    Recipe recipe = state instanceof State.Link link ? link.recipe() : Recipe.of(Decoy.MIRROR);
     Recipe.Shape top = recipe.fits().get(".");
     if (top == Recipe.Shape.DIRECTORY
         || recipe.fits().keySet().stream().anyMatch(name -> !name.equals("."))) {
       return Optional.of(Kind.DIRECTORY);
     }
-    return top == Recipe.Shape.FILE || (top == null && recipe.base() == Decoy.FILE)
-        ? Optional.of(Kind.FILE)
-        : Optional.of(Kind.DIRECTORY).filter(kind -> top == null && recipe.base() == Decoy.EMPTY);
+    if (top != null) {
+      return Optional.of(Kind.FILE).filter(kind -> top == Recipe.Shape.FILE);
+    }
+    return switch (recipe.base()) {
+      case FILE -> Optional.of(Kind.FILE);
+      case EMPTY -> Optional.of(Kind.DIRECTORY);
+      case MIRROR -> Optional.of(carrier.was()).filter(Set.of(Kind.FILE, Kind.DIRECTORY)::contains);
+      default -> Optional.empty();
+    };
   }
 
   /** Say whether the target takes an entry for a directory or for a file. */

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.judge;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
@@ -16,8 +17,10 @@ import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Operation;
+import dev.swaprace.model.Role;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +35,9 @@ import java.util.stream.Stream;
  * @param unfit the moves whose call came, and that could not be made
  * @param passed a hash of each stack whose call got at a decoy and harmed it
  * @param waved a hash of each look that met a move, with its entry, if harm through it followed
- * @param lines a hash of each line that made a call, with its callers and the entry
+ * @param lines a hash of each line that made a call, with its callers and the entry, in order
+ * @param stumbles for each linked entry, the line of its last call, if that is a change which
+ *     failed
  * @param stoppers for each moved entry, the call most likely to have told it from the real thing
  */
 record Effects(
@@ -42,6 +47,7 @@ record Effects(
     Set<Integer> passed,
     Set<Integer> waved,
     Set<Integer> lines,
+    Map<EntryName, Integer> stumbles,
     boolean succeeded,
     int exitCode,
     Map<EntryName, Guard> stoppers) {
@@ -92,7 +98,8 @@ record Effects(
         hits,
         passed(run),
         waved(run),
-        run.trace().stream().map(Effects::line).collect(toSet()),
+        run.trace().stream().map(Effects::line).collect(toCollection(LinkedHashSet::new)),
+        stumbles(run),
         run.ending().succeeded(),
         run.ending().exitCode(),
         stoppers);
@@ -106,6 +113,22 @@ record Effects(
   private static int line(Call call) {
     Site site = call.site();
     return Objects.hash(site.hasLine() ? site.own() : site.key(), call.subject().name());
+  }
+
+  private static Map<EntryName, Integer> stumbles(RunResult run) {
+    Map<EntryName, Integer> stumbles = new HashMap<>();
+    for (Call call : run.trace()) {
+      boolean fails =
+          call.failed() && Set.of(Operation.RMDIR, Operation.RENAME).contains(call.operation());
+      for (Step step : call.steps()) {
+        if (step.isAttackersLink()) {
+          stumbles.compute(
+              step.entry(),
+              (entry, earlier) -> fails && step.role() == Role.LEAF ? line(call) : null);
+        }
+      }
+    }
+    return stumbles;
   }
 
   /** To remove or replace the entry itself would have done the same to a link, and no harm. */
@@ -243,5 +266,18 @@ record Effects(
   boolean fallsShortOf(Effects other) {
     return (other.succeeded && (!succeeded || exitCode != other.exitCode))
         || !lines.containsAll(other.lines);
+  }
+
+  /**
+   * Say whether it went the way of another run until it tried to remove or replace a link as if
+   * that were a directory. It is then the kernel that has stopped it, and no check.
+   */
+  boolean onlyStumbles(EntryName entry, Effects other) {
+    Integer line = stumbles.get(entry);
+    return line != null
+        && other.lines.contains(line)
+        && other.lines.stream()
+            .takeWhile(earlier -> !earlier.equals(line))
+            .allMatch(lines::contains);
   }
 }

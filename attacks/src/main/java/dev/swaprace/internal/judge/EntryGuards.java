@@ -128,6 +128,7 @@ final class EntryGuards {
                     // No move is made among the decoys, so it may be another move that tells the
                     // two apart.
                     .filter(real -> Collections.disjoint(hostile.unfit(), real.fired()))
+                    .filter(real -> !hostile.onlyStumbles(pair.move().entry(), real))
                     .filter(real -> differ(pair.move(), attack.harm(), hostile, real))
                     .isPresent());
   }

@@ -10,6 +10,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.Races;
+import dev.swaprace.Swap;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Cause;
@@ -18,6 +19,7 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Operation;
 import dev.swaprace.model.Severity;
 import dev.swaprace.model.Timing;
 import dev.swaprace.model.Verdict;
@@ -262,6 +264,63 @@ class FlawsTest {
     assertThat(flaws(report)).containsExactly(OPEN_WINDOW);
     assertThat(guard(causes(report).get(0))).isEqualTo("none");
     assertThat(report.verdict()).isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void aRenameThatFailsOnALinkIsNoGuard() {
+    ScenarioReport report =
+        search(
+            root -> {
+              File done = root.resolve("done").toFile();
+              Files.createDirectory(root.resolve("staged"));
+              if (!done.isFile() && root.resolve("staged").toFile().renameTo(done)) {
+                Files.writeString(root.resolve("done/marker"), "new", CREATE_NEW);
+              }
+            },
+            "follows-links=**",
+            "trust=staged",
+            "trust=*/*");
+    assertThat(flaws(report)).containsExactly(OPEN_WINDOW);
+  }
+
+  @Test
+  void aGuardBeforeARenameThatWouldFailIsAGuard() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Files.createDirectory(root.resolve("staged"));
+              try {
+                refuseLink(root.resolve("d"));
+                Files.writeString(root.resolve("d/f"), "new", NOFOLLOW_LINKS);
+              } finally {
+                root.resolve("staged").toFile().renameTo(root.resolve("d").toFile());
+              }
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
+    assertThat(guard(causes(report).get(0))).isEqualTo("refuseLink");
+  }
+
+  @Test
+  void aWalkThatEntersLinkedDirectoriesHasNoHoleInItsGuardOfFiles() {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              box.file("f", "text");
+              File entry = box.root().resolve("f").toFile();
+              box.race(
+                  Swap.move("toggle", "directory", "f")
+                      .before(Operation.STAT, "f")
+                      .then(Swap.swap("f").before(Operation.OPEN, "f")),
+                  () -> {
+                    if (entry.isDirectory()) {
+                      entry.list();
+                    } else if (!Files.isSymbolicLink(entry.toPath())) {
+                      Files.readString(entry.toPath());
+                    }
+                  });
+            });
+    assertThat(flaws(report)).containsExactly(FOLLOWS_LINKS);
   }
 
   @Test
