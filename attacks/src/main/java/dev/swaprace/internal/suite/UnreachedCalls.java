@@ -2,19 +2,14 @@ package dev.swaprace.internal.suite;
 
 import dev.swaprace.internal.intercept.jvm.TestCode;
 import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.model.call.Resolver;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Suite;
-import dev.swaprace.internal.run.sandbox.Fixture;
-import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.targets.suite.BuildOutput;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,8 +20,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.Handle;
@@ -49,7 +42,6 @@ final class UnreachedCalls {
   private static final Pattern OUTPUT =
       Pattern.compile(".*/(target/classes|build/classes/\\w+/main)");
   private static final int MAX_DEPTH = 7;
-  private static final int MAJOR_VERSION = 7;
 
   private final Survey survey;
   private final Predicate<Site> wanted;
@@ -100,29 +92,14 @@ final class UnreachedCalls {
 
   private void scan(String place) {
     try {
-      if (new File(place).isFile()) {
-        try (ZipFile jar = new ZipFile(place)) {
-          for (ZipEntry entry : Collections.list(jar.entries())) {
-            if (counts(entry.getName(), place)) {
-              read(jar.getInputStream(entry).readAllBytes());
-            }
-          }
-        }
-      } else {
-        for (String name :
-            Trees.survey(Resolver.realPath(place), Fixture.MAX_ENTRIES * 10).keySet()) {
-          if (counts(name, place)) {
-            read(Files.readAllBytes(Path.of(place, name)));
-          }
-        }
-      }
+      BuildOutput.read(place, file -> counts(file, place), (file, bytes) -> read(bytes));
     } catch (IOException | RuntimeException e) {
       unreadable.add(place);
     }
   }
 
   private boolean counts(String file, String place) {
-    String name = file.replaceFirst("\\.class$", "").replace('/', '.');
+    String name = BuildOutput.className(file);
     boolean builtHere = TestCode.isBuiltHere(place);
     return file.endsWith(".class")
         && !TestCode.holds(name, place, builtHere)
@@ -130,10 +107,8 @@ final class UnreachedCalls {
         && scanned.add(name);
   }
 
-  /** ASM refuses class files that are newer than itself, though it needs nothing new for this. */
   private void read(byte[] bytes) {
-    bytes[MAJOR_VERSION] = (byte) Math.min(bytes[MAJOR_VERSION], Opcodes.V17);
-    ClassReader reader = new ClassReader(bytes);
+    ClassReader reader = BuildOutput.reader(bytes);
     String type = reader.getClassName().replace('/', '.');
     reader.accept(
         new ClassVisitor(Opcodes.ASM9) {

@@ -1,6 +1,5 @@
 package dev.swaprace.internal.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -8,7 +7,6 @@ import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Trees;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Timing;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,23 +51,7 @@ class EveryLineIT {
   }
 
   private User.Result junit(String source) throws Exception {
-    String libraries =
-        User.installed("libraries/junit-4.13.1.jar")
-            + ":"
-            + Stream.of(new File(User.installed("swaprace/lib")).listFiles())
-                .map(File::getPath)
-                .filter(jar -> jar.contains("/hamcrest"))
-                .collect(joining(":"));
-    user.compile("StoreTest", libraries, source);
-    Path tests = Files.createDirectories(place.resolve("target/test-classes"));
-    Files.move(place.resolve("classes/StoreTest.class"), tests.resolve("StoreTest.class"));
-    return test(
-        List.of(),
-        "java",
-        "-cp",
-        "target/test-classes:classes:" + libraries,
-        "org.junit.runner.JUnitCore",
-        "StoreTest");
+    return test(List.of(), user.compileStoreTest(source));
   }
 
   private static List<String> failing(User.Result result) {

@@ -3,6 +3,7 @@ package dev.swaprace.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,43 @@ class TempNamesIT {
                 .swaprace("test", "--follows-links", "**", "--fail-fast", "--", project.pytest)
                 .expect(exit)
                 .out())
+        .contains(exit == 0 ? "Raced 2 of the 2 lines" : "uses what the attacker has made");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          0 | given
+          1 | Store.place("app")
+          """)
+  void onTheJvmOnlyTheMethodsThatATestUsesCount(int exit, String argument) throws Exception {
+    User user = new User(place);
+    String source =
+        """
+        class Store {
+          static File place(String name) { return new File(System.getProperty("java.io.tmpdir"), name); }
+          static void save(File directory) throws IOException {
+            directory.mkdirs();
+            new FileOutputStream(new File(directory, "data")).close();
+          }
+        }
+        public class StoreTest {
+          @org.junit.Test public void saves() throws IOException {
+            File given = new File(System.getProperty("java.io.tmpdir"), "app");
+            Store.save(%s);
+            org.junit.Assert.assertTrue(new File(given, "data").delete() && given.delete());
+          }
+        }
+        """
+            .formatted(argument);
+    String[] arguments =
+        Stream.concat(
+                Stream.of("test", "--follows-links", "**", "--fail-fast", "--"),
+                Stream.of(user.compileStoreTest(source)))
+            .toArray(String[]::new);
+    assertThat(user.swaprace(arguments).expect(exit).out())
         .contains(exit == 0 ? "Raced 2 of the 2 lines" : "uses what the attacker has made");
   }
 }

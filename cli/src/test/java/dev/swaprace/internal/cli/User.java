@@ -183,6 +183,30 @@ final class User {
     return this;
   }
 
+  /**
+   * Compile the JUnit 4 class StoreTest with the code that it tests, and give the command to run
+   * it.
+   */
+  String[] compileStoreTest(String source) throws IOException {
+    String libraries =
+        installed("libraries/junit-4.13.1.jar")
+            + ":"
+            + Stream.of(new File(installed("swaprace/lib")).listFiles())
+                .map(File::getPath)
+                .filter(jar -> jar.contains("/hamcrest"))
+                .collect(Collectors.joining(":"));
+    compile("StoreTest", libraries, source);
+    Path tests = Files.createDirectories(home.resolve("target/test-classes"));
+    Files.move(home.resolve("classes/StoreTest.class"), tests.resolve("StoreTest.class"));
+    return new String[] {
+      "java",
+      "-cp",
+      "target/test-classes:classes:" + libraries,
+      "org.junit.runner.JUnitCore",
+      "StoreTest"
+    };
+  }
+
   Process start(String... arguments) throws IOException {
     return start(installed("swaprace/bin/swaprace"), List.of(arguments));
   }

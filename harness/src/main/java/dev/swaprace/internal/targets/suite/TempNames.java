@@ -9,14 +9,18 @@ import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.model.Kind;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tell a fixed name in the temp directory that a test has chosen from one that production code has.
- * Only the latter is a fault. No call shows who has built a path, so this reads the sources, and in
+ * Only the latter is a fault. No call shows who has built a path, so this reads the code, and in
  * any doubt the name is production code's.
  */
 final class TempNames {
@@ -31,8 +35,11 @@ final class TempNames {
           "(?i)te?mp[-_]?(dir|file|folder|path|root|nam)|mktemp|temporary(dir|file)|runtime_?dir"
               + "|[\"'`](/var)?/tmp|[\"'](te?mp[y-]?)[\"']|P_tmp");
 
+  private static final Pattern JVM_TEST = Pattern.compile("([^#]+)#([^\\[(]+)");
+
   private final String here;
   private final Predicate<String> isOthers;
+  private final Map<List<String>, TempAskers> onClassPath = new ConcurrentHashMap<>();
   private @Nullable Boolean projectAsks;
 
   /**
@@ -49,15 +56,40 @@ final class TempNames {
    * @param call the site of a call of production code, whose stack shows the libraries that it uses
    */
   boolean isChosenBy(TestCase test, String name, Site call) {
+    if (!test.process().classPath().isEmpty()) {
+      return isChosenOnTheJvm(test, name, call);
+    }
     String source = test.file().isEmpty() ? null : Fs.smallFile(test.file(), MAX_SOURCE_BYTES);
     return source != null
-        && Pattern.compile("[\"'`/]" + Pattern.quote(name) + "[\"'`/]").matcher(source).find()
-        && ASKS.matcher(source).find()
+        && spellsAndAsks(source, name)
         && call.frames().stream()
             .filter(frame -> !frame.isStandard())
             .map(ProjectCode::path)
             .noneMatch(this::fileAsks)
         && !projectAsks();
+  }
+
+  /** Bytecode shows which methods a test uses, so there the others may ask as they like. */
+  private boolean isChosenOnTheJvm(TestCase test, String name, Site call) {
+    TempAskers askers =
+        onClassPath.computeIfAbsent(
+            test.process().classPath(), places -> new TempAskers(places, ASKS.asPredicate()));
+    Matcher named = JVM_TEST.matcher(test.name());
+    return named.lookingAt()
+        && spellsAndAsks(askers.textsOf(named.group(1)), name)
+        && Stream.of(named.group(2), "<init>")
+            .noneMatch(method -> askers.mayHold(named.group(1), method))
+        && call.own().stream()
+            .allMatch(
+                frame ->
+                    frame.language() == null
+                        && frame.owner() == null
+                        && !askers.mayHold(frame.className(), frame.method()));
+  }
+
+  private static boolean spellsAndAsks(String code, String name) {
+    return Pattern.compile("[\"'`/]" + Pattern.quote(name) + "[\"'`/]").matcher(code).find()
+        && ASKS.matcher(code).find();
   }
 
   private synchronized boolean projectAsks() {
