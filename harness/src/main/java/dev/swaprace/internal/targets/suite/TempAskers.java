@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.intercept.jvm.TestCode;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,30 +25,54 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Find the methods of a JVM project that may hold a temp path which production code has built. They
- * ask for the temp directory, or use a method or a field of one that does. Methods and fields go by
- * their bare names, so that no override is missed.
+ * ask for the temp directory, call a method that holds such a path, or read a field in which one
+ * may have been stored.
  */
 final class TempAskers {
   /** A framework fills this in, where an annotation or a resource has it. */
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w:]*java\\.io\\.tmpdir");
 
+  private static final String CONSTRUCTOR = "<init>";
+
+  private enum Part {
+    METHOD,
+    ARGUMENTS,
+    FIELD
+  }
+
+  /** Name what can hold a path. Classes that inherit from each other share their members. */
+  private record Holder(Part part, String family, String name) {}
+
   private final Predicate<String> asks;
-  private final Map<String, Set<String>> flowsTo = new HashMap<>();
+  private final Map<String, String> relatives = new HashMap<>();
+  private final Map<Holder, Set<Holder>> flowsTo = new HashMap<>();
   private final Map<String, Set<String>> textsOfTests = new HashMap<>();
-  private final Set<String> holders = new HashSet<>();
+  private final Set<Holder> holders = new HashSet<>();
   private boolean inDoubt;
 
   /** Take a class path, and a test for the texts and names that stand for the temp directory. */
   TempAskers(List<String> classPath, Predicate<String> asks) {
     this.asks = asks;
+    Map<ClassReader, Boolean> areTests = new LinkedHashMap<>();
     try {
       for (String place : classPath.stream().filter(TestCode::isBuiltHere).toList()) {
-        BuildOutput.read(place, any -> true, (file, bytes) -> read(place, file, bytes));
+        BuildOutput.read(
+            place,
+            any -> true,
+            (file, bytes) -> {
+              boolean isTests = TestCode.holds(BuildOutput.className(file), place, true);
+              inDoubt |= !isTests && configures(file, new String(bytes, ISO_8859_1));
+              if (file.endsWith(".class")) {
+                areTests.put(BuildOutput.reader(bytes), isTests);
+              }
+            });
       }
+      relate(areTests.keySet());
+      areTests.forEach(this::read);
     } catch (IOException | RuntimeException unreadable) {
       inDoubt = true;
     }
-    Deque<String> waiting = new ArrayDeque<>(holders);
+    Deque<Holder> waiting = new ArrayDeque<>(holders);
     while (!waiting.isEmpty()) {
       flowsTo.getOrDefault(waiting.pop(), Set.of()).stream()
           .filter(holders::add)
@@ -56,69 +82,85 @@ final class TempAskers {
 
   /** Say whether a method may hold such a path. */
   boolean mayHold(String className, String method) {
-    return inDoubt || holders.contains(node(className, method));
+    return inDoubt || holders.contains(holder(Part.METHOD, className.replace('.', '/'), method));
+  }
+
+  /** Say whether any test of a class may be handed one. */
+  boolean mayBeGiven(String testClass) {
+    return mayHold(testClass, CONSTRUCTOR);
   }
 
   /** Give the string constants of a test's class, and the names that it uses, one to a line. */
   String textsOf(String testClass) {
-    return String.join("\n", textsOfTests.getOrDefault(outermost(testClass), Set.of()));
+    return String.join(
+        "\n", textsOfTests.getOrDefault(outermost(testClass.replace('.', '/')), Set.of()));
   }
 
-  private static String outermost(String className) {
-    return className.replaceFirst("\\$.*", "");
+  private static String outermost(String type) {
+    return type.replaceFirst("\\$.*", "");
   }
 
-  private static String node(String className, String method) {
-    return method.startsWith("<") || method.startsWith("lambda$")
-        ? className.replace('/', '.') + "#" + method
-        : method + "()";
+  private boolean configures(String file, String text) {
+    return PLACEHOLDER.matcher(text).find() || (!file.endsWith(".class") && asks.test(text));
   }
 
-  private void read(String place, String file, byte[] bytes) {
-    String type = BuildOutput.className(file);
-    boolean isTests = TestCode.holds(type, place, true);
-    boolean isClass = file.endsWith(".class");
-    if (!isTests) {
-      String text = new String(bytes, ISO_8859_1);
-      inDoubt |= PLACEHOLDER.matcher(text).find() || (!isClass && asks.test(text));
-    }
-    if (isClass) {
-      BuildOutput.reader(bytes)
-          .accept(
-              new ClassVisitor(Opcodes.ASM9) {
-                @Override
-                public MethodVisitor visitMethod(
-                    int access,
-                    String name,
-                    String descriptor,
-                    @Nullable String generic,
-                    String @Nullable [] exceptions) {
-                  // A library may call any method of an object that it is given, and a test
-                  // framework may hand what one method returns to the tests of its class.
-                  if (isTests ? !descriptor.endsWith("V") : (access & Opcodes.ACC_STATIC) == 0) {
-                    flows(node(type, name), node(type, "<init>"));
-                  }
-                  return new Uses(type, node(type, name), isTests);
-                }
-              },
-              ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  private void relate(Set<ClassReader> classes) {
+    Set<String> own = classes.stream().map(ClassReader::getClassName).collect(toSet());
+    for (ClassReader type : classes) {
+      Stream.concat(Stream.of(type.getSuperName()), Stream.of(type.getInterfaces()))
+          .filter(own::contains)
+          .filter(parent -> !familyOf(parent).equals(familyOf(type.getClassName())))
+          .forEach(parent -> relatives.put(familyOf(type.getClassName()), familyOf(parent)));
     }
   }
 
-  private void flows(String from, String to) {
+  private String familyOf(String type) {
+    String relative = relatives.get(type);
+    return relative == null ? type : familyOf(relative);
+  }
+
+  private Holder holder(Part part, String type, String name) {
+    return new Holder(part, name.startsWith("<") ? type : familyOf(type), name);
+  }
+
+  private void read(ClassReader reader, boolean isTests) {
+    String type = reader.getClassName();
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access,
+              String name,
+              String descriptor,
+              @Nullable String generic,
+              String @Nullable [] exceptions) {
+            // A library may call any method of an object that it is given, and a test framework
+            // may hand what one method returns to the tests of its class.
+            if (isTests ? !descriptor.endsWith("V") : (access & Opcodes.ACC_STATIC) == 0) {
+              flows(holder(Part.METHOD, type, name), holder(Part.METHOD, type, CONSTRUCTOR));
+            }
+            return new Uses(type, name, isTests);
+          }
+        },
+        ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+  }
+
+  private void flows(Holder from, Holder to) {
     flowsTo.computeIfAbsent(from, unused -> new HashSet<>()).add(to);
   }
 
   private final class Uses extends MethodVisitor {
     private final String type;
-    private final String method;
+    private final Holder method;
+    private final Holder arguments;
     private final boolean isTests;
 
-    Uses(String type, String method, boolean isTests) {
+    Uses(String type, String name, boolean isTests) {
       super(Opcodes.ASM9);
       this.type = type;
-      this.method = method;
       this.isTests = isTests;
+      method = holder(Part.METHOD, type, name);
+      arguments = holder(Part.ARGUMENTS, type, name);
     }
 
     @Override
@@ -132,8 +174,8 @@ final class TempAskers {
 
     @Override
     public void visitInvokeDynamicInsn(
-        String name, String descriptor, Handle bootstrap, Object... arguments) {
-      Stream.of(arguments).forEach(this::visitLdcInsn);
+        String name, String descriptor, Handle bootstrap, Object... constants) {
+      Stream.of(constants).forEach(this::visitLdcInsn);
     }
 
     @Override
@@ -144,19 +186,27 @@ final class TempAskers {
 
     @Override
     public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+      Holder field = holder(Part.FIELD, owner, name);
       mentions(name);
-      flows(name, method);
-      // Production code may also keep a path in a collection that a field holds.
-      if (opcode == Opcodes.PUTFIELD
-          || opcode == Opcodes.PUTSTATIC
-          || (!isTests && !owner.startsWith("java/"))) {
-        flows(method, name);
+      flows(field, method);
+      // Production code may also put a path into a collection that a field holds.
+      if (descriptor.endsWith(";")
+          && (opcode == Opcodes.PUTFIELD
+              || opcode == Opcodes.PUTSTATIC
+              || (!isTests && !owner.startsWith("java/")))) {
+        passesTo(field);
       }
     }
 
     private void calls(String owner, String name) {
       mentions(name);
-      flows(node(owner, name), method);
+      flows(holder(Part.METHOD, owner, name), method);
+      passesTo(holder(Part.ARGUMENTS, owner, name));
+    }
+
+    private void passesTo(Holder other) {
+      flows(method, other);
+      flows(arguments, other);
     }
 
     private void mentions(String text) {

@@ -15,7 +15,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,8 +76,8 @@ final class TempNames {
     Matcher named = JVM_TEST.matcher(test.name());
     return named.lookingAt()
         && spellsAndAsks(askers.textsOf(named.group(1)), name)
-        && Stream.of(named.group(2), "<init>")
-            .noneMatch(method -> askers.mayHold(named.group(1), method))
+        && !askers.mayHold(named.group(1), named.group(2))
+        && !askers.mayBeGiven(named.group(1))
         && call.own().stream()
             .allMatch(
                 frame ->

@@ -21,6 +21,9 @@ class TempAskersTest {
           """
           false | String other() { return ASK; }                                       | "given"
           true  |                                                                      | ASK
+          false | static class Other { static String save() { return ASK; } }          | "given"
+          true  | String at; void at(String to) { at = to; } void fill() { at(ASK); }  | at
+          true  | interface I { String of(); } class A implements I { public String of() { return ASK; } } I any; | any.of()
           true  | static String other() { return ASK; }                                | other() + "/app"
           true  | static String kept = ASK;                                            | kept
           true  | static Map<?, String> all = null; void fill() { all.put(null, ASK); } | all.get(null)
