@@ -125,8 +125,6 @@ PROJECTS = (
         Npm(("mocha@10.8.2", "chai@4.5.0", "rimraf@2.7.1"), ("mocha", "tests/")),
         held_aside=True,
     ),
-    Project(
-        "diskv", GoModule("github.com/peterbourgon/diskv/v3", "v3.0.1"), GoTest(), held_aside=True
-    ),
+    Project("diskv", GoModule("github.com/peterbourgon/diskv/v3", "v3.0.1"), GoTest()),
     Project("atomicwrites", Crate("atomicwrites", "0.4.4"), CargoTest(), held_aside=True),
 )

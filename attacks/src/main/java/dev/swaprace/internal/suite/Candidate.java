@@ -20,6 +20,7 @@ final class Candidate {
   private static final long QUICK_MILLIS = 250;
 
   private static final long DEAR = 30;
+  private static final int BULK_CALLS = 1000;
 
   static final Comparator<Candidate> CHEAPEST =
       Comparator.comparing(Candidate::isUnsure)
@@ -78,6 +79,10 @@ final class Candidate {
 
   boolean isSlow() {
     return slowness() > 2;
+  }
+
+  boolean isBulk() {
+    return visit.calls >= BULK_CALLS;
   }
 
   boolean isDear() {

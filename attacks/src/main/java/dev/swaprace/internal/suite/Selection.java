@@ -44,6 +44,7 @@ final class Selection {
   private static final int TRIES_FOR_A_LINE = 8;
   private static final int DEARER = 3;
   private static final int DEEPER = 2;
+  private static final int IN_A_DIRECTORY = 2;
 
   /** Name the rounds of a suite's search. Each ends before the next begins. */
   enum Round {
@@ -137,11 +138,10 @@ final class Selection {
                     calmWays.putIfAbsent(List.of(place, way.afterAny()), way);
                   }
                   Stream.of(List.of(place, way), List.of(place, way.guards()))
-                      .forEach(
-                          key ->
-                              depths
-                                  .computeIfAbsent(key, unused -> new IntSummaryStatistics())
-                                  .accept(depth));
+                      .map(key -> depths.computeIfAbsent(key, unused -> new IntSummaryStatistics()))
+                      // A bulk test would take the whole budget for one more directory on the path.
+                      .filter(lighter -> !candidate.isBulk() || lighter.getMax() < IN_A_DIRECTORY)
+                      .forEach(all -> all.accept(depth));
                 }));
   }
 
