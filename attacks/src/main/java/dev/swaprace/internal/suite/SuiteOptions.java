@@ -196,6 +196,6 @@ public record SuiteOptions(
 
   /** Give the path of the directory for the reports. */
   public String reports() {
-    return search().out("swaprace-report").toString();
+    return search().out().toString();
   }
 }

@@ -76,7 +76,7 @@ final class AcceptCommand implements Callable<Integer> {
     settings.keySet().retainAll(List.of(Option.OUT.key(), Option.ACCEPTED.key()));
     settings.putAll(given);
     Options options = Options.of(settings, here);
-    Path out = options.out("swaprace-report");
+    Path out = options.out();
     Path json = out.resolve("report.json");
     if (!Files.exists(json)) {
       throw new UsageException(

@@ -36,7 +36,7 @@ final class CompareCommand implements Callable<Integer> {
       throw new UsageException("Name two reports: " + SYNOPSIS);
     }
     Comparison comparison = StoredReports.compare(Path.of(words.get(0)), Path.of(words.get(1)));
-    Path page = ComparisonFiles.write(comparison, Syntax.options(spec).out("swaprace-report"));
+    Path page = ComparisonFiles.write(comparison, Syntax.options(spec).out());
     terminal.out.print(ComparisonFiles.console(comparison, OutputDirectory.shown(page)));
     return Exit.of(comparison.verdict());
   }

@@ -35,7 +35,7 @@ final class OutputDirectory implements AutoCloseable {
   private final Map<Path, byte[]> earlier = new LinkedHashMap<>();
 
   OutputDirectory(Options options, Terminal terminal) {
-    Path wanted = options.out("swaprace-report");
+    Path wanted = options.out();
     ReportFiles.prepare(wanted);
     // Reports can be merged on any system. There, and where locks fail, nothing is held.
     lock = hold(wanted);

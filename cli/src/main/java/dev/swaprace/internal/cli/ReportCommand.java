@@ -80,8 +80,7 @@ final class ReportCommand implements Callable<Integer> {
   }
 
   static Accepted accepted(Options options) {
-    return Accepted.of(options.findingAccepted())
-        .reportedIn(OutputDirectory.shown(options.out("swaprace-report")));
+    return Accepted.of(options.findingAccepted()).reportedIn(OutputDirectory.shown(options.out()));
   }
 
   /** Print a report, and return its exit code. */

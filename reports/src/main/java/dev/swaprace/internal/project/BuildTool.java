@@ -72,7 +72,7 @@ public record BuildTool(List<String> command, String directory) {
                 .findFirst()
                 .map(name -> name + "/")
                 .orElse("")
-            + "swaprace-report");
+            + Options.USUAL_OUT);
   }
 
   /** Give the origin of the whole suite. */

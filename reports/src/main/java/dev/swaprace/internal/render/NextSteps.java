@@ -1,5 +1,6 @@
 package dev.swaprace.internal.render;
 
+import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.Report;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.model.Verdict;
@@ -48,7 +49,7 @@ final class NextSteps {
     String out = Objects.toString(reportJson.getParent(), ".");
     return "swaprace accept "
         + what
-        + (out.equals("swaprace-report") ? "" : " --out " + Text.shell(out))
+        + (out.equals(Options.USUAL_OUT) ? "" : " --out " + Text.shell(out))
         + " --reason 'WHY'";
   }
 }

@@ -25,6 +25,7 @@ public final class Options {
   /** Stands for the expected exit code of a target that may refuse its input. */
   public static final int ANY_EXIT = -1;
 
+  public static final String USUAL_OUT = "swaprace-report";
   public static final String USUAL_ACCEPTED = "swaprace-accepted.txt";
 
   /** Say which part of a search this is, from 1. */
@@ -293,6 +294,10 @@ public final class Options {
 
   public List<Variable> environment() {
     return parsed(Option.ENV, Variable.class);
+  }
+
+  public Path out() {
+    return out(USUAL_OUT);
   }
 
   public Path out(String fallback) {
