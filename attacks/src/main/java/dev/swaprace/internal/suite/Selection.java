@@ -193,9 +193,7 @@ final class Selection {
 
   private static @Nullable Unfit whyUnfit(Survey survey, TestCase test, TestLog log) {
     if (!log.outcomes.contains(TestCase.Outcome.PASSED)) {
-      return log.outcomes.equals(Set.of(TestCase.Outcome.SKIPPED))
-          ? Unfit.SKIPPED
-          : new Unfit("It fails by itself. Make it pass.");
+      return log.wasSkipped() ? Unfit.SKIPPED : new Unfit("It fails by itself. Make it pass.");
     }
     if (log.outcomes.contains(TestCase.Outcome.FAILED)) {
       return new Unfit(

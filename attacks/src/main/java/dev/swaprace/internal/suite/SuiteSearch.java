@@ -91,7 +91,7 @@ public final class SuiteSearch {
       tally.reasons.add(
           failedFast
               ? "The search stopped at its first failing finding. Leave out --fail-fast to see all."
-              : "The budget ended before every chosen test was raced. "
+              : "The budget ended before each line was raced in every way that the tests reach it. "
                   + (history == null ? "Raise" : "Run the command again to go on, raise")
                   + " --budget, split the run with --shard, or narrow it with --since or"
                   + " --include.");
@@ -213,7 +213,7 @@ public final class SuiteSearch {
     }
     Suite result =
         new Suite(
-            survey.tests().size(),
+            (int) survey.tests().stream().filter(test -> !survey.log(test).wasSkipped()).count(),
             new SiteOutcomes(survey, scope, selection, failedFast).all(),
             selection.setAside(),
             unreached == null ? List.of() : unreached.found(),

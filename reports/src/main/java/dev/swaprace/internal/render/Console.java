@@ -100,6 +100,7 @@ public final class Console {
   public static List<String> causes(ScenarioReport scenario, Path reportJson, boolean verbose) {
     List<String> texts = new ArrayList<>();
     List<Cause> followed = new ArrayList<>();
+    Remedies remedies = new Remedies();
     for (Cause cause : Cause.of(scenario)) {
       if (!cause.lead().fails(scenario.coverage().failOn())) {
         continue;
@@ -107,11 +108,11 @@ public final class Console {
       if (cause.lead().flaw() == Flaw.FOLLOWS_LINKS && !verbose) {
         followed.add(cause);
       } else {
-        texts.add(FindingText.of(scenario, cause, texts.size() + 1, reportJson, verbose));
+        texts.add(FindingText.of(scenario, cause, texts.size() + 1, remedies, reportJson, verbose));
       }
     }
     if (!followed.isEmpty()) {
-      texts.add(FollowedLinks.failing(scenario, followed, texts.size() + 1, reportJson));
+      texts.add(FollowedLinks.failing(scenario, followed, texts.size() + 1, remedies, reportJson));
     }
     return texts;
   }

@@ -3,7 +3,6 @@ package dev.swaprace.internal.render;
 import static dev.swaprace.internal.system.text.Text.printable;
 
 import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Coverage;
 import dev.swaprace.internal.model.report.Example;
@@ -25,7 +24,12 @@ final class FindingText {
   private FindingText() {}
 
   static String of(
-      ScenarioReport scenario, Cause cause, int number, Path reportJson, boolean verbose) {
+      ScenarioReport scenario,
+      Cause cause,
+      int number,
+      Remedies remedies,
+      Path reportJson,
+      boolean verbose) {
     Finding lead = cause.lead();
     StringBuilder out = new StringBuilder();
     out.append(scenario.status(lead))
@@ -46,7 +50,7 @@ final class FindingText {
       field(out, "Test", SuiteWords.test(lead));
       field(out, "No line", CauseWords.noLine(lead.site()));
     }
-    remedy(out, List.of(cause));
+    remedies.add(out, List.of(cause), number);
     field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
     return out.toString();
   }
@@ -93,14 +97,6 @@ final class FindingText {
     }
     field(out, "Needs", lead.needs());
     lead.caveats().forEach(caveat -> field(out, "Caveat", caveat));
-  }
-
-  /** Say how to fix the first of some causes, and how to allow them all. */
-  static void remedy(StringBuilder out, List<Cause> causes) {
-    Finding lead = causes.get(0).lead();
-    field(out, "Fix", Fixes.words(lead.fix()));
-    Fixes.code(lead.fix()).forEach(line -> field(out, "", line));
-    field(out, "Allow", CauseWords.allowance(causes));
   }
 
   static String line(ScenarioReport scenario, Finding finding) {

@@ -27,7 +27,8 @@ final class FollowedLinks {
    * Show those that fail a scenario, by file, with one attack for all. The first has the given
    * number.
    */
-  static String failing(ScenarioReport scenario, List<Cause> causes, int first, Path reportJson) {
+  static String failing(
+      ScenarioReport scenario, List<Cause> causes, int first, Remedies remedies, Path reportJson) {
     StringBuilder out = new StringBuilder("RED  ");
     out.append(
             causes.size() == 1
@@ -51,7 +52,7 @@ final class FollowedLinks {
     FindingText.field(out, "Edit", CauseWords.edit(causes.get(0)));
     FindingText.field(out, "Test", SuiteWords.test(lead));
     FindingText.field(out, "No line", CauseWords.noLine(lead.site()));
-    FindingText.remedy(out, causes);
+    remedies.add(out, causes, first);
     FindingText.field(out, Replay.label(scenario), Replay.command(scenario, lead, reportJson));
     return out.toString();
   }

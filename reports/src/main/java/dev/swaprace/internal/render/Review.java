@@ -93,6 +93,7 @@ public final class Review {
     for (Comparison.Pair pair : comparison.scenarios()) {
       ScenarioReport after = pair.after();
       List<Cause> causes = after == null ? List.of() : Cause.of(after);
+      Remedies remedies = new Remedies();
       for (int index = 0; index < causes.size(); index++) {
         List<Finding> fresh =
             pair.changes().stream()
@@ -103,7 +104,12 @@ public final class Review {
         if (!its.isEmpty()) {
           texts.add(
               FindingText.of(
-                  requireNonNull(after), new Cause(its, List.of()), index + 1, reportJson, false));
+                  requireNonNull(after),
+                  new Cause(its, List.of()),
+                  index + 1,
+                  remedies,
+                  reportJson,
+                  false));
         }
       }
     }

@@ -185,4 +185,8 @@ public final class TestLog {
     visit.adopted = true;
     visits.putIfAbsent(episode, visit);
   }
+
+  public boolean wasSkipped() {
+    return outcomes.equals(Set.of(TestCase.Outcome.SKIPPED));
+  }
 }
