@@ -11,7 +11,7 @@ public final class TestCode {
   /** Where Maven, sbt, Gradle and IntelliJ put them. */
   private static final Pattern PLACE =
       Pattern.compile(
-          ".*/(test-classes|classes/\\w+/(test|\\w+Test|testFixtures)|out/test/[^/]+)/?|.*-(tests|test-fixtures)\\.jar");
+          ".*/(test-classes|(classes/\\w+|resources)/(test|\\w+Test|testFixtures)|out/test/[^/]+)/?|.*-(tests|test-fixtures)\\.jar");
 
   private static final Pattern PRODUCTION =
       Pattern.compile(".*/(target/classes|classes/\\w+/main)/?");

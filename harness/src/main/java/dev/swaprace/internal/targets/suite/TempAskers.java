@@ -44,6 +44,7 @@ final class TempAskers {
   private record Holder(Part part, String family, String name) {}
 
   private final Predicate<String> asks;
+  private final Map<String, Boolean> askingTexts = new HashMap<>();
   private final Map<String, String> relatives = new HashMap<>();
   private final Map<Holder, Set<Holder>> flowsTo = new HashMap<>();
   private final Map<String, Set<String>> textsOfTests = new HashMap<>();
@@ -58,10 +59,10 @@ final class TempAskers {
       for (String place : classPath.stream().filter(TestCode::isBuiltHere).toList()) {
         BuildOutput.read(
             place,
-            any -> true,
+            file -> file.endsWith(".class") || !isOfTests(file, place),
             (file, bytes) -> {
-              boolean isTests = TestCode.holds(BuildOutput.className(file), place, true);
-              inDoubt |= !isTests && configures(file, new String(bytes, ISO_8859_1));
+              boolean isTests = isOfTests(file, place);
+              inDoubt = inDoubt || (!isTests && configures(file, new String(bytes, ISO_8859_1)));
               if (file.endsWith(".class")) {
                 areTests.put(BuildOutput.reader(bytes), isTests);
               }
@@ -94,6 +95,10 @@ final class TempAskers {
   String textsOf(String testClass) {
     return String.join(
         "\n", textsOfTests.getOrDefault(outermost(testClass.replace('.', '/')), Set.of()));
+  }
+
+  private static boolean isOfTests(String file, String place) {
+    return TestCode.holds(BuildOutput.className(file), place, true);
   }
 
   private static String outermost(String type) {
@@ -150,14 +155,14 @@ final class TempAskers {
   }
 
   private final class Uses extends MethodVisitor {
-    private final String type;
+    private final String topLevel;
     private final Holder method;
     private final Holder arguments;
     private final boolean isTests;
 
     Uses(String type, String name, boolean isTests) {
       super(Opcodes.ASM9);
-      this.type = type;
+      topLevel = outermost(type);
       this.isTests = isTests;
       method = holder(Part.METHOD, type, name);
       arguments = holder(Part.ARGUMENTS, type, name);
@@ -211,8 +216,8 @@ final class TempAskers {
 
     private void mentions(String text) {
       if (isTests) {
-        textsOfTests.computeIfAbsent(outermost(type), unused -> new HashSet<>()).add(text);
-      } else if (asks.test(text)) {
+        textsOfTests.computeIfAbsent(topLevel, unused -> new HashSet<>()).add(text);
+      } else if (askingTexts.computeIfAbsent(text, asks::test)) {
         holders.add(method);
       }
     }

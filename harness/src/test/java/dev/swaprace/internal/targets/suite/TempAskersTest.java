@@ -50,4 +50,19 @@ class TempAskersTest {
 
     assertThat(askers.mayHold("Store", "save")).isEqualTo(held);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "build/resources/main, true",
+    "build/resources/test, false",
+    "target/test-classes, false"
+  })
+  void onlyAResourceOfProductionCodeCanConfigureIt(String output, boolean held) throws IOException {
+    Path resources = Files.createDirectories(place.resolve(output));
+    Files.writeString(resources.resolve("app.properties"), "store=${java.io.tmpdir}/app");
+
+    TempAskers askers = new TempAskers(List.of(resources.toString()), any -> false);
+
+    assertThat(askers.mayHold("Store", "save")).isEqualTo(held);
+  }
 }
