@@ -87,6 +87,9 @@ public interface CallHandler {
   /** Learn that the target read its standard input. */
   default void inputRead() {}
 
+  /** Learn that each of the target's threads waits for another. */
+  default void standsStill() {}
+
   /** Say whether the target must be ended now. */
   default boolean exhausted() {
     return false;

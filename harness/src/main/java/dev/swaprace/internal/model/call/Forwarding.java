@@ -63,6 +63,11 @@ public abstract class Forwarding implements CallHandler {
   }
 
   @Override
+  public void standsStill() {
+    next().standsStill();
+  }
+
+  @Override
   public boolean exhausted() {
     return next().exhausted();
   }

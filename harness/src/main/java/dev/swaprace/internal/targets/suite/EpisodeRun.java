@@ -127,6 +127,11 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   @Override
+  public void standsStill() {
+    polling.stoodStill();
+  }
+
+  @Override
   public boolean exhausted() {
     return polling.isStuck() || super.exhausted();
   }

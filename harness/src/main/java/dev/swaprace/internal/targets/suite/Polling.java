@@ -23,6 +23,9 @@ public final class Polling {
   /** For each kind of call, since paths differ from run to run. */
   private final Map<Object, Integer> mostInCleanRun = new ConcurrentHashMap<>();
 
+  /** If so, something that cannot be seen wakes the test, as a native library's thread may. */
+  private volatile boolean stoodStillInCleanRun;
+
   /** Follow one run of the test. */
   final class Watch {
     private final Map<Request, Integer> counts = new Recent<>();
@@ -47,6 +50,15 @@ public final class Polling {
         String line = source.read().stack();
         lines.add(line);
         stuck |= endless.contains(line);
+      }
+    }
+
+    /** Learn that each of its threads waits for another. */
+    void stoodStill() {
+      if (clean) {
+        stoodStillInCleanRun = true;
+      } else if (!stoodStillInCleanRun) {
+        stuck = true;
       }
     }
 

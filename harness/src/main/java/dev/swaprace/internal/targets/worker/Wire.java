@@ -31,6 +31,7 @@ public final class Wire {
   static final int START = 'P';
   static final int EVENT = 'E';
   static final int OVERDUE = 'T';
+  static final int STILL = 'W';
   static final int DONE = 'D';
 
   /** Stands in the place of a method's name, for a worker that runs existing tests. */

@@ -37,11 +37,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hold one worker JVM, and the pipes to it. */
 public final class Worker implements AutoCloseable {
   private static final Duration START_UP = Duration.ofSeconds(60);
+
+  /** Between two signs of a standstill, the JVM's own threads use less processor time than this. */
+  private static final Duration IDLE = Duration.ofMillis(30);
 
   /** Equal for two targets that one worker can serve. */
   final Object job;
@@ -58,6 +62,7 @@ public final class Worker implements AutoCloseable {
 
   private final @Nullable Children children;
   private final boolean runsTests;
+  private Duration usedWhenStill = Duration.ZERO;
   private final DataInputStream in;
   private long deadline;
   private boolean ready;
@@ -254,6 +259,10 @@ public final class Worker implements AutoCloseable {
       send(out -> out.writeBoolean(true));
     } else if (kind == Wire.OVERDUE) {
       handler.note(Wire.readText(in));
+    } else if (kind == Wire.STILL) {
+      if (hasBeenIdle()) {
+        handler.standsStill();
+      }
     } else if (kind == Wire.OWNER) {
       boolean others = handler.isOtherUsers(in.readLong(), in.readLong());
       send(out -> out.writeBoolean(others));
@@ -266,6 +275,14 @@ public final class Worker implements AutoCloseable {
     } else {
       JvmEvents.report(JvmListener.Event.valueOf(Wire.readText(in)), Wire.readText(in), handler);
     }
+  }
+
+  private boolean hasBeenIdle() {
+    Duration before = usedWhenStill;
+    Optional<Duration> used =
+        ProcessHandle.of(process).flatMap(jvm -> jvm.info().totalCpuDuration());
+    usedWhenStill = used.orElse(before);
+    return used.filter(now -> now.minus(before).compareTo(IDLE) < 0).isPresent();
   }
 
   private String printed() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.intercept.jvm.JvmListener;
+import dev.swaprace.internal.intercept.jvm.Standstill;
 import dev.swaprace.internal.intercept.jvm.Stragglers;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
@@ -73,6 +74,7 @@ public final class WorkerMain implements JvmListener {
   }
 
   private void loop(Instrumentation instrumentation) throws IOException {
+    Standstill standstill = new Standstill();
     Work entry;
     try {
       String spec = Wire.readText(in);
@@ -87,6 +89,9 @@ public final class WorkerMain implements JvmListener {
       Wire.writeText(out, String.valueOf(e.getMessage()));
       out.flush();
       return;
+    }
+    if (!entry.isProgram()) {
+      standstill.watch(() -> send(Wire.STILL));
     }
     out.write(Wire.READY);
     out.flush();
