@@ -1,9 +1,13 @@
 package dev.swaprace.internal.intercept.jvm;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.swaprace.internal.system.linux.Daemons;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledFuture;
 
 /** See when each thread of a JVM waits for another, with no time limit. */
 public final class Standstill {
@@ -15,6 +19,8 @@ public final class Standstill {
   /** The JVM's own services wake none of the others. */
   private final Set<Thread> services = new HashSet<>(Thread.getAllStackTraces().keySet());
 
+  private int looksInARow;
+
   /** Make it on the thread that is to run the target, before that has started any other. */
   public Standstill() {
     services.remove(runner);
@@ -25,22 +31,18 @@ public final class Standstill {
    * can look the same, but they use the processor.
    */
   public void watch(Runnable listener) {
-    Daemons.start(
-        "swaprace-standstill",
-        () -> {
-          try {
-            for (int looks = 0; ; ) {
-              Thread.sleep(MILLIS_BETWEEN_LOOKS);
-              looks = holds() ? looks + 1 : 0;
-              if (looks == LOOKS) {
-                listener.run();
-                looks = 0;
-              }
-            }
-          } catch (InterruptedException byTheTarget) {
-            // The time-out still ends such a run.
-          }
-        });
+    ScheduledFuture<?> unused =
+        Executors.newSingleThreadScheduledExecutor(Daemons.named("swaprace-standstill"))
+            .scheduleWithFixedDelay(
+                () -> look(listener), MILLIS_BETWEEN_LOOKS, MILLIS_BETWEEN_LOOKS, MILLISECONDS);
+  }
+
+  private void look(Runnable listener) {
+    looksInARow = holds() ? looksInARow + 1 : 0;
+    if (looksInARow == LOOKS) {
+      looksInARow = 0;
+      listener.run();
+    }
   }
 
   boolean holds() {
