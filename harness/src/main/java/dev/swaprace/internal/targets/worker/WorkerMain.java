@@ -74,12 +74,16 @@ public final class WorkerMain implements JvmListener {
   }
 
   private void loop(Instrumentation instrumentation) throws IOException {
-    Standstill standstill = new Standstill();
     Work entry;
     try {
       String spec = Wire.readText(in);
       List<String> arguments = Wire.readTexts(in);
-      entry = spec.equals(Wire.TESTS) ? new JvmTests(arguments) : new EntryPoint(spec, arguments);
+      if (spec.equals(Wire.TESTS)) {
+        new Standstill().watch(() -> send(Wire.STILL));
+        entry = new JvmTests(arguments);
+      } else {
+        entry = new EntryPoint(spec, arguments);
+      }
       work = entry;
       NativeCode.load();
       JvmInterceptor.Subscription unused =
@@ -89,9 +93,6 @@ public final class WorkerMain implements JvmListener {
       Wire.writeText(out, String.valueOf(e.getMessage()));
       out.flush();
       return;
-    }
-    if (!entry.isProgram()) {
-      standstill.watch(() -> send(Wire.STILL));
     }
     out.write(Wire.READY);
     out.flush();
