@@ -16,14 +16,17 @@ import dev.swaprace.internal.run.WatchedCopy;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.model.Harm;
+import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -38,7 +41,9 @@ import java.util.stream.Stream;
  * @param lines a hash of each line that made a call, with its callers and the entry, in order
  * @param stumbles for each linked entry, the line of its last call, if that is a change which
  *     failed
- * @param stoppers for each moved entry, the call most likely to have told it from the real thing
+ * @param missed a hash of each stack that named a file outside by its own path, and found none
+ * @param data a hash of each stack that found a file which the run reads
+ * @param stoppers for each moved entry, the calls that may have told it from the real thing
  */
 record Effects(
     Set<Schedule.Action> fired,
@@ -48,9 +53,11 @@ record Effects(
     Set<Integer> waved,
     Set<Integer> lines,
     Map<EntryName, Integer> stumbles,
+    Set<Integer> missed,
+    Set<Integer> data,
     boolean succeeded,
     int exitCode,
-    Map<EntryName, Guard> stoppers) {
+    Map<EntryName, List<Guard>> stoppers) {
 
   /**
    * Hold one harm.
@@ -62,7 +69,7 @@ record Effects(
 
   static Effects of(RunResult run, Predicate<HarmDone> counts, Predicate<EntryName> listed) {
     Set<Hit> hits = new HashSet<>();
-    Map<EntryName, Guard> stoppers = new HashMap<>();
+    Map<EntryName, List<Guard>> stoppers = new HashMap<>();
     Map<Fired, Integer> ends = new HashMap<>();
     for (HarmDone done : run.fired().isEmpty() ? List.<HarmDone>of() : run.harms()) {
       Fired carrier = Attack.carrierOf(done, run);
@@ -84,12 +91,18 @@ record Effects(
         unwatchedUses(move, run)
             .forEach(harm -> hits.add(new Hit(move.action().entry(), harm, 0, true, true)));
       } else if (Attack.isHostile(move)) {
-        Looks.stopperOf(move, run, listed)
-            .ifPresent(call -> stoppers.put(move.action().entry(), Guard.of(call)));
+        Optional.of(Looks.stoppersOf(move, run, listed))
+            .filter(calls -> !calls.isEmpty())
+            .ifPresent(calls -> stoppers.put(move.action().entry(), calls));
       }
     }
     Set<Schedule.Action> fired = run.fired().stream().map(Fired::action).collect(toSet());
     Set<CallKey> calls = run.trace().stream().map(Call::key).collect(toSet());
+    Set<String> opened =
+        run.trace().stream()
+            .filter(Call::fetches)
+            .map(call -> call.subject().reached())
+            .collect(toSet());
     return new Effects(
         fired,
         run.schedule().actions().stream()
@@ -100,6 +113,11 @@ record Effects(
         waved(run),
         run.trace().stream().map(Effects::line).collect(toCollection(LinkedHashSet::new)),
         stumbles(run),
+        stacks(run, Effects::missesOutside),
+        stacks(
+            run,
+            call ->
+                call.subject().kind() == Kind.FILE && opened.contains(call.subject().reached())),
         run.ending().succeeded(),
         run.ending().exitCode(),
         stoppers);
@@ -107,6 +125,16 @@ record Effects(
 
   private static int hash(Site site) {
     return site.stack().hashCode();
+  }
+
+  private static Set<Integer> stacks(RunResult run, Predicate<Call> wanted) {
+    return run.trace().stream().filter(wanted).map(call -> hash(call.site())).collect(toSet());
+  }
+
+  private static boolean missesOutside(Call call) {
+    return call.subject().outside()
+        && call.subject().kind() == Kind.MISSING
+        && call.steps().stream().noneMatch(Step::isAttackersLink);
   }
 
   /** A library may take other calls for a link, to the same end. */
@@ -279,5 +307,13 @@ record Effects(
         && other.lines.stream()
             .takeWhile(earlier -> !earlier.equals(line))
             .allMatch(lines::contains);
+  }
+
+  /**
+   * Say whether it followed a link, and looked beside the link's destination for a file that
+   * another run reads. The copy has no such neighbours, but a victim's file may.
+   */
+  boolean lacksNeighbours(Effects other) {
+    return !Collections.disjoint(missed, other.data);
   }
 }

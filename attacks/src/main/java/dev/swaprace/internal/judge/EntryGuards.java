@@ -15,6 +15,7 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +39,26 @@ final class EntryGuards {
   /** Hold a move in the form that is most like the real thing, and that thing. */
   private record Pair(Schedule.Action move, Schedule.Action real) {}
 
-  /** Say whether the plainest form of the carrier, planted, gets as far as the attack did. */
+  /**
+   * Say whether the plainest form of the carrier, planted, gets as far as the attack did, or would
+   * if it had the real thing's neighbours.
+   */
   boolean isUnguarded(Attack attack) {
-    return COMPARED.contains(attack.carrier().action().move())
-        && controls
-            .of(attack.context(), atStart(attack, attack.entry()).move())
-            .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
-            .isPresent();
+    if (!COMPARED.contains(attack.carrier().action().move())) {
+      return false;
+    }
+    Pair pair = atStart(attack, attack.entry());
+    return controls
+        .of(attack.context(), pair.move())
+        .filter(
+            planted ->
+                planted.getsThrough(attack.entry(), attack.done())
+                    || (!planted.missed().isEmpty()
+                        && controls
+                            .of(attack.context(), pair.real())
+                            .filter(planted::lacksNeighbours)
+                            .isPresent()))
+        .isPresent();
   }
 
   Optional<Guard> find(Attack attack) {
@@ -66,12 +80,23 @@ final class EntryGuards {
       }
       Optional<Guard> guard =
           keptOut(attack, attack.context(), atStart(attack, entry))
-              .map(run -> run.stoppers().get(entry));
+              .map(run -> run.stoppers().get(entry))
+              .map(stoppers -> likeliest(stoppers, attack, entry));
       if (guard.isPresent()) {
         return guard;
       }
     }
     return Optional.empty();
+  }
+
+  /** A call that came only after the harm, and that the attack did not have to fool, is none. */
+  private static Guard likeliest(List<Guard> stoppers, Attack attack, EntryName entry) {
+    int harm = attack.done().call();
+    List<Guard> fooled = Looks.passedBy(attack, entry).stream().map(Guard::of).toList();
+    return stoppers.stream()
+        .filter(each -> harm < 0 || each.indexIn(attack.run()) <= harm || fooled.contains(each))
+        .findFirst()
+        .orElse(stoppers.get(0));
   }
 
   private boolean isGuard(Attack attack, EntryName entry, Call look) {
@@ -129,6 +154,7 @@ final class EntryGuards {
                     // two apart.
                     .filter(real -> Collections.disjoint(hostile.unfit(), real.fired()))
                     .filter(real -> !hostile.onlyStumbles(pair.move().entry(), real))
+                    .filter(real -> !hostile.lacksNeighbours(real))
                     .filter(real -> differ(pair.move(), attack.harm(), hostile, real))
                     .isPresent());
   }

@@ -9,16 +9,19 @@ import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Pick the calls of a run that may be guards. Only a comparison of runs shows whether they are. */
 final class Looks {
+  private static final int MAX_STOPPERS = 8;
+
   private Looks() {}
 
   /** Say whether a call's answer could differ between a move and the real thing. */
@@ -62,13 +65,16 @@ final class Looks {
   }
 
   /**
-   * Find the call at which a run would have noticed a move: its last look that can tell; an open,
-   * for the unseen checks on its descriptor; the listing that shows its type; or any that met it. A
-   * rename that fails on it was not made to keep it out.
+   * List the calls at which a run may have noticed a move, the likeliest first: its looks that can
+   * tell; an open, for the unseen checks on its descriptor; the listing that shows its type; or any
+   * that met it. Of each sort the last comes first. A rename that fails on it was not made to keep
+   * it out.
    */
-  static Optional<Call> stopperOf(Fired move, RunResult run, Predicate<EntryName> listed) {
+  static List<Guard> stoppersOf(Fired move, RunResult run, Predicate<EntryName> listed) {
     EntryName entry = move.action().entry();
-    List<Call> later = run.trace().subList(Math.max(0, move.call()), run.trace().size());
+    List<Call> later =
+        new ArrayList<>(run.trace().subList(Math.max(0, move.call()), run.trace().size()));
+    Collections.reverse(later);
     Predicate<Call> meets = call -> Stream.ofNullable(call.step(entry)).anyMatch(Step::isAttackers);
     return Stream.<Predicate<Call>>of(
             meets.and(call -> canTell(call, move.action().move(), entry)),
@@ -79,7 +85,8 @@ final class Looks {
                     && call.subject().name().equals(entry.parent())
                     && listed.test(entry.parent()),
             meets.and(call -> !call.request().passesOn()))
-        .flatMap(wanted -> later.stream().filter(wanted).reduce((first, next) -> next).stream())
-        .findFirst();
+        .flatMap(wanted -> later.stream().filter(wanted).limit(MAX_STOPPERS))
+        .map(Guard::of)
+        .toList();
   }
 }

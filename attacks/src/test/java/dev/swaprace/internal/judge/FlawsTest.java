@@ -199,6 +199,44 @@ class FlawsTest {
   }
 
   @Test
+  void theGuardIsNotALookThatComesAfterTheHarm() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Path file = root.resolve("f");
+              if (isPlainFile(file)) {
+                Files.writeString(file, "new");
+              }
+              Files.readString(file);
+              refuseLink(file);
+            },
+            "follows-links=**");
+    assertThat(causes(report)).extracting(FlawsTest::guard).containsExactly("isPlainFile", "none");
+  }
+
+  private static boolean isPlainFile(Path path) {
+    return Files.isRegularFile(path, NOFOLLOW_LINKS);
+  }
+
+  @Test
+  void resolvingAFileToFindThePartBesideItIsNoGuard() {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              box.file("archive", "last");
+              box.file("archive.1", "first");
+              Path archive = box.root().resolve("archive");
+              box.race(
+                  () -> {
+                    Files.readString(Path.of(archive.toRealPath() + ".1"));
+                    Files.readString(archive);
+                  });
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).containsOnly(FOLLOWS_LINKS);
+  }
+
+  @Test
   void aGuardedSourceAndAFollowedDestinationOnOneLineAreTwoCauses() {
     ScenarioReport report =
         search(
