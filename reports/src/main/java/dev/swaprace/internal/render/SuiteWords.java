@@ -20,7 +20,7 @@ final class SuiteWords {
   private static final int MAX_LINES = 10;
 
   /** More than these are only counted, since they ask for no action. */
-  private static final int MAX_UNREACHED = 3;
+  private static final int MAX_NEEDLESS = 3;
 
   private SuiteWords() {}
 
@@ -139,9 +139,7 @@ final class SuiteWords {
             .stream()
             .map(alike -> alike.getValue() + alike.getKey()),
         verbose);
-    add(
-        lines,
-        "Set aside",
+    List<String> setAside =
         suite.setAside().stream()
             .filter(
                 test ->
@@ -150,13 +148,23 @@ final class SuiteWords {
                             line ->
                                 line.test().equals(test.test())
                                     && line.reason().endsWith(test.reason())))
-            .map(test -> test.test() + ". " + test.reason()),
+            .map(test -> test.test() + ". " + test.reason())
+            .toList();
+    add(
+        lines,
+        "Set aside",
+        verbose || !unraced.isEmpty() || setAside.size() <= MAX_NEEDLESS
+            ? setAside.stream()
+            : Stream.of(
+                setAside.size()
+                    + " tests, though no line is missed for that; the report and --verbose say"
+                    + " why"),
         verbose);
     add(
         lines,
         "No test reaches",
         suite.unreached().stream()
-            .filter(call -> verbose || suite.unreached().size() <= MAX_UNREACHED)
+            .filter(call -> verbose || suite.unreached().size() <= MAX_NEEDLESS)
             .map(call -> call.label() + ", " + call.call() + " in " + call.method()),
         verbose);
     lines.add(summary(suite));
