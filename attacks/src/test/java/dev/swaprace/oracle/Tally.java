@@ -1,5 +1,6 @@
 package dev.swaprace.oracle;
 
+import dev.swaprace.AtOnce;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.explore.Answer;
 import dev.swaprace.internal.explore.SuiteMemory;
@@ -87,7 +88,7 @@ final class Tally {
   static Verdict searchInSuite(Program program) {
     return Search.run(
             ScenarioDefinition.of(GeneratedScenarios.of("generated", program)),
-            () -> new SuiteMemory(true, false, any -> true).turn(false, Set.of()),
+            new AtOnce(() -> new SuiteMemory(true, false, any -> true).turn(false, Set.of())),
             (done, planned, errors) -> errors == 0)
         .verdict();
   }

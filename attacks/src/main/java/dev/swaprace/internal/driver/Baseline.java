@@ -50,7 +50,12 @@ public record Baseline(
       runner.know(Names.Known.of(Set.copyOf(known), List.of()));
       Runner.Played played = runner.runClean();
       RunResult first = played.result();
-      played = first.ending().succeeded() ? runner.runClean() : played;
+      // An existing test has also run in its suite, so there the warm-up may count as one of two.
+      if (definition.isExistingTest() && digest(first).equals(digest(warmUp))) {
+        first = warmUp;
+      } else if (first.ending().succeeded()) {
+        played = runner.runClean();
+      }
       RunResult second = played.result();
       Set<String> onlyAtFirst = onlyAtFirst(warmUp, first, second);
       if ((!onlyAtFirst.isEmpty() || !second.ending().succeeded())
@@ -92,6 +97,15 @@ public record Baseline(
       CleanRunRemarks.noteElsewhere(second, definition, remarks);
       return baseline;
     }
+  }
+
+  /** Give what is equal for two runs that make the same calls from the same stacks, in order. */
+  static String digest(RunResult run) {
+    return Text.digest(
+        16,
+        run.trace().stream()
+            .map(call -> call.key().label() + call.site().stack() + call.failed())
+            .toArray(String[]::new));
   }
 
   /**

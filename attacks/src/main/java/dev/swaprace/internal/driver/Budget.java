@@ -11,7 +11,11 @@ public record Budget(long end, long cutOff) {
   private static final Duration FOR_EVER = Duration.ofDays(3650);
 
   public static Budget startingNow(Options options) {
-    long end = System.nanoTime() + options.budget().toNanos();
+    return startingNow(options.budget(), options);
+  }
+
+  public static Budget startingNow(Duration time, Options options) {
+    long end = System.nanoTime() + time.toNanos();
     return new Budget(end, end + options.timeout().toNanos() / 2);
   }
 

@@ -47,6 +47,11 @@ public final class RunSecrets {
               public @Nullable Workspace workspace() {
                 return player.workspace();
               }
+
+              @Override
+              public @Nullable KeptRuns keptRuns() {
+                return player.keptRuns();
+              }
             });
   }
 

@@ -29,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +39,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +54,17 @@ public final class Runner implements AutoCloseable {
 
   public final Stage stage;
   private final int jobs;
-  private final Budget budget;
+  private final KeptRuns.@Nullable Use kept;
+  private Budget budget;
   private final ExecutorService pool;
   private Names.Known known = Names.Known.EVERYTHING;
+
+  /** The names that only attacks have shown not to be random. */
+  private Set<String> fixedNames = Set.of();
+
+  /** What the clean run did. Only the runs of a search that saw the same stand for this one's. */
+  private String usualCalls = "";
+
   private Map<CallKey, Site> sites = Map.of();
   private Learned learned = Learned.NOTHING;
 
@@ -71,6 +81,7 @@ public final class Runner implements AutoCloseable {
     this.budget = budget;
     stage = new Stage(definition.player());
 
+    kept = Optional.ofNullable(definition.player().keptRuns()).map(KeptRuns::use).orElse(null);
     jobs = definition.options().jobs();
     pool = Executors.newCachedThreadPool(Daemons.named("swaprace-job"));
     workspace =
@@ -101,7 +112,8 @@ public final class Runner implements AutoCloseable {
     if (fixed.isEmpty()) {
       return run;
     }
-    known = known.with(fixed);
+    fixed.addAll(fixedNames);
+    fixedNames = Set.copyOf(fixed);
     return fire(run.schedule(), Plan.Purpose.ATTACK);
   }
 
@@ -115,6 +127,7 @@ public final class Runner implements AutoCloseable {
   void know(Baseline baseline) {
     stage.know(baseline);
     learned = Learned.from(baseline.clean());
+    usualCalls = kept == null ? "" : Baseline.digest(baseline.clean());
     sites =
         baseline.shared().stream().collect(toMap(Call::key, Call::site, (first, next) -> first));
   }
@@ -167,6 +180,36 @@ public final class Runner implements AutoCloseable {
     return run(0, plan(schedule, purpose, false), budget);
   }
 
+  /** Run an attack, unless a run of it is kept. */
+  RunResult runUnlessKept(Schedule schedule) {
+    Plan plan = plan(schedule, Plan.Purpose.ATTACK, false);
+    return kept == null
+        ? run(0, plan, budget)
+        : kept.any(keyOf(plan), () -> run(0, plan, budget, new Script()));
+  }
+
+  /** Go back to the end of the clean runs, with a new budget. The runs since then stay kept. */
+  public void rewind(Budget anew) {
+    budget = anew;
+    cutShort = false;
+    fixedNames = Set.of();
+    Optional.ofNullable(kept).ifPresent(KeptRuns.Use::rewind);
+  }
+
+  /** Say whether the target may have been attacked since the clean runs. */
+  public boolean hasAttacked() {
+    return kept == null || kept.hasRun();
+  }
+
+  /** Learn that no attack has changed what the target does. */
+  public void vouch() {
+    Optional.ofNullable(kept).ifPresent(KeptRuns.Use::vouch);
+  }
+
+  private Object keyOf(Plan plan) {
+    return List.of(plan.schedule(), plan.purpose(), usualCalls, fixedNames, stage.isBoundByModes());
+  }
+
   Played runClean() {
     Script script = new Script();
     return new Played(
@@ -209,7 +252,7 @@ public final class Runner implements AutoCloseable {
     return new Plan(
         schedule,
         purpose,
-        known,
+        fixedNames.isEmpty() ? known : known.with(fixedNames),
         sites,
         purpose == Plan.Purpose.CLEAN ? Learned.NOTHING : learned,
         purpose == Plan.Purpose.ATTACK ? stage.unvisited() : Unvisited.none(),
@@ -242,7 +285,10 @@ public final class Runner implements AutoCloseable {
   }
 
   private RunResult run(int job, Plan plan, Budget limit) {
-    return run(job, plan, limit, new Script());
+    Supplier<RunResult> maker = () -> run(job, plan, limit, new Script());
+    return kept == null || plan.schedule().equals(Schedule.CLEAN)
+        ? maker.get()
+        : kept.next(keyOf(plan), maker);
   }
 
   private RunResult run(int job, Plan plan, Budget limit, Script script) {

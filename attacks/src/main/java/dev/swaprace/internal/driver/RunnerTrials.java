@@ -18,7 +18,7 @@ public final class RunnerTrials implements Trials {
 
   @Override
   public RunResult run(Schedule schedule) {
-    return runner.run(schedule, Plan.Purpose.ATTACK);
+    return runner.runUnlessKept(schedule);
   }
 
   @Override

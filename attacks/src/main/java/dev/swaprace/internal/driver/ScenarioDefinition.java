@@ -41,6 +41,11 @@ public record ScenarioDefinition(
     default @Nullable Workspace workspace() {
       return null;
     }
+
+    /** Give the runs that its searches share, if a suite searches it in several turns. */
+    default @Nullable KeptRuns keptRuns() {
+      return null;
+    }
   }
 
   public static ScenarioDefinition of(String name, Origin origin, Player player) {

@@ -58,6 +58,10 @@ public final class Stage implements AutoCloseable {
     targets.values().forEach(Targets::restart);
   }
 
+  boolean isBoundByModes() {
+    return boundByModes;
+  }
+
   boolean startsHere() {
     return startsHere;
   }

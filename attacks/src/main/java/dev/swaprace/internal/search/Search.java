@@ -21,7 +21,6 @@ import dev.swaprace.internal.explore.CallMap;
 import dev.swaprace.internal.explore.Fuzzer;
 import dev.swaprace.internal.explore.Places;
 import dev.swaprace.internal.explore.SearchContext;
-import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.explore.Tried;
 import dev.swaprace.internal.finding.CleanRunAudit;
 import dev.swaprace.internal.finding.FindingCollector;
@@ -57,13 +56,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Take a scenario from its clean runs to its report. */
 public final class Search {
   /** Say how schedules are chosen. */
-  private record Method(boolean fuzzes, Set<Answer> answers, Supplier<Tried> memory) {}
+  private record Method(boolean fuzzes, Set<Answer> answers, @Nullable Turns turns) {}
 
   private final ScenarioDefinition definition;
   private final Options options;
@@ -126,26 +124,19 @@ public final class Search {
   /** Search with only some rows of the table, to show what each is needed for. */
   public static ScenarioReport run(
       ScenarioDefinition definition, Set<Answer> answers, Progress progress) {
-    return new Search(definition, new Method(false, answers, Tried::nothing), null)
-        .report(progress);
+    return new Search(definition, new Method(false, answers, null), null).report(progress);
   }
 
   /** Search one episode of a suite, for what its other episodes have not tried. */
-  public static ScenarioReport run(
-      ScenarioDefinition definition, Supplier<SuiteMemory.Turn> turn, Progress progress) {
-    return new Search(
-            definition,
-            new Method(false, EnumSet.allOf(Answer.class), () -> turn.get().start()),
-            null)
+  public static ScenarioReport run(ScenarioDefinition definition, Turns turns, Progress progress) {
+    return new Search(definition, new Method(false, EnumSet.allOf(Answer.class), turns), null)
         .report(progress);
   }
 
   /** Choose schedules by chance. */
   public static ScenarioReport fuzz(ScenarioDefinition definition, Progress progress) {
     return new Search(
-            Fuzzer.prepare(definition),
-            new Method(true, EnumSet.allOf(Answer.class), Tried::nothing),
-            null)
+            Fuzzer.prepare(definition), new Method(true, EnumSet.allOf(Answer.class), null), null)
         .report(progress);
   }
 
@@ -156,7 +147,7 @@ public final class Search {
         new Search(
             definition.with(
                 definition.options().without(Option.SHARD, Option.JOBS, Option.FOLLOWS_LINKS)),
-            new Method(false, Set.of(), Tried::nothing),
+            new Method(false, Set.of(), null),
             new ReplayedFinding(finding));
     search.times = times;
     return search.report(Progress.NONE);
@@ -249,13 +240,10 @@ public final class Search {
       cleanRun = cleanRunSucceeded ? CleanRuns.of(baseline, new RootPaths(), options) : null;
       // A run that fails may have done its harm first.
       if (baseline.clean().harms().stream().anyMatch(done -> done.kind().hitsDecoy())) {
-        collector(
-                runner,
-                baseline,
-                new RootPaths(),
-                new Openings(baseline.clean(), Set.of()),
-                new Identities(definition, baseline.clean()))
-            .enter(baseline.clean());
+        collector =
+            context(runner, baseline, new RootPaths(), Tried.nothing(), remarks, progress)
+                .collector();
+        collector.enter(baseline.clean());
       }
       input.look();
       return false;
@@ -266,11 +254,14 @@ public final class Search {
       MissingWork.check(baseline.clean(), options, remarks);
     }
     input.look();
-    // Each run of an existing test has a new copy of the files, so only its runner could remember.
     if (replayed != null
-        || (definition.isExistingTest() && !host.remembersRuns())
-        || (runner.outOfTime() && remarks.hasReasons())
+        || (!definition.isExistingTest() && runner.outOfTime() && remarks.hasReasons())) {
+      return false;
+    }
+    // Each run of an existing test has a new copy of the files, so only its runner could remember.
+    if ((definition.isExistingTest() && !(host.remembersRuns() && runner.hasAttacked()))
         || baseline.stillHolds(runner, runner.outOfTime())) {
+      runner.vouch();
       return false;
     }
     if (!restarting && host != Host.NONE && !runner.outOfTime()) {
@@ -336,33 +327,24 @@ public final class Search {
       trust.notes().forEach(remarks::note);
     }
     cleanRun = CleanRuns.of(baseline, trust, options);
-    Openings openings = new Openings(baseline.clean(), script.supplied().keySet());
-    Identities identities = new Identities(definition, baseline.clean());
-    FindingCollector findings = collector(runner, baseline, trust, openings, identities);
-    Tried tried = method.memory().get();
-    SearchContext context =
-        new SearchContext(
-            definition,
-            runner,
-            baseline,
-            moves,
-            allMoves,
-            openings,
-            trust,
-            identities,
-            tried,
-            new Places(baseline.clean(), tried, trust::trusts),
-            findings,
-            remarks,
-            progress);
+    Tried tried = Tried.nothing();
+    Turns turns = method.turns();
+    if (turns != null) {
+      rehearse(runner, baseline, trust, turns);
+      tried = turns.await().start();
+      budget = Budget.startingNow(turns.time(), options);
+      runner.rewind(budget);
+    }
+    SearchContext context = context(runner, baseline, trust, tried, remarks, progress);
+    collector = context.collector();
     // What needs no schedule is counted in the first shard alone.
     boolean firstShard = options.shard().index() == 1;
     if (firstShard) {
-      findings.enter(baseline.clean());
+      context.collector().enter(baseline.clean());
       flags.addAll(
           definition.isExistingTest()
               ? List.of()
-              : CleanRunAudit.of(baseline, identities, options));
+              : CleanRunAudit.of(baseline, context.identities(), options));
     }
     boolean savedFire = saved == null || !firstShard || saved.replay(context);
     if (replayed != null) {
@@ -379,16 +361,60 @@ public final class Search {
     }
   }
 
-  private FindingCollector collector(
-      Runner runner, Baseline baseline, RootPaths trust, Openings openings, Identities identities) {
-    collector =
+  /**
+   * Search with what the suite knows so far, until this search's turn comes. Only the runs are
+   * kept, and the search proper finds most of those that it wants among them.
+   */
+  private void rehearse(Runner runner, Baseline baseline, RootPaths trust, Turns turns) {
+    if (!turns.isEarly()) {
+      return;
+    }
+    SearchContext context =
+        context(
+            runner,
+            baseline,
+            trust,
+            turns.preview().start(),
+            new Remarks(),
+            (done, planned, errors) -> turns.isEarly());
+    try {
+      new BreadthFirst(context, new CallMap(), method.answers()).search();
+      if (turns.isEarly()) {
+        context.collector().confirm(runner, options);
+      }
+    } catch (Halted outOfTime) {
+      // The search proper gets time of its own.
+    }
+  }
+
+  private SearchContext context(
+      Runner runner,
+      Baseline baseline,
+      RootPaths trust,
+      Tried tried,
+      Remarks said,
+      Progress progress) {
+    RunResult clean = baseline.clean();
+    Openings openings = new Openings(clean, baseline.script().supplied().keySet());
+    Identities identities = new Identities(definition, clean);
+    return new SearchContext(
+        definition,
+        runner,
+        baseline,
+        moves,
+        allMoves,
+        openings,
+        trust,
+        identities,
+        tried,
+        new Places(clean, tried, trust::trusts),
         new FindingCollector(
-            new Judge(
-                new RunnerTrials(runner), baseline.clean(), options, openings, allMoves, trust),
+            new Judge(new RunnerTrials(runner), clean, options, openings, allMoves, trust),
             options.failOn(),
             new FindingDescriber(allMoves, identities),
-            remarks);
-    return collector;
+            said),
+        said,
+        progress);
   }
 
   private void repeat(SearchContext context, ReplayedFinding finding) {

@@ -3,7 +3,9 @@ package dev.swaprace.internal.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.driver.KeptRuns;
 import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.run.sandbox.Inputs;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
@@ -13,6 +15,7 @@ import dev.swaprace.internal.targets.suite.TestLog;
 import dev.swaprace.model.Kind;
 import java.util.Comparator;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Name one episode of one test, as a candidate for racing. */
 final class Candidate {
@@ -38,6 +41,12 @@ final class Candidate {
   private final Polling polling;
   final boolean isKnownToPass;
   final boolean hammers;
+
+  /** The runs of its searches so far. */
+  final KeptRuns runs = new KeptRuns();
+
+  /** What the runners that made those have read. */
+  final Set<Inputs> read = ConcurrentHashMap.newKeySet();
 
   Candidate(TestCase test, Episode episode, TestLog log) {
     this.test = test;

@@ -2,6 +2,7 @@ package dev.swaprace.internal.suite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.driver.KeptRuns;
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.driver.Script;
@@ -18,6 +19,7 @@ import dev.swaprace.internal.run.sandbox.Inputs;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.search.Search;
+import dev.swaprace.internal.search.Turns;
 import dev.swaprace.internal.system.text.UsageException;
 import dev.swaprace.internal.targets.Targets;
 import dev.swaprace.internal.targets.runner.TestCase;
@@ -28,6 +30,7 @@ import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Sightings;
 import dev.swaprace.internal.targets.suite.SiteReach;
+import dev.swaprace.internal.targets.suite.Tail;
 import dev.swaprace.internal.targets.suite.Visited;
 import java.time.Duration;
 import java.util.Collections;
@@ -39,7 +42,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -55,6 +57,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   private static final Duration LEAST = Duration.ofSeconds(2);
   private static final int SLACK = 4;
+
+  /** It takes about this long to end a run's processes. */
+  private static final Duration TO_KILL = Duration.ofMillis(30);
 
   /** Say how a search ended. */
   enum End {
@@ -111,6 +116,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   }
 
   private final Options options;
+  private final boolean confined;
 
   private ProjectCode code;
   private final Workspace workspace;
@@ -123,13 +129,16 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private Visited visited = new Visited();
   private Duration usual = Duration.ZERO;
 
+  private long deadline;
   private int passes;
+  private boolean skipsTail;
   private boolean wasFresh;
   private boolean onlyWhenFresh;
 
   EpisodeSearch(SuiteOptions suite, ProjectCode code) {
     this.code = code;
     options = suite.ofEpisode();
+    confined = !suite.unconfined();
     workspace = new Workspace(options);
     runners = new KeptRunners(workspace, suite);
     try {
@@ -180,30 +189,65 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   /**
    * Search an episode for what the suite has not tried. A turn is taken only after the clean runs.
    */
-  Searched search(
-      Candidate next, Supplier<SuiteMemory.Turn> turns, Duration budget, Progress progress) {
+  Searched search(Candidate next, Turns turns, Progress progress) {
     IdentityHashMap<ScenarioReport, SuiteMemory.Turn> attempts = new IdentityHashMap<>();
     Result result =
         run(
             next,
-            options.with(Option.BUDGET, Math.max(1, budget.toMillis()) + "ms"),
+            options.with(Option.BUDGET, Math.max(1, turns.time().toMillis()) + "ms"),
             definition -> {
-              AtomicReference<SuiteMemory.@Nullable Turn> begun = new AtomicReference<>();
-              Supplier<SuiteMemory.Turn> turn =
-                  () -> requireNonNull(begun.updateAndGet(own -> own == null ? turns.get() : own));
+              OneTurn turn = new OneTurn(turns);
               ScenarioReport report = Search.run(definition, turn, progress);
-              attempts.put(report, turn.get());
+              attempts.put(report, turn.taken());
               return report;
             });
     SuiteMemory.Turn kept = attempts.get(result.report());
-    Inputs read = requireNonNull(current).inputs;
+    if (kept != null && result.end() == End.WHOLE && kept.hasMore()) {
+      result = new Result(End.STARTED, "", result.report(), result.sites());
+    } else if (result.end() != End.OUT_OF_TIME) {
+      next.runs.clear();
+    }
     Set<String> used = visited.named();
-    return new Searched(
-        kept != null && result.end() == End.WHOLE && kept.hasMore()
-            ? new Result(End.STARTED, "", result.report(), result.sites())
-            : result,
-        kept,
-        () -> read.all(used));
+    return new Searched(result, kept, () -> Inputs.of(next.read, used));
+  }
+
+  /** Give one turn and one span of time to a search, however often it starts over. */
+  private final class OneTurn implements Turns {
+    private final Turns turns;
+    private SuiteMemory.@Nullable Turn turn;
+
+    OneTurn(Turns turns) {
+      this.turns = turns;
+    }
+
+    @Override
+    public boolean isEarly() {
+      return turn == null && turns.isEarly();
+    }
+
+    @Override
+    public SuiteMemory.Turn preview() {
+      return turns.preview();
+    }
+
+    @Override
+    public SuiteMemory.Turn await() {
+      if (turn == null) {
+        turn = turns.await();
+        deadline = System.nanoTime() + turns.time().toNanos();
+      }
+      return turn;
+    }
+
+    @Override
+    public Duration time() {
+      return Duration.ofNanos(deadline - System.nanoTime());
+    }
+
+    /** Give the turn, which a search that has ended in its clean runs has not asked for. */
+    SuiteMemory.Turn taken() {
+      return turn == null ? turns.await() : turn;
+    }
   }
 
   Result replay(Candidate next, Finding finding, int times) {
@@ -227,6 +271,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
   private Result inItsRunner(
       Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
     TestRunner host = runnerFor(next.test);
+    next.read.add(requireNonNull(current).inputs);
     candidate = next;
     // The name is part of each id, which must not depend on the test that was chosen.
     ScenarioDefinition definition =
@@ -240,6 +285,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         && workspace.isOpen()
         && (passes == 0 || (result.end() == End.WHOLE && lacksSites(result)))) {
       host.close();
+      next.runs.clear();
       Result again = attempt(definition, search);
       return result.end() == End.WHOLE
               && !(again.end() == End.WHOLE && again.seen().containsAll(result.seen()))
@@ -266,13 +312,13 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     passes = 0;
     usual = Duration.ofMillis(requireNonNull(candidate).millis);
     wasFresh = requireNonNull(current).runner.isFresh();
-    long start = System.nanoTime();
+    deadline = System.nanoTime() + definition.options().budget().toNanos();
     try {
       ScenarioReport report = untilSetUp(definition, search);
       if (report.reasons().isEmpty()) {
         return new Result(End.WHOLE, "", report, clean);
       }
-      return System.nanoTime() - start >= definition.options().budget().toNanos()
+      return System.nanoTime() - deadline >= 0
           ? new Result(End.OUT_OF_TIME, Unraced.OUT_OF_TIME, report, clean)
           : new Result(End.UNPROVED, report.reasons().get(0), report, clean);
     } catch (Unusable | UsageException e) {
@@ -314,7 +360,9 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     } else if (starts) {
       timeout = timeout.plus(LEAST).plus(kept.coldest.multipliedBy(2));
     }
-    EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout);
+    Tail tail =
+        new Tail(passes == 0 ? Tail.Use.MEASURE : skipsTail ? Tail.Use.SKIP : Tail.Use.IGNORE);
+    EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout, tail);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
     if (wasKeptFromSocket()) {
@@ -334,14 +382,16 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         }
         throw new StartOver();
       }
-      passes++;
+      if (passes++ == 0) {
+        skipsTail = isWorthSkipping(tail, kept, run.lane());
+      }
       Map<String, SiteReach> reached = new HashMap<>(episode.reaches());
       if (run.isBoundByModes()) {
         reached.putAll(clean);
       }
       clean = reached;
       Duration took = Duration.ofNanos(System.nanoTime() - start);
-      usual = fresh && host.livesOn() ? usual : took;
+      usual = tail.isSkipped() || (fresh && host.livesOn()) ? usual : took;
       kept.coldest = Collections.max(List.of(kept.coldest, took));
     } else if (end.succeeded() && !fresh && passes > 0) {
       // The whole episode comes only once in a runner's life, as when a module is imported.
@@ -351,6 +401,15 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
       // Otherwise the target may only keep state, and the search gives each run a new runner.
       throw whyUnusable(end, run.lane());
     }
+  }
+
+  /**
+   * A runner that does not fork is ended with its test. And a test's clean-up is needless only if
+   * all that it has made lies in the sandbox.
+   */
+  private boolean isWorthSkipping(Tail tail, KeptRunners.Kept kept, Lane lane) {
+    Duration cost = kept.runner.host().remembersRuns() ? LEAST : TO_KILL;
+    return confined && !lane.boundary().hasGivenSocket() && tail.length().compareTo(cost) > 0;
   }
 
   private Unusable whyUnusable(Ending end, Lane lane) {
@@ -392,6 +451,11 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
                     : "It fails when it runs alone (")
             + failure
             + "). Make it pass alone, each time.");
+  }
+
+  @Override
+  public KeptRuns keptRuns() {
+    return requireNonNull(candidate).runs;
   }
 
   @Override

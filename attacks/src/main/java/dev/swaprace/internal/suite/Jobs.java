@@ -92,8 +92,12 @@ final class Jobs implements AutoCloseable {
       boolean unusedAlways = awaitTurn(FOR_EVER);
     }
 
-    /** Wait for that for a while at most, and say whether it has come. */
-    boolean awaitTurn(Duration most) {
+    /** Say whether that has come. A task that needs to run alone is let in first. */
+    boolean hasTurn() {
+      return awaitTurn(Duration.ZERO);
+    }
+
+    private boolean awaitTurn(Duration most) {
       // The task that it waits for may need to run alone.
       boolean atWork = machine.getReadHoldCount() > 0;
       if (atWork) {

@@ -7,6 +7,7 @@ import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.run.Interruption;
+import dev.swaprace.internal.search.Turns;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.time.Duration;
 import java.util.Collections;
@@ -14,7 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Search the episodes that a selection chooses, round by round, within one budget. */
@@ -33,11 +34,8 @@ final class Rounds {
   /** How much longer each further turn is. */
   private static final int LONGER = 4;
 
-  /** A search that starts early may spend this part of its time in waiting for its turn. */
-  private static final int MOST_TO_WAIT = 4;
-
-  /** Leave a search that has started early. */
-  private static final class PutOff extends RuntimeException {
+  /** Leave a search that has started early, and that those before it have made needless. */
+  private static final class Needless extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
@@ -188,44 +186,55 @@ final class Rounds {
           candidate.test,
           candidate.isDear(),
           job -> {
-            Optional<EpisodeSearch.Searched> early = search(job, candidate, shares, most);
+            Optional<EpisodeSearch.Searched> searched = search(job, candidate, shares, most);
             job.awaitTurn();
-            early
-                .or(() -> search(job, candidate, shares, most))
+            searched
                 .filter(any -> selection.isNeeded(candidate, which))
-                .ifPresent(searched -> keep(candidate, searched));
+                .ifPresent(each -> keep(candidate, each));
           });
     }
 
-    /**
-     * Search an episode, unless it is not needed or its turn is long in coming. Its clean runs need
-     * nothing that other searches learn, so they do not wait for that turn.
-     */
+    /** Search an episode, unless it is not needed. It may start before its turn. */
     private Optional<EpisodeSearch.Searched> search(
         Jobs.Job job, Candidate candidate, Set<String> shares, Duration most) {
-      if (!goesOn() || !selection.isNeeded(candidate, which)) {
+      BooleanSupplier needed = () -> goesOn() && selection.isNeeded(candidate, which);
+      if (!needed.getAsBoolean()) {
         return Optional.empty();
       }
-      Supplier<SuiteMemory.Turn> turns =
-          () -> {
-            if (!job.awaitTurn(most.dividedBy(MOST_TO_WAIT))
-                || !selection.isNeeded(candidate, which)) {
-              throw new PutOff();
+      Turns turns =
+          new Turns() {
+            @Override
+            public boolean isEarly() {
+              return !job.hasTurn() && needed.getAsBoolean();
             }
-            return memory.turn(which == Selection.Round.FIRST_SWAPS, shares);
+
+            @Override
+            public SuiteMemory.Turn preview() {
+              return memory.turn(which == Selection.Round.FIRST_SWAPS, shares);
+            }
+
+            @Override
+            public SuiteMemory.Turn await() {
+              boolean early = !job.hasTurn();
+              job.awaitTurn();
+              if (!selection.isNeeded(candidate, which) || (early && !goesOn())) {
+                throw new Needless();
+              }
+              return preview();
+            }
+
+            @Override
+            public Duration time() {
+              return Collections.min(List.of(most, Duration.ofNanos(end - System.nanoTime())));
+            }
           };
       try {
         return Optional.of(
             job.with(
                 candidate.test,
-                search ->
-                    search.search(
-                        candidate,
-                        turns,
-                        Collections.min(List.of(most, Duration.ofNanos(end - System.nanoTime()))),
-                        shown),
+                search -> search.search(candidate, turns, shown),
                 searched -> goesOn() && searched.result().mayBeDisturbed()));
-      } catch (PutOff tooEarly) {
+      } catch (Needless needless) {
         return Optional.empty();
       }
     }

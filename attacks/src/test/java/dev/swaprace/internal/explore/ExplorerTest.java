@@ -3,6 +3,7 @@ package dev.swaprace.internal.explore;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.AtOnce;
 import dev.swaprace.Races;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.driver.Progress;
@@ -53,7 +54,7 @@ class ExplorerTest {
     ScenarioReport report =
         Search.run(
             Races.definition(body, "reach=contents", "moves=symlink,restore,toggle"),
-            () -> turn,
+            new AtOnce(() -> turn),
             Progress.NONE);
     turn.keep(report);
     return report;
@@ -169,7 +170,7 @@ class ExplorerTest {
         Search.run(
             Races.definition(
                 looksBeforeASafeWrite(1), "reach=contents", "moves=symlink,restore,toggle"),
-            () -> cut,
+            new AtOnce(() -> cut),
             (done, planned, errors) -> false));
 
     assertThat(inTurn(memory, false, looksBeforeASafeWrite(1)).schedules())

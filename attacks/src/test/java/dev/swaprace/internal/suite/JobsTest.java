@@ -3,7 +3,6 @@ package dev.swaprace.internal.suite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -31,7 +30,7 @@ class JobsTest {
               on(
                   "line",
                   job -> {
-                    events.add("early: " + job.awaitTurn(Duration.ofMillis(20)));
+                    events.add("early: " + job.hasTurn());
                     job.awaitTurn();
                     events.add("second");
                   })));

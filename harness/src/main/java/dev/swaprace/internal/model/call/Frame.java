@@ -27,6 +27,8 @@ public record Frame(
     @Nullable Owner owner) {
   private static final Pattern DOTS = Pattern.compile("/\\.(?=/)|/(?!\\.\\./)[^/]+/+\\.\\.(?=/)");
 
+  private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
+
   /** Say whose code it is. */
   public enum Owner {
     /** The language's standard library, or what stands in for it, such as SafeDir. */
@@ -103,7 +105,8 @@ public record Frame(
    * Name the method without the numbers that compilers hand out to lambdas and anonymous classes.
    */
   public String stableMethod() {
-    return ((className.isEmpty() ? file : className) + "#" + method).replaceAll("\\$\\d+", "\\$");
+    String name = (className.isEmpty() ? file : className) + "#" + method;
+    return name.contains("$") ? NUMBERED.matcher(name).replaceAll("\\$") : name;
   }
 
   /** Name its function as the source does. A lambda goes by the method that it stands in. */

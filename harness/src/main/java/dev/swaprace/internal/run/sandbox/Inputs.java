@@ -8,6 +8,7 @@ import dev.swaprace.internal.system.linux.Stat;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Kind;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +25,13 @@ import org.jspecify.annotations.Nullable;
  * code, data and settings on disk that their runs can depend on.
  */
 public final class Inputs {
-  private static final Pattern NO_FILES = Pattern.compile("(?s)/(proc|sys|dev(?!/shm/))(/.*)?");
+  /** With the files by which a JVM attaches an agent to itself, as Mockito has it do. */
+  private static final Pattern NO_FILES =
+      Pattern.compile(
+          "(?s)/(proc|sys|dev(?!/shm/))(/.*)?|.*/(hsperfdata_[^/]+(/\\d*)?|\\.(java|attach)_pid\\d+(\\.tmp)?)");
+
+  /** The mode of a directory such as /tmp. What else lies there is chance, in every run. */
+  private static final int SHARED = 01002;
 
   /**
    * Name one.
@@ -87,12 +94,19 @@ public final class Inputs {
     }
   }
 
+  /** List those of several runners, unless that cannot be done for one. */
+  public static Optional<List<Input>> of(Collection<Inputs> records, Set<String> used) {
+    List<Optional<List<Input>>> each = records.stream().map(record -> record.all(used)).toList();
+    return Optional.of(each.stream().flatMap(Optional::stream).flatMap(List::stream).toList())
+        .filter(any -> each.stream().allMatch(Optional::isPresent));
+  }
+
   /**
    * List them, unless one has changed since it was read, or some are not known.
    *
    * @param used the paths whose size or time the code under test may go by
    */
-  public synchronized Optional<List<Input>> all(Set<String> used) {
+  synchronized Optional<List<Input>> all(Set<String> used) {
     // A loader may only look at a source's time, and then read what was compiled from it.
     Set<String> stems = new HashSet<>();
     seen.forEach(
@@ -106,7 +120,7 @@ public final class Inputs {
       String path = each.getKey();
       Stat was = each.getValue().stat();
       boolean whole =
-          each.getValue().read()
+          (each.getValue().read() && !(was.isDirectory() && (was.mode() & SHARED) == SHARED))
               || (was.kind() == Kind.FILE && (used.contains(path) || stems.contains(stem(path))));
       Stat now = Fs.stat(path);
       if (now.kind() != was.kind() || (whole && now.changed() != was.changed())) {

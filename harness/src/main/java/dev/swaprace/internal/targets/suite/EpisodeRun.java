@@ -48,6 +48,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final ProjectCode code;
   private final TestRunner runner;
   private final Duration timeout;
+  private final Tail tail;
   private final Sightings sightings;
   private final UserFiles files;
   private final SetUp setUp;
@@ -71,7 +72,8 @@ public final class EpisodeRun extends Forwarding implements Target {
       Visited known,
       ProjectCode code,
       TestRunner runner,
-      Duration timeout) {
+      Duration timeout,
+      Tail tail) {
     this.run = run;
     test = wanted.test();
     this.wanted = wanted;
@@ -80,6 +82,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     this.code = code;
     this.runner = runner;
     this.timeout = timeout;
+    this.tail = tail;
     sightings = new Sightings(code, run.lane());
     files = new UserFiles(code);
     setUp = new SetUp(run.lane().layout().tmp(), test.process().adapter());
@@ -100,7 +103,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     return runner.host();
   }
 
-  /** Run the test to its end, and return how it ended. */
+  /** Run the test, and return how it ended. */
   @Override
   public Ending execute(Lane lane, CallHandler handler) {
 
@@ -120,6 +123,9 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   private synchronized Ending afterWaiting(Ending end) {
+    if (tail.isSkipped()) {
+      return Ending.exited(0, 0, "");
+    }
     if (end.status() == Ending.Status.TIMED_OUT) {
       polling.timedOut();
     }
@@ -133,7 +139,7 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public boolean exhausted() {
-    return polling.isStuck() || super.exhausted();
+    return tail.isSkipped() || polling.isStuck() || super.exhausted();
   }
 
   /** The lines that a failure came through are no part of a message. */
@@ -184,7 +190,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
     polling.saw(request, source, over || (open && run.hasMadeAllMoves()));
-    Sighting seen = over ? null : sightings.of(request, thread, source);
+    Sighting seen = over && !tail.isAwaited() ? null : sightings.of(request, thread, source);
     if (seen == null) {
       return besideEpisode(request, thread, source);
     }
@@ -196,16 +202,21 @@ public final class EpisodeRun extends Forwarding implements Target {
       return besideEpisode(request, thread, source);
     }
     Maker maker = episodes.attribute(goesOnInDecoy(seen, byStack) ? byStack.asStray() : byStack);
-    if (!wanted.episode().equals(episodes.next(request, maker, isNewInTemp))
-        || episodes.pauses() > wanted.visit().pauses) {
+    Episode episode = episodes.next(request, maker, isNewInTemp);
+    boolean isWanted = wanted.episode().equals(episode);
+    if (over || !isWanted || episodes.pauses() > wanted.visit().pauses) {
       if (open) {
         close();
-      } else {
+      } else if (!over) {
         setUp.saw(seen, maker);
+      }
+      if (over && episode != null && !isWanted) {
+        tail.saw(episode, maker.test());
       }
       return null;
     }
     if (!open) {
+      tail.episodeCalledFrom(maker.test());
       begin(seen, thread);
     }
     lines.add(episodes.line());

@@ -45,7 +45,11 @@ public final class JvmSurvey {
   /** The tests' heap may be small. */
   private static final int MAX_STACKS = 256;
 
+  /** A stress test may make millions of calls, and those that repeat so many tell nothing new. */
+  private static final int MAX_ALIKE = 2000;
+
   private final DataOutputStream out;
+  private final Map<List<Object>, Integer> alike = new Recent<>(MAX_STACKS);
   private final Map<List<Frame>, Integer> stacks = new Recent<>(MAX_STACKS);
   private int written;
 
@@ -92,6 +96,10 @@ public final class JvmSurvey {
       stacks.put(call.site().frames(), stack);
       out.write(STACK);
       Wire.writeFrames(out, call.site().frames());
+    }
+    List<Object> sort = List.of(id, stack, call.request().operation(), call.kinds());
+    if (!id.isEmpty() && alike.merge(sort, 1, Integer::sum) > MAX_ALIKE) {
+      return;
     }
     out.write(kind);
     Wire.writeText(out, id);

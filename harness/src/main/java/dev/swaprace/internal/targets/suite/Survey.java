@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.note.Note;
+import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
@@ -47,7 +48,8 @@ public final class Survey {
   private final Map<String, Site> sites = new TreeMap<>();
   private final Map<String, Apart> apart = new HashMap<>();
   private final Set<String> needRacing = new HashSet<>();
-  private final Set<String> lines = new HashSet<>();
+  private final Set<Frame> frames = new HashSet<>();
+  private final Map<Site, String> keys = new Recent<>();
   private final Set<String> withStrayCalls = new TreeSet<>();
   private final Set<String> withAsynchronousCalls = new TreeSet<>();
   private @Nullable String failure;
@@ -100,7 +102,7 @@ public final class Survey {
 
     /** Take a call, and give the key of its site if production code made it. */
     public Optional<String> saw(@Nullable TestCase test, Sighting call) {
-      call.site().frames().forEach(frame -> lines.add(frame.className() + ":" + frame.line()));
+      frames.addAll(call.site().frames());
       Maker byStack = code.makerOf(call.site(), test == null ? "" : test.file());
       String top = files.madeAround(call.paths().get(call.last()));
       UserFiles.Place place = files.placeOf(call, byStack);
@@ -108,7 +110,8 @@ public final class Survey {
         return Optional.empty();
       }
       Maker maker =
-          (test == null ? between : log(test)).saw(call, byStack, place, top, needRacing::add);
+          (test == null ? between : log(test))
+              .saw(call, byStack, place, top, Survey.this::keyOf, needRacing::add);
       if (maker.party() == Maker.Party.PRODUCTION) {
         return Optional.of(enter(maker.site(), place.isUsedBy(call.request())));
       }
@@ -156,9 +159,13 @@ public final class Survey {
     }
   }
 
+  private String keyOf(Site site) {
+    return keys.computeIfAbsent(site, Survey::key);
+  }
+
   /** Take in a site, and give its key. */
   private String enter(Site site, boolean uses) {
-    String key = key(site);
+    String key = keyOf(site);
     sites.putIfAbsent(key, site);
     if (uses) {
       needRacing.add(key);
@@ -276,6 +283,7 @@ public final class Survey {
 
   /** Say whether a line of a Java class was on the stack of any call. */
   public boolean reached(String className, int line) {
-    return lines.contains(className + ":" + line);
+    return frames.stream()
+        .anyMatch(frame -> frame.line() == line && frame.className().equals(className));
   }
 }

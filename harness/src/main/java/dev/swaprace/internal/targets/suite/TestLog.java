@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Hold what one test did when the suite ran as it is. */
@@ -121,6 +122,7 @@ public final class TestLog {
    * Take a call on a user's file, and say whose it is.
    *
    * @param top the outermost entry around its path that the process had made before it
+   * @param keys gives the {@link Survey#key} of a site
    * @param guards takes each site that looks for a link at a path which its episode then uses
    */
   Maker saw(
@@ -128,6 +130,7 @@ public final class TestLog {
       Maker byStack,
       UserFiles.Place place,
       @Nullable String top,
+      Function<Site, String> keys,
       Consumer<String> guards) {
     remains.saw(call);
     Maker maker = episodes.attribute(byStack);
@@ -136,7 +139,7 @@ public final class TestLog {
       return maker;
     }
     Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
-    String site = Survey.key(maker.site());
+    String site = keys.apply(maker.site());
     String path = call.paths().get(call.last());
     boolean uses = place.isUsedBy(call.request());
     if (top == null && call.temporary() >= 0) {
