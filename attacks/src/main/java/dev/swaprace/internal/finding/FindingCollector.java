@@ -164,8 +164,13 @@ public final class FindingCollector {
     return groups.values().stream().filter(group -> !group.best.isEmpty());
   }
 
-  /** Replay each finding. */
-  public List<Finding> confirm(Runner runner, Options options) {
+  /**
+   * Replay each finding.
+   *
+   * @param replaysMeant whether also those that the user means, of which a suite has one for nearly
+   *     each line
+   */
+  public List<Finding> confirm(Runner runner, Options options, boolean replaysMeant) {
     escapes.note().ifPresent(remarks::note);
     Map<Schedule, RunResult> evidence = new HashMap<>();
     List<Finding> findings = new ArrayList<>();
@@ -180,7 +185,10 @@ public final class FindingCollector {
             .sorted(order)
             .toList()) {
       try {
-        Finding finding = replay(group.best, runner, evidence);
+        Finding finding =
+            replaysMeant || !group.first().isMeant()
+                ? replay(group.best, runner, evidence)
+                : group.first();
 
         if (finding == null) {
           unconfirmed(group.first(), options);

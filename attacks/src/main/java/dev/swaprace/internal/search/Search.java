@@ -298,7 +298,7 @@ public final class Search {
     }
     List<Finding> findings = new ArrayList<>(flags);
     if (collector != null) {
-      findings.addAll(collector.confirm(runner, options));
+      findings.addAll(collector.confirm(runner, options, !definition.isExistingTest()));
     }
     Optional.ofNullable(runner.failure()).ifPresent(remarks::reason);
     if (replayed != null) {
@@ -380,7 +380,7 @@ public final class Search {
     try {
       new BreadthFirst(context, new CallMap(), method.answers()).search();
       if (turns.isEarly()) {
-        context.collector().confirm(runner, options);
+        context.collector().confirm(runner, options, false);
       }
     } catch (Halted outOfTime) {
       // The search proper gets time of its own.

@@ -51,6 +51,11 @@ public interface Adapter {
     return false;
   }
 
+  /** Say whether a frame is that of a tool which measures its tests' coverage. */
+  default boolean measures(Frame frame) {
+    return false;
+  }
+
   /**
    * Say whether a directory only holds those that it gives to tests.
    *

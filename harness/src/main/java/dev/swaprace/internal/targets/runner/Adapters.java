@@ -2,6 +2,7 @@ package dev.swaprace.internal.targets.runner;
 
 import dev.swaprace.internal.intercept.process.Launch;
 import dev.swaprace.internal.model.call.Frame;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.TestUnderWay;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +51,16 @@ public final class Adapters {
     return frame.language() != null
         && (RunnerPlugins.holds(frame)
             || ALL.stream().anyMatch(adapter -> adapter.runsTests(frame)));
+  }
+
+  /**
+   * Say whether a call is that of a tool which measures coverage. It interrupts the code that it
+   * measures, and is no step of the test.
+   */
+  public static boolean onlyMeasures(Site site) {
+    return site.line()
+        .filter(frame -> ALL.stream().anyMatch(each -> each.measures(frame)))
+        .isPresent();
   }
 
   /** Narrow a command to little more than one test. */

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 
 /** Stand for pytest. A test runs again in a fork of a process that has collected its file. */
 final class PytestAdapter implements Adapter {
-  private static final Pattern OWN =
-      Pattern.compile("/(_pytest|pluggy|xdist|execnet|site-packages/coverage)/");
+  private static final Pattern OWN = Pattern.compile("/(_pytest|pluggy|xdist|execnet)/");
+  private static final Pattern COVERAGE = Pattern.compile("/(site|dist)-packages/coverage/");
   private static final Pattern HOLDER = Pattern.compile("pytest-of-[^/]*(/pytest-\\d+)?");
 
   @Override
@@ -38,7 +38,13 @@ final class PytestAdapter implements Adapter {
 
   @Override
   public boolean runsTests(Frame frame) {
-    return frame.language() == Language.PYTHON && OWN.matcher(frame.sourcePath()).find();
+    return measures(frame)
+        || (frame.language() == Language.PYTHON && OWN.matcher(frame.sourcePath()).find());
+  }
+
+  @Override
+  public boolean measures(Frame frame) {
+    return frame.language() == Language.PYTHON && COVERAGE.matcher(frame.sourcePath()).find();
   }
 
   @Override

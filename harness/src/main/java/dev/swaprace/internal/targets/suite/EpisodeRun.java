@@ -199,7 +199,7 @@ public final class EpisodeRun extends Forwarding implements Target {
         seen.temporary() >= 0 && files.madeAround(seen.paths().get(seen.last())) == null;
     UserFiles.Place place = files.placeOf(seen, byStack);
     if (place == UserFiles.Place.NONE && seen.paths().stream().noneMatch(this::isMovedTo)) {
-      return besideEpisode(request, thread, source);
+      return isTestsOwnLook(seen, byStack) ? null : besideEpisode(request, thread, source);
     }
     Maker maker = episodes.attribute(goesOnInDecoy(seen, byStack) ? byStack.asStray() : byStack);
     Episode episode = episodes.next(request, maker, isNewInTemp);
@@ -231,6 +231,16 @@ public final class EpisodeRun extends Forwarding implements Target {
       learnWhoChose(seen, maker.site());
     }
     return call;
+  }
+
+  /**
+   * Such a look, as at a directory to clean up, ends no episode. But it is none of production
+   * code's checks, and a run that lacks it has refused nothing.
+   */
+  private boolean isTestsOwnLook(Sighting call, Maker byStack) {
+    return call.request().checks()
+        && byStack.party() == Maker.Party.TEST
+        && (call.site().command() == null || code.testFileOf(call.site()).isPresent());
   }
 
   /** Say whether a call is made where a move has led it. */

@@ -1,5 +1,6 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.fix.Language;
@@ -180,7 +181,10 @@ public final class ProjectCode {
     if (matches(included, frame)) {
       return null;
     }
-    return isInstalledProgram(frame) || isInstalledScript(frame)
+    // A script that a run has written, such as a hook, works for the line that starts it.
+    return isInstalledProgram(frame)
+            || isInstalledScript(frame)
+            || frame.file().equals(Stacks.GENERATED)
         ? Frame.Owner.LIBRARY
         : frame.owner();
   }

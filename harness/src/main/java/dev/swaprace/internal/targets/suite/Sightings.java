@@ -12,6 +12,7 @@ import dev.swaprace.internal.run.sandbox.Layout;
 import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
+import dev.swaprace.internal.targets.runner.Adapters;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.List;
@@ -89,7 +90,9 @@ public final class Sightings {
       made.put(walks.get(0).named(), true);
     }
     Site site = source.read();
-    return NodeStack.isLoading(site) ? null : Sighting.of(request, walks, kinds, tmp, site);
+    return NodeStack.isLoading(site) || Adapters.onlyMeasures(site)
+        ? null
+        : Sighting.of(request, walks, kinds, tmp, site);
   }
 
   /** Whoever resolves a path looks at each directory above it. */

@@ -67,6 +67,14 @@ def select(items: list[pytest.Item], wanted: str) -> list[pytest.Item]:
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
+    if SERVE and not running:
+        # Nobody reads a rerun's coverage, and pytest-cov starts to measure it in this hook.
+        early_config.known_args_namespace.no_cov = True
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
     if not running:
         # The tests' directories must lie in TMPDIR, which is the sandbox's.

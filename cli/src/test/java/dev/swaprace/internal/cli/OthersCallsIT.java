@@ -1,0 +1,97 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.internal.model.report.Suite;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Calls that other code makes while production code is at work do not change its verdict. */
+@Tag("slow")
+class OthersCallsIT {
+  @TempDir Path place;
+  private PythonProject project;
+
+  @BeforeEach
+  void layOut() throws Exception {
+    project = new PythonProject(place);
+  }
+
+  @Test
+  void aToolThatMeasuresCoverageHidesNoWindow() throws Exception {
+    project
+        .user
+        .file("pytest.ini", "[pytest]\naddopts = --cov=.\n")
+        .file("test_store.py", PythonProject.tests("store", "save"))
+        .file(
+            "store.py",
+            """
+            import os
+            def save(path):
+                os.unlink(path)
+                exec(compile("text = 'new'", path + ".template", "exec"))
+                open(path, "w").close()
+            """);
+
+    User.Result result = project.test("--follows-links", "**").expect(1);
+
+    assertThat(result.errors()).map(Finding::flaw).containsOnly(Flaw.OPEN_WINDOW);
+    assertThat(result.scenario().reasons()).isEmpty();
+  }
+
+  @Test
+  void aLookOfTheTeardownMakesNoGuard() throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            def create(top):
+                if os.path.exists(top):
+                    raise FileExistsError(top)
+                os.mkdir(top)
+                os.mkdir(top + "/sub")
+            """)
+        .file(
+            "test_store.py",
+            """
+            import os, shutil, store
+            def test_create(request):
+                request.addfinalizer(lambda: os.path.exists("made") and shutil.rmtree("made"))
+                store.create("made")
+            """);
+
+    assertThat(project.test("--follows-links", "**").expect(1).errors())
+        .map(Finding::flaw)
+        .containsOnly(Flaw.OPEN_WINDOW);
+  }
+
+  @Test
+  void aScriptThatARunWritesCountsAtTheLineThatStartsIt() throws Exception {
+    project
+        .user
+        .file("test_store.py", PythonProject.tests("store", "hook"))
+        .file(
+            "store.py",
+            """
+            import subprocess, sys, tempfile
+            def hook(path):
+                with tempfile.NamedTemporaryFile("w", suffix=".py") as script:
+                    print("import sys; open(sys.argv[1]).close()", file=script, flush=True)
+                    subprocess.run([sys.executable, "-S", script.name, path], check=True)
+            """);
+
+    User.Result result = project.test("--follows-links", "**").expect(0);
+
+    assertThat(result.scenario().coverage().suite().lines())
+        .map(Suite.Reached::line)
+        .contains("store.py:5")
+        .allMatch(line -> line.startsWith("store.py:"));
+  }
+}
