@@ -169,6 +169,10 @@ final class EntryGuards {
       // To read through a hard link is no harm, so nothing would show that it got through.
       spared.remove(Harm.READ);
     }
+    // Code that only clears a name, to make it anew, is rid of a link there without any check.
+    if (spared.contains(Harm.DELETE) && !spared.contains(harm) && hostile.succeeded()) {
+      return false;
+    }
     if (through.isEmpty() && spared.isEmpty()) {
       return hostile.fallsShortOf(real);
     }

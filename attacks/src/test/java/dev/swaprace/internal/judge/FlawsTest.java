@@ -33,6 +33,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -302,6 +303,25 @@ class FlawsTest {
     assertThat(flaws(report)).containsExactly(OPEN_WINDOW);
     assertThat(guard(causes(report).get(0))).isEqualTo("none");
     assertThat(report.verdict()).isEqualTo(Verdict.RED);
+  }
+
+  @Test
+  void aTreeThatIsClearedAndThenMadeAnewIsAWindow() {
+    ScenarioReport report =
+        search(
+            root -> {
+              try (Stream<Path> tree = Files.walk(root.resolve("d"))) {
+                tree.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+              }
+              Files.createDirectory(root.resolve("d"));
+              Files.setPosixFilePermissions(
+                  root.resolve("d"), PosixFilePermissions.fromString("rwxr-x---"));
+            },
+            "follows-links=**");
+    assertThat(Races.errors(report))
+        .filteredOn(finding -> finding.harm() == Harm.ATTRIBUTES)
+        .map(Finding::flaw)
+        .containsOnly(OPEN_WINDOW);
   }
 
   @Test
