@@ -280,4 +280,49 @@ class RunnersIT {
         .asString()
         .endsWith("the journal > appends");
   }
+
+  @Test
+  void aScriptThatUsesMochaAsALibraryIsRacedTestByTest() throws Exception {
+    user.file(
+            "node_modules/relay/index.js",
+            """
+            const fs = require("node:fs");
+            exports.isLink = (path) => fs.lstatSync(path).isSymbolicLink();
+            exports.write = (path) => fs.writeFileSync(path, "new");
+            """)
+        .file(
+            "store.js",
+            """
+            const relay = require("relay");
+            exports.save = function save(path) {
+              if (relay.isLink(path)) return;
+              relay.write(path);
+            };
+            """)
+        .file(
+            "store.test.js",
+            """
+            const fs = require("node:fs");
+            it("saves", () => {
+              const file = `${fs.mkdtempSync(`${require("node:os").tmpdir()}/t`)}/f`;
+              fs.writeFileSync(file, "old");
+              require("./store").save(file);
+            });
+            """)
+        .file(
+            "all.js",
+            """
+            const Mocha = require("mocha");
+            new Mocha().addFile("store.test.js").run(process.exit).on("end", () => {});
+            """);
+    user.environment.put("NODE_PATH", User.tool("runners/node_modules"));
+
+    User.Result result = race("node all.js").expect(1);
+
+    assertThat(result.errors())
+        .extracting(finding -> finding.example().test().name())
+        .containsOnly("store.test.js > saves");
+    assertThat(result.out())
+        .contains("save checks for a link at store.js:3, and follows one at line 4");
+  }
 }

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.model.Harm;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +18,18 @@ final class CauseTitle {
   private final Site use;
   private final @Nullable Site check;
 
+  /** Whether the user's own code joins the check to the use, so that a library only relays each. */
+  private final boolean isUsers;
+
   private CauseTitle(Cause cause) {
     lead = cause.lead();
     use = cause.use();
     check = cause.check().orElse(null);
+    isUsers =
+        check != null
+            && check.users().isPresent()
+            && use.users().isPresent()
+            && !check.users().map(Frame::label).equals(use.users().map(Frame::label));
   }
 
   static String of(Cause cause) {
@@ -68,8 +77,12 @@ final class CauseTitle {
         + (flaw == Flaw.OPEN_WINDOW ? ", if that comes just before the call" : "");
   }
 
-  private static String who(Site site) {
-    return site.line()
+  private Optional<Frame> line(Site site) {
+    return isUsers ? site.users() : site.line();
+  }
+
+  private String who(Site site) {
+    return line(site)
         .map(Frame::function)
         .filter(name -> name.matches("[\\w$].*"))
         .orElse("the code");
@@ -81,15 +94,15 @@ final class CauseTitle {
 
   /** Name the use, given the check that was just named. */
   private String after(Site checked) {
-    Frame first = checked.line().orElse(null);
-    Frame second = use.line().orElse(null);
+    Frame first = line(checked).orElse(null);
+    Frame second = line(use).orElse(null);
     if (first == null || second == null || !first.sourcePath().equals(second.sourcePath())) {
       return "at " + label(use);
     }
     return first.line() == second.line() ? "on the same line" : "at line " + second.line();
   }
 
-  private static String label(Site site) {
-    return site.line().map(Frame::label).orElse(site.label());
+  private String label(Site site) {
+    return line(site).map(Frame::label).orElse(site.label());
   }
 }

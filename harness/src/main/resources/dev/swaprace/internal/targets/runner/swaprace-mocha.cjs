@@ -1,7 +1,12 @@
 // The plug-in for mocha. It listens to the Runner class, in mocha's process and in its workers.
 "use strict";
+const { EventEmitter } = require("node:events");
+const { readFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 const tests = require("./swaprace-tests.cjs");
+
+const MOCHAS = /\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/;
+const isMochas = (script) => MOCHAS.test(script);
 
 // A rerun's last word names the files that it need not load.
 const UNNEEDED = "--swaprace-unneeded=";
@@ -42,6 +47,12 @@ function endSoonAfterRejection(runner, id) {
   };
 }
 
+const inSeries = (words) => [
+  ...words.filter((word) => !/^(-p|--parallel)$/.test(word)),
+  "--no-parallel",
+  "--exit",
+];
+
 function listen(runner, leader) {
   const nameOf = tests.namer(leader);
   const ids = new Map();
@@ -50,10 +61,8 @@ function listen(runner, leader) {
   const speaker = tests.speaker(leader, (file) => [
     ...leader.flags,
     leader.script,
-    ...leader.words.filter((word) => !/^(-p|--parallel)$/.test(word)),
-    "--no-parallel",
-    "--exit",
-    UNNEEDED + JSON.stringify(files.filter((other) => other !== file)),
+    ...(isMochas(leader.script) ? inSeries(leader.words) : leader.words),
+    UNNEEDED + JSON.stringify(files.filter((other) => other !== file).map((other) => resolve(other))),
   ]);
   const only = tests.only();
   if (only) keep(runner.suite, (test) => ids.get(test) === only);
@@ -100,8 +109,8 @@ function serve(first, load) {
   });
 }
 
-function plugIn(leader) {
-  const loaded = require(leader.script.replace(/\/(bin|lib\/cli)\/[^/]*$/, ""));
+function plugIn(leader, library) {
+  const loaded = require(library);
   const Mocha = loaded.default ?? loaded;
   const { run } = Mocha.Runner.prototype;
   Mocha.Runner.prototype.run = function (...args) {
@@ -110,24 +119,51 @@ function plugIn(leader) {
   };
   // Before version 7.2 mocha cannot clean up after a run, so a process serves once.
   const lives = tests.isServing && Mocha.prototype.dispose;
-  if (tests.isServing && !lives) {
-    const { run: runAll } = Mocha.prototype;
-    Mocha.prototype.run = function () {
-      tests.serve(() => new Promise((ended) => runAll.call(this, () => ended(false))));
-    };
-  }
-  const { loadFilesAsync } = Mocha.prototype;
+  const { loadFilesAsync, run: runAll } = Mocha.prototype;
+  let prepared = false;
+  const prepare = (mocha) => {
+    prepared = true;
+    tests.setUpBy(mocha.files.map((file) => resolve(file)));
+    mocha.files = mocha.files.filter((file) => !unneeded.includes(resolve(file)));
+  };
   Mocha.prototype.loadFilesAsync = function (...args) {
-    tests.setUpBy(this.files.map((file) => resolve(file)));
-    this.files = this.files.filter((file) => !unneeded.includes(file));
+    prepare(this);
     const load = () => loadFilesAsync.apply(this, args);
     return lives ? serve(this, load) : load();
   };
+  Mocha.prototype.run = function (...args) {
+    const loadsFiles = !prepared;
+    if (loadsFiles) prepare(this);
+    if (!tests.isServing || (lives && !loadsFiles)) return runAll.apply(this, args);
+    if (lives) serve(this, () => {});
+    else tests.serve(() => new Promise((ended) => runAll.call(this, () => ended(false))));
+    // A script may listen to the runner that it gets.
+    return new EventEmitter();
+  };
+}
+
+// Find a script of the project's own that uses mocha as a library, and that library.
+function ownScript() {
+  try {
+    const script = require.resolve(process.argv[1]);
+    const asks = /(require\(|from )["']mocha["']/.test(readFileSync(script, "utf8"));
+    return asks && [script, require.resolve("mocha", { paths: [script] })];
+  } catch {
+    return undefined; // It has no script, or no mocha.
+  }
 }
 
 if (
-  tests.leadIf("mocha", /\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/) ||
+  tests.leadIf("mocha", MOCHAS) ||
   (tests.leader("mocha") && /\/mocha\/lib\/nodejs\/worker\.c?js$/.test(process.argv[1]))
 ) {
-  plugIn(tests.leader("mocha"));
+  const leader = tests.leader("mocha");
+  if (isMochas(leader.script)) plugIn(leader, leader.script.replace(/\/(bin|lib\/cli)\/[^/]*$/, ""));
+} else if (!tests.isLed()) {
+  const [script, library] = ownScript() || [];
+  if (script) {
+    tests.lead("mocha", script);
+    tests.setUpBy(script);
+    plugIn(tests.leader("mocha"), library);
+  }
 }

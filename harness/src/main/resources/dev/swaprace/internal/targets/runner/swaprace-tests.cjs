@@ -62,6 +62,9 @@ exports.leadIf = (runner, scripts) => {
   }
 };
 
+// Say whether any runner has started this process.
+exports.isLed = () => LEADER in process.env;
+
 // Describe the process that leads this one, if it is that runner's.
 exports.leader = (runner) => {
   const leader = parse(process.env[LEADER] ?? "{}");
