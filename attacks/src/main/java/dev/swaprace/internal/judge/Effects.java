@@ -238,9 +238,15 @@ record Effects(
     lastHarm.forEach(
         (entry, last) ->
             run.trace().subList(0, Math.max(0, last)).stream()
-                .filter(call -> Stream.ofNullable(call.step(entry)).anyMatch(Step::isAttackersLink))
+                .filter(call -> meetsLinkOrCopy(call, entry))
                 .forEach(call -> waved.add(Objects.hash(entry, hash(call.site())))));
     return waved;
+  }
+
+  /** Code that has resolved a link makes its later looks at the link's destination. */
+  private static boolean meetsLinkOrCopy(Call call, EntryName entry) {
+    return Stream.ofNullable(call.step(entry)).anyMatch(Step::isAttackersLink)
+        || (call.subject().outside() && entry.holds(call.subject().name()));
   }
 
   /** Say whether a look saw the link at an entry, and the target went through it all the same. */

@@ -464,6 +464,27 @@ class FlawsTest {
   }
 
   @Test
+  void aDestinationThatIsResolvedFirstIsFollowedOnEveryBranch() {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              box.file("d/f", "text");
+              box.race(
+                  Swap.move("toggle", "file", "d/new")
+                      .before(Operation.OPEN, "d/new")
+                      .then(Swap.swap("d").before(Operation.UNLINK, "d/new")),
+                  () -> {
+                    Path top = box.root().resolve("d").toRealPath();
+                    refuseEscape(top, top.resolve("new").toFile());
+                    if (!top.resolve("new").toFile().createNewFile()) {
+                      Files.delete(top.resolve("new"));
+                    }
+                  });
+            });
+    assertThat(flaws(report)).containsExactly(FOLLOWS_LINKS);
+  }
+
+  @Test
   void aFifoThatHangsFromTheStartIsNoRace() {
     ScenarioReport report =
         search(
