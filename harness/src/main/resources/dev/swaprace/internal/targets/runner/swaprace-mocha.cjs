@@ -6,6 +6,7 @@ const { resolve } = require("node:path");
 const tests = require("./swaprace-tests.cjs");
 
 const MOCHAS = /\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/;
+const WORKER = /\/mocha\/lib\/nodejs\/worker\.c?js$/;
 const isMochas = (script) => MOCHAS.test(script);
 
 // A rerun's last word names the files that it need not load.
@@ -62,7 +63,7 @@ function listen(runner, leader) {
     ...leader.flags,
     leader.script,
     ...(isMochas(leader.script) ? inSeries(leader.words) : leader.words),
-    UNNEEDED + JSON.stringify(files.filter((other) => other !== file).map((other) => resolve(other))),
+    UNNEEDED + JSON.stringify(files.filter((other) => other !== file)),
   ]);
   const only = tests.only();
   if (only) keep(runner.suite, (test) => ids.get(test) === only);
@@ -155,10 +156,10 @@ function ownScript() {
 
 if (
   tests.leadIf("mocha", MOCHAS) ||
-  (tests.leader("mocha") && /\/mocha\/lib\/nodejs\/worker\.c?js$/.test(process.argv[1]))
+  (isMochas(tests.leader("mocha")?.script ?? "") && WORKER.test(process.argv[1]))
 ) {
   const leader = tests.leader("mocha");
-  if (isMochas(leader.script)) plugIn(leader, leader.script.replace(/\/(bin|lib\/cli)\/[^/]*$/, ""));
+  plugIn(leader, leader.script.replace(/\/(bin|lib\/cli)\/[^/]*$/, ""));
 } else if (!tests.isLed()) {
   const [script, library] = ownScript() || [];
   if (script) {
