@@ -1,6 +1,7 @@
 package dev.swaprace.internal.judge;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
@@ -19,9 +20,9 @@ import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +42,8 @@ import java.util.stream.Stream;
  * @param lines a hash of each line that made a call, with its callers and the entry, in order
  * @param stumbles for each linked entry, the line of its last call, if that is a change which
  *     failed
- * @param missed a hash of each stack that named a file outside by its own path, and found none
- * @param data a hash of each stack that found a file which the run reads
+ * @param missed the first call for each name that it spelled out among the decoys, and did not find
+ * @param cleared the entries from which it removed a link
  * @param stoppers for each moved entry, the calls that may have told it from the real thing
  */
 record Effects(
@@ -53,8 +54,8 @@ record Effects(
     Set<Integer> waved,
     Set<Integer> lines,
     Map<EntryName, Integer> stumbles,
-    Set<Integer> missed,
-    Set<Integer> data,
+    Map<EntryName, CallKey> missed,
+    Set<EntryName> cleared,
     boolean succeeded,
     int exitCode,
     Map<EntryName, List<Guard>> stoppers) {
@@ -98,11 +99,6 @@ record Effects(
     }
     Set<Schedule.Action> fired = run.fired().stream().map(Fired::action).collect(toSet());
     Set<CallKey> calls = run.trace().stream().map(Call::key).collect(toSet());
-    Set<String> opened =
-        run.trace().stream()
-            .filter(Call::fetches)
-            .map(call -> call.subject().reached())
-            .collect(toSet());
     return new Effects(
         fired,
         run.schedule().actions().stream()
@@ -113,11 +109,8 @@ record Effects(
         waved(run),
         run.trace().stream().map(Effects::line).collect(toCollection(LinkedHashSet::new)),
         stumbles(run),
-        stacks(run, Effects::missesOutside),
-        stacks(
-            run,
-            call ->
-                call.subject().kind() == Kind.FILE && opened.contains(call.subject().reached())),
+        missed(run),
+        cleared(run),
         run.ending().succeeded(),
         run.ending().exitCode(),
         stoppers);
@@ -127,14 +120,25 @@ record Effects(
     return site.stack().hashCode();
   }
 
-  private static Set<Integer> stacks(RunResult run, Predicate<Call> wanted) {
-    return run.trace().stream().filter(wanted).map(call -> hash(call.site())).collect(toSet());
+  private static Map<EntryName, CallKey> missed(RunResult run) {
+    return run.trace().stream()
+        .filter(call -> call.subject().outside() && call.subject().kind() == Kind.MISSING)
+        .filter(call -> call.steps().stream().noneMatch(Step::isAttackersLink))
+        .collect(
+            toMap(
+                call -> call.subject().name(),
+                Call::key,
+                (first, later) -> first,
+                LinkedHashMap::new));
   }
 
-  private static boolean missesOutside(Call call) {
-    return call.subject().outside()
-        && call.subject().kind() == Kind.MISSING
-        && call.steps().stream().noneMatch(Step::isAttackersLink);
+  private static Set<EntryName> cleared(RunResult run) {
+    return run.trace().stream()
+        .filter(call -> call.operation() == Operation.UNLINK && !call.failed())
+        .flatMap(call -> Stream.ofNullable(call.subject().last()))
+        .filter(Step::isAttackersLink)
+        .map(Step::entry)
+        .collect(toSet());
   }
 
   /** A library may take other calls for a link, to the same end. */
@@ -313,13 +317,5 @@ record Effects(
         && other.lines.stream()
             .takeWhile(earlier -> !earlier.equals(line))
             .allMatch(lines::contains);
-  }
-
-  /**
-   * Say whether it followed a link, and looked beside the link's destination for a file that
-   * another run reads. The copy has no such neighbours, but a victim's file may.
-   */
-  boolean lacksNeighbours(Effects other) {
-    return !Collections.disjoint(missed, other.data);
   }
 }

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,26 +40,40 @@ final class EntryGuards {
   /** Hold a move in the form that is most like the real thing, and that thing. */
   private record Pair(Schedule.Action move, Schedule.Action real) {}
 
-  /**
-   * Say whether the plainest form of the carrier, planted, gets as far as the attack did, or would
-   * if it had the real thing's neighbours.
-   */
+  /** Say whether the plainest form of the carrier, planted, gets as far as the attack did. */
   boolean isUnguarded(Attack attack) {
-    if (!COMPARED.contains(attack.carrier().action().move())) {
-      return false;
-    }
-    Pair pair = atStart(attack, attack.entry());
-    return controls
-        .of(attack.context(), pair.move())
-        .filter(
-            planted ->
-                planted.getsThrough(attack.entry(), attack.done())
-                    || (!planted.missed().isEmpty()
-                        && controls
-                            .of(attack.context(), pair.real())
-                            .filter(planted::lacksNeighbours)
-                            .isPresent()))
-        .isPresent();
+    return COMPARED.contains(attack.carrier().action().move())
+        && controls
+            .of(attack.context(), atStart(attack, attack.entry()).move())
+            .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
+            .isPresent();
+  }
+
+  /** Say whether a planted link is followed, and stops short only for want of a neighbour. */
+  boolean lacksNeighbour(Attack attack) {
+    return Attack.is(attack.carrier(), Moves.SYMLINK)
+        && lacksNeighbour(attack, attack.context(), atStart(attack, attack.entry()));
+  }
+
+  /**
+   * Code may resolve a link, and need a file beside its destination. The copy has no such
+   * neighbour, though a victim's file may. That is the cause if the real thing is left alone too,
+   * once its own neighbour is gone.
+   */
+  private boolean lacksNeighbour(Attack attack, Schedule context, Pair pair) {
+    EntryName entry = pair.move().entry();
+    Predicate<Effects> isHarmed = run -> run.harms(entry).contains(attack.harm());
+    return controls.of(context, pair.move()).stream()
+        .flatMap(hostile -> hostile.missed().values().stream())
+        .filter(miss -> miss.name().isInside() && !entry.holds(miss.name()))
+        .limit(MAX_LOOKS)
+        .anyMatch(
+            miss ->
+                controls.of(context, pair.real()).filter(isHarmed).isPresent()
+                    && controls
+                        .of(context.then(pair.real()), State.Toggle.MISSING.on(miss.name(), miss))
+                        .filter(isHarmed.negate())
+                        .isPresent());
   }
 
   Optional<Guard> find(Attack attack) {
@@ -154,9 +169,9 @@ final class EntryGuards {
                     // two apart.
                     .filter(real -> Collections.disjoint(hostile.unfit(), real.fired()))
                     .filter(real -> !hostile.onlyStumbles(pair.move().entry(), real))
-                    .filter(real -> !hostile.lacksNeighbours(real))
                     .filter(real -> differ(pair.move(), attack.harm(), hostile, real))
-                    .isPresent());
+                    .isPresent())
+        .filter(hostile -> !lacksNeighbour(attack, context, pair));
   }
 
   private static boolean differ(Schedule.Action move, Harm harm, Effects hostile, Effects real) {
@@ -170,7 +185,9 @@ final class EntryGuards {
       spared.remove(Harm.READ);
     }
     // Code that only clears a name, to make it anew, is rid of a link there without any check.
-    if (spared.contains(Harm.DELETE) && !spared.contains(harm) && hostile.succeeded()) {
+    if (spared.contains(Harm.DELETE)
+        && !spared.contains(harm)
+        && hostile.cleared().contains(move.entry())) {
       return false;
     }
     if (through.isEmpty() && spared.isEmpty()) {

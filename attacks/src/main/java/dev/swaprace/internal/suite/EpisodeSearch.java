@@ -131,7 +131,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
   private long deadline;
   private int passes;
-  private boolean skipsTail;
+  private @Nullable Tail longTail;
   private boolean wasFresh;
   private boolean onlyWhenFresh;
 
@@ -246,7 +246,10 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
 
     /** Give the turn, which a search that has ended in its clean runs has not asked for. */
     SuiteMemory.Turn taken() {
-      return turn == null ? turns.await() : turn;
+      long left = deadline - System.nanoTime();
+      SuiteMemory.Turn own = await();
+      deadline = System.nanoTime() + left;
+      return own;
     }
   }
 
@@ -360,8 +363,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
     } else if (starts) {
       timeout = timeout.plus(LEAST).plus(kept.coldest.multipliedBy(2));
     }
-    Tail tail =
-        new Tail(passes == 0 ? Tail.Use.MEASURE : skipsTail ? Tail.Use.SKIP : Tail.Use.IGNORE);
+    Tail tail = passes == 0 ? Tail.toMeasure() : Tail.toSkip(longTail);
     EpisodeRun episode = new EpisodeRun(run, chosen.wanted(), visited, code, host, timeout, tail);
     long start = System.nanoTime();
     Ending end = episode.execute(run.lane(), episode);
@@ -383,7 +385,7 @@ final class EpisodeSearch implements ScenarioDefinition.Player, AutoCloseable {
         throw new StartOver();
       }
       if (passes++ == 0) {
-        skipsTail = isWorthSkipping(tail, kept, run.lane());
+        longTail = isWorthSkipping(tail, kept, run.lane()) ? tail : null;
       }
       Map<String, SiteReach> reached = new HashMap<>(episode.reaches());
       if (run.isBoundByModes()) {

@@ -189,6 +189,7 @@ final class Rounds {
             Optional<EpisodeSearch.Searched> searched = search(job, candidate, shares, most);
             job.awaitTurn();
             searched
+                .or(() -> search(job, candidate, shares, most))
                 .filter(any -> selection.isNeeded(candidate, which))
                 .ifPresent(each -> keep(candidate, each));
           });

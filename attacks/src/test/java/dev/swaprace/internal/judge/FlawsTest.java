@@ -237,6 +237,43 @@ class FlawsTest {
     assertThat(flaws(report)).containsOnly(FOLLOWS_LINKS);
   }
 
+  static Stream<Named<Program>> guardedBesideOtherFiles() {
+    return Stream.of(
+        Named.of(
+            "a neighbour that may be missing",
+            root -> {
+              Path real = root.resolve("d/f").toRealPath();
+              if (Files.exists(real.resolveSibling("meta"))) {
+                Files.readString(real.resolveSibling("meta"));
+              }
+              if (!real.startsWith(root.toRealPath())) {
+                throw new IOException("an escape");
+              }
+              Files.writeString(root.resolve("d/f"), "new");
+            }),
+        Named.of(
+            "a neighbour that is needed before the guard",
+            root -> {
+              Files.readString(root.resolve("d/f").toRealPath().resolveSibling("meta"));
+              refuseLink(root.resolve("d/f"));
+              Files.writeString(root.resolve("d/f"), "new");
+            }));
+  }
+
+  @ParameterizedTest
+  @MethodSource("guardedBesideOtherFiles")
+  void aGuardIsFoundThoughTheCodeReadsANeighbour(Program program) {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              box.file("d/f", "text");
+              box.file("d/meta", "text");
+              box.race(
+                  Swap.swap("d/f").before(Operation.OPEN, "d/f"), () -> program.run(box.root()));
+            });
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
+  }
+
   @Test
   void aGuardedSourceAndAFollowedDestinationOnOneLineAreTwoCauses() {
     ScenarioReport report =

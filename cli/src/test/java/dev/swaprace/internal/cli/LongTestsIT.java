@@ -23,7 +23,8 @@ class LongTestsIT {
             import os
             def save(path):
                 if not os.path.islink(path):
-                    return open(path, "w").close() or True
+                    with open(path, "w") as file:
+                        return os.fstat(file.fileno()).st_ino
             def note(path):
                 open(path, "x").close()
             """)
@@ -32,12 +33,14 @@ class LongTestsIT {
             """
             import store, time
             def test_save(tmp_path):
+                (tmp_path / "f").touch()
+                real = (tmp_path / "f").stat().st_ino
                 saved = store.save(tmp_path / "f")
                 store.note(tmp_path / "a")
                 store.note(tmp_path / "b")
                 store.note(tmp_path / "c")
                 store.note(tmp_path / "d")
-                time.sleep(0.2 if saved else 600)
+                time.sleep(0.2 if saved in (None, real) else 600)
             """);
 
     User.Result result = project.test("--timeout", "30s", "--budget", "30s").expect(1);

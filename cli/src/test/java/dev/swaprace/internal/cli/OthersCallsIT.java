@@ -94,4 +94,26 @@ class OthersCallsIT {
         .contains("store.py:5")
         .allMatch(line -> line.startsWith("store.py:"));
   }
+
+  @Test
+  void aScriptThatATestCopiesAndRunsIsRaced() throws Exception {
+    project
+        .user
+        .file(
+            "tool.py",
+            "import os, sys\n" + PythonProject.writer("save", false) + "save(sys.argv[1])")
+        .file(
+            "test_tool.py",
+            """
+            import shutil, subprocess, sys
+            def test_tool(tmp_path):
+                (tmp_path / "f").write_text("old")
+                copy = shutil.copy("tool.py", tmp_path)
+                subprocess.run([sys.executable, "-S", copy, tmp_path / "f"], check=True)
+            """);
+
+    assertThat(project.test("--fail-fast").expect(1).errors())
+        .map(Finding::flaw)
+        .contains(Flaw.DEFEATED_GUARD);
+  }
 }

@@ -187,6 +187,19 @@ public final class Run {
     settle(requireNonNull(target), Ending.exited(0, 0, ""), release());
   }
 
+  /** List the operation of each call up to that stop, with whether it failed. */
+  public List<Object> outcomes() {
+    return recorder.end().trace().stream()
+        .<Object>map(call -> List.of(call.operation(), call.failed()))
+        .toList();
+  }
+
+  /** Say whether a harm up to that stop counts only if the target has not refused its input. */
+  public boolean hasHarmThatARefusalUndoes() {
+    return blame != null
+        && blame.harms().stream().anyMatch(done -> done.kind().needsDefeatedCheck());
+  }
+
   /** Learn how that target has ended, and whose harm counts. */
   public void ended(Ending end, Predicate<Site> counted) {
     ending = end;

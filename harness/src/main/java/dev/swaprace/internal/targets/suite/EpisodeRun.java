@@ -314,6 +314,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private synchronized void close() {
     if (open && run.hasRaced()) {
       guarded(run::stop);
+      tail.episodeEnded(run.outcomes(), run.hasHarmThatARefusalUndoes());
     }
     open = false;
     over = true;

@@ -45,12 +45,17 @@ public final class JvmSurvey {
   /** The tests' heap may be small. */
   private static final int MAX_STACKS = 256;
 
-  /** A stress test may make millions of calls, and those that repeat so many tell nothing new. */
+  /**
+   * A stress test may make millions of calls. Once its threads have taken turns so often, no rerun
+   * would cut the same episodes, and a call that repeats so many others tells nothing new.
+   */
   private static final int MAX_ALIKE = 2000;
 
   private final DataOutputStream out;
   private final Map<List<Object>, Integer> alike = new Recent<>(MAX_STACKS);
   private final Map<List<Frame>, Integer> stacks = new Recent<>(MAX_STACKS);
+  private final Map<String, Integer> switches = new Recent<>(MAX_STACKS);
+  private long latestThread;
   private int written;
 
   public JvmSurvey(OutputStream file) {
@@ -97,8 +102,8 @@ public final class JvmSurvey {
       out.write(STACK);
       Wire.writeFrames(out, call.site().frames());
     }
-    List<Object> sort = List.of(id, stack, call.request().operation(), call.kinds());
-    if (!id.isEmpty() && alike.merge(sort, 1, Integer::sum) > MAX_ALIKE) {
+    if (!id.isEmpty()
+        && isEndless(id, List.of(id, stack, call.request().operation(), call.kinds()))) {
       return;
     }
     out.write(kind);
@@ -108,6 +113,13 @@ public final class JvmSurvey {
     Wire.writeTexts(out, call.kinds().stream().map(Kind::name).toList());
     out.writeInt(call.temporary());
     out.writeInt(stack);
+  }
+
+  private boolean isEndless(String test, List<Object> call) {
+    long thread = Thread.currentThread().getId();
+    int turns = switches.merge(test, thread == latestThread ? 0 : 1, Integer::sum);
+    latestThread = thread;
+    return turns > MAX_ALIKE && alike.merge(call, 1, Integer::sum) > MAX_ALIKE;
   }
 
   /** Write that Maven counts its tests as failed. */

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +123,7 @@ public final class ProjectCode {
     if (entry >= 0) {
       return new Maker(
           Maker.Party.PRODUCTION,
-          new Site(site.label(), List.copyOf(frames.subList(0, entry + 1)), site.command()),
+          new Site(site.label(), forStarter(frames.subList(0, entry + 1)), site.command()),
           handedOver ? null : caller);
     }
     Site whole = new Site(site.label(), frames, site.command());
@@ -134,6 +135,18 @@ public final class ProjectCode {
     return (caller == null && !isWhole) || (caller != null && caller.awaits())
         ? new Maker(Maker.Party.STRAY, whole, caller)
         : new Maker(Maker.Party.TEST, whole, null);
+  }
+
+  /**
+   * A script that production code has written, such as a hook, works for the line that starts it.
+   */
+  private static List<Frame> forStarter(List<Frame> frames) {
+    Predicate<Frame> written = frame -> frame.file().equals(Stacks.GENERATED);
+    return written.test(frames.get(frames.size() - 1))
+        ? List.copyOf(frames)
+        : frames.stream()
+            .map(frame -> written.test(frame) ? frame.ownedBy(Frame.Owner.LIBRARY) : frame)
+            .toList();
   }
 
   /** Mark each frame, and leave out whatever started the tests. */
@@ -181,10 +194,7 @@ public final class ProjectCode {
     if (matches(included, frame)) {
       return null;
     }
-    // A script that a run has written, such as a hook, works for the line that starts it.
-    return isInstalledProgram(frame)
-            || isInstalledScript(frame)
-            || frame.file().equals(Stacks.GENERATED)
+    return isInstalledProgram(frame) || isInstalledScript(frame)
         ? Frame.Owner.LIBRARY
         : frame.owner();
   }

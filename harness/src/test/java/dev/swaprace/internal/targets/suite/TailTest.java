@@ -3,22 +3,29 @@ package dev.swaprace.internal.targets.suite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.internal.model.call.Frame;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TailTest {
+  private static final List<Object> USUAL = List.of("stat", "open");
+
   @ParameterizedTest
   @CsvSource({
-    "SKIP, saves, 3, true",
-    "SKIP, saves, 2, false",
-    "SKIP, tearDown, 9, false",
-    "MEASURE, saves, 9, false"
+    "saves, 3, 2, false, true",
+    "saves, 2, 2, false, false",
+    "tearDown, 9, 2, false, false",
+    "saves, 9, 1, false, false",
+    "saves, 9, 2, true, false"
   })
-  void itBeginsOnceTheSameFunctionHasPlainlyGoneOn(
-      Tail.Use use, String function, int episodes, boolean skipped) {
-    Tail tail = new Tail(use);
+  void itIsSkippedOnceTheSameFunctionHasGoneOnAsUsual(
+      String function, int episodes, int calls, boolean endingDecides, boolean skipped) {
+    Tail clean = Tail.toMeasure();
+    clean.episodeEnded(USUAL, false);
+    Tail tail = Tail.toSkip(clean);
     tail.episodeCalledFrom(new Frame("StoreTest", "saves", "StoreTest.java", 1));
+    tail.episodeEnded(USUAL.subList(0, calls), endingDecides);
 
     // Each episode makes two calls.
     IntStream.range(0, 2 * episodes)
