@@ -74,6 +74,11 @@ public final class SuiteMemory {
     batch++;
   }
 
+  /** Say whether one test's search may stand for another's at all. */
+  public boolean goesByLine() {
+    return byLine;
+  }
+
   /** Say whether another caller of a site's line may handle a link in another way. */
   public boolean isLeftToCaller(Site site) {
     return !byLine || isKnownOf(leftToCallers.get(site.place()), site);

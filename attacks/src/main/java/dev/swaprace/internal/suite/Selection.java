@@ -229,7 +229,20 @@ final class Selection {
         && !tried.contains(candidate)
         && !setAside.containsKey(candidate.test.name())
         && !(need.round == Round.FIRST_SWAPS && started.contains(candidate))
+        && !(need.round == Round.CALLERS && isTooBulky(candidate))
         && !canWait(need, candidate);
+  }
+
+  /** A test of so many calls would take the whole budget for one more caller of a line. */
+  private boolean isTooBulky(Candidate candidate) {
+    return memory.goesByLine() && candidate.isBulk();
+  }
+
+  private boolean needsOwnSearch(String site) {
+    return memory.isLeftToCaller(siteOf(site))
+        && Optional.ofNullable(needs(Round.CALLERS).get(site))
+            .filter(need -> need.candidates.stream().allMatch(this::isTooBulky))
+            .isEmpty();
   }
 
   /** Once a line has had a swap, a slow test need not pay for its clean runs in two rounds. */
@@ -487,7 +500,7 @@ final class Selection {
       return Optional.ofNullable(needs(Round.LINES).get(lineOf(site))).map(line -> line.met);
     }
     Set<Need> ways = waysOfSite.getOrDefault(site, Set.of());
-    return memory.isLeftToCaller(siteOf(site)) || ways.stream().anyMatch(need -> need.met == null)
+    return needsOwnSearch(site) || ways.stream().anyMatch(need -> need.met == null)
         ? Optional.empty()
         : ways.stream()
             .map(need -> requireNonNull(need.met))

@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A test of very many calls is raced for its deep paths only if no other has a directory. */
+/** A test of very many calls is raced only for what no lighter test shows of a line itself. */
 @Tag("slow")
 @Tag("bulk")
 class BulkTestsIT {
@@ -49,5 +50,38 @@ class BulkTestsIT {
             result.scenario().coverage().suite().episodes().stream()
                 .anyMatch(episode -> episode.test().name().endsWith("test_bulk")))
         .isEqualTo(raced);
+  }
+
+  @Test
+  void itIsNotRacedForOneMoreCaller() throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            def touch(path):
+                os.close(os.open(path, os.O_CREAT | os.O_NOFOLLOW))
+            def touch_all(paths):
+                for path in paths:
+                    touch(path)
+            """)
+        .file(
+            "test_store.py",
+            """
+            import store
+            def test_light(tmp_path):
+                store.touch(tmp_path / "f")
+            def test_bulk(tmp_path):
+                store.touch_all([tmp_path / str(number) for number in range(1000)])
+            """);
+
+    User.Result result = project.test().expect(0);
+
+    assertThat(result.scenario().coverage().suite().episodes())
+        .map(episode -> episode.test().name())
+        .containsOnly("test_store.py::test_light");
+    assertThat(result.scenario().notes()).anyMatch(note -> note.contains("1 chain of callers"));
   }
 }
