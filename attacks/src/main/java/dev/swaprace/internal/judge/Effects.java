@@ -27,7 +27,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -92,9 +91,10 @@ record Effects(
         unwatchedUses(move, run)
             .forEach(harm -> hits.add(new Hit(move.action().entry(), harm, 0, true, true)));
       } else if (Attack.isHostile(move)) {
-        Optional.of(Looks.stoppersOf(move, run, listed))
-            .filter(calls -> !calls.isEmpty())
-            .ifPresent(calls -> stoppers.put(move.action().entry(), calls));
+        List<Guard> calls = Looks.stoppersOf(move, run, listed);
+        if (!calls.isEmpty()) {
+          stoppers.put(move.action().entry(), calls);
+        }
       }
     }
     Set<Schedule.Action> fired = run.fired().stream().map(Fired::action).collect(toSet());

@@ -30,9 +30,6 @@ public final class Inputs {
       Pattern.compile(
           "(?s)/(proc|sys|dev(?!/shm/))(/.*)?|.*/(hsperfdata_[^/]+(/\\d*)?|\\.(java|attach)_pid\\d+(\\.tmp)?)");
 
-  /** The mode of a directory such as /tmp. What else lies there is chance, in every run. */
-  private static final int SHARED = 01002;
-
   /**
    * Name one.
    *
@@ -119,8 +116,9 @@ public final class Inputs {
     for (Map.Entry<String, Seen> each : seen.entrySet()) {
       String path = each.getKey();
       Stat was = each.getValue().stat();
+      // What else lies in a directory such as /tmp is chance, in every run.
       boolean whole =
-          (each.getValue().read() && !(was.isDirectory() && (was.mode() & SHARED) == SHARED))
+          (each.getValue().read() && !(was.isDirectory() && was.isShared()))
               || (was.kind() == Kind.FILE && (used.contains(path) || stems.contains(stem(path))));
       Stat now = Fs.stat(path);
       if (now.kind() != was.kind() || (whole && now.changed() != was.changed())) {

@@ -18,6 +18,8 @@ public record Stat(
     long changed) {
   public static final Stat MISSING = new Stat(Kind.MISSING, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
+  private static final int SHARED = 01002;
+
   static Stat read(ByteBuffer in, int at) {
     int mode = in.getShort(at + 28) & 0xFFFF;
     Kind kind =
@@ -52,5 +54,10 @@ public record Stat(
 
   public boolean isDirectory() {
     return kind == Kind.DIRECTORY;
+  }
+
+  /** Say whether it has the mode of /tmp: sticky, and open to every user's writes. */
+  public boolean isShared() {
+    return (mode & SHARED) == SHARED;
   }
 }

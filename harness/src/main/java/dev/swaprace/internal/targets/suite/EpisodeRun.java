@@ -314,7 +314,9 @@ public final class EpisodeRun extends Forwarding implements Target {
   private synchronized void close() {
     if (open && run.hasRaced()) {
       guarded(run::stop);
-      tail.episodeEnded(run.outcomes(), run.hasHarmThatARefusalUndoes());
+      if (tail.isAwaited()) {
+        tail.episodeEnded(run.outcomes(), run.hasHarmThatARefusalUndoes());
+      }
     }
     open = false;
     over = true;

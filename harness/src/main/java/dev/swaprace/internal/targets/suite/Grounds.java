@@ -41,7 +41,6 @@ import java.util.stream.Stream;
 final class Grounds {
   private static final int MAX_ENTRIES = 1000;
   private static final long MAX_BYTES = 16 << 20;
-  private static final int SHARED = 01002;
 
   /** The copy of a socket or a FIFO would not lead to whoever is at its other end. */
   private static final Set<Kind> REPLACEABLE = Set.of(Kind.MISSING, Kind.FILE, Kind.LINK);
@@ -155,7 +154,7 @@ final class Grounds {
                 || stored.equals(directory)
                 || free.computeIfAbsent(
                     name, unused -> !Fs.lstat(Paths.join(directory, name)).exists());
-    if ((look(directory).mode() & SHARED) != SHARED) {
+    if (!look(directory).isShared()) {
       return List.of(new Ground(stored, Reach.CONTENTS, holds));
     }
     return Stream.concat(
@@ -208,7 +207,7 @@ final class Grounds {
 
   private boolean canBeCopied(String directory) {
     if (setUp.isHolder(directory)
-        || (look(directory).mode() & SHARED) == SHARED
+        || look(directory).isShared()
         || inUse.stream().anyMatch(path -> Paths.within(path, directory))) {
       return false;
     }

@@ -40,6 +40,8 @@ public final class Survey {
   /** Hold processes that may reach some sites by themselves, the smallest first. */
   public record Offer(List<TestCase> processes, Set<String> sites) {}
 
+  private record Line(String className, int number) {}
+
   private final ProjectCode code;
   private final List<Offer> offers = new ArrayList<>();
   private final Map<String, TestProcess> processes = new HashMap<>();
@@ -48,7 +50,7 @@ public final class Survey {
   private final Map<String, Site> sites = new TreeMap<>();
   private final Map<String, Apart> apart = new HashMap<>();
   private final Set<String> needRacing = new HashSet<>();
-  private final Set<Frame> frames = new HashSet<>();
+  private final Set<Line> lines = new HashSet<>();
   private final Map<Site, String> keys = new Recent<>();
   private final Set<String> withStrayCalls = new TreeSet<>();
   private final Set<String> withAsynchronousCalls = new TreeSet<>();
@@ -102,7 +104,7 @@ public final class Survey {
 
     /** Take a call, and give the key of its site if production code made it. */
     public Optional<String> saw(@Nullable TestCase test, Sighting call) {
-      frames.addAll(call.site().frames());
+      call.site().frames().forEach(frame -> lines.add(new Line(frame.className(), frame.line())));
       Maker byStack = code.makerOf(call.site(), test == null ? "" : test.file());
       String top = files.madeAround(call.paths().get(call.last()));
       UserFiles.Place place = files.placeOf(call, byStack);
@@ -283,7 +285,6 @@ public final class Survey {
 
   /** Say whether a line of a Java class was on the stack of any call. */
   public boolean reached(String className, int line) {
-    return frames.stream()
-        .anyMatch(frame -> frame.line() == line && frame.className().equals(className));
+    return lines.contains(new Line(className, line));
   }
 }
