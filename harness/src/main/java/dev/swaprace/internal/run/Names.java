@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 public final class Names {
   private static final Set<String> ATTACKERS = Set.of(Recipe.HOP, Recipe.WAY, Recipe.EXTRA);
   private static final String LABEL = "<random";
+  private static final Pattern GIVEN = Pattern.compile("<(name|stem)\\d+>");
   private static final Pattern NUMBERED = Pattern.compile(LABEL + "\\d+>");
 
   /** A shorter one could lie in another name by chance. */
@@ -86,7 +87,7 @@ public final class Names {
   }
 
   /**
-   * Label the random names in a fixture that a test made. They need no guessing, and a move can be
+   * Label the random names that a test has made or chosen. They need no guessing, and a move can be
    * planted on them.
    */
   void given(Collection<String> made) {
@@ -103,6 +104,26 @@ public final class Names {
                 stem -> stems.put(stem, stem.equals(name) ? label : label.replace("name", "stem")));
       }
     }
+  }
+
+  /** Say whether a name is met for the first time, and is no part of any other run. */
+  boolean isNew(String name) {
+    return !known.all()
+        && !labels.containsKey(name)
+        && !isPlain(name)
+        && withStemsLabelled(name).equals(name);
+  }
+
+  private boolean isPlain(String part) {
+    return part.equals(EntryName.ANCESTOR.text())
+        || known.names().contains(part)
+        || scheduled.contains(part)
+        || ATTACKERS.contains(part);
+  }
+
+  /** Say whether an entry holds a label that no name has been given yet. */
+  boolean awaits(EntryName entry) {
+    return GIVEN.matcher(asMade(entry).text()).find();
   }
 
   /** Give the part of a name by which the names that are built from it can be known. */
@@ -171,11 +192,7 @@ public final class Names {
       String part = given.containsKey(spelled) ? spelled : withStemsLabelled(spelled);
       String label = labels.get(part);
       if (label == null) {
-        boolean plain =
-            part.equals(EntryName.ANCESTOR.text())
-                || known.names().contains(part)
-                || scheduled.contains(part)
-                || ATTACKERS.contains(part);
+        boolean plain = isPlain(part);
         String template = plain ? part : Stamps.template(part, caller);
         if (!template.equals(part)) {
           templates.add(template);

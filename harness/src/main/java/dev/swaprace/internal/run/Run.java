@@ -14,6 +14,7 @@ import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
 import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.sandbox.Ground;
 import dev.swaprace.internal.run.sandbox.GroundWalks;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Ownership;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -180,6 +182,25 @@ public final class Run {
     }
     target = raced;
     territories.all().forEach(this::enter);
+  }
+
+  /** Say whether that target uses a name for the first time, and no earlier run has had it. */
+  public boolean isNew(String name) {
+    return names.isNew(name);
+  }
+
+  /**
+   * Take such a name for one that its test has chosen, and make the moves that are planted on it.
+   *
+   * @param place where it is attacked, if no territory serves
+   */
+  public void give(String name, Optional<Ground> place) {
+    recorder.betweenCalls(
+        () -> {
+          names.given(List.of(name));
+          place.map(territories::bindTests).ifPresent(this::enter);
+          territories.all().forEach(follower::plant);
+        });
   }
 
   /** Judge the decoys and undo the moves, while that target waits. */

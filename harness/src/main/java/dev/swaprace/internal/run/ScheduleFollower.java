@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Hold the moves that a run has yet to make, and make each when its call comes. */
 final class ScheduleFollower {
@@ -61,13 +62,25 @@ final class ScheduleFollower {
     return treeAfter;
   }
 
-  /** Make the moves that come before the target can have seen a territory. */
+  /**
+   * Make the moves that come before the target can have seen a territory. One on a name that the
+   * test has yet to show waits for that, and only the directories above it are made now.
+   */
   void plant(Territory territory) {
     for (Schedule.Action action : List.copyOf(waiting)) {
       if (action.before() == null && action.entry().top().equals(territory.top())) {
+        EntryName entry = names.asMade(action.entry());
+        if (names.awaits(entry)) {
+          changer.prepare(
+              Stream.iterate(entry, EntryName::parent)
+                  .filter(above -> !names.awaits(above.parent()))
+                  .findFirst()
+                  .orElseThrow());
+          continue;
+        }
         waiting.remove(action);
-        if (changer.prepare(names.asMade(action.entry()))) {
-          make(action, territories.place(names.asMade(action.entry())), Role.LEAF, -1, false);
+        if (changer.prepare(entry)) {
+          make(action, territories.place(entry), Role.LEAF, -1, false);
         }
       }
     }

@@ -58,7 +58,9 @@ final class Exposed implements HarmKind {
         modes(run, territory.directory())
             .forEach(
                 (path, mode) -> {
+                  // A path that a test has chosen there stands for one that could lie anywhere.
                   if ((mode & 06) != 0
+                      && territory.equals(run.territories().around(path))
                       && !run.fixture().containsKey(run.territories().name(path))) {
                     blame.file(this, "gave mode 0" + Integer.toOctalString(mode) + " to", path);
                   }

@@ -81,22 +81,35 @@ public final class Territories {
    * for a shared one.
    */
   public synchronized void bindTests(List<Ground> grounds) {
-    for (Ground ground : grounds) {
-      if (!Paths.within(ground.directory(), layout.base())) {
-        throw new IllegalArgumentException(
-            "No move may be made in " + ground.directory() + ", outside the sandbox");
-      }
-      // Whether the root's attacker is another user is settled before the test starts.
-      if (bound.get(0).directory().equals(layout.root()) && ground.reach() != Reach.STICKY) {
-        bound.set(0, territory(EntryName.ROOT, ground));
-      } else {
-        bound.add(territory(EntryName.topOf("root" + (bound.size() + 1)), ground));
-      }
-      reachIntoCopy |= Paths.within(ground.directory(), layout.copy());
-    }
+    grounds.forEach(this::bindTests);
     if (options.attacksTmp()) {
       bound.add(territory(TMP_TOP, new Ground(layout.tmp(), Reach.STICKY, null)));
     }
+  }
+
+  /** Take one such place. It comes before a shared directory that has the same path. */
+  public synchronized Territory bindTests(Ground ground) {
+    if (!Paths.within(ground.directory(), layout.base())) {
+      throw new IllegalArgumentException(
+          "No move may be made in " + ground.directory() + ", outside the sandbox");
+    }
+    reachIntoCopy |= Paths.within(ground.directory(), layout.copy());
+    // Whether the root's attacker is another user is settled before the test starts.
+    if (bound.get(0).directory().equals(layout.root()) && ground.reach() != Reach.STICKY) {
+      bound.set(0, territory(EntryName.ROOT, ground));
+      return bound.get(0);
+    }
+    Territory territory = territory(EntryName.topOf("root" + (bound.size() + 1)), ground);
+    int shared =
+        (int)
+            bound.stream()
+                .takeWhile(
+                    other ->
+                        !other.directory().equals(ground.directory())
+                            || other.reach() != Reach.STICKY)
+                .count();
+    bound.add(shared, territory);
+    return territory;
   }
 
   boolean reachIntoCopy() {

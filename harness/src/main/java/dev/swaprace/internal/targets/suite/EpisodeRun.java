@@ -19,10 +19,12 @@ import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestRunner;
+import dev.swaprace.model.Kind;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -223,6 +225,9 @@ public final class EpisodeRun extends Forwarding implements Target {
     maker.site().frames().stream()
         .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)
         .forEach(frame -> sources.add(Paths.leaf(frame.file())));
+    if (maker.party() == Maker.Party.PRODUCTION && !over) {
+      guarded(() -> giveMadeUpNames(seen, maker.site()));
+    }
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());
@@ -289,6 +294,24 @@ public final class EpisodeRun extends Forwarding implements Target {
       String path = seen.paths().get(index);
       if (!ProgramFiles.isNoFile(path) && !requireNonNull(grounds).knows(path)) {
         visited.add(seen, index, uses);
+      }
+    }
+  }
+
+  /** A name that only an attack leads to is none of the test's. */
+  private void giveMadeUpNames(Sighting seen, Site site) {
+    Grounds places = requireNonNull(grounds);
+    for (int index = 0; index <= seen.last(); index++) {
+      String path = seen.paths().get(index);
+      for (String entry :
+          seen.kinds().get(index) == Kind.MISSING ? places.missingOn(path) : List.<String>of()) {
+        if (run.isNew(Paths.leaf(entry))
+            && (run.isClean() || known.givenNames.contains(Survey.key(site)))
+            && (setUp.named().contains(entry)
+                || code.madeUpNames.isTests(test, seen.request(), site))) {
+          known.givenNames.add(Survey.key(site));
+          run.give(Paths.leaf(entry), places.give(entry));
+        }
       }
     }
   }

@@ -19,7 +19,7 @@ import dev.swaprace.model.Reach;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +53,9 @@ final class Grounds {
   private final List<String> inUse;
   private final Set<String> whole = new LinkedHashSet<>();
   private final Set<String> partial = new TreeSet<>();
+
+  /** Maps each shared directory to the names in it that stand for a user's. */
+  private final Map<String, Set<String>> given = new HashMap<>();
 
   Grounds(Lane lane, TestCase test, SetUp setUp, Visited visited) {
     boundary = lane.boundary();
@@ -178,18 +181,42 @@ final class Grounds {
                 path ->
                     look(path).exists() ? !look(path).isDirectory() : setUp.named().contains(path))
             .map(Paths::leaf)
-            .collect(toCollection(HashSet::new));
+            .collect(toCollection(ConcurrentHashMap::newKeySet));
     if (directory.equals(tmp)) {
       visited.chosenByTest.stream()
           .filter(name -> !look(Paths.join(tmp, name)).exists())
           .forEach(names::add);
     }
-    List<String> stems = names.stream().flatMap(name -> Names.stem(name).stream()).toList();
-    Predicate<String> holds =
-        name -> names.contains(name) || stems.stream().anyMatch(name::contains);
-    return names.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Ground(stored, Reach.CONTENTS, holds));
+    given.put(directory, names);
+    return names.isEmpty() ? Optional.empty() : Optional.of(groundOf(stored, names));
+  }
+
+  private static Ground groundOf(String stored, Set<String> names) {
+    return new Ground(
+        stored,
+        Reach.CONTENTS,
+        name ->
+            names.contains(name)
+                || names.stream()
+                    .flatMap(own -> Names.stem(own).stream())
+                    .anyMatch(name::contains));
+  }
+
+  /** Take in a path that the test has made up, and give the further place that it needs, if any. */
+  Optional<Ground> give(String path) {
+    String directory = Paths.parent(path);
+    Set<String> names = given.get(directory);
+    return names != null && names.add(Paths.leaf(path)) && names.size() == 1
+        ? Optional.of(groundOf(boundary.stored(directory), names))
+        : Optional.empty();
+  }
+
+  /** List the entries on a path that do not exist, the outermost first. */
+  List<String> missingOn(String path) {
+    List<String> missing =
+        new ArrayList<>(Paths.upFrom(path).takeWhile(at -> !look(at).exists()).toList());
+    Collections.reverse(missing);
+    return missing;
   }
 
   /** Say whether the episode changes a directory as an entry of its parent, as by a rename. */

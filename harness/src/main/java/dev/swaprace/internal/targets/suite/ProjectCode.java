@@ -68,6 +68,7 @@ public final class ProjectCode {
   private final TestSources tests;
   private final ProgramFiles programFiles;
   final TempNames tempNames;
+  final MadeUpNames madeUpNames;
   private final String here;
   private final List<Pick> included;
   private final List<Pick> excluded;
@@ -77,8 +78,9 @@ public final class ProjectCode {
     this.here = here;
     tests = new TestSources(here);
     programFiles = new ProgramFiles(here);
-    tempNames =
-        new TempNames(here, path -> tests.isTestFile(path) || programFiles.isInstalled(path));
+    Predicate<String> isOthers = path -> tests.isTestFile(path) || programFiles.isInstalled(path);
+    tempNames = new TempNames(here, isOthers);
+    madeUpNames = new MadeUpNames(here, isOthers);
     included = include.stream().map(text -> new Pick(relative(text))).toList();
     excluded = exclude.stream().map(text -> new Pick(relative(text))).toList();
   }

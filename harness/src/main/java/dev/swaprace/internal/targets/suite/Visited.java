@@ -24,6 +24,9 @@ public final class Visited {
    */
   final Set<String> chosenByTest = new TreeSet<>();
 
+  /** The sites at which a name that the test has made up is first seen. */
+  final Set<String> givenNames = new HashSet<>();
+
   void add(Sighting call, int index, boolean uses) {
     String path = call.paths().get(index);
     named.add(path);

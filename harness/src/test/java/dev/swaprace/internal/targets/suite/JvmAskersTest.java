@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TempAskersTest {
+class JvmAskersTest {
   @TempDir Path place;
 
   @ParameterizedTest
@@ -46,7 +46,7 @@ class TempAskersTest {
                 .run(null, null, null, "-proc:none", "-nowarn", "-d", classes, source.toString()))
         .isZero();
 
-    TempAskers askers = new TempAskers(List.of(classes), "\"java.io.tmpdir\""::equals);
+    JvmAskers askers = new JvmAskers(List.of(classes), "\"java.io.tmpdir\""::equals);
 
     assertThat(askers.mayHold("Store", "save")).isEqualTo(held);
   }
@@ -61,7 +61,7 @@ class TempAskersTest {
     Path resources = Files.createDirectories(place.resolve(output));
     Files.writeString(resources.resolve("app.properties"), "store=${java.io.tmpdir}/app");
 
-    TempAskers askers = new TempAskers(List.of(resources.toString()), any -> false);
+    JvmAskers askers = new JvmAskers(List.of(resources.toString()), any -> false);
 
     assertThat(askers.mayHold("Store", "save")).isEqualTo(held);
   }

@@ -24,11 +24,11 @@ import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Find the methods of a JVM project that may hold a temp path which production code has built. They
- * ask for the temp directory, call a method that holds such a path, or read a field in which one
- * may have been stored.
+ * Find the methods of a JVM project that may hold a path which production code has built from
+ * something, such as the temp directory. They ask for that thing, call a method that holds such a
+ * path, or read a field in which one may have been stored.
  */
-final class TempAskers {
+final class JvmAskers {
   /** A framework fills this in, where an annotation or a resource has it. */
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w:]*java\\.io\\.tmpdir");
 
@@ -51,8 +51,8 @@ final class TempAskers {
   private final Set<Holder> holders = new HashSet<>();
   private boolean inDoubt;
 
-  /** Take a class path, and a test for the texts and names that stand for the temp directory. */
-  TempAskers(List<String> classPath, Predicate<String> asks) {
+  /** Take a class path, and a test for the texts and names that stand for that thing. */
+  JvmAskers(List<String> classPath, Predicate<String> asks) {
     this.asks = asks;
     Map<ClassReader, Boolean> areTests = new LinkedHashMap<>();
     try {
