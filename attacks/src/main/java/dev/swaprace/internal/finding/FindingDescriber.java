@@ -14,6 +14,7 @@ import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.Judgement;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -99,7 +100,12 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
             done.site(),
             call,
             timed ? check : null,
-            tied(done, run, severity == Severity.ERROR ? guard : null),
+            Stream.concat(
+                    tied(done, run, severity == Severity.ERROR ? guard : null).stream(),
+                    judgement != null && judgement.kind() == Flaw.OPEN_WINDOW
+                        ? tieOfWindow(done, run).stream()
+                        : Stream.empty())
+                .toList(),
             ruling),
         judgement == null || guard == null
             ? judgement
@@ -138,6 +144,19 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
       }
     }
     return tied;
+  }
+
+  /**
+   * Code that makes an entry and then goes back to it by name has one window, however many lines do
+   * so. The remedy for all is to keep hold of what it has made.
+   */
+  private static Optional<String> tieOfWindow(HarmDone done, RunResult run) {
+    Fired move = Judge.carrierOf(done, run);
+    return run.trace().subList(0, Math.max(0, move.call())).stream()
+        .filter(call -> call.request().makesName(0) && !call.failed() && call.site().hasLine())
+        .filter(call -> call.subject().name().equals(move.action().entry()))
+        .findFirst()
+        .map(making -> Text.digest(8, "made", tieOf(making.site(), done.site())));
   }
 
   /**

@@ -116,4 +116,35 @@ class OthersCallsIT {
         .map(Finding::flaw)
         .contains(Flaw.DEFEATED_GUARD);
   }
+
+  @Test
+  void aLookOfTheTestsBetweenTwoCallsMakesNoGuardOfAResolvedPath() throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            class Store:
+                def __init__(self, path):
+                    self.path = path
+                    self.real = os.path.realpath(os.path.dirname(path))
+                    os.path.islink(os.path.join(self.real, os.path.basename(path)))
+                def save(self):
+                    open(self.path + ".new", "w").close()
+            """)
+        .file(
+            "test_store.py",
+            """
+            import os, store
+            def test_save(tmp_path):
+                (tmp_path / "d").mkdir()
+                made = store.Store(str(tmp_path / "d/f"))
+                os.path.exists(tmp_path / "d/f")
+                made.save()
+            """);
+
+    assertThat(project.test("--follows-links", "**").expect(0).out())
+        .contains("Links are followed");
+  }
 }

@@ -55,7 +55,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final UserFiles files;
   private final SetUp setUp;
   private final Polling.Watch polling;
-  private final Episodes episodes = new Episodes();
+  private final Episodes episodes;
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
   private final Set<String> namesInTmp = new HashSet<>();
@@ -80,6 +80,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     test = wanted.test();
     this.wanted = wanted;
     polling = wanted.polling().new Watch(run.isClean());
+    episodes = new Episodes(Map.of(wanted.episode(), wanted.visit().pauses));
     this.known = known;
     this.code = code;
     this.runner = runner;

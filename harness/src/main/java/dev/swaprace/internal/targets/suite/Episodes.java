@@ -50,10 +50,12 @@ final class Episodes {
               && !request.checks()
               && request.operation() != Operation.MKDIR
               && !request.flags().contains(Flag.DIRECTORY);
+      // To call the constructor again makes another object, which relies on no check of this one's.
       boolean constructs =
           (entered.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
-              .matcher(entered.method())
-              .matches();
+                  .matcher(entered.method())
+                  .matches()
+              && !entry.stableMethod().equals(entered.stableMethod());
       // A generator goes on from where it was, and a new call would start at the same line.
       boolean resumes =
           checkIsUnused
@@ -82,6 +84,12 @@ final class Episodes {
   private final Map<String, Site> checks = new HashMap<>();
   private @Nullable Current current;
   private String line = "";
+  private final Map<Episode, Integer> knownPauses;
+
+  /** Take how often some episodes are known to go on after a look by their test. */
+  Episodes(Map<Episode, Integer> knownPauses) {
+    this.knownPauses = knownPauses;
+  }
 
   /** Put a stray call down to the production code that is at work, if any is. */
   Maker attribute(Maker maker) {
@@ -134,7 +142,7 @@ final class Episodes {
         || now.paused
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))) {
       line = test == null ? "" : test.label();
-      if (now == null || !now.guards(request, entry(site))) {
+      if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
         now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
     }
@@ -149,6 +157,15 @@ final class Episodes {
     now.latest = site;
     now.paused = false;
     return now;
+  }
+
+  /**
+   * Code that resolves a link names other paths, and an attack must not cut an episode short so.
+   */
+  private boolean isKnownToGoOn(Current now, Frame entry) {
+    return now.paused
+        && now.pauses <= knownPauses.getOrDefault(now.episode, 0)
+        && entry.file().equals(now.entered.file());
   }
 
   private static Frame entry(Site site) {

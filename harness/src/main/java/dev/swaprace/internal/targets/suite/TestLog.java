@@ -106,7 +106,7 @@ public final class TestLog {
   /** Whether its runner has said how it ended. Otherwise it is taken to have passed. */
   public boolean isOutcomeKnown = true;
 
-  private final Episodes episodes = new Episodes();
+  private final Episodes episodes = new Episodes(Map.of());
   private final Map<List<String>, Integer> repeats = new Recent<>();
   private boolean hammers;
 
