@@ -38,6 +38,7 @@ final class Candidate {
   final TestLog.Visit visit;
   final Remains remains;
   final long millis;
+  private final int callsOfTest;
   private final Polling polling;
   final boolean isKnownToPass;
   final boolean hammers;
@@ -55,6 +56,7 @@ final class Candidate {
     remains = log.remains;
     polling = log.polling;
     millis = log.millis;
+    callsOfTest = log.calls();
     isKnownToPass = log.isOutcomeKnown;
     hammers = log.hammers();
   }
@@ -91,7 +93,7 @@ final class Candidate {
   }
 
   boolean isBulk() {
-    return visit.calls >= BULK_CALLS;
+    return callsOfTest >= BULK_CALLS;
   }
 
   boolean isDear() {

@@ -109,6 +109,7 @@ public final class TestLog {
   private final Episodes episodes = new Episodes(Map.of());
   private final Map<List<String>, Integer> repeats = new Recent<>();
   private boolean hammers;
+  private int calls;
 
   /**
    * Say whether it makes one call on one path very often, as a stress test does. Which call comes
@@ -169,6 +170,7 @@ public final class TestLog {
         .add(call.kinds().get(call.last()));
 
     visit.calls++;
+    calls++;
     hammers |= uses && repeats.merge(List.of(site, path), 1, Integer::sum) >= HAMMERING;
     Site check = episodes.checkLeftBehind(call.request());
     if (check != null) {
@@ -176,6 +178,11 @@ public final class TestLog {
     }
     visit.pauses = episodes.pauses();
     return maker;
+  }
+
+  /** Count the calls of all its episodes, which each run of it makes. */
+  public int calls() {
+    return calls;
   }
 
   /** List the keys of the sites that it reached. */
