@@ -1,10 +1,16 @@
 package dev.swaprace.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,10 +58,64 @@ class LivingRunnersIT {
     assertThat(node.waitFor()).isZero();
   }
 
+  /** Node 20 has other hooks for its loader than the newest. */
+  @ParameterizedTest
+  @CsvSource({"true, mjs", "true, cjs", "false, mjs"})
+  void oneNodeRunsATestOfItsOwnRunnerAgainWithNewModulesAndHooks(boolean newest, String kind)
+      throws Exception {
+    RunnerPlugins.loaded(new HashMap<>(), place.toString());
+    new User(place)
+        .file("wanted-test", "{}")
+        .file("log", "")
+        .file("state.cjs", "exports.seen = [];")
+        .file("state.mjs", "export const seen = [];")
+        .file(
+            "test." + kind,
+            (kind.equals("cjs")
+                    ? "const fs = require('fs'), t = require('node:test'), { seen } ="
+                        + " require('./state.cjs');"
+                    : "import fs from 'fs'; import t from 'node:test'; import { seen } from"
+                        + " './state.mjs';")
+                + """
+                t.beforeEach(({ name }) => { seen.push(`before ${name}`); });
+                t.after(() => fs.appendFileSync("log", `${process.pid} ${seen}\\n`));
+                t.test("other", () => { seen.push("other"); });
+                t.describe("suite", () => { t.it("wanted", () => { seen.push("wanted"); }); });
+                """);
+    String file = place.resolve("test." + kind).toString();
+    ProcessBuilder server =
+        new ProcessBuilder(
+                newest ? User.tool("node-newest/bin/node") : "node",
+                "swaprace-serve.cjs",
+                "node",
+                file)
+            .directory(place.toFile())
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    server
+        .environment()
+        .putAll(Map.of("SWAPRACE_TEST_SERVE", file, "SWAPRACE_TEST_SCRATCH", place.toString()));
+    Process node = server.start();
+
+    try (Writer requests = node.outputWriter(UTF_8)) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () -> {
+                requests.append("\"test." + kind + " > suite > wanted\"\n").flush();
+                return Files.readAllLines(place.resolve("log")).size() >= 3;
+              });
+    }
+
+    assertThat(node.waitFor()).isZero();
+    assertThat(Files.readAllLines(place.resolve("log")))
+        .containsOnly(node.pid() + " before wanted,wanted");
+  }
+
   @ParameterizedTest
   @Tag("bulk")
   @CsvSource({
     "mocha, cjs, const", "mocha, cjs, global", "mocha, mjs, const",
+    "node --test, mjs, const", "node --test, mjs, global", "node --test, cjs, global",
     "vitest --globals, mjs, const", "vitest --globals, mjs, global", "jest, cjs, global"
   })
   void whatARunRemembersHidesNoRace(String command, String kind, String memory) throws Exception {
@@ -81,6 +141,11 @@ class LivingRunnersIT {
             .file(
                 "test/store.test." + kind,
                 head
+                    + (!command.startsWith("node")
+                        ? ""
+                        : common
+                            ? "const { it } = require('node:test');"
+                            : "import it from 'node:test';")
                     + (common
                         ? "const { save } = require('../store.cjs');"
                         : "import { save } from '../store.mjs';")

@@ -35,6 +35,6 @@ final class AnyCommandAdapter implements Adapter {
 
   @Override
   public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return FreshRunner.byExitCode(binaries, test -> test.process().command());
+    return new FreshRunner(binaries, test -> test.process().command());
   }
 }

@@ -72,7 +72,7 @@ final class CargoAdapter implements Adapter {
 
   @Override
   public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return FreshRunner.byExitCode(
+    return new FreshRunner(
         binaries,
         test ->
             List.of(

@@ -16,39 +16,26 @@ import java.util.function.Function;
 final class FreshRunner implements TestRunner {
   private final Binaries binaries;
   private final Function<TestCase, List<String>> command;
-  private final boolean hasPlugIn;
 
-  private FreshRunner(
-      Binaries binaries, Function<TestCase, List<String>> command, boolean hasPlugIn) {
+  /** Take a command that exits with 0 if the test passes. */
+  FreshRunner(Binaries binaries, Function<TestCase, List<String>> command) {
     this.binaries = binaries;
     this.command = command;
-    this.hasPlugIn = hasPlugIn;
-  }
-
-  /** Make one whose plug-in skips the other tests, and says how this one ends. */
-  static FreshRunner withPlugIn(Binaries binaries) {
-    return new FreshRunner(binaries, test -> test.process().command(), true);
-  }
-
-  /** Make one for a command that exits with 0 if the test passes. */
-  static FreshRunner byExitCode(Binaries binaries, Function<TestCase, List<String>> command) {
-    return new FreshRunner(binaries, command, false);
   }
 
   @Override
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
     Rerun rerun = new Rerun(test, handler, lane.workspace().sessions());
-    Map<String, String> only = hasPlugIn ? Map.of(RunnerPlugins.ONLY, test.id()) : Map.of();
     try (Input none = Input.none()) {
       ProcessInterceptor.Exit exit =
           ProcessInterceptor.run(
-              Rerun.launch(test.process(), command.apply(test), only, lane),
+              Rerun.launch(test.process(), command.apply(test), Map.of(), lane),
               none,
               rerun,
               Rerun.stacks(binaries, lane),
               lane.atMost(timeout),
               lane.workspace().sessions());
-      return exit.timedOut() ? Rerun.timedOut() : hasPlugIn ? rerun.ending() : endingOf(exit);
+      return exit.timedOut() ? Rerun.timedOut() : endingOf(exit);
     }
   }
 

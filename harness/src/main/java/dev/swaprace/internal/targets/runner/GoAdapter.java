@@ -102,7 +102,7 @@ final class GoAdapter implements Adapter {
 
   @Override
   public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return FreshRunner.byExitCode(binaries, GoAdapter::alone);
+    return new FreshRunner(binaries, GoAdapter::alone);
   }
 
   /** On one processor, goroutines and parallel subtests take their turns in the same order. */

@@ -11,17 +11,11 @@ import java.util.regex.Pattern;
  * Stand for a runner of Node, whose plug-in is {@code swaprace-NAME.cjs}.
  *
  * @param own finds the paths of its own code
- * @param keptAlive whether its plug-in runs tests on request
  */
-record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapter {
+record NodeAdapter(String name, Pattern own) implements Adapter {
   /** Take a pattern for the names of its packages. */
-  static NodeAdapter startedAfresh(String name, String packages) {
-    return new NodeAdapter(name, inPackages(packages), false);
-  }
-
-  /** Do the same for one that loads the project's modules anew for each file of tests. */
-  static NodeAdapter keptAlive(String name, String packages) {
-    return new NodeAdapter(name, inPackages(packages), true);
+  NodeAdapter(String name, String packages) {
+    this(name, inPackages(packages));
   }
 
   static Pattern inPackages(String packages) {
@@ -35,7 +29,12 @@ record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapt
 
   @Override
   public List<String> plugIn() {
-    return List.of(script(), "swaprace-tests.cjs", "swaprace-serve.cjs", "swaprace-reuse.cjs");
+    return List.of(
+        script(),
+        "swaprace-tests.cjs",
+        "swaprace-serve.cjs",
+        "swaprace-reuse.cjs",
+        "swaprace-reload.cjs");
   }
 
   private String script() {
@@ -56,6 +55,6 @@ record NodeAdapter(String name, Pattern own, boolean keptAlive) implements Adapt
 
   @Override
   public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return keptAlive ? new ServingRunner(binaries) : FreshRunner.withPlugIn(binaries);
+    return new ServingRunner(binaries);
   }
 }

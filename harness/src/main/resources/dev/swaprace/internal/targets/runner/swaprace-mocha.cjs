@@ -82,30 +82,27 @@ function listen(runner, leader) {
   on("retry", (id, file, error) => speaker.end(id, file, "failed", error));
 }
 
-// Run the tests again on request, each time with the project's modules loaded afresh. Node cannot
-// forget an ES module, so with those a process serves once.
+// Run the tests again on request, each time with the project's modules loaded afresh.
 function serve(first, load) {
   const isReusable = require("./swaprace-reuse.cjs").watch(/\/node_modules\/mocha\//);
-  const kept = new Set(Object.keys(require.cache));
-  const { isModuleNamespaceObject } = require("node:util").types;
-  const isCommon = (file) => {
-    const loaded = require.cache[require.resolve(resolve(file))];
-    return loaded && !isModuleNamespaceObject(loaded.exports);
+  const modules = require("./swaprace-reload.cjs").reloader();
+  const anew = async () => {
+    const mocha = new first.constructor(first.options).lazyLoadFiles(true);
+    for (const file of first.files.map((name) => resolve(name))) {
+      mocha.suite.emit("pre-require", globalThis, file, mocha);
+      mocha.suite.emit("require", await modules.load(file), file, mocha);
+      mocha.suite.emit("post-require", globalThis, file, mocha);
+    }
+    return mocha;
   };
-  let mocha;
+  let runs = 0;
   return tests.serve(async () => {
-    if (mocha) {
-      mocha = Object.assign(new first.constructor(first.options), { files: first.files });
-    } else {
-      mocha = first;
-      await load();
-    }
+    if (runs === 0) await load();
+    const mocha = runs++ === 0 ? first : await anew();
     await new Promise((ended) => mocha.run(ended));
-    const again = isReusable() && first.files.every(isCommon);
+    const again = isReusable();
     mocha.dispose();
-    for (const file of Object.keys(require.cache)) {
-      if (!kept.has(file) && !/\/node_modules\/|\.node$/.test(file)) delete require.cache[file];
-    }
+    modules.forget();
     return again;
   });
 }
