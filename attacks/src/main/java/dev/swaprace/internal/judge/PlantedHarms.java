@@ -18,12 +18,18 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** Find what an attacker gets with no race, on the entry of an attack or on one above it. */
 final class PlantedHarms {
   private static final int MAX_FITS = 8;
+  private static final Map<State, Recipe.Shape> STEERING =
+      Map.of(
+          State.Toggle.FILE, Recipe.Shape.FILE,
+          State.Toggle.DIRECTORY, Recipe.Shape.DIRECTORY,
+          State.Toggle.MISSING, Recipe.Shape.MISSING);
 
   private final Controls controls;
   private final RootPaths roots;
@@ -75,13 +81,16 @@ final class PlantedHarms {
       states.add(tree);
       if (tree instanceof State.Link found) {
         states.add(withFiles(found.recipe()));
+        states.add(steered(found.recipe(), attack));
       }
       states.forEach(state -> moves.add(state.on(entry, null)));
     }
-    for (EntryName entry : link ? names : List.<EntryName>of()) {
+    boolean leadsBelow = link || own.move().equals(Moves.SQUAT);
+    for (EntryName entry : leadsBelow ? names : List.<EntryName>of()) {
       for (EntryName above = entry; above.isInside() && !roots.trusts(above.parent()); ) {
         above = above.parent();
-        for (State state : controls.states(Moves.SYMLINK, above, Kind.DIRECTORY)) {
+        for (State state :
+            controls.states(link ? Moves.SYMLINK : Moves.SQUAT, above, Kind.DIRECTORY)) {
           moves.add(state.on(above, null));
         }
       }
@@ -99,6 +108,26 @@ final class PlantedHarms {
       }
     }
     return new State.Link(files);
+  }
+
+  /**
+   * No move is made among the decoys. So what the attack put below the entry, to send the target
+   * down another branch, must lie in a planted decoy from the start.
+   */
+  private static State steered(Recipe tree, Attack attack) {
+    Recipe steered = tree;
+    for (Fired move : attack.moves()) {
+      EntryName name = move.action().entry();
+      Recipe.Shape shape = STEERING.get(State.of(move));
+      if (shape != null
+          && !attack.entry().isAncestor()
+          && attack.entry().holds(name)
+          && !name.equals(attack.entry())
+          && !Names.varies(name)) {
+        steered = steered.fitted(Paths.below(name.text(), attack.entry().text()), shape);
+      }
+    }
+    return new State.Link(steered);
   }
 
   /** Describe the decoy as the attack found it, with what the target had put there by then. */

@@ -29,6 +29,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -144,6 +145,14 @@ class FlawsTest {
               if (!Files.isDirectory(root.resolve("d/gone"))) {
                 Files.deleteIfExists(root.resolve("d/gone"));
               }
+            }),
+        Named.of(
+            "a rename of what no fixture has",
+            root -> {
+              if (Files.isRegularFile(root.resolve("d/old"), LinkOption.NOFOLLOW_LINKS)) {
+                root.resolve("d/old").toFile().renameTo(root.resolve("d/new").toFile());
+              }
+              Files.readString(root.resolve("f"));
             }),
         Named.of(
             "a link that is resolved on purpose",
@@ -553,5 +562,21 @@ class FlawsTest {
             "trust=**");
     assertThat(report.findings())
         .anyMatch(finding -> finding.harm() == Harm.DELETE && finding.flaw() == DEFEATED_GUARD);
+  }
+
+  @Test
+  void theWindowsOnOneNewDirectoryAreOneCause() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Path own = Files.createTempDirectory(root, "work");
+              Files.writeString(own.resolve("a"), "a", CREATE_NEW);
+              Files.delete(own.resolve("a"));
+            });
+
+    assertThat(flaws(report)).containsExactly(Flaw.OPEN_WINDOW);
+    assertThat(causes(report).get(0).findings())
+        .map(finding -> finding.harm())
+        .contains(Harm.CREATE, Harm.DELETE);
   }
 }

@@ -81,11 +81,16 @@ final class CauseTitle {
     return isUsers ? site.users() : site.line();
   }
 
+  /** The innermost function of a library is often a mere wrapper, which its user has never seen. */
   private String who(Site site) {
-    return line(site)
-        .map(Frame::function)
-        .filter(name -> name.matches("[\\w$].*"))
-        .orElse("the code");
+    return site.users()
+        .filter(own -> !Optional.of(own).equals(line(site)))
+        .map(own -> "the library that " + name(Optional.of(own)) + " calls at " + own.label())
+        .orElseGet(() -> name(line(site)));
+  }
+
+  private static String name(Optional<Frame> line) {
+    return line.map(Frame::function).filter(name -> name.matches("[\\w$].*")).orElse("the code");
   }
 
   private boolean moves(String name) {

@@ -308,8 +308,7 @@ public final class EpisodeRun extends Forwarding implements Target {
           seen.kinds().get(index) == Kind.MISSING ? places.missingOn(path) : List.<String>of()) {
         if (run.isNew(Paths.leaf(entry))
             && (run.isClean() || known.givenNames.contains(Survey.key(site)))
-            && (setUp.named().contains(entry)
-                || code.madeUpNames.isTests(test, seen.request(), site))) {
+            && (setUp.hasChosen(entry) || code.madeUpNames.isTests(test, seen.request(), site))) {
           known.givenNames.add(Survey.key(site));
           run.give(Paths.leaf(entry), places.give(entry));
         }

@@ -71,6 +71,12 @@ final class SetUp {
     return named;
   }
 
+  /** Say whether the test has named a path, or has made a directory of that name anywhere. */
+  boolean hasChosen(String path) {
+    return named.contains(path)
+        || testsDirectories.stream().map(Paths::leaf).anyMatch(Paths.leaf(path)::equals);
+  }
+
   /** List the paths that anyone has set out to create. */
   Set<String> created() {
     return created;
