@@ -165,6 +165,17 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
     return names.stream().distinct().toList();
   }
 
+  /** List the other names under which the call that did the harm met the attacker's link. */
+  List<EntryName> laterNames() {
+    return done.call() < 0
+        ? List.of()
+        : run.trace().get(done.call()).steps().stream()
+            .filter(Step::isAttackersLink)
+            .map(Step::entry)
+            .filter(name -> moves.stream().noneMatch(move -> move.action().entry().equals(name)))
+            .toList();
+  }
+
   /** Say whether the carrier is a link to a file or to a directory, if it leads to either. */
   Optional<Kind> decoyKind() {
     State state = State.of(carrier);

@@ -66,6 +66,17 @@ final class PlantedHarms {
         }
       }
     }
+    // Under a name that the link has got by a rename, a lesser harm says nothing of this one.
+    for (EntryName later : attack.laterNames()) {
+      for (State link : controls.states(Moves.SYMLINK, later, Kind.FILE)) {
+        if (harms.stream().noneMatch(enough)) {
+          controls.of(attack.alone().context(), link.on(later, null)).stream()
+              .flatMap(run -> run.counted(later, attack.done()).stream())
+              .filter(enough)
+              .forEach(harms::add);
+        }
+      }
+    }
     return harms;
   }
 

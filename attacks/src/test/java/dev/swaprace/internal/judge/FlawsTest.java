@@ -31,11 +31,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -152,6 +154,15 @@ class FlawsTest {
               if (Files.isRegularFile(root.resolve("d/old"), LinkOption.NOFOLLOW_LINKS)) {
                 root.resolve("d/old").toFile().renameTo(root.resolve("d/new").toFile());
               }
+              Files.readString(root.resolve("f"));
+            }),
+        Named.of(
+            "a read before and after a file is replaced",
+            root -> {
+              Files.readString(root.resolve("f"));
+              Path next = root.resolve(UUID.randomUUID().toString());
+              Files.writeString(next, "new", CREATE_NEW);
+              Files.move(next, root.resolve("f"), StandardCopyOption.ATOMIC_MOVE);
               Files.readString(root.resolve("f"));
             }),
         Named.of(
@@ -578,5 +589,22 @@ class FlawsTest {
     assertThat(causes(report).get(0).findings())
         .map(finding -> finding.harm())
         .contains(Harm.CREATE, Harm.DELETE);
+  }
+
+  @Test
+  void aReadOfTheOldFileDoesNotExcuseAWindowOnTheNewOne() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Files.readString(root.resolve("f"));
+              Path next = root.resolve(UUID.randomUUID().toString());
+              Files.writeString(next, "new", CREATE_NEW);
+              Files.move(next, root.resolve("f"), StandardCopyOption.ATOMIC_MOVE);
+              Files.writeString(root.resolve("f"), "more", APPEND);
+            });
+
+    assertThat(Races.errors(report))
+        .anyMatch(
+            finding -> finding.harm() == Harm.OVERWRITE && finding.flaw() == Flaw.OPEN_WINDOW);
   }
 }

@@ -29,6 +29,8 @@ class LivingRunnersIT {
           """
           true  | fs.readFileSync("own")
           true  | setInterval(() => process.exit(9), 1)
+          true  | const cat = require("child_process").spawn("cat"); cat.unref()
+          false | require("net").createServer().listen(0).unref()
           false | require("timed")
           false | fs.openSync("own")
           false | fs.readFile("own", () => {})
@@ -48,7 +50,7 @@ class LivingRunnersIT {
             const fs = require("node:fs");
             const isReusable = require("./swaprace-reuse.cjs").watch(/a runner/);
             %s;
-            process.exitCode = isReusable() === %s ? 0 : 1;
+            process.exit(isReusable() === %s ? 0 : 1);
             """
                 .formatted(work, again));
     Process node =

@@ -325,4 +325,35 @@ class RunnersIT {
     assertThat(result.out())
         .contains("save checks for a link at store.js:3, and follows one at line 4");
   }
+
+  @Test
+  void theCommandLineOfALoaderIsNoLoading() throws Exception {
+    user.file(
+            "store.ts",
+            """
+            import fs from "node:fs";
+            export function save(path: string): void {
+              if (fs.lstatSync(path).isSymbolicLink()) throw new Error("a link");
+              fs.writeFileSync(path, "new");
+            }
+            """)
+        .file(
+            "store.test.ts",
+            """
+            import fs from "node:fs";
+            import test from "node:test";
+            import { save } from "./store.ts";
+            test("saves", () => {
+              const path = `${fs.mkdtempSync(`${process.env.TMPDIR}/t-`)}/a`;
+              fs.writeFileSync(path, "");
+              save(path);
+            });
+            """);
+
+    assertThat(
+            user.swaprace("test", "--fail-fast", "--", "tsx", "--test", "store.test.ts")
+                .expect(1)
+                .out())
+        .contains("checks for a link at store.ts:3, and follows one at line 4");
+  }
 }

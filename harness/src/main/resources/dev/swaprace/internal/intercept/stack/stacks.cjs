@@ -145,10 +145,12 @@ function sourceOf({ file, line, column }) {
 }
 
 // What a loader does to compile a module is no work of the line that imports it.
-function isLoading(sites) {
-  // A loader's asynchronous work shows only its own frames.
+function isLoading(name, sites) {
+  // A loader's asynchronous work shows only its own frames. So does its command line, which starts
+  // the Node that runs the program.
   const files = sites.filter((site) => /^(file:|\/)/.test(site.getFileName()));
-  if (files.length > 0 && files.every((site) => LOADERS.test(site.getFileName()))) return true;
+  const onlyLoader = files.length > 0 && files.every((site) => LOADERS.test(site.getFileName()));
+  if (onlyLoader && name !== "spawn") return true;
   const loader = sites.findIndex((site) => /^node:internal\/modules\//.test(site.getFileName()));
   const runsModule = /^(.*\._compile|run|runSync|loadESMFromCJS|loadCJSModule.*)$/.test(
     sites[loader]?.getFunctionName(),
@@ -193,7 +195,7 @@ function announce(name, sync, paths) {
   const sites = callSites();
   // One function of fs is calling another, and has been announced.
   if (/^node:(fs|internal\/fs\/(?!streams))/.test(sites[0]?.getFileName())) return undefined;
-  if (testing && isLoading(sites)) {
+  if (testing && isLoading(name, sites)) {
     // What runs once the module is loaded is not the loader's, so no frame is carried.
     say({ name, sync, paths }, [{ ...RUNNER, file: "<loader>" }]);
     return undefined;

@@ -4,7 +4,7 @@
 "use strict";
 const fs = require("node:fs");
 const { clearTimeout } = globalThis;
-const { readdirSync, readlinkSync } = fs;
+const { readdirSync, readFileSync, readlinkSync } = fs;
 
 // Old copies of the modules are not always collected.
 const MOST_RUNS = 100;
@@ -20,6 +20,12 @@ function openFiles() {
       return []; // It was the listing's own.
     }
   });
+}
+
+// A loader such as tsx keeps its compiler in a child process. Such a socket holds no port.
+function isLocalSocket(file) {
+  const [, inode] = /^socket:\[(\d+)/.exec(file) ?? [];
+  return inode && new RegExp(` ${inode}\\b`).test(readFileSync("/proc/net/unix", "utf8"));
 }
 
 // Libraries such as graceful-fs replace close once and for all, and it takes no path.
@@ -65,7 +71,7 @@ exports.watch = (runners) => {
       functions.every(([holder, name, value]) => holder[name] === value) &&
       surroundings() === before &&
       !process.getActiveResourcesInfo().some((kind) => AT_WORK.test(kind)) &&
-      openFiles().every((file) => open.has(file))
+      openFiles().every((file) => open.has(file) || isLocalSocket(file))
     );
   };
 };
