@@ -98,6 +98,7 @@ public final class SearchKeys {
                             way ->
                                 site.getKey()
                                     + way.call()
+                                    + (candidate.hammers ? "" : way.found())
                                     + new TreeSet<>(way.guards())
                                     + way.own()))
             .sorted()

@@ -135,7 +135,7 @@ final class Selection {
                 (way, depth) -> {
                   String place = siteOf(site).place();
                   if (!candidate.hammers) {
-                    calmWays.putIfAbsent(List.of(place, way.afterAny()), way);
+                    calmWays.putIfAbsent(List.of(place, way.underStress()), way);
                   }
                   Stream.of(List.of(place, way), List.of(place, way.guards()))
                       .map(key -> depths.computeIfAbsent(key, unused -> new IntSummaryStatistics()))
@@ -168,10 +168,9 @@ final class Selection {
     requireNonNull(candidate.visit.ways.get(site))
         .forEach(
             (seen, depth) -> {
-              // What comes just before a stress test's call makes no new way.
               Way way =
                   candidate.hammers
-                      ? calmWays.getOrDefault(List.of(place, seen.afterAny()), seen)
+                      ? calmWays.getOrDefault(List.of(place, seen.underStress()), seen)
                       : seen;
               Need need = needOf(site, Round.WAYS, List.of(place, way));
               waysOfSite.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(need);

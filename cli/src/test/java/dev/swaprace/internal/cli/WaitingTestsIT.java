@@ -79,7 +79,7 @@ class WaitingTestsIT {
             import os
             def touch(path, times):
                 for _ in range(times):
-                    os.close(os.open(path, os.O_WRONLY | os.O_NOFOLLOW))
+                    os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW))
             """)
         .file(
             "test_lib.py",
@@ -89,7 +89,6 @@ class WaitingTestsIT {
                 (tmp_path / "f").touch()
                 lib.touch(tmp_path / "f", 1)
             def test_stress(tmp_path):
-                (tmp_path / "f").touch()
                 lib.touch(tmp_path / "f", 100)
             """);
     assertThat(project.test().expect(0).scenario().coverage().suite().episodes().toString())

@@ -77,8 +77,8 @@ public final class TestLog {
       }
       // Any other look guards nothing, so one caller of it will do.
       return request.checks() && !request.looksForLink()
-          ? new Way(request.verb(), "", Set.of(), own)
-          : new Way(Site.call(request) + kind, Objects.toString(before, ""), lines, own);
+          ? new Way(request.verb(), "", "", Set.of(), own)
+          : new Way(Site.call(request), kind.name(), Objects.toString(before, ""), lines, own);
     }
 
     private void reach(String site, Way way, int depth) {
@@ -159,7 +159,7 @@ public final class TestLog {
     if (guard != null) {
       guards.accept(guard);
       if (!visit.ways.containsKey(guard)) {
-        visit.reach(guard, new Way("", "", Set.of(), own), 0);
+        visit.reach(guard, new Way("", "", "", Set.of(), own), 0);
       }
     } else if (call.request().looksForLink()) {
       visit.linkChecks.put(path, site);
