@@ -103,7 +103,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
             Stream.concat(
                     tied(done, run, severity == Severity.ERROR ? guard : null).stream(),
                     judgement != null && judgement.kind() == Flaw.OPEN_WINDOW
-                        ? tieOfWindow(done, run).stream()
+                        ? tiesOfWindow(done, run)
                         : Stream.empty())
                 .toList(),
             ruling),
@@ -150,13 +150,15 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
    * Code that makes an entry and then goes back to it by name has one window, however many lines do
    * so. The remedy for all is to keep hold of what it has made.
    */
-  private static Optional<String> tieOfWindow(HarmDone done, RunResult run) {
-    Fired move = Judge.carrierOf(done, run);
-    return run.trace().subList(0, Math.max(0, move.call())).stream()
+  private static Stream<String> tiesOfWindow(HarmDone done, RunResult run) {
+    EntryName entry = Judge.carrierOf(done, run).action().entry();
+    return run.trace().stream()
+        .limit(done.call() + 1L)
         .filter(call -> call.request().makesName(0) && !call.failed() && call.site().hasLine())
-        .filter(call -> call.subject().name().equals(move.action().entry()))
-        .findFirst()
-        .map(making -> Text.digest(8, "made", tieOf(making.site(), done.site())));
+        .filter(call -> call.subject().name().equals(entry))
+        .limit(1)
+        .flatMap(making -> Stream.of(making.site().stack(), tieOf(making.site(), done.site())))
+        .map(way -> Text.digest(8, "made", way));
   }
 
   /**

@@ -11,11 +11,14 @@ import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.EpisodeRun;
 import dev.swaprace.internal.targets.suite.Polling;
 import dev.swaprace.internal.targets.suite.Remains;
+import dev.swaprace.internal.targets.suite.Span;
 import dev.swaprace.internal.targets.suite.TestLog;
 import dev.swaprace.model.Kind;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Name one episode of one test, as a candidate for racing. */
 final class Candidate {
@@ -48,6 +51,8 @@ final class Candidate {
 
   /** What the runners that made those have read. */
   final Set<Inputs> read = ConcurrentHashMap.newKeySet();
+
+  private volatile @Nullable Span whenAlone;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
     this.test = test;
@@ -101,7 +106,19 @@ final class Candidate {
   }
 
   EpisodeRun.Wanted wanted() {
-    return new EpisodeRun.Wanted(test, episode, visit, remains, polling);
+    return new EpisodeRun.Wanted(
+        test,
+        Objects.requireNonNullElse(whenAlone, new Span(episode, visit.pauses)),
+        visit,
+        remains,
+        polling);
+  }
+
+  /** Learn where its calls come when its test runs alone, and say whether that was not known. */
+  boolean moveTo(Span other) {
+    boolean news = whenAlone == null;
+    whenAlone = news ? other : whenAlone;
+    return news;
   }
 
   Example.Test shown() {

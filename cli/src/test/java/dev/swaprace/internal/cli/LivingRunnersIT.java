@@ -196,4 +196,37 @@ class LivingRunnersIT {
     assertThat(red.scenario().reasons()).isEmpty();
     assertThat(red.out()).contains("Edit    lib/index.cjs:2", "function remove(path)");
   }
+
+  /**
+   * No call of the hook or of the test has a line of theirs, so alone the two are counted in one
+   * row.
+   */
+  @Test
+  void aTestsWorkIsFoundAgainBehindThatOfItsHook() throws Exception {
+    User user =
+        new User(place)
+            .file(
+                "lib/index.cjs",
+                """
+                const fs = require("node:fs");
+                const later = (work) => fs.close(fs.openSync("/dev/null"), work);
+                exports.make = (path, then) => later(() => fs.mkdir(path, then));
+                exports.drop = (path, then) => later(() => fs.rmdir(path, then));
+                """)
+            .file(
+                "test/drop.cjs",
+                """
+                const fs = require("node:fs");
+                const lib = require("../lib/index.cjs");
+                describe("a directory", () => {
+                  const top = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+                  before((done) => lib.make(`${top}/d`, done));
+                  it("is dropped", (done) => { fs.readdirSync(top); lib.drop(`${top}/d`, done); });
+                });
+                """);
+    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
+
+    assertThat(user.swaprace("test", "--moves", "symlink", "--", "mocha").expect(0).out())
+        .contains("Raced 2 of the 2 lines");
+  }
 }

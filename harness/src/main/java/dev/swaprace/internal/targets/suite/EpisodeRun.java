@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
@@ -41,7 +42,7 @@ public final class EpisodeRun extends Forwarding implements Target {
    * @param visit what it did in the suite's own run
    */
   public record Wanted(
-      TestCase test, Episode episode, TestLog.Visit visit, Remains remains, Polling polling) {}
+      TestCase test, Span span, TestLog.Visit visit, Remains remains, Polling polling) {}
 
   private final Run run;
   private final TestCase test;
@@ -56,6 +57,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final SetUp setUp;
   private final Polling.Watch polling;
   private final Episodes episodes;
+  private final SoughtSites sought;
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
   private final Set<String> namesInTmp = new HashSet<>();
@@ -80,7 +82,8 @@ public final class EpisodeRun extends Forwarding implements Target {
     test = wanted.test();
     this.wanted = wanted;
     polling = wanted.polling().new Watch(run.isClean());
-    episodes = new Episodes(Map.of(wanted.episode(), wanted.visit().pauses));
+    episodes = new Episodes(Map.of(wanted.span().episode(), wanted.span().pauses()));
+    sought = new SoughtSites(wanted.span().episode(), wanted.visit().ways.keySet());
     this.known = known;
     this.code = code;
     this.runner = runner;
@@ -185,6 +188,11 @@ public final class EpisodeRun extends Forwarding implements Target {
     return Map.copyOf(reaches);
   }
 
+  /** Give the episode in which a clean run reached the wanted sites, if that was another. */
+  public synchronized Optional<Span> elsewhere() {
+    return sought.elsewhere();
+  }
+
   /** Say where a clean run of the episode worked, outside what its test had made. */
   public synchronized Visited visited() {
     return visited;
@@ -193,7 +201,9 @@ public final class EpisodeRun extends Forwarding implements Target {
   @Override
   public synchronized @Nullable Call before(Request request, int thread, SiteSource source) {
     polling.saw(request, source, over || (open && run.hasMadeAllMoves()));
-    Sighting seen = over && !tail.isAwaited() ? null : sightings.of(request, thread, source);
+    boolean seeks = run.isClean() && sought.areMissing();
+    Sighting seen =
+        over && !seeks && !tail.isAwaited() ? null : sightings.of(request, thread, source);
     if (seen == null) {
       return besideEpisode(request, thread, source);
     }
@@ -206,8 +216,11 @@ public final class EpisodeRun extends Forwarding implements Target {
     }
     Maker maker = episodes.attribute(goesOnInDecoy(seen, byStack) ? byStack.asStray() : byStack);
     Episode episode = episodes.next(request, maker, isNewInTemp);
-    boolean isWanted = wanted.episode().equals(episode);
-    if (over || !isWanted || episodes.pauses() > wanted.visit().pauses) {
+    if (seeks && episode != null && maker.party() == Maker.Party.PRODUCTION) {
+      sought.saw(new Span(episode, episodes.pauses()), Survey.key(maker.site()));
+    }
+    boolean isWanted = wanted.span().episode().equals(episode);
+    if (over || !isWanted || episodes.pauses() > wanted.span().pauses()) {
       if (open) {
         close();
       } else if (!over) {
@@ -218,7 +231,8 @@ public final class EpisodeRun extends Forwarding implements Target {
       }
       return null;
     }
-    if (!open) {
+    boolean isFirst = !open;
+    if (isFirst) {
       tail.episodeCalledFrom(maker.test());
       begin(seen, thread);
     }
@@ -227,7 +241,7 @@ public final class EpisodeRun extends Forwarding implements Target {
         .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)
         .forEach(frame -> sources.add(Paths.leaf(frame.file())));
     if (maker.party() == Maker.Party.PRODUCTION && !over) {
-      guarded(() -> giveMadeUpNames(seen, maker.site()));
+      guarded(() -> giveMadeUpNames(seen, maker.site(), isFirst));
     }
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
@@ -300,7 +314,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   }
 
   /** A name that only an attack leads to is none of the test's. */
-  private void giveMadeUpNames(Sighting seen, Site site) {
+  private void giveMadeUpNames(Sighting seen, Site site, boolean isFirst) {
     Grounds places = requireNonNull(grounds);
     for (int index = 0; index <= seen.last(); index++) {
       String path = seen.paths().get(index);
@@ -308,7 +322,8 @@ public final class EpisodeRun extends Forwarding implements Target {
           seen.kinds().get(index) == Kind.MISSING ? places.missingOn(path) : List.<String>of()) {
         if (run.isNew(Paths.leaf(entry))
             && (run.isClean() || known.givenNames.contains(Survey.key(site)))
-            && (setUp.hasChosen(entry) || code.madeUpNames.isTests(test, seen.request(), site))) {
+            && (setUp.hasChosen(entry)
+                || code.madeUpNames.isTests(test, seen.request(), site, isFirst))) {
           known.givenNames.add(Survey.key(site));
           run.give(Paths.leaf(entry), places.give(entry));
         }

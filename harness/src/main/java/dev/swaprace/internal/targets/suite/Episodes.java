@@ -143,7 +143,7 @@ final class Episodes {
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))) {
       line = test == null ? "" : test.label();
       if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
-        now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
+        now = new Current(another(line), site);
       }
     }
     boolean looksForLink = request.looksForLink();
@@ -166,6 +166,11 @@ final class Episodes {
     return now.paused
         && now.pauses <= knownPauses.getOrDefault(now.episode, 0)
         && entry.file().equals(now.entered.file());
+  }
+
+  /** Name the next episode of a line of the test. */
+  Episode another(String ofLine) {
+    return new Episode(ofLine, occurrences.merge(ofLine, 1, Integer::sum));
   }
 
   private static Frame entry(Site site) {

@@ -36,15 +36,20 @@ final class MadeUpNames {
     askers = new Askers(here, isOthers, IN_PRODUCTION);
   }
 
-  /** Say whether it was the test, given the first call of production code that has the name. */
-  boolean isTests(TestCase test, Request first, Site site) {
+  /**
+   * Say whether it was the test, given the first call of production code that has the name.
+   *
+   * @param atOnce whether it is the first call of its episode
+   */
+  boolean isTests(TestCase test, Request first, Site site, boolean atOnce) {
     if (makesPrivateEntry(first)) {
       return false;
     }
     boolean testMakesSome = IN_A_TEST.test(askers.textOf(test));
-    // Code does not suspect a link at a name that it has only just made up.
+    // Code does not begin by suspecting a link at a name that it has only just made up.
     return askers.areOnStack(test, site)
         ? testMakesSome
+            && atOnce
             && first.looksForLink()
             && site.frames().stream().noneMatch(frame -> IN_PRODUCTION.test(frame.method()))
         : testMakesSome || !askers.areElsewhere(test);

@@ -193,7 +193,10 @@ public final class TestLog {
   /** Take in an episode that ran between tests, and may be this one's set-up or clean-up. */
   void adopt(Episode episode, Visit visit) {
     visit.adopted = true;
-    visits.putIfAbsent(episode, visit);
+    if (!visits.containsValue(visit)) {
+      // With no line to tell them apart, it must not share its number with one of the test's own.
+      visits.putIfAbsent(episode.line().isEmpty() ? episodes.another("") : episode, visit);
+    }
   }
 
   public boolean wasSkipped() {

@@ -84,7 +84,8 @@ function listen(runner, leader) {
 
 // Run the tests again on request, each time with the project's modules loaded afresh.
 function serve(first, load) {
-  const isReusable = require("./swaprace-reuse.cjs").watch(/\/node_modules\/mocha\//);
+  const { settled, watch } = require("./swaprace-reuse.cjs");
+  const isReusable = watch(/\/node_modules\/mocha\//);
   const modules = require("./swaprace-reload.cjs").reloader();
   const anew = async () => {
     const mocha = new first.constructor(first.options).lazyLoadFiles(true);
@@ -100,6 +101,7 @@ function serve(first, load) {
     if (runs === 0) await load();
     const mocha = runs++ === 0 ? first : await anew();
     await new Promise((ended) => mocha.run(ended));
+    await settled();
     const again = isReusable();
     mocha.dispose();
     modules.forget();

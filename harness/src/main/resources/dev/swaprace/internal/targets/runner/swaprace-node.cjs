@@ -3,7 +3,6 @@
 "use strict";
 const tests = require("./swaprace-tests.cjs");
 
-const { setImmediate } = globalThis;
 const own = tests.thisProcess("node");
 const speaker = tests.speaker(own, (script) =>
   tests.server({ runner: "node", flags: flags(), script, words: [] }),
@@ -120,7 +119,8 @@ async function finishFile() {
 
 // The first run starts the file as Node would, so a process that serves once is like any other.
 exports.serve = (file) => {
-  const isReusable = require("./swaprace-reuse.cjs").watch(/swaprace-node\.cjs/);
+  const { settled, watch } = require("./swaprace-reuse.cjs");
+  const isReusable = watch(/swaprace-node\.cjs/);
   const modules = require("./swaprace-reload.cjs").reloader();
   const start = async () => {
     require("node:module").runMain(file);
@@ -135,8 +135,7 @@ exports.serve = (file) => {
     await Promise.all([root ? modules.load(file) : start(), ended]);
     await finishFile();
     process.stdin.ref();
-    // The callback of the test's last file call may still be under way.
-    await new Promise((later) => setImmediate(later));
+    await settled();
     modules.forget();
     return isReusable();
   });

@@ -3,12 +3,14 @@
 // variable remembers shows in Swaprace's clean runs.
 "use strict";
 const fs = require("node:fs");
-const { clearTimeout } = globalThis;
+const { clearTimeout, setImmediate } = globalThis;
+const now = process.hrtime.bigint;
 const { readdirSync, readFileSync, readlinkSync } = fs;
 
 // Old copies of the modules are not always collected.
 const MOST_RUNS = 100;
 const AT_WORK = /^(FS|Process|TCP|UDP|StatWatcher|GetAddr)/;
+const MOST_TO_SETTLE_NANOS = 200_000_000n;
 const NO_CALLER = /\bnode:|\(<anonymous>\)|swaprace-\w+\.cjs/;
 
 function openFiles() {
@@ -36,6 +38,14 @@ const functionsOf = (holder) =>
 
 const surroundings = () =>
   JSON.stringify([process.cwd(), process.umask(), Object.entries(process.env).sort()]);
+
+// Wait for the file calls that nobody awaits, such as a clean-up, so that they are raced too.
+exports.settled = async () => {
+  const end = now() + MOST_TO_SETTLE_NANOS;
+  const isBusy = () => process.getActiveResourcesInfo().some((kind) => /^(FS|CloseReq)/.test(kind));
+  do await new Promise((later) => setImmediate(later));
+  while (isBusy() && now() < end);
+};
 
 // Start watching, given what finds the runner's own code. The function that this gives ends a run,
 // and says whether another may follow.
