@@ -42,7 +42,11 @@ record Trick(int call, String directory, String name, Type type, String detail) 
   void play(Kernel kernel) {
     String path = directory + "/" + name;
     String aside = path + ".real";
-    if (type == Type.EXDEV) {
+    // Where a trick has moved in time, its directory may be a link to the victim's files by now.
+    if (type == Type.EXDEV
+        || (exists(kernel, directory)
+            && kernel.stat(Kernel.NO_DIRECTORY, directory, false).type()
+                != Kernel.Type.DIRECTORY)) {
       return;
     }
     // An attacker who comes first makes the directory too.

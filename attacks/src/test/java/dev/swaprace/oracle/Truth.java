@@ -54,7 +54,7 @@ final class Truth {
   private final Program program;
   private final BruteForce attacker;
   private final Map<List<Object>, Boolean> guards = new HashMap<>();
-  private final Map<BruteForce.Harm, Integer> shortest = new HashMap<>();
+  private final Map<List<Object>, Integer> shortest = new HashMap<>();
   private Kind strongest = Kind.SAFE;
   private String proof = "no attack";
 
@@ -74,9 +74,12 @@ final class Truth {
     return strongest + ", " + proof;
   }
 
-  /** A longer attack to the same end has tricks that it does not need. */
+  /**
+   * A longer attack to the same end has tricks that it does not need, unless only it has a link.
+   */
   private void enter(List<Trick> tricks, BruteForce.Harm harm) {
-    if (shortest.merge(harm, tricks.size(), Math::min) == tricks.size()) {
+    boolean linked = tricks.stream().anyMatch(Trick::isLink);
+    if (shortest.merge(List.of(harm, linked), tricks.size(), Math::min) == tricks.size()) {
       Kind kind = kindOf(tricks, harm);
       if (kind.compareTo(strongest) < 0) {
         strongest = kind;
@@ -117,7 +120,10 @@ final class Truth {
     planted.addAll(without(tricks, trick -> hostile.containsKey(trick.name())));
     String plantedHarm = harmOf(planted);
     if (guarded) {
-      return harm.equals(plantedHarm) ? Kind.HOLE : Kind.DEFEATED;
+      // Another trick may do that harm by itself, on a name that this guard is not about.
+      return harm.equals(plantedHarm) && attacker.harmOf(planted).through().equals(last.name())
+          ? Kind.HOLE
+          : Kind.DEFEATED;
     }
     return plantedHarm != null
             || harmsIfPlanted(last, List.of())

@@ -109,10 +109,9 @@ final class Variations {
 
   private static Stream<Recipe> fitted(Situation at, Recipe recipe, int path) {
     String name = nameInDecoy(at, at.call().lookups().get(path));
-    // A mirror and its fits cover an empty directory and its fits.
     if (name == null
         || recipe.fits().containsKey(name)
-        || (recipe.base() == Decoy.EMPTY && at.met().was() == Kind.DIRECTORY)) {
+        || (recipe.base() == Decoy.EMPTY && isCoveredByMirror(at))) {
       return Stream.of();
     }
     List<Recipe.Shape> shapes = shapes(at.call(), path, name);
@@ -121,6 +120,19 @@ final class Variations {
       return Stream.of();
     }
     return shapes.stream().map(shape -> recipe.fitted(name, shape));
+  }
+
+  /**
+   * A mirror and its fits cover an empty directory and its fits. But a mirror also copies an
+   * earlier link below it, which leads the call on to another decoy.
+   */
+  private static boolean isCoveredByMirror(Situation at) {
+    return at.met().was() == Kind.DIRECTORY
+        && at.run().result().fired().stream()
+            .takeWhile(move -> !move.equals(at.met()))
+            .filter(move -> State.of(move).isLink())
+            .map(move -> move.action().entry())
+            .noneMatch(linked -> at.entry().holds(linked) && !linked.equals(at.entry()));
   }
 
   private static boolean isFirstOrHeld(Situation at) {

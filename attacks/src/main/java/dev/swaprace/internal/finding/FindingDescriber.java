@@ -154,7 +154,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
     EntryName entry = Judge.carrierOf(done, run).action().entry();
     return run.trace().stream()
         .limit(done.call() + 1L)
-        .filter(call -> call.request().makesName(0) && !call.failed() && call.site().hasLine())
+        .filter(call -> call.request().creates() && !call.failed() && call.site().hasLine())
         .filter(call -> call.subject().name().equals(entry))
         .limit(1)
         .flatMap(making -> Stream.of(making.site().stack(), tieOf(making.site(), done.site())))

@@ -52,6 +52,9 @@ final class Candidate {
   /** What the runners that made those have read. */
   final Set<Inputs> read = ConcurrentHashMap.newKeySet();
 
+  /** Whether its calls come only after its test, as its process ends. */
+  volatile boolean runsToExit;
+
   private volatile @Nullable Span whenAlone;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
@@ -108,7 +111,7 @@ final class Candidate {
   EpisodeRun.Wanted wanted() {
     return new EpisodeRun.Wanted(
         test,
-        Objects.requireNonNullElse(whenAlone, new Span(episode, visit.pauses)),
+        Objects.requireNonNullElse(whenAlone, new Span(episode.inItsTurn(), visit.pauses)),
         visit,
         remains,
         polling);

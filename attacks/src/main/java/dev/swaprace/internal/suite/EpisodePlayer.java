@@ -3,6 +3,7 @@ package dev.swaprace.internal.suite;
 import dev.swaprace.internal.driver.KeptRuns;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.driver.Script;
+import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -126,6 +127,7 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
     if (onlyWhenFresh) {
       host.close();
     }
+    host.runToExit(candidate.runsToExit);
     boolean fresh = host.isFresh();
     Duration timeout =
         options.has(Option.TIMEOUT) ? options.timeout() : LEAST.plus(usual.multipliedBy(SLACK));
@@ -149,10 +151,7 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
         || !workspace.isOpen()) {
       return;
     }
-    if (end.succeeded()
-        && fresh
-        && passes == 0
-        && episode.elsewhere().filter(candidate::moveTo).isPresent()) {
+    if (end.succeeded() && fresh && passes == 0 && looksElsewhere(episode)) {
       host.close();
       visited = new Visited();
       throw new StartOver();
@@ -185,6 +184,18 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
       // Otherwise the target may only keep state, and the search gives each run a new runner.
       throw whyUnusable(end, run.lane());
     }
+  }
+
+  /** Say whether the episode must be sought at another point of the test, or after it. */
+  private boolean looksElsewhere(EpisodeRun episode) {
+    if (episode.hasFoundNothing()
+        && episode.language() == Language.NODE
+        && candidate.visit.adopted
+        && !candidate.runsToExit) {
+      candidate.runsToExit = true;
+      return true;
+    }
+    return episode.elsewhere().filter(candidate::moveTo).isPresent();
   }
 
   /**

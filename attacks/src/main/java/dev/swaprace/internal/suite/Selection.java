@@ -232,9 +232,9 @@ final class Selection {
         && !canWait(need, candidate);
   }
 
-  /** A test of so many calls would take the whole budget for one more caller of a line. */
+  /** A bulk or a stress test would take the whole budget for one more caller of a line. */
   private boolean isTooBulky(Candidate candidate) {
-    return memory.goesByLine() && candidate.isBulk();
+    return memory.goesByLine() && (candidate.isBulk() || candidate.hammers);
   }
 
   private boolean needsOwnSearch(String site) {

@@ -30,13 +30,16 @@ import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -606,5 +609,29 @@ class FlawsTest {
     assertThat(Races.errors(report))
         .anyMatch(
             finding -> finding.harm() == Harm.OVERWRITE && finding.flaw() == Flaw.OPEN_WINDOW);
+  }
+
+  @Test
+  void aRetryByPathGetsPastTheCheckOfADirectory() {
+    ScenarioReport report =
+        search(
+            root -> {
+              try (SecureDirectoryStream<Path> top =
+                      (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);
+                  SecureDirectoryStream<Path> held =
+                      top.newDirectoryStream(Path.of("d"), LinkOption.NOFOLLOW_LINKS)) {
+                try {
+                  held.newByteChannel(
+                          Path.of("f"),
+                          Set.of(StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING))
+                      .close();
+                } catch (NoSuchFileException gone) {
+                  Files.writeString(root.resolve("d/f"), "new", StandardOpenOption.WRITE);
+                }
+              }
+            },
+            "follows-links=FlawsTest.java");
+
+    assertThat(flaws(report)).contains(Flaw.DEFEATED_GUARD);
   }
 }

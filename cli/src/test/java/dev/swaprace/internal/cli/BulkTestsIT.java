@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A test of very many calls is raced only for what no lighter test shows of a line itself. */
 @Tag("slow")
@@ -52,8 +52,15 @@ class BulkTestsIT {
         .isEqualTo(raced);
   }
 
-  @Test
-  void itIsNotRacedForOneMoreCaller() throws Exception {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "store.touch_all([tmp_path / str(number) for number in range(1000)])",
+        "for number in range(1000): store.touch_all([tmp_path / str(number)]); (tmp_path /"
+            + " 'f').touch()",
+        "store.touch_all([tmp_path / 'f'] * 50)"
+      })
+  void itIsNotRacedForOneMoreCaller(String work) throws Exception {
     PythonProject project = new PythonProject(place);
     project
         .user
@@ -74,8 +81,9 @@ class BulkTestsIT {
             def test_light(tmp_path):
                 store.touch(tmp_path / "f")
             def test_bulk(tmp_path):
-                store.touch_all([tmp_path / str(number) for number in range(1000)])
-            """);
+                %s
+            """
+                .formatted(work));
 
     User.Result result = project.test().expect(0);
 

@@ -229,4 +229,33 @@ class LivingRunnersIT {
     assertThat(user.swaprace("test", "--moves", "symlink", "--", "mocha").expect(0).out())
         .contains("Raced 2 of the 2 lines");
   }
+
+  @Test
+  void aHandlerOfTheExitIsRacedAndAHookMayBeLoadedFirst() throws Exception {
+    User user =
+        new User(place)
+            .file(
+                "lock.cjs",
+                """
+                const fs = require("node:fs");
+                exports.lock = (path) => {
+                  fs.mkdirSync(path);
+                  process.on("exit", () => fs.rmdirSync(path));
+                };
+                """)
+            .file(
+                "test/setup.cjs",
+                "require('node:test').beforeEach(() => { globalThis.name = 'd'; });")
+            .file(
+                "lock.test.cjs",
+                """
+                const top = require("node:fs").mkdtempSync(`${process.env.TMPDIR}/t-`);
+                require("node:test")("locks", () => require("./lock.cjs").lock(`${top}/${name}`));
+                """);
+
+    String command = "test --moves symlink -- node --require ./test/setup.cjs lock.test.cjs";
+
+    assertThat(user.swaprace(command.split(" ")).expect(0).out())
+        .contains("Raced 2 of the 2 lines");
+  }
 }

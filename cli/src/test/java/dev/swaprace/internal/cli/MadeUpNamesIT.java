@@ -2,6 +2,9 @@ package dev.swaprace.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
+import dev.swaprace.model.Timing;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -93,8 +96,27 @@ class MadeUpNamesIT {
             os.chmod(path, 0o600)
         """;
 
-    assertThat(race(1, library, "def test_save(tmp_path): lib.save(tmp_path)").out())
-        .contains("a window is open", "The attacker would have to guess a random name");
+    assertThat(race(1, library, "def test_save(tmp_path): lib.save(tmp_path)").errors())
+        .map(Finding::flaw)
+        .containsExactly(Flaw.OPEN_WINDOW);
+  }
+
+  @Test
+  void aLinkThatComesAfterAListingOfItsDirectoryIsNotPlanted() throws Exception {
+    String library =
+        """
+        import os
+        def save(directory, name):
+            if any(entry.is_symlink() for entry in os.scandir(directory)):
+                raise OSError("a link")
+            open(os.path.join(directory, name), "w").close()
+            os.chmod(os.path.join(directory, name), 0o600)
+        """;
+
+    assertThat(
+            race(1, library, "def test_save(tmp_path): lib.save(tmp_path, uuid.uuid4().hex)")
+                .errors())
+        .anyMatch(finding -> finding.timing() == Timing.RACE);
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.Suite;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -146,5 +147,62 @@ class OthersCallsIT {
 
     assertThat(project.test("--follows-links", "**").expect(0).out())
         .contains("Links are followed");
+  }
+
+  @Test
+  void aCheckInOneConstructorGuardsTheUseInAnotherButNotInTheNextOfItsKind() throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            class Config:
+                def __init__(self, path):
+                    if os.path.islink(path):
+                        raise OSError("a link")
+                    os.makedirs(path + ".d", exist_ok=True)
+                    self.path = path
+            class Writer:
+                def __init__(self, config):
+                    open(config.path, "w").close()
+            """)
+        .file(
+            "test_store.py",
+            """
+            import store
+            def test_write(tmp_path):
+                for name in "abc":
+                    config = store.Config(str(tmp_path / name))
+                    store.Writer(config)
+            """);
+
+    User.Result result = project.test("--follows-links", "**").expect(1);
+
+    assertThat(result.errors()).map(Finding::flaw).contains(Flaw.DEFEATED_GUARD);
+    assertThat(result.scenario().coverage().suite().episodes())
+        .isNotEmpty()
+        .allMatch(episode -> episode.clean().work().creates().size() == 2)
+        .allMatch(episode -> episode.methods().equals(List.of("store.py#__init__")));
+  }
+
+  @Test
+  void aRaceInsideALibraryIsTitledByTheUsersCall() throws Exception {
+    project
+        .user
+        .file("site-packages/writing.py", "import os\n" + PythonProject.writer("wrapper", false))
+        .file("test_store.py", PythonProject.tests("store", "save"))
+        .file(
+            "store.py",
+            """
+            import os, sys
+            sys.path.append(os.path.dirname(__file__) + "/site-packages")
+            import writing
+            def save(path):
+                writing.wrapper(path)
+            """);
+
+    assertThat(project.test("--fail-fast").expect(1).out())
+        .contains("the library that save calls at store.py:5 checks for a link at writing.py:3");
   }
 }

@@ -106,10 +106,20 @@ final class PythonStack implements StackReader {
       long code = memory.word(frame + offsets.code()) & -8;
       if ((offsets.owner() == 0 || memory.byteAt(frame + offsets.owner()) < FIRST_OWNER_IN_C)
           && code != 0
-          && memory.word(code + 8) == codeType) {
+          && memory.word(code + 8) == codeType
+          && !isShim(code)) {
         stack.add(frameAt(frame, code), code);
       }
     }
+  }
+
+  /**
+   * From 3.13, a line that has often made an object puts a frame of no source below its
+   * constructor. That has {@code __init__} for both its file and its name.
+   */
+  private boolean isShim(long code) {
+    return minor >= 13
+        && memory.word(code + offsets.fileName()) == memory.word(code + offsets.fileName() + 8);
   }
 
   /**

@@ -26,6 +26,9 @@ public final class RunnerPlugins {
   /** The variable that has a runner load one file, and then run its tests on request. */
   static final String SERVE = "SWAPRACE_TEST_SERVE";
 
+  /** Has a Node that serves run one test, and then end by itself. */
+  static final String TO_EXIT = "SWAPRACE_TEST_TO_EXIT";
+
   /** The variable that names a directory which a runner keeps from run to run. */
   static final String SCRATCH = "SWAPRACE_TEST_SCRATCH";
 

@@ -27,6 +27,7 @@ final class ServingRunner implements TestRunner {
   private final Binaries binaries;
   private @Nullable Resident resident;
   private boolean forks;
+  private boolean toExit;
 
   ServingRunner(Binaries binaries) {
     this.binaries = binaries;
@@ -41,7 +42,9 @@ final class ServingRunner implements TestRunner {
               Rerun.launch(
                   test.process(),
                   test.process().command(),
-                  Map.of(RunnerPlugins.SERVE, test.file()),
+                  toExit
+                      ? Map.of(RunnerPlugins.SERVE, test.file(), RunnerPlugins.TO_EXIT, "1")
+                      : Map.of(RunnerPlugins.SERVE, test.file()),
                   lane),
               true,
               ProcessInterceptor.IGNORE,
@@ -83,6 +86,14 @@ final class ServingRunner implements TestRunner {
       server.listen(BETWEEN_LOOKS);
       byte[] unusedOutput = server.received();
     }
+  }
+
+  @Override
+  public void runToExit(boolean wanted) {
+    if (wanted != toExit) {
+      close();
+    }
+    toExit = wanted;
   }
 
   @Override

@@ -31,6 +31,12 @@ public interface TestRunner extends AutoCloseable {
     return run(test, lane, handler, timeout);
   }
 
+  /**
+   * Say whether each run is to go on until its process has ended, with the timers and the exit
+   * handlers that its test has left. Only Node's runners heed that.
+   */
+  default void runToExit(boolean wanted) {}
+
   /** Say what lives on from the latest run to the next. */
   default Host host() {
     return Host.RUNNER;

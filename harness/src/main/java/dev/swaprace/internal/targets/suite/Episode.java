@@ -12,4 +12,16 @@ public record Episode(String line, int occurrence) {
   public String source() {
     return line.replaceFirst("\\.\\w+:\\d+$", "");
   }
+
+  private static final int APART = 1_000_000;
+
+  /** Number one that ran between tests apart from its test's own, where no line tells the two. */
+  Episode apart() {
+    return new Episode(line, APART + occurrence);
+  }
+
+  /** Give it the number that a run of its test would. */
+  public Episode inItsTurn() {
+    return new Episode(line, occurrence % APART);
+  }
 }

@@ -20,6 +20,7 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestRunner;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -44,6 +45,9 @@ public final class EpisodeRun extends Forwarding implements Target {
   public record Wanted(
       TestCase test, Span span, TestLog.Visit visit, Remains remains, Polling polling) {}
 
+  private static final Set<Operation> HANDLE_CONTENTS =
+      Set.of(Operation.OPEN, Operation.RMDIR, Operation.RENAME);
+
   private final Run run;
   private final TestCase test;
   private final Wanted wanted;
@@ -61,6 +65,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
   private final Set<String> namesInTmp = new HashSet<>();
+  private final Set<String> handled = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
   private final Set<String> sources = new HashSet<>();
   private final Map<String, SiteReach> reaches = new HashMap<>();
@@ -193,6 +198,11 @@ public final class EpisodeRun extends Forwarding implements Target {
     return sought.elsewhere();
   }
 
+  /** Say whether a clean run has reached none of the wanted sites, in any episode. */
+  public synchronized boolean hasFoundNothing() {
+    return sought.isEmpty();
+  }
+
   /** Say where a clean run of the episode worked, outside what its test had made. */
   public synchronized Visited visited() {
     return visited;
@@ -313,7 +323,10 @@ public final class EpisodeRun extends Forwarding implements Target {
     }
   }
 
-  /** A name that only an attack leads to is none of the test's. */
+  /**
+   * A name that only an attack leads to is none of the test's. And once its directory has been
+   * listed or replaced, it is too late for a move that must have been there from the start.
+   */
   private void giveMadeUpNames(Sighting seen, Site site, boolean isFirst) {
     Grounds places = requireNonNull(grounds);
     for (int index = 0; index <= seen.last(); index++) {
@@ -321,12 +334,18 @@ public final class EpisodeRun extends Forwarding implements Target {
       for (String entry :
           seen.kinds().get(index) == Kind.MISSING ? places.missingOn(path) : List.<String>of()) {
         if (run.isNew(Paths.leaf(entry))
-            && (run.isClean() || known.givenNames.contains(Survey.key(site)))
+            && (run.isClean()
+                ? Paths.upFrom(entry).noneMatch(handled::contains)
+                : known.givenNames.contains(Survey.key(site)))
             && (setUp.hasChosen(entry)
                 || code.madeUpNames.isTests(test, seen.request(), site, isFirst))) {
           known.givenNames.add(Survey.key(site));
           run.give(Paths.leaf(entry), places.give(entry));
         }
+      }
+      if (seen.kinds().get(index) == Kind.DIRECTORY
+          && HANDLE_CONTENTS.contains(seen.request().operation())) {
+        handled.add(path);
       }
     }
   }

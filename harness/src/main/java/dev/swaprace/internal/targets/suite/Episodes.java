@@ -55,7 +55,8 @@ final class Episodes {
           (entered.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
                   .matcher(entered.method())
                   .matches()
-              && !entry.stableMethod().equals(entered.stableMethod());
+              && !(entry.stableMethod().equals(entered.stableMethod())
+                  && entry.line() == entered.line());
       // A generator goes on from where it was, and a new call would start at the same line.
       boolean resumes =
           checkIsUnused
@@ -143,7 +144,7 @@ final class Episodes {
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))) {
       line = test == null ? "" : test.label();
       if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
-        now = new Current(another(line), site);
+        now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
     }
     boolean looksForLink = request.looksForLink();
@@ -166,11 +167,6 @@ final class Episodes {
     return now.paused
         && now.pauses <= knownPauses.getOrDefault(now.episode, 0)
         && entry.file().equals(now.entered.file());
-  }
-
-  /** Name the next episode of a line of the test. */
-  Episode another(String ofLine) {
-    return new Episode(ofLine, occurrences.merge(ofLine, 1, Integer::sum));
   }
 
   private static Frame entry(Site site) {

@@ -11,21 +11,31 @@ import java.util.regex.Pattern;
  * attacker's guess. A test's stands for a name that a user gives, which anyone may know.
  */
 final class MadeUpNames {
-  private static final String CHANCE =
-      "(?i)random|\\brand\\b|uuid|nanoid|\\b[cu]l?uid\\b|\\bulid|token_(hex|urlsafe)|next(int|long|bytes)"
-          + "|unique|mktemp\\b|tempy|te?mp_?name";
-  private static final String CLOCK_OR_PROCESS =
-      "|\\bnow\\b|new Date\\(\\)|hrtime|nanotime|currenttimemillis|time\\.time\\b|time_ns|strftime"
-          + "|getpid|process(\\.pid|::id)|\\$\\$";
+  private static final String VARIES =
+      "random|\\brand\\b|uuid|nanoid|\\b(cuid|ulid)|token_(hex|urlsafe)|next(int|long|bytes)|unique"
+          + "|mktemp\\b|te?mp_?name|\\bnow\\b|new Date\\b|hrtime|nanotime|currenttimemillis"
+          + "|time\\.time\\b|time_ns|strftime|getpid|process::id";
+  private static final String PROCESS = "process\\.pid|\\$\\$|\\$RANDOM";
 
-  /** The calls of these show whose name it is, so they tell nothing about a test. */
-  private static final String TEMP_FILES =
-      "|mk[ds]temp|create_?temp|temp(orary)?_?(file|dir)|(new|next|gen|generate)_?(id|key|name)";
+  /** Any word will do here, since in doubt a name is production code's. */
+  private static final Predicate<String> MAY_MAKE_ONE =
+      Pattern.compile(
+              "(?i)"
+                  + String.join("|", VARIES, PROCESS)
+                  + "|tempy|mk[ds]temp|create_?temp|temp(orary)?_?(file|dir)"
+                  + "|(new|next|gen|generate)_?(id|key|name)")
+          .asPredicate();
 
-  private static final Predicate<String> IN_A_TEST =
-      Pattern.compile(CHANCE + CLOCK_OR_PROCESS + "|tempfile\\(").asPredicate();
-  private static final Predicate<String> IN_PRODUCTION =
-      Pattern.compile(CHANCE + CLOCK_OR_PROCESS + TEMP_FILES).asPredicate();
+  /** Finds a line of code that calls for such a value, and speaks of a path. */
+  private static final Predicate<String> MAKES_ONE =
+      Pattern.compile(
+              "(?im)^(?![ \\t]*(#|//|/?\\*))(?=.*(path|dir|file|name|join|te?mp|folder|dest))"
+                  + ".*(("
+                  + VARIES
+                  + "|\\btempy\\.file)[\\w.:]*\\(|\\btemp(orary)?file\\(|"
+                  + PROCESS
+                  + ")")
+          .asPredicate();
 
   private final Askers askers;
 
@@ -33,7 +43,7 @@ final class MadeUpNames {
    * Take the project's directory, and a test for the paths in it that are not its production code.
    */
   MadeUpNames(String here, Predicate<String> isOthers) {
-    askers = new Askers(here, isOthers, IN_PRODUCTION);
+    askers = new Askers(here, isOthers, MAY_MAKE_ONE);
   }
 
   /**
@@ -45,13 +55,13 @@ final class MadeUpNames {
     if (makesPrivateEntry(first)) {
       return false;
     }
-    boolean testMakesSome = IN_A_TEST.test(askers.textOf(test));
+    boolean testMakesSome = MAKES_ONE.test(askers.textOf(test));
     // Code does not begin by suspecting a link at a name that it has only just made up.
     return askers.areOnStack(test, site)
         ? testMakesSome
             && atOnce
             && first.looksForLink()
-            && site.frames().stream().noneMatch(frame -> IN_PRODUCTION.test(frame.method()))
+            && site.frames().stream().noneMatch(frame -> MAY_MAKE_ONE.test(frame.method()))
         : testMakesSome || !askers.areElsewhere(test);
   }
 

@@ -32,14 +32,22 @@ final class SoughtSites {
   }
 
   boolean areMissing() {
-    return !found.containsKey(expected);
+    return count(expected) < sought.size();
   }
 
-  /** Give the first episode that has most of them, if the expected one has none. */
+  boolean isEmpty() {
+    return found.isEmpty();
+  }
+
+  private int count(Episode episode) {
+    return found.getOrDefault(episode, Set.of()).size();
+  }
+
+  /** Give the first episode that has most of them, if that is more than the expected one has. */
   Optional<Span> elsewhere() {
-    return found.entrySet().stream()
-        .filter(any -> areMissing())
-        .min(Comparator.comparingInt(each -> -each.getValue().size()))
-        .map(best -> new Span(best.getKey(), pauses.getOrDefault(best.getKey(), 0)));
+    return found.keySet().stream()
+        .filter(other -> count(other) > count(expected))
+        .min(Comparator.comparingInt(other -> -count(other)))
+        .map(best -> new Span(best, pauses.getOrDefault(best, 0)));
   }
 }

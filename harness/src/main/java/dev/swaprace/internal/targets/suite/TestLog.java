@@ -139,6 +139,10 @@ public final class TestLog {
     if (episode == null || maker.party() != Maker.Party.PRODUCTION) {
       return maker;
     }
+    Visit earlier = visits.get(episode);
+    if (earlier != null && earlier.adopted && episode.line().isEmpty()) {
+      visits.put(episode.apart(), visits.remove(episode));
+    }
     Visit visit = visits.computeIfAbsent(episode, unused -> new Visit());
     String site = keys.apply(maker.site());
     String path = call.paths().get(call.last());
@@ -194,8 +198,8 @@ public final class TestLog {
   void adopt(Episode episode, Visit visit) {
     visit.adopted = true;
     if (!visits.containsValue(visit)) {
-      // With no line to tell them apart, it must not share its number with one of the test's own.
-      visits.putIfAbsent(episode.line().isEmpty() ? episodes.another("") : episode, visit);
+      boolean clashes = episode.line().isEmpty() && visits.containsKey(episode);
+      visits.putIfAbsent(clashes ? episode.apart() : episode, visit);
     }
   }
 

@@ -94,7 +94,8 @@ const hook = require("node:async_hooks").createHook({
     if (type !== "Test" || resource.constructor.name !== "Test") return;
     hook.disable();
     root = resource;
-    current ??= newRun(tests.only());
+    // A file that Node loads first may make the root before any test is asked for.
+    current ??= newRun(tests.isServing ? undefined : tests.only());
     wrap(resource.constructor.prototype);
     speaker.begin(fileOf());
   },
@@ -126,17 +127,20 @@ exports.serve = (file) => {
     require("node:module").runMain(file);
     if (!require.cache[file]) await import(require("node:url").pathToFileURL(file));
   };
+  // The hooks of such a file are not made again.
+  const servesOnce = root !== undefined;
+  let runs = 0;
   return tests.serve(async () => {
     // A test that nothing can end any more is cancelled only if Node has no other work.
     process.stdin.unref();
     const ended = new Promise((end) => {
       current = newRun(tests.only(), end);
     });
-    await Promise.all([root ? modules.load(file) : start(), ended]);
+    await Promise.all([runs++ > 0 ? modules.load(file) : start(), ended]);
     await finishFile();
     process.stdin.ref();
     await settled();
     modules.forget();
-    return isReusable();
+    return isReusable() && !servesOnce;
   });
 };

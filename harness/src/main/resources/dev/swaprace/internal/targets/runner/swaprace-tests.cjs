@@ -5,8 +5,10 @@ const { accessSync, openSync, readFileSync, readSync, realpathSync, writeFileSyn
   require("node:fs");
 const { basename, relative } = require("node:path");
 const { parse, stringify } = JSON;
+const { setTimeout } = globalThis;
 
 const MARK = "/proc/self/swaprace-test:";
+const MOST_TO_EXIT_MILLIS = 1000;
 const LEADER = "SWAPRACE_TEST_LEADER";
 const { SWAPRACE_TEST_ONLY, SWAPRACE_TEST_SERVE, SWAPRACE_TEST_SCRATCH } = process.env;
 const WANTED = `${SWAPRACE_TEST_SCRATCH}/wanted-test`;
@@ -32,6 +34,14 @@ exports.only = () => (SWAPRACE_TEST_SERVE ? parse(readFileSync(WANTED)).id : SWA
 
 // Say whether this process runs tests on request, or works for one that does.
 exports.isServing = SWAPRACE_TEST_SERVE !== undefined;
+
+// Say whether its one run must take in the timers that are left, and the handlers of its exit.
+exports.runsToExit = "SWAPRACE_TEST_TO_EXIT" in process.env;
+
+function endByItself() {
+  process.stdin.unref();
+  setTimeout(process.exit, MOST_TO_EXIT_MILLIS).unref();
+}
 
 // Describe this process, as one that a rerun starts again.
 exports.thisProcess = (runner, script) => ({
@@ -113,6 +123,7 @@ exports.serve = async (run, workerGoesOn = () => false) => {
   let count = 0;
   let running = false;
   const ended = (more) => {
+    if (exports.runsToExit) return endByItself();
     running = false;
     announce({ event: more === false ? "spent" : "done" });
     writeSync(1, "\n");
