@@ -26,5 +26,7 @@ def read_labels() -> Labels:
 
 
 def label_of(cause: Cause, project: str, labels: Labels) -> str | None:
+    """Findings that were labelled apart may have become one cause, which is worth its best."""
     known = labels.get(project, {})
-    return next((known[digest] for digest in cause.digests if digest in known), None)
+    given = {known.get(digest) for digest in cause.digests}
+    return next((label for label in HEADINGS if label in given), None)

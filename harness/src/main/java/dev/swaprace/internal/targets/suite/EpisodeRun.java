@@ -19,13 +19,10 @@ import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestRunner;
-import dev.swaprace.model.Kind;
-import dev.swaprace.model.Operation;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,9 +42,6 @@ public final class EpisodeRun extends Forwarding implements Target {
   public record Wanted(
       TestCase test, Span span, TestLog.Visit visit, Remains remains, Polling polling) {}
 
-  private static final Set<Operation> HANDLE_CONTENTS =
-      Set.of(Operation.OPEN, Operation.RMDIR, Operation.RENAME);
-
   private final Run run;
   private final TestCase test;
   private final Wanted wanted;
@@ -64,12 +58,11 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final SoughtSites sought;
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
-  private final Set<String> namesInTmp = new HashSet<>();
-  private final Set<String> handled = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
   private final Set<String> sources = new HashSet<>();
   private final Map<String, SiteReach> reaches = new HashMap<>();
   private @Nullable Grounds grounds;
+  private @Nullable ChosenNames names;
   private volatile boolean open;
   private boolean over;
   private @Nullable RuntimeException trouble;
@@ -241,8 +234,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       }
       return null;
     }
-    boolean isFirst = !open;
-    if (isFirst) {
+    if (!open) {
       tail.episodeCalledFrom(maker.test());
       begin(seen, thread);
     }
@@ -251,14 +243,14 @@ public final class EpisodeRun extends Forwarding implements Target {
         .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)
         .forEach(frame -> sources.add(Paths.leaf(frame.file())));
     if (maker.party() == Maker.Party.PRODUCTION && !over) {
-      guarded(() -> giveMadeUpNames(seen, maker.site(), isFirst));
+      guarded(() -> requireNonNull(names).giveMadeUp(seen, maker.site()));
     }
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());
     } else if (run.isClean() && !over) {
       learn(seen, place, Survey.key(maker.site()), call);
-      learnWhoChose(seen, maker.site());
+      visited.chosenByTest.addAll(requireNonNull(names).fixedIn(seen, maker.site()));
     }
     return call;
   }
@@ -323,46 +315,13 @@ public final class EpisodeRun extends Forwarding implements Target {
     }
   }
 
-  /**
-   * A name that only an attack leads to is none of the test's. And once its directory has been
-   * listed or replaced, it is too late for a move that must have been there from the start.
-   */
-  private void giveMadeUpNames(Sighting seen, Site site, boolean isFirst) {
-    Grounds places = requireNonNull(grounds);
-    for (int index = 0; index <= seen.last(); index++) {
-      String path = seen.paths().get(index);
-      for (String entry :
-          seen.kinds().get(index) == Kind.MISSING ? places.missingOn(path) : List.<String>of()) {
-        if (run.isNew(Paths.leaf(entry))
-            && (run.isClean()
-                ? Paths.upFrom(entry).noneMatch(handled::contains)
-                : known.givenNames.contains(Survey.key(site)))
-            && (setUp.hasChosen(entry)
-                || code.madeUpNames.isTests(test, seen.request(), site, isFirst))) {
-          known.givenNames.add(Survey.key(site));
-          run.give(Paths.leaf(entry), places.give(entry));
-        }
-      }
-      if (seen.kinds().get(index) == Kind.DIRECTORY
-          && HANDLE_CONTENTS.contains(seen.request().operation())) {
-        handled.add(path);
-      }
-    }
-  }
-
-  private void learnWhoChose(Sighting seen, Site site) {
-    seen.paths().stream()
-        .flatMap(path -> requireNonNull(grounds).nameInTmp(path).stream())
-        .filter(name -> namesInTmp.add(name) && code.tempNames.isChosenBy(test, name, site))
-        .forEach(visited.chosenByTest::add);
-  }
-
   /** The root is the directory in which the episode starts. */
   private void begin(Sighting first, int thread) {
     open = true;
     guarded(
         () -> {
           grounds = new Grounds(run.lane(), test, setUp, known);
+          names = new ChosenNames(run, test, code, setUp, grounds, known);
           run.territories().bindTests(grounds.expose(first.paths()));
           run.start(this, setUp.names(), thread);
         });

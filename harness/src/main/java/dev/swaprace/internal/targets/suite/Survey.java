@@ -243,6 +243,10 @@ public final class Survey {
                     + failing.get(0)
                     + ". The tests that pass were raced, but one that fails may stop short of some"
                     + " lines. Make it pass.")
+        .map(
+            reason ->
+                reason
+                    + " If it passes without Swaprace, see whether it expects TMPDIR to be /tmp.")
         .map(Note.Topic.TESTS_FAIL::note);
   }
 
