@@ -28,6 +28,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -616,10 +617,10 @@ class FlawsTest {
     ScenarioReport report =
         search(
             root -> {
-              try (SecureDirectoryStream<Path> top =
-                      (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);
+              try (DirectoryStream<Path> top = Files.newDirectoryStream(root);
                   SecureDirectoryStream<Path> held =
-                      top.newDirectoryStream(Path.of("d"), LinkOption.NOFOLLOW_LINKS)) {
+                      ((SecureDirectoryStream<Path>) top)
+                          .newDirectoryStream(Path.of("d"), LinkOption.NOFOLLOW_LINKS)) {
                 try {
                   held.newByteChannel(
                           Path.of("f"),
