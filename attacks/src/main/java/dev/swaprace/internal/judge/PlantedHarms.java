@@ -130,15 +130,19 @@ final class PlantedHarms {
     for (Fired move : attack.moves()) {
       EntryName name = move.action().entry();
       Recipe.Shape shape = STEERING.get(State.of(move));
-      if (shape != null
-          && !attack.entry().isAncestor()
-          && attack.entry().holds(name)
-          && !name.equals(attack.entry())
-          && !Names.varies(name)) {
+      if (shape != null && canBeFitted(name, attack)) {
         steered = steered.fitted(Paths.below(name.text(), attack.entry().text()), shape);
       }
     }
     return new State.Link(steered);
+  }
+
+  /** Say whether a decoy that is planted on an attack's entry can hold a name. */
+  private static boolean canBeFitted(EntryName name, Attack attack) {
+    return !attack.entry().isAncestor()
+        && attack.entry().holds(name)
+        && !name.equals(attack.entry())
+        && !Names.varies(name);
   }
 
   /** Describe the decoy as the attack found it, with what the target had put there by then. */
@@ -157,11 +161,8 @@ final class PlantedHarms {
       Lookup found = call.subject();
       EntryName name = found.name();
       if (found.outside()
-          && !attack.entry().isAncestor()
-          && attack.entry().holds(name)
-          && !name.equals(attack.entry())
+          && canBeFitted(name, attack)
           && seen.add(name)
-          && !Names.varies(name)
           && found.kind() != controls.atStart(name)
           && recipe.fits().size() < MAX_FITS) {
         recipe =

@@ -47,21 +47,21 @@ final class ChosenNames {
       if (kind == Kind.DIRECTORY && ON_CONTENTS.contains(call.request().operation())) {
         listedOrReplaced.add(path);
       }
-      for (String entry : kind == Kind.MISSING ? grounds.missingOn(path) : List.<String>of()) {
-        if (run.isNew(Paths.leaf(entry)) && mayBeGiven(entry, site) && isTests(entry, call, site)) {
-          known.givenNames.add(Survey.key(site));
-          run.give(Paths.leaf(entry), grounds.give(entry));
-        }
+      // A name that only an attack leads to is none of the test's.
+      if (kind == Kind.MISSING && (run.isClean() || known.givenNames.contains(Survey.key(site)))) {
+        grounds.missingOn(path).forEach(entry -> giveIfTests(entry, call, site));
       }
     }
     hasBegun = true;
   }
 
-  /** A name that only an attack leads to is none of the test's. */
-  private boolean mayBeGiven(String entry, Site site) {
-    return run.isClean()
-        ? Paths.upFrom(entry).noneMatch(listedOrReplaced::contains)
-        : known.givenNames.contains(Survey.key(site));
+  private void giveIfTests(String entry, Sighting call, Site site) {
+    if (run.isNew(Paths.leaf(entry))
+        && (!run.isClean() || Paths.upFrom(entry).noneMatch(listedOrReplaced::contains))
+        && isTests(entry, call, site)) {
+      known.givenNames.add(Survey.key(site));
+      run.give(Paths.leaf(entry), grounds.give(entry));
+    }
   }
 
   private boolean isTests(String entry, Sighting call, Site site) {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,22 @@ final class Grounds {
   /** The copy of a socket or a FIFO would not lead to whoever is at its other end. */
   private static final Set<Kind> REPLACEABLE = Set.of(Kind.MISSING, Kind.FILE, Kind.LINK);
 
+  /** Hold the names in one shared directory that stand for a user's. */
+  private static final class GivenNames {
+    private final Set<String> names = ConcurrentHashMap.newKeySet();
+    private final Set<String> stems = ConcurrentHashMap.newKeySet();
+
+    /** Add one, and say whether it is the first. */
+    boolean add(String name) {
+      Names.stem(name).ifPresent(stems::add);
+      return names.add(name) && names.size() == 1;
+    }
+
+    boolean holds(String name) {
+      return names.contains(name) || stems.stream().anyMatch(name::contains);
+    }
+  }
+
   private final Boundary boundary;
   private final Options options;
   private final String tmp;
@@ -54,8 +71,7 @@ final class Grounds {
   private final Set<String> whole = new LinkedHashSet<>();
   private final Set<String> partial = new TreeSet<>();
 
-  /** Maps each shared directory to the names in it that stand for a user's. */
-  private final Map<String, Set<String>> given = new HashMap<>();
+  private final Map<String, GivenNames> given = new HashMap<>();
 
   Grounds(Lane lane, TestCase test, SetUp setUp, Visited visited) {
     boundary = lane.boundary();
@@ -181,33 +197,26 @@ final class Grounds {
                 path ->
                     look(path).exists() ? !look(path).isDirectory() : setUp.named().contains(path))
             .map(Paths::leaf)
-            .collect(toCollection(ConcurrentHashMap::newKeySet));
+            .collect(toCollection(HashSet::new));
     if (directory.equals(tmp)) {
       visited.chosenByTest.stream()
           .filter(name -> !look(Paths.join(tmp, name)).exists())
           .forEach(names::add);
     }
-    given.put(directory, names);
-    return names.isEmpty() ? Optional.empty() : Optional.of(groundOf(stored, names));
-  }
-
-  private static Ground groundOf(String stored, Set<String> names) {
-    return new Ground(
-        stored,
-        Reach.CONTENTS,
-        name ->
-            names.contains(name)
-                || names.stream()
-                    .flatMap(own -> Names.stem(own).stream())
-                    .anyMatch(name::contains));
+    GivenNames own = new GivenNames();
+    names.forEach(own::add);
+    given.put(directory, own);
+    return names.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Ground(stored, Reach.CONTENTS, own::holds));
   }
 
   /** Take in a path that the test has made up, and give the further place that it needs, if any. */
   Optional<Ground> give(String path) {
     String directory = Paths.parent(path);
-    Set<String> names = given.get(directory);
-    return names != null && names.add(Paths.leaf(path)) && names.size() == 1
-        ? Optional.of(groundOf(boundary.stored(directory), names))
+    GivenNames own = given.get(directory);
+    return own != null && own.add(Paths.leaf(path))
+        ? Optional.of(new Ground(boundary.stored(directory), Reach.CONTENTS, own::holds))
         : Optional.empty();
   }
 

@@ -127,7 +127,7 @@ exports.serve = (file) => {
     require("node:module").runMain(file);
     if (!require.cache[file]) await import(require("node:url").pathToFileURL(file));
   };
-  // The hooks of such a file are not made again.
+  // If a file that Node loads first has made the root, its hooks are not made again.
   const servesOnce = root !== undefined;
   let runs = 0;
   return tests.serve(async () => {
