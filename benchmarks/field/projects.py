@@ -117,7 +117,6 @@ PROJECTS = (
         Sdist("diskcache", "5.6.3"),
         # These need Django, and files that are not published.
         Pytest(arguments=("--ignore=tests/test_djangocache.py", "--ignore=tests/test_doctest.py")),
-        held_aside=True,
     ),
     Project(
         "node-persist",

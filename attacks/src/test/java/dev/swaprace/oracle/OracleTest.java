@@ -6,6 +6,7 @@ import dev.swaprace.Bulk;
 import dev.swaprace.internal.explore.Answer;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.model.Verdict;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -69,12 +70,20 @@ class OracleTest {
   @Test
   void theSearchAgreesWithTheBruteForce() {
     Tally tally = new Tally();
-    RACY.forEach((program, racy) -> tally.enter(program, racy, Tally.search(program)));
+    List<ScenarioReport> wrong = new ArrayList<>();
+    RACY.forEach(
+        (program, racy) -> {
+          ScenarioReport report = Tally.report(program, EnumSet.allOf(Answer.class));
+          if (!tally.enter(program, racy, report.verdict())) {
+            wrong.add(report);
+          }
+        });
 
     assertThat(
             tally.wrong().stream()
                 .limit(5)
                 .map(program -> Tally.shrink(program, each -> Tally.search(each))))
+        .as(() -> "The first wrong report: " + wrong.get(0))
         .isEmpty();
     assertThat(List.of(tally.safe, tally.racy)).allMatch(count -> count >= PROGRAMS / 4);
   }

@@ -4,6 +4,7 @@ import dev.swaprace.AtOnce;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.explore.Answer;
 import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
 import java.util.ArrayList;
@@ -94,10 +95,13 @@ final class Tally {
   }
 
   static Verdict search(Program program, Set<Answer> answers) {
+    return report(program, answers).verdict();
+  }
+
+  static ScenarioReport report(Program program, Set<Answer> answers) {
     return Search.run(
-            ScenarioDefinition.of(GeneratedScenarios.of("generated", program)),
-            answers,
-            (done, planned, errors) -> errors == 0)
-        .verdict();
+        ScenarioDefinition.of(GeneratedScenarios.of("generated", program)),
+        answers,
+        (done, planned, errors) -> errors == 0);
   }
 }

@@ -38,15 +38,18 @@ record Trick(int call, String directory, String name, Type type, String detail) 
     return new Trick(0, in, name, type, detail);
   }
 
+  /** Where a trick has moved in time, its directory may be a link to the victim's files by now. */
+  boolean fits(Kernel kernel) {
+    return type == Type.EXDEV
+        || !exists(kernel, directory)
+        || kernel.stat(Kernel.NO_DIRECTORY, directory, false).type() == Kernel.Type.DIRECTORY;
+  }
+
   /** Play it. What the name held is set aside in the same directory, once. */
   void play(Kernel kernel) {
     String path = directory + "/" + name;
     String aside = path + ".real";
-    // Where a trick has moved in time, its directory may be a link to the victim's files by now.
-    if (type == Type.EXDEV
-        || (exists(kernel, directory)
-            && kernel.stat(Kernel.NO_DIRECTORY, directory, false).type()
-                != Kernel.Type.DIRECTORY)) {
+    if (type == Type.EXDEV || !fits(kernel)) {
       return;
     }
     // An attacker who comes first makes the directory too.

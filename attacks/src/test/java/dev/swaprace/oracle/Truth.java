@@ -1,6 +1,7 @@
 package dev.swaprace.oracle;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,10 +42,18 @@ final class Truth {
    * @param uses what the program did to that thing, or through it
    * @param way how far it had come at each call
    * @param through the same, for the calls that went through a link to the copy
+   * @param played the other tricks that could be played
+   * @param unfit those whose call came, and that could not
    * @param stumbled whether it ended at an rmdir of a link, which fails though nothing has checked
    */
   private record Outcome(
-      Set<String> uses, boolean succeeded, Set<String> way, Set<String> through, boolean stumbled) {
+      Set<String> uses,
+      boolean succeeded,
+      Set<String> way,
+      Set<String> through,
+      Set<Trick> played,
+      Set<Trick> unfit,
+      boolean stumbled) {
     boolean getsTo(BruteForce.Harm harm) {
       return uses.contains(harm.what())
           || (!Set.of("read", "write").contains(harm.what()) && through.contains(harm.position()));
@@ -171,7 +180,10 @@ final class Truth {
   }
 
   private static boolean keepsOut(Outcome hostile, Outcome real, BruteForce.Harm harm) {
-    if (hostile.getsTo(harm) || hostile.stumbled()) {
+    // No trick is played among the victim's files, so one of those may tell the two runs apart.
+    if (hostile.getsTo(harm)
+        || hostile.stumbled()
+        || !Collections.disjoint(hostile.unfit(), real.played())) {
       return false;
     }
     if (hostile.uses().isEmpty() && real.uses().isEmpty()) {
@@ -193,6 +205,8 @@ final class Truth {
     Set<String> uses = new HashSet<>();
     Set<String> way = new HashSet<>();
     Set<String> through = new HashSet<>();
+    Set<Trick> played = new HashSet<>();
+    Set<Trick> unfit = new HashSet<>();
     ModelKernel.Node[] placed = new ModelKernel.Node[1];
     kernel.harms =
         (what, node) -> {
@@ -213,6 +227,9 @@ final class Truth {
             BASE + "/granted",
             (path, follows, crosses) -> {
               kernel.acting = ModelKernel.Owner.ATTACKER;
+              others.stream()
+                  .filter(trick -> trick.call() == calls[0])
+                  .forEach(trick -> (trick.fits(kernel) ? played : unfit).add(trick));
               boolean fails = BruteForce.playAt(calls[0], others, kernel);
               if (calls[0]++ == before) {
                 placed[0] = place(thing, name, before == 0, kernel);
@@ -233,7 +250,7 @@ final class Truth {
     try {
       execution[0].run();
     } catch (Execution.Refusal | Kernel.Failure refused) {
-      return new Outcome(uses, false, way, through, false);
+      return new Outcome(uses, false, way, through, played, unfit, false);
     }
     ModelKernel.Node out = kernel.at(BASE + "/granted/out");
     if (out != null && (out == placed[0] || out.type == Kernel.Type.LINK)) {
@@ -244,6 +261,8 @@ final class Truth {
         true,
         way,
         through,
+        played,
+        unfit,
         thing == Thing.LINK_TO_COPY
             && name.equals("f")
             && program.use() == Program.Use.RMDIR

@@ -3,6 +3,7 @@ package dev.swaprace.internal.driver;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Call;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -79,7 +81,8 @@ public record Baseline(
       Set<String> recurring = new HashSet<>(first.names().keySet());
       recurring.retainAll(second.names().keySet());
       recurring.removeIf(Stamps::holdsTime);
-      if (known.addAll(recurring) && attempt < 3) {
+      boolean learnt = known.addAll(recurring);
+      if ((forgetChanceNames(known, first, second) || learnt) && attempt < 3) {
         continue;
       }
       second.fixture().keySet().forEach(name -> recurring.remove(name.leaf()));
@@ -97,6 +100,25 @@ public record Baseline(
       CleanRunRemarks.noteElsewhere(second, definition, remarks);
       return baseline;
     }
+  }
+
+  /**
+   * Forget the short names that may be known only by chance, since the clean runs do not share
+   * them. Say whether one of them has come up there.
+   */
+  private static boolean forgetChanceNames(Set<String> known, RunResult first, RunResult second) {
+    Predicate<String> mayRecur = Names.mayRecur(first.names()).or(Names.mayRecur(second.names()));
+    Set<String> chance = known.stream().filter(mayRecur).collect(toCollection(HashSet::new));
+    chance.removeIf(name -> first.names().containsKey(name) && second.names().containsKey(name));
+    second.fixture().keySet().forEach(name -> chance.remove(name.leaf()));
+    known.removeAll(chance);
+    return chance.stream()
+        .anyMatch(name -> first.names().containsKey(name) || second.names().containsKey(name));
+  }
+
+  /** Say whether one run shows what a schedule does. Threads and short random names leave doubt. */
+  public boolean isSteady() {
+    return ordered && clean.names().keySet().stream().noneMatch(Names.mayRecur(clean.names()));
   }
 
   /** Give what is equal for two runs that make the same calls from the same stacks, in order. */

@@ -109,6 +109,7 @@ public final class Runner implements AutoCloseable {
     Set<String> fixed = new HashSet<>(run(run.schedule(), Plan.Purpose.ATTACK).names().keySet());
     fixed.removeIf(
         name -> !Names.isRandom(run.names().getOrDefault(name, "")) || Stamps.holdsTime(name));
+    fixed.removeIf(Names.mayRecur(clean.names()));
     if (fixed.isEmpty()) {
       return run;
     }

@@ -118,7 +118,7 @@ final class Expansion {
     int from = servesFrom(at);
     return !context.tried().goesByLine()
         || from < 0
-        || at.call().request().uses()
+        || (at.call().request().uses() && !context.places().isIdle(at.call()))
         || !context.places().usesThrough(at.entry(), from).isEmpty();
   }
 

@@ -4,6 +4,7 @@ import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.schedule.Fired;
@@ -191,8 +192,7 @@ final class KnownHarms {
             && !isDirect(candidate, elsewhere)
             && (moves.stream().anyMatch(each -> of(each.entry()).isPresent())
                 || (elsewhere && tried.knowsHarm())))
-        || (elsewhere
-            && tried.harmAt(new SuiteMemory.Raced(candidate.call().site().place())).isPresent())) {
+        || (elsewhere && isSettledOnItsLine(candidate))) {
       return true;
     }
     List<State> attacks = moves.stream().map(State::of).filter(each -> !each.onlySteers()).toList();
@@ -216,6 +216,22 @@ final class KnownHarms {
         use ->
             use.filter(known -> deep || (known.cause() != null && (known.planted() || !planted)))
                 .isPresent());
+  }
+
+  /**
+   * A fallback within one line, such as a library's, can show no other cause if that line has a
+   * race, or follows a link that is planted on the same entry.
+   */
+  private boolean isSettledOnItsLine(Candidate candidate) {
+    Site site = candidate.call().site();
+    Schedule.Action move = candidate.move();
+    return tried.harmAt(new SuiteMemory.Raced(site.place())).isPresent()
+        || (site.hasLine()
+            && State.of(move).isLink()
+            && places.usesThrough(move.entry(), 0).stream()
+                .filter(use -> places.lineOf(use).equals(site.place()))
+                .flatMap(use -> at(use, move.entry()).stream())
+                .anyMatch(known -> known.cause() != null && known.planted()));
   }
 
   /**

@@ -100,13 +100,13 @@ final class Memory {
     }
   }
 
-  /** Remember what that call has seen. */
-  void pass(Call call) {
+  /** Remember what that call has seen, and whether the target goes on to use what it opened. */
+  void pass(Call call, boolean holds) {
     met.forEach(
         (entry, move) -> {
           Sighting sighting = new Sighting(move, call);
           latest.put(entry, sighting);
-          if (takesHold(call) && !State.of(move).onlySteers()) {
+          if (holds && !State.of(move).onlySteers()) {
             held.put(entry, sighting);
           }
           if (goesByLink(call)) {

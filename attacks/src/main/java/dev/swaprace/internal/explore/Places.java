@@ -54,6 +54,7 @@ public final class Places {
   private final List<Call> clean;
   private final Map<Object, Integer> indexes = new HashMap<>();
   private final Set<Object> kinds = new HashSet<>();
+  private final Set<Object> idleOpens;
   private final Set<Object> tries = new HashSet<>();
   private final Map<EntryName, List<Integer>> named = new HashMap<>();
   private final Map<EntryName, List<Integer>> uses = new HashMap<>();
@@ -70,7 +71,7 @@ public final class Places {
       Call call = clean.get(index);
       indexes.put(List.of(kind(call), call.key()), index);
       indexes.putIfAbsent(ofAnyRun(call), index);
-      kinds.add(List.of(kind(call), name(call)));
+      kinds.add(onName(call));
       if (tried.goesByLine()) {
         tries.add(asTry(call));
       }
@@ -78,6 +79,12 @@ public final class Places {
         named.computeIfAbsent(lookup.name(), unused -> new ArrayList<>()).add(index);
       }
     }
+    idleOpens =
+        tried.goesByLine() ? IdleOpens.in(run).map(Places::onName).collect(toSet()) : Set.of();
+  }
+
+  private static Object onName(Call call) {
+    return List.of(kind(call), name(call));
   }
 
   private static Object kind(Call call) {
@@ -112,7 +119,12 @@ public final class Places {
 
   /** Say whether the clean run makes no such call on that name, however often. */
   boolean isNewCode(Call call) {
-    return !kinds.contains(List.of(kind(call), name(call)));
+    return !kinds.contains(onName(call));
+  }
+
+  /** Say whether a call opens a directory that the clean run only syncs, locks or identifies. */
+  boolean isIdle(Call call) {
+    return !idleOpens.isEmpty() && idleOpens.contains(onName(call));
   }
 
   /** Give what is equal for all calls that one stack makes on the same names. */
@@ -283,7 +295,8 @@ public final class Places {
             entry,
             unused ->
                 IntStream.range(0, clean.size())
-                    .filter(index -> canBeLedAway(clean.get(index), entry))
+                    .filter(
+                        index -> canBeLedAway(clean.get(index), entry) && !isIdle(clean.get(index)))
                     .boxed()
                     .toList())
         .stream()

@@ -89,7 +89,7 @@ final class RunSoFar {
   }
 
   private void pass(Call call) {
-    memory.pass(call);
+    memory.pass(call, holds(call));
     EntryName name = call.subject().name();
     long inode = call.subject().inode();
     if (call.operation() == Operation.STAT) {
@@ -180,7 +180,11 @@ final class RunSoFar {
 
   /** Say whether a call opened or entered a decoy, and did it no harm. */
   boolean backsOff(Call call) {
-    return call.escaped() && Memory.takesHold(call) && !harmed.contains(call.subject().reached());
+    return call.escaped() && holds(call) && !harmed.contains(call.subject().reached());
+  }
+
+  private boolean holds(Call call) {
+    return Memory.takesHold(call) && !context.places().isIdle(call);
   }
 
   /** Say whether this run, or the clean one, works in a directory through what a call opened. */

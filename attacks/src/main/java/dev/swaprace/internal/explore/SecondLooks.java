@@ -83,7 +83,7 @@ final class SecondLooks {
     if (!step.inReach() || at.run().isSettled()) {
       return Stream.of();
     }
-    boolean uses = !at.call().request().checks();
+    boolean uses = !at.call().request().checks() && !at.context().places().isIdle(at.call());
     // A check that found nothing has nothing to compare, so the use may be unguarded.
     boolean misled = wasMisled(at);
     // A link passes a check of the owner that follows it, and can then give way to a squat.

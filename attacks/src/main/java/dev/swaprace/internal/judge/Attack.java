@@ -47,6 +47,7 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
                 is(move, Moves.SQUAT) == (harm == Harm.ADOPT)
                     && is(move, Moves.TAMPER) == (harm == Harm.TAMPER),
             move -> done.entry() != null && move.action().entry().holds(done.entry()),
+            move -> wasFollowed(move.action().entry(), done, run),
             move -> State.of(move) != State.Plain.SAME_LINK);
     List<Fired> best = run.fired();
     for (Predicate<Fired> wish : wishes) {
@@ -54,6 +55,11 @@ record Attack(HarmDone done, RunResult run, List<Fired> moves, Fired carrier) {
       best = better.isEmpty() ? best : better;
     }
     return best.get(best.size() - 1);
+  }
+
+  private static boolean wasFollowed(EntryName entry, HarmDone done, RunResult run) {
+    Step step = done.call() < 0 ? null : run.trace().get(done.call()).step(entry);
+    return step != null && step.isAttackersLink();
   }
 
   static boolean isHostile(Fired move) {

@@ -23,22 +23,27 @@ import java.util.Optional;
  */
 final class Controls {
   private static final int MAX_REMEMBERED = 2048;
+  private static final int MAX_TRIES = 3;
 
   private final Trials trials;
   private final RunResult clean;
+  private final boolean steady;
   private final Openings openings;
   private final Map<String, Move> moves;
   private final Severities severities;
   private final Map<String, Effects> known = new Recent<>(MAX_REMEMBERED);
 
+  /** Take the clean run, and whether one run shows what a schedule does. */
   Controls(
       Trials trials,
       RunResult clean,
+      boolean steady,
       Openings openings,
       Map<String, Move> moves,
       Severities severities) {
     this.trials = trials;
     this.clean = clean;
+    this.steady = steady;
     this.openings = openings;
     this.moves = moves;
     this.severities = severities;
@@ -46,13 +51,26 @@ final class Controls {
 
   /** Keep what a run of the search shows, if the judge may ask for it. */
   void learn(RunResult run) {
-    if (run.allFired() && run.fired().stream().allMatch(Judge::isGiven)) {
+    if (run.allFired() && run.fired().stream().allMatch(Judge::isGiven) && isSure(run)) {
       known.computeIfAbsent(key(run.schedule()), unused -> effects(run));
     }
   }
 
   Effects of(Schedule schedule) {
-    return known.computeIfAbsent(key(schedule), unused -> effects(trials.run(schedule)));
+    return known.computeIfAbsent(
+        key(schedule),
+        unused -> {
+          RunResult run = trials.run(schedule);
+          for (int tries = 1; tries < MAX_TRIES && !isSure(run); tries++) {
+            run = trials.run(schedule);
+          }
+          return effects(run);
+        });
+  }
+
+  /** A move that does no harm only by chance would make up a guard, or a window. */
+  private boolean isSure(RunResult run) {
+    return steady || !run.harms().isEmpty();
   }
 
   /** Add a move to others, and give what came of it if it could be made. */

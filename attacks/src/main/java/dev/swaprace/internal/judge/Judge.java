@@ -36,13 +36,14 @@ public final class Judge {
   public Judge(
       Trials trials,
       RunResult clean,
+      boolean steady,
       Options options,
       Openings openings,
       Map<String, Move> moves,
       RootPaths roots) {
     this.roots = roots;
     severities = new Severities(trials, clean, options, moves, roots);
-    controls = new Controls(trials, clean, openings, moves, severities);
+    controls = new Controls(trials, clean, steady, openings, moves, severities);
     guards = new EntryGuards(controls);
     planted = new PlantedHarms(controls, roots);
     takenIn = new TakenIn(trials, clean);

@@ -104,6 +104,13 @@ final class PlantedHarms {
             controls.states(link ? Moves.SYMLINK : Moves.SQUAT, above, Kind.DIRECTORY)) {
           moves.add(state.on(above, null));
         }
+        if (link && !above.isAncestor() && !Names.varies(entry)) {
+          // The victim's directory may have a file of that name, though the fixture has none.
+          Recipe holding =
+              Recipe.of(Decoy.EMPTY)
+                  .fitted(Paths.below(entry.text(), above.text()), Recipe.Shape.FILE);
+          moves.add(new State.Link(holding).on(above, null));
+        }
       }
     }
     return List.copyOf(moves);

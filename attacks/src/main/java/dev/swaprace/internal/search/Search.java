@@ -409,7 +409,14 @@ public final class Search {
         tried,
         new Places(clean, tried, trust::trusts),
         new FindingCollector(
-            new Judge(new RunnerTrials(runner), clean, options, openings, allMoves, trust),
+            new Judge(
+                new RunnerTrials(runner),
+                clean,
+                baseline.isSteady(),
+                options,
+                openings,
+                allMoves,
+                trust),
             options.failOn(),
             new FindingDescriber(allMoves, identities),
             said),

@@ -12,6 +12,7 @@ import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 
 class ExplorerTest {
@@ -149,6 +151,43 @@ class ExplorerTest {
 
     assertThat(inTurn(memory, false, deletion).schedules()).isPositive();
     assertThat(inTurn(memory, false, deletion).schedules()).isZero();
+  }
+
+  private static Scenario.Body savesAndThen(ThrowingConsumer<Path> useDirectory) {
+    return box -> {
+      Path file = box.file("d/f", "old");
+      box.race(
+          () -> {
+            for (String name : List.of("f", "g")) {
+              Files.writeString(file.resolveSibling(name), "new");
+              useDirectory.accept(file.getParent());
+            }
+          });
+    };
+  }
+
+  private static ScenarioReport followingLinks(Scenario.Body body) {
+    return Search.run(
+        Races.definition(body, "reach=contents", "moves=symlink,restore", "follows-links=**"),
+        new AtOnce(() -> new SuiteMemory(true, false, site -> true).turn(false, Set.of("line"))),
+        Progress.NONE);
+  }
+
+  @Test
+  void aDirectoryThatIsOnlySyncedGetsLittleMoreThanItsSwaps() {
+    ScenarioReport synced =
+        followingLinks(
+            savesAndThen(
+                directory -> {
+                  try (FileChannel channel = FileChannel.open(directory)) {
+                    channel.force(true);
+                  }
+                  Files.size(directory.resolve("f"));
+                }));
+
+    assertThat(synced.verdict()).isEqualTo(Verdict.GREEN);
+    assertThat(synced.schedules())
+        .isLessThanOrEqualTo(followingLinks(savesAndThen(directory -> {})).schedules() + 10);
   }
 
   @Test

@@ -249,6 +249,9 @@ final class CallRecorder implements CallHandler {
       noteBirth(call, thread);
       if (request.operation() == Operation.OPEN) {
         latestOpen.put(call.subject().reached(), call);
+        if (call.subject().kind() == Kind.DIRECTORY) {
+          watch.beforeItIsOpened(call.subject().reached());
+        }
       } else if (request.operation() == Operation.UNLINK
           || request.operation() == Operation.RENAME) {
         watch.beforeItGoes(found.get(0).reached());

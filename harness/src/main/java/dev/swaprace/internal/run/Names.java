@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -26,6 +27,8 @@ public final class Names {
 
   /** A shorter one could lie in another name by chance. */
   private static final int LEAST_STEM = 8;
+
+  private static final int MOST_BY_CHANCE = 4;
 
   private static final Pattern STAMP = Pattern.compile("\\d{2,}");
 
@@ -175,6 +178,22 @@ public final class Names {
 
   public static boolean isRandom(String name) {
     return name.contains(LABEL);
+  }
+
+  /**
+   * Give a test for the names that could come up in two runs by chance: those that are as short as
+   * one of a run's random names, such as the first two digits of a UUID.
+   */
+  public static Predicate<String> mayRecur(Map<String, String> labels) {
+    Set<Integer> lengths = new HashSet<>();
+    labels.forEach(
+        (name, label) -> {
+          if ((isRandom(label) || GIVEN.matcher(label).matches())
+              && name.length() <= MOST_BY_CHANCE) {
+            lengths.add(name.length());
+          }
+        });
+    return name -> lengths.contains(name.length());
   }
 
   /** Say whether a label stands for a name that is not known before the target starts. */

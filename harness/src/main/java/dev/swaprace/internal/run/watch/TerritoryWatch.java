@@ -39,6 +39,7 @@ public final class TerritoryWatch {
    * @param fixture what the territories held at the start
    * @param changed those in which the run changed anything, even for a moment
    * @param read the files and listings that it read
+   * @param onlyOpened the directories that it opened, and neither listed nor gave other attributes
    * @param handled for each entry, a number that says whether it was read, written or given other
    *     attributes, by whatever call
    * @param states the fixture's entries, as {@link EntryStates} describes them
@@ -49,13 +50,15 @@ public final class TerritoryWatch {
       Map<EntryName, Kind> fixture,
       Set<EntryName> changed,
       Set<EntryName> read,
+      Set<EntryName> onlyOpened,
       Map<EntryName, Integer> handled,
       Map<EntryName, String> states,
       Work work,
       Map<EntryName, Tree.Item> leftovers,
       @Nullable String gap) {
     public static final Seen NOTHING =
-        new Seen(Map.of(), Set.of(), Set.of(), Map.of(), Map.of(), Work.NONE, Map.of(), null);
+        new Seen(
+            Map.of(), Set.of(), Set.of(), Set.of(), Map.of(), Map.of(), Work.NONE, Map.of(), null);
 
     /** Give its entries other names; those in its work, names that hold in every run. */
     public Seen renamed(UnaryOperator<EntryName> name, UnaryOperator<EntryName> stable) {
@@ -63,6 +66,7 @@ public final class TerritoryWatch {
           renamed(fixture, name),
           changed,
           read.stream().map(name).collect(toSet()),
+          onlyOpened.stream().map(name).collect(toSet()),
           renamed(handled, name),
           renamed(states, name),
           work.renamed(stable),
@@ -85,6 +89,7 @@ public final class TerritoryWatch {
   private final Territories territories;
   private final Inotify inotify;
   private final Leftovers leftovers;
+  private final OpenedDirectories directories;
   private final Map<EntryName, Stat> before = new HashMap<>();
   private final Map<EntryName, String> states = new HashMap<>();
   private final Set<Long> alreadyOpen = new HashSet<>();
@@ -93,6 +98,7 @@ public final class TerritoryWatch {
     this.territories = territories;
     this.inotify = inotify;
     leftovers = new Leftovers(territories);
+    directories = new OpenedDirectories(inotify);
   }
 
   /** Learn which files a target that is under way holds open. It changes them with no path call. */
@@ -127,6 +133,13 @@ public final class TerritoryWatch {
             inotify.watch(territories.place(name), Inotify.OPEN | HANDLING | CHANGES);
           }
         });
+  }
+
+  /** Look at a directory that a call is about to open. */
+  public void beforeItIsOpened(String path) {
+    if (territories.around(path) != null) {
+      directories.beforeOpen(territories.name(path), path);
+    }
   }
 
   /** Look at a path that a call is about to remove or rename. */
@@ -194,6 +207,7 @@ public final class TerritoryWatch {
         fixture,
         changed,
         read,
+        directories.unused(all),
         handled(masks, after),
         states,
         new WorkDone(territories, before, after, events).of(trace, !changed.isEmpty()),

@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Collect what the kernel says happened to some files. One instance serves many runs. */
@@ -30,6 +31,7 @@ public final class Inotify implements AutoCloseable {
 
   private static final int OVERFLOW = 0x4000;
   private static final int DONT_FOLLOW = 0x2000000;
+  private static final int MASK_ADD = 0x20000000;
 
   /** Hold the events of each path, and whether the kernel dropped some. */
   public record Events(Map<String, Integer> masks, boolean lost) {
@@ -69,6 +71,17 @@ public final class Inotify implements AutoCloseable {
     if (!Errno.EACCES.is(watch)) {
       watches.put((int) SystemException.check(watch, "watch", path), path);
     }
+  }
+
+  /**
+   * Add events to a file's watch, or start one under a label. Give what its events are filed under,
+   * or nothing if it cannot be watched.
+   */
+  public synchronized Optional<String> watchAlso(String path, int events, String label) {
+    long watch = Fs.watch(descriptor, path, events | DONT_FOLLOW | MASK_ADD);
+    return watch < 0
+        ? Optional.empty()
+        : Optional.of(watches.computeIfAbsent((int) watch, unused -> label));
   }
 
   /** End all watches, and hand over their events. */
