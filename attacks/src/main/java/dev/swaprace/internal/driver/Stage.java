@@ -29,6 +29,7 @@ public final class Stage implements AutoCloseable {
   private volatile boolean restartEachRun;
   private volatile boolean changedByAttack;
   private volatile boolean boundByModes;
+  private volatile boolean watchesCloses;
   private volatile boolean startsHere;
 
   Stage(ScenarioDefinition.Player player) {
@@ -43,6 +44,11 @@ public final class Stage implements AutoCloseable {
 
   Unvisited unvisited() {
     return unvisited;
+  }
+
+  /** Have later runs show when the target closes a decoy. */
+  public void watchCloses() {
+    watchesCloses = true;
   }
 
   /** Have modes bind a target that runs as root. */
@@ -105,6 +111,9 @@ public final class Stage implements AutoCloseable {
               Run run = new Run(lane, plan, script.supplied());
               if (boundByModes) {
                 run.bindByModes();
+              }
+              if (watchesCloses) {
+                run.watchCloses();
               }
               if (startsHere) {
                 lane.startHere();

@@ -102,12 +102,15 @@ final class Expansion {
   }
 
   /**
-   * In a suite, another cause can hide behind one only on a line that works in a held directory.
+   * In a suite, another cause can hide behind one only in a decoy that the target holds open: one
+   * that it has spared so far, or a directory that it works in.
    */
   private boolean mayShowMore(RunSoFar run, EntryName entry) {
     return !context.tried().goesByLine()
         || !run.hasCause()
-        || run.memory().held(entry).stream().anyMatch(open -> run.isUsedWhileHeld(open.call()));
+        || run.memory().held(entry).stream()
+            .map(Memory.Sighting::call)
+            .anyMatch(open -> run.backsOff(open) || run.isUsedWhileHeld(open));
   }
 
   /**

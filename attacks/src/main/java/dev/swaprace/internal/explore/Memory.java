@@ -34,7 +34,7 @@ final class Memory {
   private final Map<EntryName, List<Fired>> made = new LinkedHashMap<>();
   private final Map<EntryName, Deque<Fired>> standing = new HashMap<>();
   private final Map<EntryName, Sighting> latest = new LinkedHashMap<>();
-  private final Map<EntryName, Sighting> held = new LinkedHashMap<>();
+  private final Map<EntryName, Deque<Sighting>> held = new LinkedHashMap<>();
   private final Map<EntryName, Sighting> decoys = new HashMap<>();
   private final List<Fired> links = new ArrayList<>();
   private final Set<Fired> followed = new HashSet<>();
@@ -82,6 +82,16 @@ final class Memory {
         .or(() -> links.stream().reduce(later));
   }
 
+  /** Forget the descriptors that the target has closed by the call at an index. */
+  void release(int index) {
+    for (Deque<Sighting> opens : held.values()) {
+      while (!opens.isEmpty() && opens.element().call().isClosedBefore(index)) {
+        opens.pop();
+      }
+    }
+    held.values().removeIf(Deque::isEmpty);
+  }
+
   /** Work out which moves a call comes upon, by its path or through a descriptor. */
   void meet(Call call) {
     met = new LinkedHashMap<>();
@@ -107,7 +117,7 @@ final class Memory {
           Sighting sighting = new Sighting(move, call);
           latest.put(entry, sighting);
           if (holds && !State.of(move).onlySteers()) {
-            held.put(entry, sighting);
+            held.computeIfAbsent(entry, unused -> new ArrayDeque<>()).push(sighting);
           }
           if (goesByLink(call)) {
             followed.add(move);
@@ -143,7 +153,7 @@ final class Memory {
 
   /** List the last call that got a descriptor through each. */
   List<Sighting> held(EntryName entry) {
-    return near(entry, held).toList();
+    return near(entry, held).map(Deque::element).toList();
   }
 
   /** Find the last call that learnt the inode of a decoy for a name, or for one below it. */
@@ -155,6 +165,7 @@ final class Memory {
   boolean knowsDecoy(EntryName name) {
     return decoys.containsKey(name)
         || held.values().stream()
+            .map(Deque::element)
             .map(Sighting::call)
             .anyMatch(call -> call.escaped() && call.subject().name().holds(name));
   }

@@ -79,6 +79,7 @@ final class RunSoFar {
     result.fired().stream()
         .filter(move -> Math.max(0, move.call()) == index && context.changesEntry(move.action()))
         .forEach(memory::made);
+    memory.release(index);
     memory.meet(call());
     int known = context.places().indexOf(call());
     lastKnown = known < 0 ? lastKnown : known;

@@ -33,7 +33,7 @@ public final class Tried {
   }
 
   /** Say whether a line's calls stand for each other, whichever test and caller makes them. */
-  boolean goesByLine() {
+  public boolean goesByLine() {
     return turn != null && turn.suite().byLine;
   }
 

@@ -42,7 +42,7 @@ import java.util.stream.Stream;
  * @param stumbles for each linked entry, the line of its last call, if that is a change which
  *     failed
  * @param missed the first call for each name that it spelled out among the decoys, and did not find
- * @param cleared the entries from which it removed a link
+ * @param cleared the entries from which it removed a link, or the copy in a link's place
  * @param stoppers for each moved entry, the calls that may have told it from the real thing
  */
 record Effects(
@@ -133,12 +133,18 @@ record Effects(
   }
 
   private static Set<EntryName> cleared(RunResult run) {
-    return run.trace().stream()
-        .filter(call -> call.operation() == Operation.UNLINK && !call.failed())
-        .flatMap(call -> Stream.ofNullable(call.subject().last()))
-        .filter(Step::isAttackersLink)
-        .map(Step::entry)
-        .collect(toSet());
+    Stream<EntryName> links =
+        run.trace().stream()
+            .filter(call -> call.operation() == Operation.UNLINK && !call.failed())
+            .flatMap(call -> Stream.ofNullable(call.subject().last()))
+            .filter(Step::isAttackersLink)
+            .map(Step::entry);
+    Stream<EntryName> copies =
+        run.fired().stream()
+            .filter(move -> Attack.is(move, WatchedCopy.NAME))
+            .filter(copy -> endOf(copy, run) < run.trace().size())
+            .map(copy -> copy.action().entry());
+    return Stream.concat(links, copies).collect(toSet());
   }
 
   /** A library may take other calls for a link, to the same end. */

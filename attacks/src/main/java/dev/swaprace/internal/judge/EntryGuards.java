@@ -185,9 +185,11 @@ final class EntryGuards {
       spared.remove(Harm.READ);
     }
     // Code that only clears a name, to make it anew, is rid of a link there without any check.
-    if (spared.contains(Harm.DELETE)
-        && !spared.contains(harm)
-        && hostile.cleared().contains(move.entry())) {
+    boolean clearsBoth =
+        hostile.cleared().contains(move.entry())
+            && (spared.contains(Harm.DELETE)
+                || (real.cleared().contains(move.entry()) && Set.of(Harm.READ).equals(spared)));
+    if (clearsBoth && !spared.contains(harm)) {
       return false;
     }
     if (through.isEmpty() && spared.isEmpty()) {

@@ -128,13 +128,14 @@ public final class RootPaths {
 
   /**
    * A target that knows its files from an earlier call may refuse a copy of them. Had the link been
-   * there from its first call on, it would have led to those very files.
+   * there from its first call on, it would have led to those very files. Once it has made all its
+   * changes through the link, it has refused nothing, even if the rest of its test fails.
    */
   private static boolean worksThroughLinkToItself(Trials trials, RunResult clean, EntryName entry) {
     RunResult run = plant(trials, State.Plain.LINK_TO_ITSELF.on(entry, null));
     return run.allFired()
         && run.gaps().isEmpty()
-        && run.ending().succeeded()
+        && (run.ending().succeeded() || !changes(clean).isEmpty())
         && clean.trace().stream()
             .anyMatch(call -> !call.request().checks() && call.step(entry) != null)
         && attempts(run).containsAll(attempts(clean));

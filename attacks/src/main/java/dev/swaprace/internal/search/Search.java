@@ -394,6 +394,9 @@ public final class Search {
       Tried tried,
       Remarks said,
       Progress progress) {
+    if (tried.goesByLine()) {
+      runner.stage.watchCloses();
+    }
     RunResult clean = baseline.clean();
     Openings openings = new Openings(clean, baseline.script().supplied().keySet());
     Identities identities = new Identities(definition, clean);

@@ -52,7 +52,7 @@ final class Candidate {
   /** What the runners that made those have read. */
   final Set<Inputs> read = ConcurrentHashMap.newKeySet();
 
-  /** Whether its calls come only after its test, as its process ends. */
+  /** Whether its calls come only as its process ends, or need threads that a fork lacks. */
   volatile boolean runsToExit;
 
   private volatile @Nullable Span whenAlone;

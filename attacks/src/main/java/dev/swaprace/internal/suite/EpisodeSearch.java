@@ -237,14 +237,16 @@ final class EpisodeSearch implements AutoCloseable {
     Result result = attempt(next, kept, chosen, search);
     boolean lacksSites =
         result.end() == End.WHOLE && !result.seen().containsAll(next.visit.ways.keySet());
-    // What earlier tests left in the runner may be at fault.
-    if (!wasFresh
+    boolean lacksThreads = kept.runner.leavesThreadsBehind();
+    // What earlier tests left in the runner may be at fault, or what its forks do not get.
+    if ((!wasFresh || lacksThreads)
         && !wasKeptFromSocket()
         && result.end() != End.OUT_OF_TIME
         && workspace.isOpen()
         && (!requireNonNull(player).hasPassed() || lacksSites)) {
       kept.runner.close();
       next.runs.clear();
+      next.runsToExit |= lacksThreads;
       Result again = attempt(next, kept, chosen, search);
       return result.end() == End.WHOLE
               && !(again.end() == End.WHOLE && again.seen().containsAll(result.seen()))

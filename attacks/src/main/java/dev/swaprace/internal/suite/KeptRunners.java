@@ -7,6 +7,7 @@ import dev.swaprace.internal.run.sandbox.Boundary;
 import dev.swaprace.internal.run.sandbox.Inputs;
 import dev.swaprace.internal.run.sandbox.Workspace;
 import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.runner.TestProcess;
 import dev.swaprace.internal.targets.runner.TestRunner;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -31,9 +32,22 @@ final class KeptRunners implements AutoCloseable {
     /** The time of its slowest clean run, which may be the one that started it. */
     volatile Duration coldest = Duration.ZERO;
 
-    private Kept(TestRunner runner, Inputs inputs) {
+    private final TestProcess process;
+
+    private Kept(TestProcess process, TestRunner runner, Inputs inputs) {
+      this.process = process;
       this.runner = runner;
       this.inputs = inputs;
+    }
+
+    /** Hand its process on to a test of another file, if that saves a start. */
+    private @Nullable Kept turnedTo(TestCase test) {
+      if (!process.identity().equals(test.process().identity()) || !runner.turnToAnotherFile()) {
+        return null;
+      }
+      Kept next = new Kept(process, runner, inputs.fromMark());
+      next.coldest = coldest;
+      return next;
     }
   }
 
@@ -65,15 +79,24 @@ final class KeptRunners implements AutoCloseable {
   Kept of(TestCase test, boolean inBuildsTmp) {
     Key key = new Key(test.runner(), inBuildsTmp);
     Kept own = take(key);
+    Boundary boundary = workspace.lane(0).boundary();
+    // A runner that has had a port may still hold it.
+    boolean hadPort = boundary.hasGivenSocket();
+    for (Kept other : keepAtMost(hadPort ? 0 : most - 1)) {
+      Kept turned = own == null && !hadPort ? other.turnedTo(test) : null;
+      if (turned == null) {
+        other.runner.close();
+      } else {
+        own = turned;
+      }
+    }
     if (own == null) {
       own =
           new Kept(
+              test.process(),
               test.process().adapter().runner(binaries, inBuildsTmp),
               new Inputs(workspace.directory(), reports));
     }
-    Boundary boundary = workspace.lane(0).boundary();
-    // A runner that has had a port may still hold it.
-    keepAtMost(boundary.hasGivenSocket() ? 0 : most - 1).forEach(other -> other.runner.close());
     synchronized (this) {
       kept.put(key, own);
     }

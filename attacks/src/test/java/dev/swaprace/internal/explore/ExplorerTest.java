@@ -12,10 +12,14 @@ import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -188,6 +192,62 @@ class ExplorerTest {
     assertThat(synced.verdict()).isEqualTo(Verdict.GREEN);
     assertThat(synced.schedules())
         .isLessThanOrEqualTo(followingLinks(savesAndThen(directory -> {})).schedules() + 10);
+  }
+
+  private static void saveSome(Path directory) throws IOException {
+    for (String name : List.of("g", "h", "i")) {
+      Files.exists(directory.resolve(name));
+      Files.writeString(directory.resolve(name), "new");
+    }
+  }
+
+  /** The listing is safe, and the lines after it follow links anyway. */
+  private static Scenario.Body listsAndSaves(boolean whileOpen) {
+    return box -> {
+      Path directory = box.file("d/f", "old").getParent();
+      box.race(
+          () -> {
+            Object key = Files.getAttribute(directory, "fileKey", NOFOLLOW_LINKS);
+            try (var listing = (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
+              var opened = listing.getFileAttributeView(BasicFileAttributeView.class);
+              if (key.equals(opened.readAttributes().fileKey())) {
+                listing.forEach(entry -> {});
+              }
+              if (whileOpen) {
+                saveSome(directory);
+                return;
+              }
+            }
+            saveSome(directory);
+          });
+    };
+  }
+
+  @Test
+  void aDecoyThatIsClosedCallsForNoLaterMoves() {
+    assertThat(followingLinks(listsAndSaves(false)).schedules())
+        .isLessThan(followingLinks(listsAndSaves(true)).schedules());
+  }
+
+  @Test
+  void aDecoyThatStaysOpenIsLedPastALaterCheck() {
+    ScenarioReport report =
+        followingLinks(
+            box -> {
+              Path file = box.file("d/f", "old");
+              box.race(
+                  () -> {
+                    try (FileChannel channel =
+                        FileChannel.open(file, StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
+                      Files.writeString(file.resolveSibling("log"), "new");
+                      if (!Files.isSymbolicLink(file.getParent())) {
+                        channel.truncate(0);
+                      }
+                    }
+                  });
+            });
+
+    assertThat(Races.errors(report)).map(Finding::flaw).contains(Flaw.DEFEATED_GUARD);
   }
 
   @Test

@@ -311,6 +311,25 @@ class FlawsTest {
   }
 
   @Test
+  void aCheckThatOnlyChoosesHowToClearANameGuardsNoLaterWrite() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Path file = root.resolve("f");
+              if (isPlainFile(file)) {
+                Files.readString(file);
+              }
+              Files.deleteIfExists(file);
+              Files.writeString(file, "new");
+            },
+            "follows-links=**");
+    assertThat(Races.errors(report))
+        .filteredOn(finding -> finding.harm() == Harm.OVERWRITE)
+        .map(Finding::flaw)
+        .containsOnly(OPEN_WINDOW);
+  }
+
+  @Test
   void aGuardThatReplacesTheLinkIsAGuard() {
     ScenarioReport report =
         search(

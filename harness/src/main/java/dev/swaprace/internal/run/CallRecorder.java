@@ -77,6 +77,7 @@ final class CallRecorder implements CallHandler {
   private final Map<String, Integer> createdWith = new HashMap<>();
   private final Map<Long, Integer> silentUses = new HashMap<>();
   private final Map<String, Call> latestOpen = new HashMap<>();
+  private volatile @Nullable OpenDecoys openDecoys;
   private final boolean otherUser;
   private final List<Call> trace = new ArrayList<>();
   private final Set<String> gaps = new LinkedHashSet<>();
@@ -257,6 +258,10 @@ final class CallRecorder implements CallHandler {
         watch.beforeItGoes(found.get(0).reached());
       }
     }
+    OpenDecoys decoys = openDecoys;
+    if (decoys != null) {
+      decoys.before(call, trace.size(), thread);
+    }
     trace.add(call);
     if (trace.size() % CALLS_PER_DRAIN == 0) {
       inotify.drain();
@@ -301,6 +306,10 @@ final class CallRecorder implements CallHandler {
       }
     }
     return false;
+  }
+
+  void watchCloses() {
+    openDecoys = new OpenDecoys();
   }
 
   void bindByModes() {

@@ -110,6 +110,11 @@ public final class Run {
     recorder.bindByModes();
   }
 
+  /** Have each call that opens a decoy learn when that is closed. */
+  public void watchCloses() {
+    recorder.watchCloses();
+  }
+
   public boolean isBoundByModes() {
     return recorder.isBoundByModes();
   }

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /** Show a report as plain text. */
 public final class Console {
   private static final int MAX_LINES = 20;
+  private static final int MAX_ALIKE = 3;
 
   private Console() {}
 
@@ -134,10 +135,23 @@ public final class Console {
                 finding -> WarningWords.why(scenario, finding), LinkedHashMap::new, toList()))
         .forEach(
             (why, alike) -> {
+              // Warnings with one reason call for one decision, however many lines they have.
+              int few =
+                  verbose || why.isEmpty() || alike.size() <= MAX_ALIKE + 1
+                      ? alike.size()
+                      : MAX_ALIKE;
               lines(
                   out,
                   "  ",
-                  alike.stream().map(finding -> FindingText.line(scenario, finding)).toList());
+                  alike.stream()
+                      .limit(few)
+                      .map(finding -> FindingText.line(scenario, finding))
+                      .toList());
+              if (few < alike.size()) {
+                out.append("  and ")
+                    .append(alike.size() - few)
+                    .append(" more like these; --verbose lists them\n");
+              }
               lines(out, "    Only a warning: ", why.isEmpty() ? List.of() : List.of(why));
             });
     if (shown < lesser.size()) {

@@ -13,6 +13,7 @@ import dev.swaprace.model.Severity;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +60,24 @@ class ConsoleTest {
             "  WARNING  "
                 + hang.id()
                 + "  does harm of the kind hang (race, CWE-363) at Cache.java:47");
+  }
+
+  @Test
+  void manyWarningsWithOneReasonAreCutShortUnlessAllAreAskedFor() {
+    Finding[] hangs =
+        IntStream.range(0, 6)
+            .mapToObj(
+                each -> Samples.finding("c" + each, Harm.HANG, Severity.WARNING, "a", 50 + each))
+            .toArray(Finding[]::new);
+    Report report = Samples.report(Samples.scenario("s", hangs));
+
+    assertThat(Console.render(report, Samples.JSON).lines())
+        .contains("  and 3 more like these; --verbose lists them")
+        .filteredOn(line -> line.contains("WARNING"))
+        .hasSize(3);
+    assertThat(Console.render(report, Samples.JSON, true).lines())
+        .filteredOn(line -> line.contains("WARNING"))
+        .hasSize(6);
   }
 
   @Test

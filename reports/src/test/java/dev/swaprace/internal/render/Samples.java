@@ -55,6 +55,11 @@ public final class Samples {
   }
 
   public static Finding finding(String cause, Harm harm, Severity severity, String name) {
+    return finding(cause, harm, severity, name, 44);
+  }
+
+  /** Give one that is mended at a line of its own. */
+  public static Finding finding(String cause, Harm harm, Severity severity, String name, int use) {
     Example example =
         new Example(
             "1",
@@ -69,12 +74,12 @@ public final class Samples {
                 new Example.Event(Example.Part.CHECK, "lstat", name, site(41), ""),
                 new Example.Event(
                     Example.Part.MOVE, "swap", name + " -> <outside>/" + name, null, ""),
-                new Example.Event(Example.Part.USE, "opendir", name, site(44), ""),
+                new Example.Event(Example.Part.USE, "opendir", name, site(use), ""),
                 new Example.Event(
                     Example.Part.HARM,
                     "unlink",
                     name + "/a.txt",
-                    site(47),
+                    site(use + 3),
                     "deleted <outside>/" + name + "/a.txt")),
             List.of("<root>/", "  " + name + "/", "    a.txt"),
             List.of("<root>/", "  " + name + " -> <outside>/" + name));
@@ -90,7 +95,7 @@ public final class Samples {
             : "does harm of the kind " + Words.of(harm),
         363,
         2,
-        site(47),
+        site(use + 3),
         "write access to <root>/" + name,
         "open it once",
         List.of(),

@@ -20,6 +20,7 @@ public final class Call {
   private volatile String result = "";
   private int descriptorCalls;
   private boolean forbidden;
+  private int closedBefore = Integer.MAX_VALUE;
 
   public Call(Request request, List<Lookup> lookups, Site site, int injected) {
     this.request = request;
@@ -164,6 +165,15 @@ public final class Call {
 
   public void markForbidden() {
     forbidden = true;
+  }
+
+  /** Say whether the decoy that it opened is known to be closed by the call at an index. */
+  public boolean isClosedBefore(int index) {
+    return closedBefore <= index;
+  }
+
+  public void closedBefore(int index) {
+    closedBefore = index;
   }
 
   public void finish(String outcome) {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,11 @@ public final class Boundary implements Confinement {
   /** Record what its programs read from now on. */
   public synchronized void recordIn(@Nullable Inputs record) {
     inputs = record;
+  }
+
+  /** Set the {@link Inputs#mark} of that record. */
+  public synchronized void markInputs() {
+    Optional.ofNullable(inputs).ifPresent(Inputs::mark);
   }
 
   /** Say whether other sandboxes are at work, which a port or a database would be shared with. */

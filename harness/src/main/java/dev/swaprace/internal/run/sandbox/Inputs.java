@@ -41,6 +41,7 @@ public final class Inputs {
   private record Seen(Stat stat, boolean read) {}
 
   private final Map<String, Seen> seen = new HashMap<>();
+  private Map<String, Seen> marked = Map.of();
   private final String workspace;
   private final String reports;
   private boolean lostTrack;
@@ -75,6 +76,20 @@ public final class Inputs {
       lostTrack |=
           request.passesOn() && isReal(walk.named()) && Fs.lstat(walk.named()).isDirectory();
     }
+  }
+
+  /** Learn that the runner has started, and has loaded no file of tests yet. */
+  synchronized void mark() {
+    marked = Map.copyOf(seen);
+  }
+
+  /** Start the record of another file's tests, which the same runner takes from the mark on. */
+  public synchronized Inputs fromMark() {
+    Inputs next = new Inputs(workspace, reports);
+    next.seen.putAll(marked);
+    next.marked = marked;
+    next.lostTrack = lostTrack;
+    return next;
   }
 
   private boolean isReal(String path) {

@@ -76,6 +76,11 @@ public interface Adapter {
     return Map.of();
   }
 
+  /** Say whether it loads all its files of tests, even to run one. */
+  default boolean loadsEveryFile() {
+    return false;
+  }
+
   /** Say whether its tests may need what their build left in the temp directory. */
   default boolean sharesBuildsTmp() {
     return false;

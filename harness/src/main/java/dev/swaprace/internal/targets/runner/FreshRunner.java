@@ -25,7 +25,7 @@ final class FreshRunner implements TestRunner {
 
   @Override
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
-    Rerun rerun = new Rerun(test, handler, lane.workspace().sessions());
+    Rerun rerun = new Rerun(test, handler, lane);
     try (Input none = Input.none()) {
       ProcessInterceptor.Exit exit =
           ProcessInterceptor.run(

@@ -1,7 +1,7 @@
 package dev.swaprace.internal.targets.runner;
 
+import dev.swaprace.internal.intercept.process.Activity;
 import dev.swaprace.internal.intercept.process.Launch;
-import dev.swaprace.internal.intercept.process.Sessions;
 import dev.swaprace.internal.intercept.stack.Binaries;
 import dev.swaprace.internal.intercept.stack.Stacks;
 import dev.swaprace.internal.model.call.CallHandler;
@@ -9,9 +9,12 @@ import dev.swaprace.internal.model.call.Forwarding;
 import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.run.sandbox.Trees;
+import dev.swaprace.internal.system.linux.Fs;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +30,15 @@ final class Rerun extends Forwarding {
 
   private final TestCase test;
   private final CallHandler next;
-  private final Sessions sessions;
+  private final Lane lane;
   private volatile Ending ending = Ending.threw(null, "it did not run to its end", false, "");
   private volatile RunnerPlugins.@Nullable Event last;
   private volatile int fork;
+  private volatile boolean started;
+  private volatile boolean leavesThreads;
 
-  Rerun(TestCase test, CallHandler next, Sessions sessions) {
-    this.sessions = sessions;
+  Rerun(TestCase test, CallHandler next, Lane lane) {
+    this.lane = lane;
     this.test = test;
     this.next = next;
   }
@@ -79,6 +84,11 @@ final class Rerun extends Forwarding {
 
   private void hear(int thread, RunnerPlugins.Said said) {
     switch (said.event()) {
+      case STARTED -> {
+        lane.boundary().markInputs();
+        started = true;
+      }
+      case THREADS -> leavesThreads = true;
       case FORK -> fork = thread;
       case DONE, SPENT -> last = said.event();
       case END -> {
@@ -103,6 +113,24 @@ final class Rerun extends Forwarding {
     return exhausted && !hasFork();
   }
 
+  /** Say whether the runner has started in this run, and can turn to other files. */
+  boolean hasStarted() {
+    return started;
+  }
+
+  /** Say whether the runner has told of threads that its forks lack. */
+  boolean leavesThreads() {
+    return leavesThreads;
+  }
+
+  /** Say whether each thread of the run's own process waits, with no time-out. */
+  boolean rests() {
+    return hasFork()
+        && Fs.names("/proc/" + fork + "/task").stream()
+            .map(thread -> Activity.of(Integer.parseInt(thread), Duration.ofDays(1), Set.of()))
+            .allMatch(Activity.RESTING::equals);
+  }
+
   boolean hasFork() {
     return fork != 0;
   }
@@ -110,7 +138,7 @@ final class Rerun extends Forwarding {
   /** Kill the run's own process, if it has one, and those that it has started. */
   void endFork() {
     if (hasFork() && !isDone()) {
-      sessions.killSince(fork);
+      lane.workspace().sessions().killSince(fork);
     }
   }
 

@@ -26,7 +26,7 @@ public final class RunnerPlugins {
   /** The variable that has a runner load one file, and then run its tests on request. */
   static final String SERVE = "SWAPRACE_TEST_SERVE";
 
-  /** Has a Node that serves run one test, and then end by itself. */
+  /** Has a runner that serves run one test in its own process, and then end. */
   static final String TO_EXIT = "SWAPRACE_TEST_TO_EXIT";
 
   /** The variable that names a directory which a runner keeps from run to run. */
@@ -44,6 +44,10 @@ public final class RunnerPlugins {
     COLLECT,
     /** The runner loads the file to set tests up. */
     SETUP,
+    /** A runner that can turn to another file has loaded all that comes before any file. */
+    STARTED,
+    /** The runner has further threads, which its forks will lack. */
+    THREADS,
     /** The process that says so is a fork for one run, and the runner lives on without it. */
     FORK,
     /** It has run what it was asked to. */

@@ -12,8 +12,10 @@ import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.json.Json;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +24,15 @@ final class ServingRunner implements TestRunner {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(3);
 
   private static final Duration TO_DIE = Duration.ofSeconds(1);
+  private static final Duration STUCK = Duration.ofSeconds(1);
   private static final Pattern ERROR = Pattern.compile("^\\w*Error\\b");
 
   private final Binaries binaries;
   private @Nullable Resident resident;
+  private final Set<String> passed = new HashSet<>();
+  private boolean leavesThreads;
+  private boolean canTurn;
+  private boolean isTurning;
   private boolean forks;
   private boolean toExit;
 
@@ -37,6 +44,7 @@ final class ServingRunner implements TestRunner {
   public Ending run(TestCase test, Lane lane, CallHandler handler, Duration timeout) {
     if (isFresh()) {
       close();
+      leavesThreads = false;
       resident =
           new Resident(
               Rerun.launch(
@@ -53,16 +61,24 @@ final class ServingRunner implements TestRunner {
     }
     Resident server = requireNonNull(resident);
     long deadline = System.nanoTime() + lane.atMost(timeout).toNanos();
-    Rerun rerun = new Rerun(test, handler, lane.workspace().sessions());
+    Rerun rerun = new Rerun(test, handler, lane);
+    String id = Json.write(test.id()).strip();
+    String request = isTurning ? "[" + Json.write(test.file()).strip() + ", " + id + "]" : id;
+    isTurning = false;
     server.turnTo(rerun);
-    if (server.send(Json.write(test.id()).getBytes(UTF_8), deadline)) {
-      await(server, rerun, deadline);
+    if (server.send((request + "\n").getBytes(UTF_8), deadline)) {
+      await(server, rerun, deadline, !passed.contains(test.id()));
     }
     forks = rerun.hasFork();
+    canTurn |= rerun.hasStarted();
+    leavesThreads |= rerun.leavesThreads();
+    if (rerun.ending().succeeded()) {
+      passed.add(test.id());
+    }
     boolean inTime = rerun.isDone() || !server.isAlive();
     if (!inTime && forks) {
       rerun.endFork();
-      await(server, rerun, System.nanoTime() + TO_DIE.toNanos());
+      await(server, rerun, System.nanoTime() + TO_DIE.toNanos(), false);
     }
     if (rerun.isDone()) {
       server.turnTo(ProcessInterceptor.IGNORE);
@@ -80,8 +96,15 @@ final class ServingRunner implements TestRunner {
         : Rerun.timedOut();
   }
 
-  private static void await(Resident server, Rerun rerun, long deadline) {
+  /** Take whether the test may be one that waits for a thread which its fork lacks. */
+  private void await(Resident server, Rerun rerun, long deadline, boolean mayNeedThreads) {
+    long lastAtWork = System.nanoTime();
     while (!rerun.isDone() && server.isAlive() && deadline - System.nanoTime() > 0) {
+      if (!(mayNeedThreads && (leavesThreads || rerun.leavesThreads()) && rerun.rests())) {
+        lastAtWork = System.nanoTime();
+      } else if (System.nanoTime() - lastAtWork > STUCK.toNanos()) {
+        return;
+      }
       // The plug-in prints a line when it is done, which ends this wait. A worker cannot.
       server.listen(BETWEEN_LOOKS);
       byte[] unusedOutput = server.received();
@@ -94,6 +117,17 @@ final class ServingRunner implements TestRunner {
       close();
     }
     toExit = wanted;
+  }
+
+  @Override
+  public boolean turnToAnotherFile() {
+    isTurning = canTurn && !isFresh();
+    return isTurning;
+  }
+
+  @Override
+  public boolean leavesThreadsBehind() {
+    return forks && leavesThreads;
   }
 
   @Override
@@ -111,6 +145,8 @@ final class ServingRunner implements TestRunner {
     if (resident != null) {
       resident.close();
       resident = null;
+      canTurn = false;
+      isTurning = false;
     }
   }
 }

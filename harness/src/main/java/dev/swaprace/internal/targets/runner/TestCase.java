@@ -26,6 +26,6 @@ public record TestCase(String id, String name, String file, TestProcess process)
 
   /** Give what is the same for tests that one living runner can run. */
   public String runner() {
-    return process.identity() + file;
+    return process.identity() + (process.adapter().loadsEveryFile() ? "" : file);
   }
 }

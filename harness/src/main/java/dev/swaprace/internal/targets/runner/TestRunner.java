@@ -32,10 +32,23 @@ public interface TestRunner extends AutoCloseable {
   }
 
   /**
-   * Say whether each run is to go on until its process has ended, with the timers and the exit
-   * handlers that its test has left. Only Node's runners heed that.
+   * Say whether each run is to have a process of its own: a Node that goes on to its timers and its
+   * exit handlers, or a Python that does not fork. Other runners do not heed that.
    */
   default void runToExit(boolean wanted) {}
+
+  /**
+   * Have its process forget all that it has loaded since the mark in its inputs, and load the next
+   * test's file instead. Say whether it can.
+   */
+  default boolean turnToAnotherFile() {
+    return false;
+  }
+
+  /** Say whether the latest run was a fork that lacked some threads of its runner's. */
+  default boolean leavesThreadsBehind() {
+    return false;
+  }
 
   /** Say what lives on from the latest run to the next. */
   default Host host() {

@@ -28,6 +28,11 @@ final class UnittestAdapter implements Adapter {
   }
 
   @Override
+  public boolean loadsEveryFile() {
+    return true;
+  }
+
+  @Override
   public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
     return new ServingRunner(binaries);
   }

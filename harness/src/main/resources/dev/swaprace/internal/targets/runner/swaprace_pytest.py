@@ -10,7 +10,7 @@ from collections.abc import Generator
 from typing import Any, NamedTuple
 
 import pytest
-from swaprace_tests import ONLY, SERVE, Speaker, serve
+from swaprace_tests import ONLY, SERVE, Speaker, fork_for_each_file, serve
 
 LEADER = "SWAPRACE_TEST_LEADER_OF_PYTEST"
 
@@ -86,6 +86,12 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
     if (SERVE or ONLY) and not running:
         vars(config.option).update(numprocesses=0, dist="no", tx=[], lf=False)
     yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    if SERVE and not running:
+        session.config.args = [fork_for_each_file()]
 
 
 def pytest_itemcollected(item: pytest.Item) -> None:

@@ -6,9 +6,13 @@ RunnerPlugins.java is the other end.
 
 from __future__ import annotations
 
+import contextlib
+import faulthandler
 import gc
+import itertools
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable
 from typing import NoReturn
@@ -18,11 +22,16 @@ from swaprace_handovers import follow_exit, follow_threads
 MARK = "/proc/self/swaprace-test:"
 ONLY = os.environ.get("SWAPRACE_TEST_ONLY")
 SERVE = os.environ.pop("SWAPRACE_TEST_SERVE", None)
+NO_FORK = os.environ.pop("SWAPRACE_TEST_TO_EXIT", None)
 NOTHING = {"runner": "", "leader": 0, "command": [], "outcome": "passed", "failure": ""}
 
 # Taken now, before a test can replace them or a runner captures the standard streams.
 access, basename, dumps = os.access, os.path.basename, json.dumps
 pipes = (os.dup(0), os.dup(1)) if SERVE else (-1, -1)
+
+# A fork for one file hands its last request to its parent, and the next fork finds that waiting.
+to_parent: list[int] = []
+waiting: list[str] = []
 
 
 def announce(event: str, **said: object) -> None:
@@ -55,12 +64,61 @@ class Speaker:
             announce("collect", name=line if phase == "start" else "")
 
 
+def before_forks() -> None:
+    # A fork lacks the watchdog's thread, and pytest would wait for that when a test fails.
+    faulthandler.cancel_dump_traceback_later()
+    if len(os.listdir("/proc/self/task")) > 1:
+        announce("threads")
+
+
+def fork_for_each_file() -> str:
+    """Return in a new fork for each file that Swaprace asks for, with that file's name.
+
+    So the runner starts only once, and yet no file of tests sees what another has loaded.
+    """
+    file = SERVE or ""
+    if NO_FORK:
+        return file
+    before_forks()
+    announce("started")
+    while True:
+        reading, writing = os.pipe()
+        child = os.fork()
+        if child == 0:
+            os.close(reading)
+            os.setpgid(0, 0)
+            to_parent.append(writing)
+            return file
+        os.close(writing)
+        os.waitpid(child, 0)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child, signal.SIGKILL)
+        os.set_blocking(reading, False)
+        with open(reading, "rb") as pipe:
+            request = pipe.read()
+        if not request:
+            os._exit(0)
+        file, test = json.loads(request)
+        waiting[:] = [json.dumps(test)]
+
+
 def serve(run: Callable[[str], object]) -> NoReturn:
-    """Run each test that Swaprace asks for, in a fork of this process."""
+    """Run each test that Swaprace asks for, in a fork of this process.
+
+    A request is a line of JSON: a test's id, or a list of another file and an id in that file.
+    """
+    if NO_FORK:
+        run(json.loads(os.fdopen(pipes[0]).readline()))
+        announce("spent")
+        os._exit(0)
+    before_forks()
     # A collection in the child would otherwise copy each page that it shares with this process.
     gc.collect()
     gc.freeze()
-    for line in os.fdopen(pipes[0]):
+    for line in itertools.chain(waiting, os.fdopen(pipes[0])):
+        if line.startswith("["):
+            os.write(to_parent[0], line.encode())
+            break
         child = os.fork()
         if child == 0:
             try:
