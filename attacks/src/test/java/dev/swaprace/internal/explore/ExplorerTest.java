@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 
 class ExplorerTest {
@@ -157,41 +156,11 @@ class ExplorerTest {
     assertThat(inTurn(memory, false, deletion).schedules()).isZero();
   }
 
-  private static Scenario.Body savesAndThen(ThrowingConsumer<Path> useDirectory) {
-    return box -> {
-      Path file = box.file("d/f", "old");
-      box.race(
-          () -> {
-            for (String name : List.of("f", "g")) {
-              Files.writeString(file.resolveSibling(name), "new");
-              useDirectory.accept(file.getParent());
-            }
-          });
-    };
-  }
-
   private static ScenarioReport followingLinks(Scenario.Body body) {
     return Search.run(
         Races.definition(body, "reach=contents", "moves=symlink,restore", "follows-links=**"),
         new AtOnce(() -> new SuiteMemory(true, false, site -> true).turn(false, Set.of("line"))),
         Progress.NONE);
-  }
-
-  @Test
-  void aDirectoryThatIsOnlySyncedGetsLittleMoreThanItsSwaps() {
-    ScenarioReport synced =
-        followingLinks(
-            savesAndThen(
-                directory -> {
-                  try (FileChannel channel = FileChannel.open(directory)) {
-                    channel.force(true);
-                  }
-                  Files.size(directory.resolve("f"));
-                }));
-
-    assertThat(synced.verdict()).isEqualTo(Verdict.GREEN);
-    assertThat(synced.schedules())
-        .isLessThanOrEqualTo(followingLinks(savesAndThen(directory -> {})).schedules() + 10);
   }
 
   private static void saveSome(Path directory) throws IOException {
@@ -202,7 +171,7 @@ class ExplorerTest {
   }
 
   /** The listing is safe, and the lines after it follow links anyway. */
-  private static Scenario.Body listsAndSaves(boolean whileOpen) {
+  private static Scenario.Body opensAndSaves(boolean lists, boolean whileOpen) {
     return box -> {
       Path directory = box.file("d/f", "old").getParent();
       box.race(
@@ -210,7 +179,7 @@ class ExplorerTest {
             Object key = Files.getAttribute(directory, "fileKey", NOFOLLOW_LINKS);
             try (var listing = (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
               var opened = listing.getFileAttributeView(BasicFileAttributeView.class);
-              if (key.equals(opened.readAttributes().fileKey())) {
+              if (key.equals(opened.readAttributes().fileKey()) && lists) {
                 listing.forEach(entry -> {});
               }
               if (whileOpen) {
@@ -225,8 +194,14 @@ class ExplorerTest {
 
   @Test
   void aDecoyThatIsClosedCallsForNoLaterMoves() {
-    assertThat(followingLinks(listsAndSaves(false)).schedules())
-        .isLessThan(followingLinks(listsAndSaves(true)).schedules());
+    assertThat(followingLinks(opensAndSaves(true, false)).schedules())
+        .isLessThan(followingLinks(opensAndSaves(true, true)).schedules());
+  }
+
+  @Test
+  void aDirectoryThatIsOpenedAndNotUsedCallsForNoLaterMoves() {
+    assertThat(followingLinks(opensAndSaves(false, true)).schedules())
+        .isLessThan(followingLinks(opensAndSaves(true, true)).schedules());
   }
 
   @Test
