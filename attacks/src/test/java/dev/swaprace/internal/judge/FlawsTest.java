@@ -330,6 +330,26 @@ class FlawsTest {
   }
 
   @Test
+  void anOpenThatCannotReadChecksNoContent() {
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              Path log = box.file("log", "");
+              box.race(
+                  () -> {
+                    try (FileChannel end = FileChannel.open(log, StandardOpenOption.WRITE)) {
+                      if (end.size() != 0) {
+                        throw new IOException("not truncated");
+                      }
+                    }
+                    Files.readString(log);
+                  });
+            },
+            "follows-links=**");
+    assertThat(flaws(report)).containsOnly(FOLLOWS_LINKS);
+  }
+
+  @Test
   void aGuardThatReplacesTheLinkIsAGuard() {
     ScenarioReport report =
         search(

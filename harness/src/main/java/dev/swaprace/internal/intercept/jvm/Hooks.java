@@ -98,7 +98,15 @@ final class Hooks {
   static final List<Single> SINGLES =
       Stream.of(
               call("java/io/FileInputStream", "open", STRING, Operation.OPEN, "p"),
-              call("java/io/FileOutputStream", "open", STRING, Operation.OPEN, "pb", WRITE, CREATE),
+              call(
+                  "java/io/FileOutputStream",
+                  "open",
+                  STRING,
+                  Operation.OPEN,
+                  "pb",
+                  WRITE,
+                  Flag.WRITE_ONLY,
+                  CREATE),
               call("java/io/RandomAccessFile", "open", STRING, Operation.OPEN, "pr"),
               call(
                   "sun/nio/fs/LinuxWatchService",

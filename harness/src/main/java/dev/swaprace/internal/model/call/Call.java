@@ -138,6 +138,7 @@ public final class Call {
   public boolean fetches() {
     return request.opens()
         && subject().kind() == Kind.FILE
+        && !request.flags().contains(Flag.WRITE_ONLY)
         && !request.flags().contains(Flag.TRUNCATE)
         && !request.flags().contains(Flag.APPEND)
         && !failed();

@@ -3,6 +3,8 @@ package dev.swaprace.internal.model.call;
 /** Qualify an operation. */
 public enum Flag {
   WRITE,
+  /** It comes with {@link #WRITE}, if nothing can be read through the descriptor. */
+  WRITE_ONLY,
   CREATE,
   EXCLUSIVE,
   TRUNCATE,

@@ -20,7 +20,7 @@ public final class PathCalls {
   public static final List<Row> ROWS =
       List.of(
           row("open", 2, -1, Operation.OPEN, "pom"),
-          row("creat", 85, -1, Operation.OPEN, "pm", WRITE, CREATE, Flag.TRUNCATE),
+          row("creat", 85, -1, Operation.OPEN, "pm", WRITE, Flag.WRITE_ONLY, CREATE, Flag.TRUNCATE),
           row("openat", 257, 56, Operation.OPEN, "dpom"),
           row("openat2", 437, 437, Operation.OPEN, "dph"),
           row("open_tree", 428, 428, Operation.OPEN, "dpa", Flag.PATH),

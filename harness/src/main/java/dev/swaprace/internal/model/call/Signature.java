@@ -138,6 +138,9 @@ public record Signature(Operation operation, String layout, Set<Flag> fixed) {
 
   private static void openFlags(long bits, Set<Flag> flags) {
     set(flags, Flag.WRITE, bits, 03);
+    if ((bits & 03) == 01) {
+      flags.add(Flag.WRITE_ONLY);
+    }
     set(flags, Flag.CREATE, bits, 0100);
     set(flags, Flag.EXCLUSIVE, bits, 0200);
     set(flags, Flag.TRUNCATE, bits, 01000);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Site(String label, List<Frame> frames, @Nullable Command command) {
   /** These change nothing in how a path is looked up, so they tell no sites apart. */
   private static final Set<Flag> UNNAMED =
-      Set.of(Flag.NOREPLACE, Flag.EXCHANGE, Flag.NOATIME, Flag.NEW_OWNER);
+      Set.of(Flag.WRITE_ONLY, Flag.NOREPLACE, Flag.EXCHANGE, Flag.NOATIME, Flag.NEW_OWNER);
 
   /**
    * Describe a command's call.

@@ -76,6 +76,8 @@ class AgainstStraceTest {
         Map.of(
             "O_WRONLY|O_RDWR",
             Flag.WRITE,
+            "O_WRONLY",
+            Flag.WRITE_ONLY,
             "O_CREAT",
             Flag.CREATE,
             "O_EXCL",

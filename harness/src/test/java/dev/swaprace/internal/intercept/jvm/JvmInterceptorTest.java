@@ -80,7 +80,8 @@ class JvmInterceptorTest {
     assertThat(seen)
         .extracting(Request::operation)
         .containsExactly(Operation.OPEN, Operation.MKDIR);
-    assertThat(seen.get(0).flags()).containsExactlyInAnyOrder(Flag.WRITE, Flag.CREATE, Flag.APPEND);
+    assertThat(seen.get(0).flags())
+        .containsExactlyInAnyOrder(Flag.WRITE, Flag.WRITE_ONLY, Flag.CREATE, Flag.APPEND);
     assertThat(results).containsExactly("No such file or directory", "ok");
   }
 

@@ -129,7 +129,7 @@ class ProcessInterceptorTest {
         .extracting(Request::verb)
         .containsExactly("open", "lchmod", "rename", "lstat", "lsetxattr", "truncate", "chdir");
     assertThat(seen.get(0).flags())
-        .containsExactlyInAnyOrder(Flag.WRITE, Flag.CREATE, Flag.CONFINED);
+        .containsExactlyInAnyOrder(Flag.WRITE, Flag.WRITE_ONLY, Flag.CREATE, Flag.CONFINED);
   }
 
   @Test
