@@ -92,7 +92,7 @@ public record Baseline(
       if (!onlyAtFirst.isEmpty()) {
         remarks.reason(
             "The target made calls in its first run that it never made again ("
-                + label(warmUp.trace(), onlyAtFirst)
+                + label(warmUp.ownCalls(), onlyAtFirst)
                 + "), so they were not attacked. Reset what it remembers before each run.");
       } else {
         MisaimedTarget.check(second, definition, remarks);
@@ -125,7 +125,7 @@ public record Baseline(
   static String digest(RunResult run) {
     return Text.digest(
         16,
-        run.trace().stream()
+        run.ownCalls().stream()
             .map(call -> call.key().label() + call.site().stack() + call.failed())
             .toArray(String[]::new));
   }
@@ -135,9 +135,9 @@ public record Baseline(
    * its site with other code, so opens and changes are counted too.
    */
   private static Set<String> onlyAtFirst(RunResult warmUp, RunResult first, RunResult second) {
-    Set<String> sites = sites(warmUp.trace());
-    sites.removeAll(sites(first.trace()));
-    sites.removeAll(sites(second.trace()));
+    Set<String> sites = sites(warmUp.ownCalls());
+    sites.removeAll(sites(first.ownCalls()));
+    sites.removeAll(sites(second.ownCalls()));
     Map<String, Long> later = uses(second);
     if (later.equals(uses(first))) {
       uses(warmUp)
@@ -152,7 +152,7 @@ public record Baseline(
   }
 
   private static Map<String, Long> uses(RunResult run) {
-    return run.trace().stream()
+    return run.ownCalls().stream()
         .filter(
             call ->
                 !call.steps().isEmpty()
@@ -168,18 +168,18 @@ public record Baseline(
    *     budget
    */
   public boolean stillHolds(Runner runner, boolean decidesVerdict) {
-    Set<String> expected = work(shared);
+    Set<String> expected = work(shared.stream().filter(call -> !call.isBystanders()).toList());
     // A server that an attack has put on its guard may make further checks.
     boolean exactly = ordered && clean.host() == Host.SERVER;
     return IntStream.range(0, 3)
         .anyMatch(
             attempt ->
                 runner.runCleanInEach(decidesVerdict && attempt == 0).stream()
-                    .map(run -> work(run.trace()))
+                    .map(run -> work(run.ownCalls()))
                     .allMatch(
                         done ->
                             done.containsAll(expected)
-                                && (!exactly || work(clean.trace()).containsAll(done))));
+                                && (!exactly || work(clean.ownCalls()).containsAll(done))));
   }
 
   private static Set<String> work(List<Call> calls) {
@@ -199,7 +199,7 @@ public record Baseline(
     List<Call> shared =
         second.trace().stream().filter(call -> inFirst.contains(call.key())).toList();
     List<Call> rest =
-        Stream.concat(first.trace().stream(), second.trace().stream())
+        Stream.concat(first.ownCalls().stream(), second.ownCalls().stream())
             .filter(call -> !inFirst.contains(call.key()) || !inSecond.contains(call.key()))
             .toList();
     Set<String> untried = sites(rest);
@@ -223,10 +223,10 @@ public record Baseline(
         first,
         shared,
         script,
-        first.trace().stream()
+        first.ownCalls().stream()
             .map(Call::key)
             .toList()
-            .equals(second.trace().stream().map(Call::key).toList()));
+            .equals(second.ownCalls().stream().map(Call::key).toList()));
   }
 
   private static Set<String> sites(List<Call> calls) {

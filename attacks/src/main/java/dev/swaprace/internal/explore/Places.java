@@ -192,7 +192,7 @@ public final class Places {
           circumstances.add(List.of(path, fact));
         }
       }
-      circumstances.add(linesWhileHeld(index));
+      circumstances.add(List.of(linesWhileHeld(index), isIdle(call)));
     } else if (call.request().looksForLink()) {
       // One helper may guard several lines.
       usesThrough(entry, index).stream().limit(1).map(this::lineOf).forEach(circumstances::add);

@@ -128,17 +128,29 @@ public final class RootPaths {
 
   /**
    * A target that knows its files from an earlier call may refuse a copy of them. Had the link been
-   * there from its first call on, it would have led to those very files. Once it has made all its
-   * changes through the link, it has refused nothing, even if the rest of its test fails.
+   * there from its first call on, it would have led to those very files.
    */
   private static boolean worksThroughLinkToItself(Trials trials, RunResult clean, EntryName entry) {
     RunResult run = plant(trials, State.Plain.LINK_TO_ITSELF.on(entry, null));
     return run.allFired()
         && run.gaps().isEmpty()
-        && (run.ending().succeeded() || !changes(clean).isEmpty())
+        && (run.ending().succeeded() || endsPastRefusal(clean))
         && clean.trace().stream()
             .anyMatch(call -> !call.request().checks() && call.step(entry) != null)
         && attempts(run).containsAll(attempts(clean));
+  }
+
+  /**
+   * Say whether a run's last work is a change that takes effect at once, unlike an open. After that
+   * nothing is left to refuse, and only the rest of its test can fail.
+   */
+  private static boolean endsPastRefusal(RunResult clean) {
+    return clean.trace().stream()
+        .map(Call::request)
+        .filter(request -> !request.checks())
+        .reduce((earlier, later) -> later)
+        .filter(last -> last.destructive() && !last.opens())
+        .isPresent();
   }
 
   private static Set<List<Object>> attempts(RunResult run) {

@@ -20,6 +20,9 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -202,6 +205,30 @@ class ExplorerTest {
   void aDirectoryThatIsOpenedAndNotUsedCallsForNoLaterMoves() {
     assertThat(followingLinks(opensAndSaves(false, true)).schedules())
         .isLessThan(followingLinks(opensAndSaves(true, true)).schedules());
+  }
+
+  @Test
+  void aDirectoryThatIsCheckedOnceOpenIsLedPastThatCheckThoughTheTestLeavesItAlone() {
+    ScenarioReport report =
+        followingLinks(
+            box -> {
+              Path directory = box.file("d/f", "old").getParent();
+              Set<PosixFilePermission> usual = PosixFilePermissions.fromString("rwxr-x---");
+              Files.setPosixFilePermissions(directory, usual);
+              box.race(
+                  () -> {
+                    try (var open =
+                        (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
+                      var view = open.getFileAttributeView(PosixFileAttributeView.class);
+                      if (!Files.isSymbolicLink(directory)
+                          && !view.readAttributes().permissions().equals(usual)) {
+                        view.setPermissions(usual);
+                      }
+                    }
+                  });
+            });
+
+    assertThat(Races.errors(report)).map(Finding::flaw).contains(Flaw.DEFEATED_GUARD);
   }
 
   @Test

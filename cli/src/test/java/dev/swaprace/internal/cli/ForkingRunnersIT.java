@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A Python that forks for each run gives the verdict that fresh ones would. */
 @Tag("slow")
@@ -22,12 +24,17 @@ class ForkingRunnersIT {
         .toList();
   }
 
-  @Test
-  void codeThatWorksOnAThreadFromItsImportIsRaced() throws Exception {
+  /** The thread starts with the file of tests, or before it and is needed to load that. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "import store"})
+  void codeThatWorksOnAThreadFromItsImportIsRaced(String conftest) throws Exception {
     PythonProject project = new PythonProject(place);
     project
         .user
-        .file("test_store.py", PythonProject.tests("store", "save"))
+        .file("conftest.py", conftest)
+        .file(
+            "test_store.py",
+            PythonProject.tests("store", "save") + "store.pool.submit(int).result()")
         .file(
             "store.py",
             """

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * See when a target closes the decoys that it has opened, since no intercepted call shows that. In
- * any doubt a decoy counts as open.
+ * See when a target closes the decoys that it has opened to read, since no intercepted call shows
+ * that. One that it can write to stays open, because a child or a mapping may still hold it.
  */
 final class OpenDecoys {
   /** Each goes through all descriptors of a process. A target that backs off opens few decoys. */
@@ -48,7 +48,10 @@ final class OpenDecoys {
         open.remove(each);
       }
     }
-    if (call.operation() == Operation.OPEN && call.escaped() && !call.failed()) {
+    if (call.operation() == Operation.OPEN
+        && !call.request().destructive()
+        && call.escaped()
+        && !call.failed()) {
       Stat file = Fs.lstat(call.subject().reached());
       if (file.exists()) {
         open.add(new Open(call, thread, file));

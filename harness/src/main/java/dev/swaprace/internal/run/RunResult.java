@@ -51,6 +51,11 @@ public record RunResult(
     return fired.size() == schedule.actions().size();
   }
 
+  /** List the calls of its trace that are not a bystander's. */
+  public List<Call> ownCalls() {
+    return trace.stream().filter(call -> !call.isBystanders()).toList();
+  }
+
   /** Give what the territories held at the start of a clean run. */
   public Map<EntryName, Kind> fixture() {
     return seen.fixture();

@@ -20,6 +20,7 @@ public final class Call {
   private volatile String result = "";
   private int descriptorCalls;
   private boolean forbidden;
+  private boolean bystanders;
   private int closedBefore = Integer.MAX_VALUE;
 
   public Call(Request request, List<Lookup> lookups, Site site, int injected) {
@@ -166,6 +167,15 @@ public final class Call {
 
   public void markForbidden() {
     forbidden = true;
+  }
+
+  /** Say whether it is no part of the episode under attack, as when a runner loads a module. */
+  public boolean isBystanders() {
+    return bystanders;
+  }
+
+  public void markBystanders() {
+    bystanders = true;
   }
 
   /** Say whether the decoy that it opened is known to be closed by the call at an index. */

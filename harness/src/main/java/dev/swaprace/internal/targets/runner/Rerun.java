@@ -123,12 +123,16 @@ final class Rerun extends Forwarding {
     return leavesThreads;
   }
 
-  /** Say whether each thread of the run's own process waits, with no time-out. */
+  /** Say whether each thread of the run's own process waits with no time-out, and for no child. */
   boolean rests() {
+    String threads = "/proc/" + fork + "/task/";
     return hasFork()
-        && Fs.names("/proc/" + fork + "/task").stream()
-            .map(thread -> Activity.of(Integer.parseInt(thread), Duration.ofDays(1), Set.of()))
-            .allMatch(Activity.RESTING::equals);
+        && Fs.names(threads).stream()
+            .allMatch(
+                thread ->
+                    Activity.of(Integer.parseInt(thread), Duration.ofDays(1), Set.of())
+                            == Activity.RESTING
+                        && Fs.text(threads + thread + "/children").isBlank());
   }
 
   boolean hasFork() {

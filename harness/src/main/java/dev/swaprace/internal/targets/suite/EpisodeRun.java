@@ -248,6 +248,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     Call call = over ? null : super.before(request, thread, maker::site);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());
+      Optional.ofNullable(call).ifPresent(Call::markBystanders);
     } else if (run.isClean() && !over) {
       learn(seen, place, Survey.key(maker.site()), call);
       visited.chosenByTest.addAll(requireNonNull(names).fixedIn(seen, maker.site()));
@@ -290,14 +291,17 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (!open || over) {
       return null;
     }
-    return super.before(
-        request,
-        thread,
-        () -> {
-          Site site = source.read();
-          bystanders.add(site);
-          return site;
-        });
+    Call call =
+        super.before(
+            request,
+            thread,
+            () -> {
+              Site site = source.read();
+              bystanders.add(site);
+              return site;
+            });
+    Optional.ofNullable(call).ifPresent(Call::markBystanders);
+    return call;
   }
 
   private void learn(Sighting seen, UserFiles.Place place, String site, @Nullable Call call) {

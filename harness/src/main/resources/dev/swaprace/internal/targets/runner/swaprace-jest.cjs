@@ -43,15 +43,20 @@ function plugIn(leader) {
   const path = resolve(leader.script, "jest-cli", "jest-config", "jest-circus/runner");
   const loaded = require(path);
   const run = loaded.default ?? loaded;
-  require.cache[path].exports = (global, config, environment, runtime, file, ...rest) => {
+  require.cache[path].exports = async (global, config, environment, runtime, file, ...rest) => {
     tests.setUpBy(config.setupFiles, config.setupFilesAfterEnv, config.testEnvironment);
-    const listen = listener(leader, file);
+    let listen = listener(leader, file);
     const theirs = environment.handleTestEvent?.bind(environment);
     environment.handleTestEvent = (event, state) => {
-      listen(event, state);
+      listen?.(event, state);
       return theirs?.(event, state);
     };
-    return run(global, config, environment, runtime, file, ...rest);
+    try {
+      return await run(global, config, environment, runtime, file, ...rest);
+    } finally {
+      // Where files share their globals, jest keeps each file's handler for all later files.
+      listen = undefined;
+    }
   };
 }
 

@@ -88,6 +88,8 @@ def fork_for_each_file() -> str:
             os.close(reading)
             os.setpgid(0, 0)
             to_parent.append(writing)
+            # To load the file is part of the first run, and may need a thread that this fork lacks.
+            announce("fork")
             return file
         os.close(writing)
         os.waitpid(child, 0)
