@@ -23,17 +23,6 @@ final class IdleOpens {
         idle.removeIf(directory -> directory.holds(lookup.name()) && call.step(directory) == null);
       }
     }
-    // An open that is checked is meant for some use, though this run may have no need of that.
-    EntryName latest = null;
-    for (Call call : clean.trace()) {
-      if (!call.request().checks()) {
-        latest = call.subject().name();
-      } else if (latest != null
-          && call.request().looksForLink()
-          && call.subject().name().holds(latest)) {
-        idle.remove(latest);
-      }
-    }
     return clean.trace().stream()
         .filter(call -> call.request().opens() && idle.contains(call.subject().name()));
   }

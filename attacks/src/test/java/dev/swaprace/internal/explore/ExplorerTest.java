@@ -20,11 +20,9 @@ import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -207,28 +205,19 @@ class ExplorerTest {
         .isLessThan(followingLinks(opensAndSaves(true, true)).schedules());
   }
 
+  /** The warm-up's name comes up again in each run after the clean ones. */
   @Test
-  void aDirectoryThatIsCheckedOnceOpenIsLedPastThatCheckThoughTheTestLeavesItAlone() {
+  void aShortRandomNameThatComesUpAgainIsStillRandom() {
+    Iterator<String> names =
+        Stream.concat(Stream.of("aa", "bb", "cc"), Stream.generate(() -> "aa")).iterator();
     ScenarioReport report =
-        followingLinks(
-            box -> {
-              Path directory = box.file("d/f", "old").getParent();
-              Set<PosixFilePermission> usual = PosixFilePermissions.fromString("rwxr-x---");
-              Files.setPosixFilePermissions(directory, usual);
-              box.race(
-                  () -> {
-                    try (var open =
-                        (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
-                      var view = open.getFileAttributeView(PosixFileAttributeView.class);
-                      if (!Files.isSymbolicLink(directory)
-                          && !view.readAttributes().permissions().equals(usual)) {
-                        view.setPermissions(usual);
-                      }
-                    }
-                  });
-            });
+        Races.search(
+            box -> box.race(() -> Files.createDirectory(box.root().resolve(names.next()))),
+            "reach=contents",
+            "moves=symlink");
 
-    assertThat(Races.errors(report)).map(Finding::flaw).contains(Flaw.DEFEATED_GUARD);
+    assertThat(report.schedules()).isPositive();
+    assertThat(report.reasons()).isEmpty();
   }
 
   @Test

@@ -165,6 +165,38 @@ class LivingRunnersIT {
         .contains("checks for a link at store." + kind + ":6, and follows one at line 7");
   }
 
+  /** Some environments share their globals among files, and jest's handlers with them. */
+  @Test
+  void eachTestOfJestIsHeardOnce() throws Exception {
+    String test =
+        """
+        it("drops", () => {
+          require("node:fs").writeFileSync("old.log", "");
+          require("../store.cjs").drop("old.log");
+        });
+        """;
+    User user =
+        new User(place)
+            .file("package.json", "{\"jest\": {\"testEnvironment\": \"./shared.cjs\"}}")
+            .file(
+                "shared.cjs",
+                """
+                const HANDLERS = Symbol.for("EVENT_HANDLERS");
+                module.exports = class extends require("%s").default {
+                  async setup() { this.global[HANDLERS] = globalThis[HANDLERS]; }
+                  async teardown() { globalThis[HANDLERS] = this.global[HANDLERS]; }
+                };
+                """
+                    .formatted(User.tool("runners/node_modules/jest-environment-node")))
+            .file("store.cjs", "exports.drop = (path) => require('node:fs').unlinkSync(path);")
+            .file("test/a.test.cjs", test)
+            .file("test/b.test.cjs", test);
+    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
+
+    assertThat(user.swaprace("test", "--", "jest", "-i").expect(0).out())
+        .contains("that 2 tests reached");
+  }
+
   @Test
   @Tag("bulk")
   void anAssertionThatFailsInsideAPromiseCostsNoTimeOut() throws Exception {
