@@ -23,7 +23,7 @@ import java.util.Optional;
  */
 final class Controls {
   private static final int MAX_REMEMBERED = 2048;
-  private static final int MAX_TRIES = 3;
+  static final int MAX_TRIES = 3;
 
   private final Trials trials;
   private final RunResult clean;
@@ -71,6 +71,11 @@ final class Controls {
   /** A move that does no harm only by chance would make up a guard, or a window. */
   private boolean isSure(RunResult run) {
     return steady || !run.harms().isEmpty();
+  }
+
+  /** Make a run once more. Each number gives a run of its own. */
+  Effects repeat(Schedule schedule, int number) {
+    return known.computeIfAbsent(key(schedule) + number, unused -> effects(trials.run(schedule)));
   }
 
   /** Add a move to others, and give what came of it if it could be made. */

@@ -306,10 +306,16 @@ record Effects(
             && (through(entry).findAny().isPresent() || hits.isEmpty()));
   }
 
-  /** Say whether it failed where another run did not, or left out one of its lines. */
-  boolean fallsShortOf(Effects other) {
-    return (other.succeeded && (!succeeded || exitCode != other.exitCode))
-        || !lines.containsAll(other.lines);
+  /** Say whether it failed where another run did not. */
+  boolean failsUnlike(Effects other) {
+    return other.succeeded && (!succeeded || exitCode != other.exitCode);
+  }
+
+  /** List the lines of another run that it left out. */
+  Set<Integer> leavesOut(Effects other) {
+    Set<Integer> rest = new HashSet<>(other.lines);
+    rest.removeAll(lines);
+    return rest;
   }
 
   /**

@@ -169,12 +169,24 @@ final class EntryGuards {
                     // two apart.
                     .filter(real -> Collections.disjoint(hostile.unfit(), real.fired()))
                     .filter(real -> !hostile.onlyStumbles(pair.move().entry(), real))
-                    .filter(real -> differ(pair.move(), attack.harm(), hostile, real))
+                    .filter(real -> differ(context, pair, attack.harm(), hostile, real))
                     .isPresent())
         .filter(hostile -> !lacksNeighbour(attack, context, pair));
   }
 
-  private static boolean differ(Schedule.Action move, Harm harm, Effects hostile, Effects real) {
+  /** Another thread may get further in one run than in the next, and that is no refusal. */
+  private boolean alwaysLeavesOut(Set<Integer> lines, Schedule context, Pair pair) {
+    for (int number = 1; number < Controls.MAX_TRIES && !lines.isEmpty(); number++) {
+      lines.retainAll(
+          controls
+              .repeat(context.then(pair.move()), number)
+              .leavesOut(controls.repeat(context.then(pair.real()), number)));
+    }
+    return !lines.isEmpty();
+  }
+
+  private boolean differ(Schedule context, Pair pair, Harm harm, Effects hostile, Effects real) {
+    Schedule.Action move = pair.move();
     if (!move.move().equals(Moves.SYMLINK) && !hostile.harms(move.entry()).isEmpty()) {
       return false;
     }
@@ -193,7 +205,7 @@ final class EntryGuards {
       return false;
     }
     if (through.isEmpty() && spared.isEmpty()) {
-      return hostile.fallsShortOf(real);
+      return hostile.failsUnlike(real) || alwaysLeavesOut(hostile.leavesOut(real), context, pair);
     }
     spared.removeAll(through);
     // A link through which something else was changed has not been kept out.

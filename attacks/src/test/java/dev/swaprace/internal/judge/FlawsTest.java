@@ -42,6 +42,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -327,6 +328,31 @@ class FlawsTest {
         .filteredOn(finding -> finding.harm() == Harm.OVERWRITE)
         .map(Finding::flaw)
         .containsOnly(OPEN_WINDOW);
+  }
+
+  /** The look at {@code d} stands for a thread that gets that far only once. */
+  @Test
+  void aLineThatOneRunMakesByChanceMakesNoGuard() {
+    AtomicBoolean once = new AtomicBoolean();
+    ScenarioReport report =
+        Races.search(
+            box -> {
+              Path file = box.file("f", "text");
+              Object usual = Files.getAttribute(file, "fileKey");
+              box.race(
+                  Swap.swap("f").before(Operation.OPEN, "f"),
+                  () -> {
+                    Object key = Files.getAttribute(file, "fileKey", NOFOLLOW_LINKS);
+                    if (!key.equals(usual) && isPlainFile(file) && !once.getAndSet(true)) {
+                      Files.exists(file.resolveSibling("d"));
+                    }
+                    Files.move(file, file.resolveSibling("f.1"));
+                    Files.writeString(file, "new");
+                  });
+            },
+            "reach=contents");
+    assertThat(once).isTrue();
+    assertThat(flaws(report)).containsOnly(OPEN_WINDOW);
   }
 
   @Test

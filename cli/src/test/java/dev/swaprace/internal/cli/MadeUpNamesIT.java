@@ -86,6 +86,21 @@ class MadeUpNamesIT {
   }
 
   @Test
+  void oneWhoseStartTheTestSpellsOutIsItsOwnThoughTheCodeReadsTheClock() throws Exception {
+    String library =
+        """
+        import os, time
+        def log(directory):
+            os.makedirs(directory, exist_ok=True)
+            with open(directory + "/log", "a") as file:
+                file.write(str(time.time()))
+        """;
+    String test = "def test_log(): lib.log(f'{tempfile.gettempdir()}/logs-{uuid.uuid4()}')";
+
+    assertThat(race(0, library, test).out()).contains("Raced 2 of the 2 lines");
+  }
+
+  @Test
   void oneThatProductionCodeMakesUpCannotBePlanted() throws Exception {
     String library =
         """

@@ -66,7 +66,7 @@ final class ChosenNames {
 
   private boolean isTests(String entry, Sighting call, Site site) {
     return setUp.hasChosen(entry)
-        || code.madeUpNames.isTests(test, call.request(), site, !hasBegun);
+        || code.madeUpNames.isTests(test, Paths.leaf(entry), call.request(), site, !hasBegun);
   }
 
   /** List the test's fixed names in the temp directory that a call is the first to have. */

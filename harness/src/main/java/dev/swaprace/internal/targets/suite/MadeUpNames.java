@@ -3,6 +3,9 @@ package dev.swaprace.internal.targets.suite;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.targets.runner.TestCase;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -37,7 +40,11 @@ final class MadeUpNames {
                   + ")")
           .asPredicate();
 
+  /** Finds the text that starts a string, or a name in one. */
+  private static final Pattern START_OF_A_NAME = Pattern.compile("(?<=[\"'`/])[\\w.-]{4,}");
+
   private final Askers askers;
+  private final Map<String, List<String>> linesThatMakeOne = new ConcurrentHashMap<>();
 
   /**
    * Take the project's directory, and a test for the paths in it that are not its production code.
@@ -51,11 +58,20 @@ final class MadeUpNames {
    *
    * @param atOnce whether it is the first call of its episode
    */
-  boolean isTests(TestCase test, Request first, Site site, boolean atOnce) {
+  boolean isTests(TestCase test, String name, Request first, Site site, boolean atOnce) {
     if (makesPrivateEntry(first)) {
       return false;
     }
-    boolean testMakesSome = MAKES_ONE.test(askers.textOf(test));
+    List<String> making =
+        linesThatMakeOne.computeIfAbsent(
+            test.file().isEmpty() ? test.name() : test.file(),
+            unused -> askers.textOf(test).lines().filter(MAKES_ONE).toList());
+    if (making.stream()
+        .flatMap(line -> START_OF_A_NAME.matcher(line).results())
+        .anyMatch(start -> name.startsWith(start.group()))) {
+      return true;
+    }
+    boolean testMakesSome = !making.isEmpty();
     // Code does not begin by suspecting a link at a name that it has only just made up.
     return askers.areOnStack(test, site)
         ? testMakesSome
