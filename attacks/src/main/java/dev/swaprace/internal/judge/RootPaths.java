@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
@@ -134,10 +135,26 @@ public final class RootPaths {
     RunResult run = plant(trials, State.Plain.LINK_TO_ITSELF.on(entry, null));
     return run.allFired()
         && run.gaps().isEmpty()
-        && (run.ending().succeeded() || endsPastRefusal(clean))
         && clean.trace().stream()
             .anyMatch(call -> !call.request().checks() && call.step(entry) != null)
-        && attempts(run).containsAll(attempts(clean));
+        && (endsInResolving(run, entry)
+            || ((run.ending().succeeded() || endsPastRefusal(clean))
+                && attempts(run).containsAll(attempts(clean))));
+  }
+
+  /**
+   * Say whether a run ends once it has the real path of a file beyond the link. Whatever objects to
+   * that path, such as a test's mock that knows only the usual one, objects to no directory.
+   */
+  private static boolean endsInResolving(RunResult run, EntryName entry) {
+    List<Call> calls = run.ownCalls();
+    Call last = calls.isEmpty() ? null : calls.get(calls.size() - 1);
+    return last != null
+        && last.request().looksForLink()
+        && last.subject().name().isInside()
+        && entry.holds(last.subject().name())
+        && (last.operation() == Operation.REALPATH
+            || last.steps().stream().noneMatch(Step::isAttackersLink));
   }
 
   /**

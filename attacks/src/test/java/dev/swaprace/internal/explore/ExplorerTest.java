@@ -178,8 +178,10 @@ class ExplorerTest {
       box.race(
           () -> {
             Object key = Files.getAttribute(directory, "fileKey", NOFOLLOW_LINKS);
-            try (var listing = (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
-              var opened = listing.getFileAttributeView(BasicFileAttributeView.class);
+            try (var listing = Files.newDirectoryStream(directory)) {
+              var opened =
+                  ((SecureDirectoryStream<Path>) listing)
+                      .getFileAttributeView(BasicFileAttributeView.class);
               if (key.equals(opened.readAttributes().fileKey()) && lists) {
                 listing.forEach(entry -> {});
               }

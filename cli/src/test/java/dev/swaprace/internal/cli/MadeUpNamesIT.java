@@ -97,7 +97,9 @@ class MadeUpNamesIT {
         """;
     String test = "def test_log(): lib.log(f'{tempfile.gettempdir()}/logs-{uuid.uuid4()}')";
 
-    assertThat(race(0, library, test).out()).contains("Raced 2 of the 2 lines");
+    assertThat(race(0, library, test).out())
+        .contains("Raced 2 of the 2 lines")
+        .doesNotContain("WARNING");
   }
 
   @Test
