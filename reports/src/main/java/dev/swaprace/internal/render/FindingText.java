@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Lay out a cause as plain text, with the target and the attacker side by side. */
 final class FindingText {
@@ -20,6 +22,10 @@ final class FindingText {
   private static final int ATTACKER_COLUMN = 60;
 
   private static final int MAX_FRAMES = 6;
+
+  /** Finds a first name, 40 characters or more, and the last two names. */
+  private static final Pattern LONG_PATH =
+      Pattern.compile("(?<!\\S)([^\\s/]+)/\\S{40,}/([^\\s/]+/[^\\s/]+)(?!\\S)");
 
   private FindingText() {}
 
@@ -38,7 +44,7 @@ final class FindingText {
         .append(": ")
         .append(printable(CauseTitle.of(cause)))
         .append("\n\n");
-    timeline(out, lead);
+    timeline(out, lead, verbose);
     field(out, "Kind", CauseWords.heading(cause));
     if (verbose) {
       details(out, scenario, cause);
@@ -124,13 +130,21 @@ final class FindingText {
     }
   }
 
-  static void timeline(StringBuilder out, Finding finding) {
-    for (String line : timeline(finding.example().timeline())) {
+  static void timeline(StringBuilder out, Finding finding, boolean verbose) {
+    for (String line :
+        timeline(finding.example().timeline(), verbose ? text -> text : FindingText::shortened)) {
       out.append(line.isEmpty() ? "" : "  ").append(line).append('\n');
     }
   }
 
-  private static List<String> timeline(List<Example.Event> events) {
+  /**
+   * Leave out the middle of each long path, which would push the rest of its row off the screen.
+   */
+  private static String shortened(String text) {
+    return LONG_PATH.matcher(text).replaceAll("$1/.../$2");
+  }
+
+  private static List<String> timeline(List<Example.Event> events, UnaryOperator<String> paths) {
     if (events.isEmpty()) {
       return List.of();
     }
@@ -145,9 +159,9 @@ final class FindingText {
         rows.add(
             List.of(
                 printable(event.verb()),
-                printable(event.subject()),
+                printable(paths.apply(event.subject())),
                 printable(site),
-                printable(effect)));
+                printable(paths.apply(effect))));
       }
     }
     List<String> calls = Columns.align(rows);
@@ -165,7 +179,8 @@ final class FindingText {
       lines.add(
           event.part() == Example.Part.MOVE
               ? " ".repeat(column)
-                  + printable(event.verb() + " " + event.subject() + " " + event.effect())
+                  + printable(
+                          event.verb() + " " + paths.apply(event.subject()) + " " + event.effect())
                       .stripTrailing()
               : next.next());
     }

@@ -48,7 +48,7 @@ final class FollowedLinks {
             ? "  and " + (lines.size() - MAX_LINES) + " more lines\n\n"
             : "\n");
     Finding lead = causes.get(0).worst();
-    FindingText.timeline(out, lead);
+    FindingText.timeline(out, lead, false);
     FindingText.field(out, "Edit", CauseWords.edit(causes.get(0)));
     FindingText.field(out, "Test", SuiteWords.test(lead));
     FindingText.field(out, "No line", CauseWords.noLine(lead.site()));

@@ -50,6 +50,19 @@ class ConsoleTest {
   }
 
   @Test
+  void aLongPathLosesItsMiddleUnlessAllIsAskedFor() {
+    String path = "cache/" + "between/".repeat(8) + "old/entry";
+    Report report =
+        Samples.report(
+            Samples.scenario("s", Samples.finding("c", Harm.DELETE, Severity.ERROR, path)));
+
+    assertThat(Console.render(report, Samples.JSON))
+        .contains("swap cache/.../old/entry -> <outside>/.../old/entry")
+        .doesNotContain("between");
+    assertThat(Console.render(report, Samples.JSON, true)).contains("swap " + path);
+  }
+
+  @Test
   void aWarningTakesOneLineAndSaysWhyItIsOnlyThat() {
     Finding hang = Samples.finding("c", Harm.HANG, Severity.WARNING, "a");
     assertThat(Console.render(Samples.scenario("s", hang), Samples.JSON).lines())
