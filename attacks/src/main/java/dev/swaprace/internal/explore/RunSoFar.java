@@ -53,6 +53,12 @@ final class RunSoFar {
     harmful.stream()
         .filter(at -> at >= 0 && at < trace.size())
         .forEach(at -> harmed.add(trace.get(at).subject().reached()));
+    // Of a tree that the target makes among the decoys, only the top is blamed.
+    trace.stream()
+        .filter(call -> call.escaped() && call.request().creates() && !call.failed())
+        .map(Call::subject)
+        .filter(made -> made.kind() == Kind.MISSING)
+        .forEach(made -> harmed.add(made.reached()));
     lastNewUse =
         IntStream.range(0, trace.size())
             .filter(at -> trace.get(at).request().uses() && context.places().isNew(trace.get(at)))
