@@ -104,7 +104,7 @@ final class PlantedHarms {
             controls.states(link ? Moves.SYMLINK : Moves.SQUAT, above, Kind.DIRECTORY)) {
           moves.add(state.on(above, null));
         }
-        if (link && !above.isAncestor() && !Names.varies(entry)) {
+        if (link && canBeFitted(entry, above)) {
           // The victim's directory may have a file of that name, though the fixture has none.
           Recipe holding =
               Recipe.of(Decoy.EMPTY)
@@ -137,18 +137,18 @@ final class PlantedHarms {
     for (Fired move : attack.moves()) {
       EntryName name = move.action().entry();
       Recipe.Shape shape = STEERING.get(State.of(move));
-      if (shape != null && canBeFitted(name, attack)) {
+      if (shape != null && canBeFitted(name, attack.entry())) {
         steered = steered.fitted(Paths.below(name.text(), attack.entry().text()), shape);
       }
     }
     return new State.Link(steered);
   }
 
-  /** Say whether a decoy that is planted on an attack's entry can hold a name. */
-  private static boolean canBeFitted(EntryName name, Attack attack) {
-    return !attack.entry().isAncestor()
-        && attack.entry().holds(name)
-        && !name.equals(attack.entry())
+  /** Say whether a decoy that is planted on an entry can hold a name. */
+  private static boolean canBeFitted(EntryName name, EntryName linked) {
+    return !linked.isAncestor()
+        && linked.holds(name)
+        && !name.equals(linked)
         && !Names.varies(name);
   }
 
@@ -168,7 +168,7 @@ final class PlantedHarms {
       Lookup found = call.subject();
       EntryName name = found.name();
       if (found.outside()
-          && canBeFitted(name, attack)
+          && canBeFitted(name, attack.entry())
           && seen.add(name)
           && found.kind() != controls.atStart(name)
           && recipe.fits().size() < MAX_FITS) {

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 
 /** Run a program under the interceptor, with a thread of its own that serves it until it ends. */
 public final class Supervised {
@@ -96,11 +95,9 @@ public final class Supervised {
     for (Integer next; (next = waiting.poll()) != null; ) {
       for (String thread :
           threads.contains(next) ? List.<String>of() : Fs.names("/proc/" + next + "/task")) {
-        threads.add(Integer.valueOf(thread));
-        Stream.of(Fs.text("/proc/" + next + "/task/" + thread + "/children").split(" "))
-            .filter(child -> !child.isBlank())
-            .map(Integer::valueOf)
-            .forEach(waiting::add);
+        int id = Integer.parseInt(thread);
+        threads.add(id);
+        waiting.addAll(Fs.childrenOf(id));
       }
     }
     return threads;

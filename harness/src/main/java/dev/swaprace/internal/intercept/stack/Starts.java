@@ -40,7 +40,6 @@ final class Starts {
   }
 
   private static boolean hasChild(int thread, int process) {
-    return List.of(Fs.text("/proc/" + thread + "/task/" + thread + "/children").split(" "))
-        .contains(Integer.toString(process));
+    return Fs.childrenOf(thread).contains(process);
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Make file-system calls. A method that returns a number returns the negated errno on failure. */
@@ -214,6 +215,14 @@ public final class Fs {
   public static int processOf(int thread) {
     String group = status(Integer.toString(thread), "Tgid");
     return group.isEmpty() ? thread : Integer.parseInt(group);
+  }
+
+  /** List the processes that one thread has started, and that have not been waited for. */
+  public static List<Integer> childrenOf(int thread) {
+    return Stream.of(text("/proc/" + thread + "/task/" + thread + "/children").split(" "))
+        .filter(child -> !child.isBlank())
+        .map(Integer::valueOf)
+        .toList();
   }
 
   /** Give the parent of a process, or 0 if it has gone. */

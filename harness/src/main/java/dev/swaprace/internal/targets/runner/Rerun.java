@@ -125,14 +125,13 @@ final class Rerun extends Forwarding {
 
   /** Say whether each thread of the run's own process waits with no time-out, and for no child. */
   boolean rests() {
-    String threads = "/proc/" + fork + "/task/";
     return hasFork()
-        && Fs.names(threads).stream()
+        && Fs.names("/proc/" + fork + "/task").stream()
+            .map(Integer::valueOf)
             .allMatch(
                 thread ->
-                    Activity.of(Integer.parseInt(thread), Duration.ofDays(1), Set.of())
-                            == Activity.RESTING
-                        && Fs.text(threads + thread + "/children").isBlank());
+                    Activity.of(thread, Duration.ofDays(1), Set.of()) == Activity.RESTING
+                        && Fs.childrenOf(thread).isEmpty());
   }
 
   boolean hasFork() {
