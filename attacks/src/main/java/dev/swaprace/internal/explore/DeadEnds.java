@@ -9,8 +9,10 @@ import dev.swaprace.internal.run.RunResult;
 import java.util.List;
 import java.util.Optional;
 
-/** Know which toggles can lead to no other code than earlier ones have. */
+/** Know which answers can lead to no other code than earlier ones have. */
 final class DeadEnds {
+  private record BacksOff(String line) {}
+
   private final Places places;
   private final Tried tried;
 
@@ -19,7 +21,11 @@ final class DeadEnds {
     tried = context.tried();
   }
 
-  void enter(RunResult run) {
+  void enter(RunSoFar whole) {
+    RunResult run = whole.result();
+    run.trace().stream()
+        .filter(whole::backsOff)
+        .forEach(call -> tried.add(new BacksOff(call.site().place())));
     Fired move = run.fired().get(0);
     if (run.fired().size() == 1
         && move.call() >= 0
@@ -53,7 +59,7 @@ final class DeadEnds {
   }
 
   boolean include(Candidate candidate) {
-    if (branch(candidate).filter(tried::has).isPresent()) {
+    if (branch(candidate).filter(tried::has).isPresent() || hasNothingToMatch(candidate)) {
       return true;
     }
     // Code that has found nothing may look again, and only then care what is there.
@@ -64,6 +70,18 @@ final class DeadEnds {
     return candidate.answer() == Answer.OTHER_KIND_AGAIN
         && !looksAgain
         && tried.has(toggle(candidate.call(), candidate.move()));
+  }
+
+  /**
+   * The same decoy again serves only to pass a comparison with a descriptor. Where a line makes
+   * one, a plain swap has shown it to open a decoy and back off.
+   */
+  private boolean hasNothingToMatch(Candidate candidate) {
+    return tried.goesByLine()
+        && candidate.answer() == Answer.SAME_DECOY
+        && candidate.servesFrom() >= 0
+        && places.usesThrough(candidate.move().entry(), 0).stream()
+            .noneMatch(use -> tried.has(new BacksOff(places.lineOf(use))));
   }
 
   private Object toggle(Call before, Schedule.Action move) {

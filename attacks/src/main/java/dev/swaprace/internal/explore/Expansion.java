@@ -78,7 +78,10 @@ final class Expansion {
         if (serves || run.isClean()) {
           ask(Answer.When.FIRST_MET, at, rows, found);
         }
-        if (serves && !run.memory().latest(step.entry()).isEmpty()) {
+        // Where nothing has objected to a link, no later look needs to be fooled.
+        if (serves
+            && !run.memory().latest(step.entry()).isEmpty()
+            && !(context.tried().goesByLine() && run.goesAsUsual())) {
           ask(Answer.When.SEEN_BEFORE, at, rows, found);
         }
       }

@@ -77,7 +77,7 @@ final class Frontier {
   void extend(RunResult result, List<Finding> findings) {
     RunSoFar run = new RunSoFar(context, result, result.trace(), findings);
     harms.enter(run, findings);
-    deadEnds.enter(result);
+    deadEnds.enter(run);
     List<Candidate> candidates = unplanned(expansion.of(run));
     BitSet represented = represented(candidates, result.trace(), result.fired());
     for (int index = 0; index < candidates.size(); index++) {

@@ -14,6 +14,7 @@ import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.sandbox.Territories;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
+import dev.swaprace.model.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,6 +53,7 @@ public final class Places {
   private final Territories territories;
   private final Behaviour behaviour;
   private final List<Call> clean;
+  private final boolean leavesALinkAlone;
   private final Map<Object, Integer> indexes = new HashMap<>();
   private final Set<Object> kinds = new HashSet<>();
   private final Set<Object> idleOpens;
@@ -67,6 +69,7 @@ public final class Places {
     territories = run.territories();
     behaviour = Behaviour.of(run);
     clean = run.trace();
+    leavesALinkAlone = leavesALinkAlone(clean);
     for (int index = 0; index < clean.size(); index++) {
       Call call = clean.get(index);
       indexes.put(List.of(kind(call), call.key()), index);
@@ -81,6 +84,22 @@ public final class Places {
     }
     idleOpens =
         tried.goesByLine() ? IdleOpens.in(run).map(Places::onName).collect(toSet()) : Set.of();
+  }
+
+  /** An option often decides whether a check keeps links out, and in such a run it does. */
+  private static boolean leavesALinkAlone(List<Call> calls) {
+    Map<EntryName, Boolean> followed = new HashMap<>();
+    for (Call call : calls) {
+      for (int path = 0; path < call.lookups().size(); path++) {
+        for (Step step : call.lookups().get(path).steps()) {
+          if (step.kind() == Kind.LINK) {
+            boolean follows = step.role() != Role.LEAF || call.request().follows(path);
+            followed.merge(step.entry(), follows && call.request().uses(), Boolean::logicalOr);
+          }
+        }
+      }
+    }
+    return followed.containsValue(false);
   }
 
   private static Object onName(Call call) {
@@ -260,7 +279,7 @@ public final class Places {
   private List<String> history(int index, EntryName entry) {
     List<String> facts =
         looksForLinks(index, entry)
-            .map(other -> lineOf(other) + (other < index))
+            .map(other -> lineOf(other) + (other < index) + leavesALinkAlone)
             .collect(toCollection(ArrayList::new));
     List<Call> before =
         named.getOrDefault(entry, List.of()).stream()

@@ -7,6 +7,7 @@ import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.model.Kind;
@@ -27,6 +28,7 @@ final class RunSoFar {
   private final List<Call> trace;
   private final Schedule schedule;
   private final boolean settled;
+  private final boolean asUsual;
   private final int lastMove;
   private final boolean hasCause;
   private final Set<Integer> harmful = new HashSet<>();
@@ -64,6 +66,11 @@ final class RunSoFar {
             .filter(at -> trace.get(at).request().uses() && context.places().isNew(trace.get(at)))
             .max()
             .orElse(-1);
+    asUsual =
+        result.harms().isEmpty()
+            && result.fired().stream().map(State::of).allMatch(State::isLink)
+            && trace.stream().noneMatch(call -> context.places().isNew(call) || backsOff(call))
+            && Behaviour.of(result).covers(context.places().cleanBehaviour());
     hasCause = findings.stream().anyMatch(context::isCause);
     settled =
         findings.stream().anyMatch(context::failsForCertain)
@@ -183,6 +190,11 @@ final class RunSoFar {
   /** Say whether the run fails the scenario, or did harm and went on to do all its work. */
   boolean isSettled() {
     return settled;
+  }
+
+  /** Say whether the target has passed the attacker's links, unharmed and without noticing. */
+  boolean goesAsUsual() {
+    return asUsual;
   }
 
   /** Say whether a call opened or entered a decoy, and did it no harm. */

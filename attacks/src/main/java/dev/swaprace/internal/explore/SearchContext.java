@@ -9,6 +9,7 @@ import dev.swaprace.internal.driver.Runner;
 import dev.swaprace.internal.driver.ScenarioDefinition;
 import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.finding.Identities;
+import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.options.Option;
@@ -43,6 +44,7 @@ public record SearchContext(
     Identities identities,
     Tried tried,
     Places places,
+    Judge judge,
     FindingCollector collector,
     Remarks remarks,
     Progress progress) {

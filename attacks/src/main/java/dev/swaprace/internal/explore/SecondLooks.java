@@ -27,6 +27,12 @@ final class SecondLooks {
     }
     Fired move = standing.element();
     State state = State.of(move);
+    // With no check of the content, there is nobody to fool with the real file.
+    if (state instanceof State.Change
+        && at.context().tried().goesByLine()
+        && !at.context().judge().checksContent(move, at.run().result())) {
+      return Stream.of();
+    }
     Optional<Kind> placed = at.context().moveOf(move.action()).restorableAs();
     boolean restorable =
         placed.isPresent() || (state instanceof State.Toggle && state != State.Toggle.FILLED);

@@ -80,6 +80,11 @@ public final class Judge {
         : severities.of(done, run);
   }
 
+  /** Say whether the target has a check of the content that a move has changed. */
+  public boolean checksContent(Fired change, RunResult run) {
+    return takenIn.isChecked(change, run);
+  }
+
   /** Find the flaw behind a harm that counts. */
   public Ruling rule(HarmDone done, RunResult run, Severity severity) {
     if (run.fired().isEmpty()) {

@@ -85,15 +85,7 @@ final class TakenIn {
         || !run.ending().succeeded()) {
       return false;
     }
-    EntryName entry = move.action().entry();
-    Schedule others =
-        new Schedule(
-            run.fired().stream()
-                .map(Fired::action)
-                .filter(
-                    action -> !action.entry().equals(entry) || action.move().equals(Moves.EXDEV))
-                .toList(),
-            run.schedule().additions());
+    Schedule others = others(move, run);
     Schedule without = harm == Harm.TAMPER ? whatFiresAlone(others) : others;
 
     if (done.kind().mayBeHeldBack()
@@ -111,6 +103,23 @@ final class TakenIn {
       }
     }
     return false;
+  }
+
+  /** Say whether anything checks the content that a move of a run has changed. */
+  boolean isChecked(Fired change, RunResult run) {
+    Schedule without = whatFiresAlone(others(change, run));
+    return earlier(change, run, Harm.TAMPER).stream()
+        .anyMatch(planted -> refusesEveryChange(without, planted));
+  }
+
+  private static Schedule others(Fired move, RunResult run) {
+    EntryName entry = move.action().entry();
+    return new Schedule(
+        run.fired().stream()
+            .map(Fired::action)
+            .filter(action -> !action.entry().equals(entry) || action.move().equals(Moves.EXDEV))
+            .toList(),
+        run.schedule().additions());
   }
 
   /** Name the fetch that saw the real content: the last before the change, or one after it. */

@@ -400,6 +400,15 @@ public final class Search {
     RunResult clean = baseline.clean();
     Openings openings = new Openings(clean, baseline.script().supplied().keySet());
     Identities identities = new Identities(definition, clean);
+    Judge judge =
+        new Judge(
+            new RunnerTrials(runner),
+            clean,
+            baseline.isSteady(),
+            options,
+            openings,
+            allMoves,
+            trust);
     return new SearchContext(
         definition,
         runner,
@@ -411,18 +420,9 @@ public final class Search {
         identities,
         tried,
         new Places(clean, tried, trust::trusts),
+        judge,
         new FindingCollector(
-            new Judge(
-                new RunnerTrials(runner),
-                clean,
-                baseline.isSteady(),
-                options,
-                openings,
-                allMoves,
-                trust),
-            options.failOn(),
-            new FindingDescriber(allMoves, identities),
-            said),
+            judge, options.failOn(), new FindingDescriber(allMoves, identities), said),
         said,
         progress);
   }

@@ -15,6 +15,8 @@ import dev.swaprace.internal.targets.suite.Span;
 import dev.swaprace.internal.targets.suite.TestLog;
 import dev.swaprace.model.Kind;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,16 +27,27 @@ final class Candidate {
   /** Tests that differ by less take the same time, so that chance does not choose among them. */
   private static final long QUICK_MILLIS = 250;
 
+  private static final long LONG_MILLIS = 2000;
   private static final long DEAR = 30;
   private static final int BULK_CALLS = 1000;
+
+  private static final Comparator<Candidate> BY_NAME =
+      Comparator.comparing((Candidate each) -> each.test.id())
+          .thenComparing(each -> each.episode.line())
+          .thenComparingInt(each -> each.episode.occurrence());
 
   static final Comparator<Candidate> CHEAPEST =
       Comparator.comparing(Candidate::isUnsure)
           .thenComparing(each -> each.hammers)
+          .thenComparing(Candidate::isLong)
           .thenComparingLong(Candidate::cost)
-          .thenComparing(each -> each.test.id())
-          .thenComparing(each -> each.episode.line())
-          .thenComparingInt(each -> each.episode.occurrence());
+          .thenComparing(BY_NAME);
+
+  static final Comparator<Candidate> SIMPLEST =
+      Comparator.comparing(Candidate::isUnsure)
+          .thenComparing(Candidate::isSlow)
+          .thenComparingInt(each -> each.visit.calls)
+          .thenComparing(BY_NAME);
 
   final TestCase test;
   final Episode episode;
@@ -96,12 +109,34 @@ final class Candidate {
         .collect(toSet());
   }
 
+  List<Ways.Reach> reaches(String site) {
+    Ways.Weight weight =
+        hammers ? Ways.Weight.STRESSED : isHeavy() ? Ways.Weight.HEAVY : Ways.Weight.LIGHT;
+    return visit.ways.getOrDefault(site, Map.of()).entrySet().stream()
+        .map(
+            way ->
+                new Ways.Reach(
+                    visit.leavesALinkAlone() ? way.getKey().heeded() : way.getKey(),
+                    way.getValue(),
+                    weight))
+        .toList();
+  }
+
   boolean isSlow() {
     return slowness() > 2;
   }
 
   boolean isBulk() {
     return callsOfTest >= BULK_CALLS;
+  }
+
+  private boolean isLong() {
+    return millis >= LONG_MILLIS;
+  }
+
+  /** Say whether even a short search of it takes as long as many others do together. */
+  boolean isHeavy() {
+    return isLong() || isBulk();
   }
 
   boolean isDear() {

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,7 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
   private final Options options;
   private final Workspace workspace;
   private final boolean confined;
+  private final Predicate<Set<String>> worthIt;
   private Map<String, SiteReach> clean = Map.of();
   private Visited visited = new Visited();
   private Duration usual;
@@ -82,13 +84,15 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
       ProjectCode code,
       Options options,
       Workspace workspace,
-      boolean confined) {
+      boolean confined,
+      Predicate<Set<String>> worthIt) {
     this.candidate = candidate;
     this.kept = kept;
     this.code = code;
     this.options = options;
     this.workspace = workspace;
     this.confined = confined;
+    this.worthIt = worthIt;
     usual = Duration.ofMillis(candidate.millis);
   }
 
@@ -166,6 +170,9 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
         throw new StartOver();
       }
       if (passes++ == 0) {
+        if (!run.isBoundByModes() && !worthIt.test(episode.reaches().keySet())) {
+          throw Unusable.episode(Unraced.notReached(candidate));
+        }
         longTail = isWorthSkipping(tail, run.lane()) ? tail : null;
       }
       Map<String, SiteReach> reached = new HashMap<>(episode.reaches());

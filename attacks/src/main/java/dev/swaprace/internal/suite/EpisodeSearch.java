@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -234,7 +235,7 @@ final class EpisodeSearch implements AutoCloseable {
     KeptRunners.Kept kept = runnerFor(next.test);
     next.read.add(kept.inputs);
     boolean wasFresh = kept.runner.isFresh();
-    Result result = attempt(next, kept, chosen, search);
+    Result result = attempt(next, kept, chosen, any -> true, search);
     boolean lacksSites =
         result.end() == End.WHOLE && !result.seen().containsAll(next.visit.ways.keySet());
     boolean lacksThreads = kept.runner.leavesThreadsBehind();
@@ -247,11 +248,13 @@ final class EpisodeSearch implements AutoCloseable {
       kept.runner.close();
       next.runs.clear();
       next.runsToExit |= lacksThreads;
-      Result again = attempt(next, kept, chosen, search);
-      return result.end() == End.WHOLE
-              && !(again.end() == End.WHOLE && again.seen().containsAll(result.seen()))
-          ? result
-          : again;
+      if (result.end() != End.WHOLE) {
+        return attempt(next, kept, chosen, any -> true, search);
+      }
+      Predicate<Set<String>> showsMore =
+          sites -> sites.containsAll(result.seen()) && !result.seen().containsAll(sites);
+      Result again = attempt(next, kept, chosen, showsMore, search);
+      return again.end() == End.WHOLE && showsMore.test(again.seen()) ? again : result;
     }
     return result;
   }
@@ -260,12 +263,14 @@ final class EpisodeSearch implements AutoCloseable {
     return runners.of(test, inBuildsTmp.contains(test.id()));
   }
 
+  /** Take a test of whether a clean run's sites are worth the search. */
   private Result attempt(
       Candidate next,
       KeptRunners.Kept kept,
       Options chosen,
+      Predicate<Set<String>> worthIt,
       Function<ScenarioDefinition, ScenarioReport> search) {
-    EpisodePlayer own = new EpisodePlayer(next, kept, code, options, workspace, confined);
+    EpisodePlayer own = new EpisodePlayer(next, kept, code, options, workspace, confined, worthIt);
     player = own;
     // The name is part of each id, which must not depend on the test that was chosen.
     ScenarioDefinition definition =

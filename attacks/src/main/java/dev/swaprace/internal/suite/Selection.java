@@ -19,7 +19,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,8 +42,6 @@ final class Selection {
   private static final int TRIES = 3;
   private static final int TRIES_FOR_A_LINE = 8;
   private static final int DEARER = 3;
-  private static final int DEEPER = 2;
-  private static final int IN_A_DIRECTORY = 2;
 
   /** Name the rounds of a suite's search. Each ends before the next begins. */
   enum Round {
@@ -63,6 +60,10 @@ final class Selection {
     final Round round;
     final Set<String> sites = new LinkedHashSet<>();
     final Set<Candidate> candidates = new LinkedHashSet<>();
+
+    /** Those that together make it needless, unless one of them cannot be met. */
+    final Set<Need> standIns = new LinkedHashSet<>();
+
     int tries;
 
     /** What became of the site that has met it. */
@@ -72,6 +73,8 @@ final class Selection {
       this.round = round;
     }
   }
+
+  private record WayTo(String place, Way way) {}
 
   /** Say why a test is not used. */
   private record Unfit(Suite.State state, boolean isListed, String reason) {
@@ -89,8 +92,7 @@ final class Selection {
   private final SuiteMemory memory;
   private final Map<Round, Map<Object, Need>> needs = new EnumMap<>(Round.class);
   private final Map<String, Set<Need>> waysOfSite = new HashMap<>();
-  private final Map<Object, IntSummaryStatistics> depths = new HashMap<>();
-  private final Map<Object, Way> calmWays = new HashMap<>();
+  private final Map<String, Ways> waysOfLine = new HashMap<>();
   private final Set<Candidate> started = new HashSet<>();
   private final Set<String> linesTried = new HashSet<>();
   private final Map<Candidate, Set<Need>> serves = new HashMap<>();
@@ -119,38 +121,35 @@ final class Selection {
       log.visits.keySet().forEach(episode -> all.add(new Candidate(test, episode, log)));
     }
     all.sort(Candidate.CHEAPEST);
-    all.stream()
-        .filter(candidate -> !setAside.containsKey(candidate.test.name()))
-        .forEach(this::measure);
+    learnWays(all, wanted);
     all.forEach(candidate -> exposed.addAll(candidate.visit.exposed));
     for (Candidate candidate : all) {
-      candidate.visit.ways.keySet().stream().filter(wanted).forEach(site -> offer(candidate, site));
+      sitesOf(candidate, wanted).forEach(site -> offer(candidate, site));
     }
+    linkStandIns();
   }
 
-  private void measure(Candidate candidate) {
-    candidate.visit.ways.forEach(
-        (site, ways) ->
-            ways.forEach(
-                (way, depth) -> {
-                  String place = siteOf(site).place();
-                  if (!candidate.hammers) {
-                    calmWays.putIfAbsent(List.of(place, way.underStress()), way);
-                  }
-                  Stream.of(List.of(place, way), List.of(place, way.guards()))
-                      .map(key -> depths.computeIfAbsent(key, unused -> new IntSummaryStatistics()))
-                      // A bulk test would take the whole budget for one more directory on the path.
-                      .filter(lighter -> !candidate.isBulk() || lighter.getMax() < IN_A_DIRECTORY)
-                      .forEach(all -> all.accept(depth));
-                }));
+  /** A look that guards nothing is not worth the runs of a heavy test. */
+  private Stream<String> sitesOf(Candidate candidate, Predicate<String> wanted) {
+    return candidate.visit.ways.keySet().stream()
+        .filter(wanted)
+        .filter(site -> survey.needsRacing(site) || !candidate.isHeavy() || !memory.goesByLine());
   }
 
-  /** Only a path with directories on it shows whether a line lets those be swapped. */
-  private void offerIfDeep(Candidate candidate, String site, int depth, Round round, Object key) {
-    IntSummaryStatistics all = requireNonNull(depths.get(key));
-    if (depth >= Math.min(all.getMax(), all.getMin() + DEEPER)) {
-      offer(candidate, site, round, key);
+  /** The order goes by little that a clock says, so that a second run needs the same ways. */
+  private void learnWays(List<Candidate> all, Predicate<String> wanted) {
+    Map<String, List<Ways.Reach>> reaches = new HashMap<>();
+    for (Candidate candidate : all.stream().sorted(Candidate.SIMPLEST).toList()) {
+      if (!setAside.containsKey(candidate.test.name())) {
+        sitesOf(candidate, wanted)
+            .forEach(
+                site ->
+                    reaches
+                        .computeIfAbsent(siteOf(site).place(), unused -> new ArrayList<>())
+                        .addAll(candidate.reaches(site)));
+      }
     }
+    reaches.forEach((place, each) -> waysOfLine.put(place, new Ways(each)));
   }
 
   private void offer(Candidate candidate, String site) {
@@ -165,20 +164,33 @@ final class Selection {
     if (setAside.containsKey(candidate.test.name())) {
       return;
     }
-    requireNonNull(candidate.visit.ways.get(site))
+    Ways ways = requireNonNull(waysOfLine.get(place));
+    for (Ways.Reach reach : candidate.reaches(site)) {
+      Way way = reach.way();
+      WayTo key = new WayTo(place, way);
+      waysOfSite
+          .computeIfAbsent(site, unused -> new LinkedHashSet<>())
+          .add(needOf(site, Round.WAYS, key));
+      if (reach.depth() >= ways.depthFor(way)) {
+        offer(candidate, site, Round.WAYS, key);
+      }
+      if (needsRacing
+          && canMeet(candidate, site)
+          && ways.standInsOf(way).isEmpty()
+          && reach.depth() >= ways.depthFor(way.guards())) {
+        offer(candidate, site, Round.FIRST_SWAPS, List.of(place, way.guards()));
+      }
+    }
+  }
+
+  private void linkStandIns() {
+    needs(Round.WAYS)
         .forEach(
-            (seen, depth) -> {
-              Way way =
-                  candidate.hammers
-                      ? calmWays.getOrDefault(List.of(place, seen.underStress()), seen)
-                      : seen;
-              Need need = needOf(site, Round.WAYS, List.of(place, way));
-              waysOfSite.computeIfAbsent(site, unused -> new LinkedHashSet<>()).add(need);
-              offerIfDeep(candidate, site, depth, Round.WAYS, List.of(place, way));
-              if (needsRacing && canMeet(candidate, site)) {
-                offerIfDeep(
-                    candidate, site, depth, Round.FIRST_SWAPS, List.of(place, way.guards()));
-              }
+            (key, need) -> {
+              WayTo to = (WayTo) key;
+              requireNonNull(waysOfLine.get(to.place())).standInsOf(to.way()).stream()
+                  .map(way -> requireNonNull(needs(Round.WAYS).get(new WayTo(to.place(), way))))
+                  .forEach(need.standIns::add);
             });
   }
 
@@ -291,14 +303,7 @@ final class Selection {
             .flatMap(round -> round.values().stream())
             .filter(this::counts)
             .toList();
-    List<Need> open =
-        all.stream()
-            .filter(
-                need ->
-                    need.met == null
-                        && need.candidates.stream()
-                            .anyMatch(each -> unfinished.contains(each) || mayTry(need, each)))
-            .toList();
+    List<Need> open = all.stream().filter(need -> need.met == null && mayBeMet(need)).toList();
     Set<String> busy =
         open.stream().map(need -> lineOf(need.sites.iterator().next())).collect(toSet());
     return new Progress.Lines(
@@ -329,7 +334,19 @@ final class Selection {
   private boolean counts(Need need) {
     Site site = siteOf(need.sites.iterator().next());
     return need.round == Round.LINES
-        || (!memory.hasRace(site) && (need.round != Round.CALLERS || memory.isLeftToCaller(site)));
+        || (!memory.hasRace(site)
+            && (need.round != Round.CALLERS || memory.isLeftToCaller(site))
+            && !isStoodFor(need));
+  }
+
+  private boolean isStoodFor(Need need) {
+    return !need.standIns.isEmpty()
+        && need.standIns.stream().allMatch(other -> other.met != null || mayBeMet(other));
+  }
+
+  private boolean mayBeMet(Need need) {
+    return need.candidates.stream()
+        .anyMatch(each -> unfinished.contains(each) || mayTry(need, each));
   }
 
   private boolean isOpen(Need need) {
@@ -439,8 +456,9 @@ final class Selection {
   }
 
   private boolean reachesInItsWay(Candidate candidate, String site, Need need) {
-    return candidate.visit.ways.getOrDefault(site, Map.of()).keySet().stream()
-        .anyMatch(way -> need.equals(needs(Round.WAYS).get(List.of(siteOf(site).place(), way))));
+    return candidate.reaches(site).stream()
+        .map(Ways.Reach::way)
+        .anyMatch(way -> need.equals(needs(Round.WAYS).get(new WayTo(siteOf(site).place(), way))));
   }
 
   private void enterFirstSwaps(Candidate candidate, EpisodeSearch.Result result) {
@@ -498,7 +516,14 @@ final class Selection {
     if (memory.hasRace(siteOf(site))) {
       return Optional.ofNullable(needs(Round.LINES).get(lineOf(site))).map(line -> line.met);
     }
-    Set<Need> ways = waysOfSite.getOrDefault(site, Set.of());
+    List<Need> ways =
+        waysOfSite.getOrDefault(site, Set.of()).stream()
+            .flatMap(
+                way ->
+                    way.met == null && !way.standIns.isEmpty()
+                        ? way.standIns.stream()
+                        : Stream.of(way))
+            .toList();
     return needsOwnSearch(site) || ways.stream().anyMatch(need -> need.met == null)
         ? Optional.empty()
         : ways.stream()

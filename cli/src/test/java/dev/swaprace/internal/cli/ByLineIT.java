@@ -203,4 +203,50 @@ class ByLineIT {
     assertThat(result.exit()).isEqualTo(1);
     assertThat(result.scenario().schedules()).isEqualTo(2);
   }
+
+  /** Both tests reach the line through the same callers, and the simpler one follows links. */
+  @Test
+  void aCheckThatOnlyAnOptionMakesAGuardIsRacedWhereATestShowsThat() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def total(paths, follow):
+                return sum(len(open(p).read()) for p in paths if not os.path.islink(p) or follow)
+            """,
+            """
+            import lib
+            def test_a(tmp_path):
+                (tmp_path / "f").write_text("old")
+                lib.total([tmp_path / "f"], True)
+            def test_b(tmp_path):
+                (tmp_path / "f").write_text("old")
+                (tmp_path / "g").symlink_to(tmp_path / "f")
+                lib.total([tmp_path / "f", tmp_path / "g"], False)
+            """,
+            "--follows-links",
+            "**");
+
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.out()).contains("a guard is defeated");
+  }
+
+  @Test
+  void aFileThatIsReadTwiceAndNeverCheckedIsNotPutBack() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def a(p):
+                for _ in range(3):
+                    open(p).read()
+                    os.stat(p)
+            """,
+            List.of("a"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.exit()).isZero();
+    assertThat(result.scenario().schedules()).isLessThan(30);
+  }
 }

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** An attack does not wait for the rest of a test that has gone on to other things. */
 @Tag("slow")
@@ -47,5 +49,49 @@ class LongTestsIT {
 
     assertThat(result.scenario().reasons()).isEmpty();
     assertThat(result.out()).contains("a guard is defeated");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"os.stat(path), false", "os.unlink(path), true"})
+  void aLongTestIsRacedForAnotherWayOnlyIfThatCanOpenAWindow(String first, boolean raced)
+      throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            def save(path):
+                open(path, "w").close()
+            def renew(path):
+                drop(path)
+                save(path)
+            def drop(path):
+                %s
+            """
+                .formatted(first))
+        .file(
+            "test_store.py",
+            """
+            import os, store, time
+            def test_quick(tmp_path):
+                (tmp_path / "f").touch()
+                store.save(tmp_path / "f")
+                (tmp_path / "f").touch()
+                store.drop(tmp_path / "f")
+                (tmp_path / "h").touch()
+                store.save(tmp_path / "g")
+            def test_long(tmp_path):
+                if "SWAPRACE_TEST_SCRATCH" not in os.environ:
+                    time.sleep(2)
+                (tmp_path / "f").touch()
+                store.renew(tmp_path / "f")
+            """);
+
+    User.Result result = project.test("--follows-links", "**").expect(raced ? 1 : 0);
+
+    assertThat(result.scenario().coverage().suite().episodes().toString().contains("test_long"))
+        .isEqualTo(raced);
   }
 }

@@ -34,9 +34,13 @@ public final class EntryStates {
           default -> new byte[0];
         };
     return of(
-        stat.kind(),
-        stat.mode(),
-        content.length > MAX_TEXT ? content : Bytes.encode(layout.scrub(Bytes.decode(content))));
+        stat.kind(), stat.mode(), content.length > MAX_TEXT ? content : scrubbed(content, layout));
+  }
+
+  private static byte[] scrubbed(byte[] content, Layout layout) {
+    String text = Bytes.decode(content);
+    String scrubbed = layout.scrub(text);
+    return scrubbed.equals(text) ? content : Bytes.encode(scrubbed);
   }
 
   /** Give the kind, and a checksum of the mode and the content. */

@@ -130,9 +130,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (tail.isSkipped()) {
       return Ending.exited(0, 0, "");
     }
-    if (end.status() == Ending.Status.TIMED_OUT) {
-      polling.timedOut();
-    }
+    polling.ended(end.status() == Ending.Status.TIMED_OUT);
     return polling.isStuck() ? Ending.timedOut("waited without end", "") : end;
   }
 
@@ -143,7 +141,7 @@ public final class EpisodeRun extends Forwarding implements Target {
 
   @Override
   public boolean exhausted() {
-    return tail.isSkipped() || polling.isStuck() || super.exhausted();
+    return tail.isSkipped() || polling.findsItStuck() || super.exhausted();
   }
 
   /** The lines that a failure came through are no part of a message. */
@@ -238,6 +236,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       tail.episodeCalledFrom(maker.test());
       begin(seen, thread);
     }
+    polling.wasAttacked(maker.site());
     lines.add(episodes.line());
     maker.site().frames().stream()
         .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)

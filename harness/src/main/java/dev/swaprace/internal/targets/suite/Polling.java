@@ -1,6 +1,7 @@
 package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.text.Recent;
 import java.util.HashSet;
@@ -26,19 +27,24 @@ public final class Polling {
   /** If so, something that cannot be seen wakes the test, as a native library's thread may. */
   private volatile boolean stoodStillInCleanRun;
 
+  private final Silences silences = new Silences(System::nanoTime);
+
   /** Follow one run of the test. */
   final class Watch {
     private final Map<Request, Integer> counts = new Recent<>();
     private final Set<String> lines = new HashSet<>();
     private final boolean clean;
+    private final Silences.Watch silence;
     private volatile boolean stuck;
 
     Watch(boolean clean) {
       this.clean = clean;
+      silence = silences.new Watch(clean);
     }
 
     /** Take each call, given whether all of the run's moves have been made. */
     void saw(Request request, SiteSource source, boolean movesAreMade) {
+      silence.heard();
       int count = counts.merge(request, 1, Integer::sum);
       Object kind = List.of(request.operation(), request.flags());
       if (clean) {
@@ -62,12 +68,29 @@ public final class Polling {
       }
     }
 
+    /** Learn that the latest call is one of those under attack. */
+    void wasAttacked(Site site) {
+      silence.wasFrom(site.stack());
+    }
+
+    /** Say whether the run, which is under way, is to be ended. */
+    boolean findsItStuck() {
+      if (silence.isForGood()) {
+        stuck = true;
+      }
+      return stuck;
+    }
+
     boolean isStuck() {
       return stuck;
     }
 
-    void timedOut() {
-      endless.addAll(lines);
+    void ended(boolean timedOut) {
+      silence.heard();
+      if (timedOut) {
+        endless.addAll(lines);
+        silence.timedOut();
+      }
     }
   }
 }

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -50,7 +49,32 @@ public final class TestLog {
     private final Map<String, Set<String>> guards = new HashMap<>();
     private final Map<String, String> listings = new HashMap<>();
     private final Map<String, String> firstReads = new HashMap<>();
-    private final Map<String, String> previous = new HashMap<>();
+    private final Map<String, Way.Before> previous = new HashMap<>();
+
+    private final Set<String> linksMet = new HashSet<>();
+    private final Set<String> linksFollowed = new HashSet<>();
+
+    /**
+     * Say whether it met a link, and opened or changed nothing through it. An option often decides
+     * whether a check keeps links out, and in such an episode it does.
+     */
+    public boolean leavesALinkAlone() {
+      return !linksFollowed.containsAll(linksMet);
+    }
+
+    private void noteLinks(Sighting call) {
+      for (int index = 0; index < call.paths().size(); index++) {
+        String path = call.paths().get(index);
+        if (call.kinds().get(index) == Kind.LINK) {
+          linksMet.add(path);
+        }
+        if (call.request().uses()) {
+          Paths.upFrom(call.request().follows(index) ? path : Paths.parent(path))
+              .filter(linksMet::contains)
+              .forEach(linksFollowed::add);
+        }
+      }
+    }
 
     /** Give the way of the next call, and remember that call for those after it. */
     private Way wayOf(Sighting call, Site site, boolean own) {
@@ -61,7 +85,10 @@ public final class TestLog {
       call.paths().stream()
           .flatMap(Paths::upFrom)
           .forEach(at -> lines.addAll(guards.getOrDefault(at, Set.of())));
-      String before = previous.put(path, request.verb());
+      Way.Before before = previous.getOrDefault(path, Way.Before.NOTHING);
+      previous.put(
+          path,
+          new Way.Before(request.verb(), request.destructive() || !request.follows(call.last())));
       // A listing shows which of its names are links.
       Optional.ofNullable(listings.get(Paths.parent(path))).ifPresent(lines::add);
       boolean reads = request.opens() && !request.destructive() && kind == Kind.FILE;
@@ -75,10 +102,13 @@ public final class TestLog {
       } else if (request.looksForLink()) {
         guards.computeIfAbsent(path, unused -> new HashSet<>()).add(site.place());
       }
-      // Any other look guards nothing, so one caller of it will do.
-      return request.checks() && !request.looksForLink()
-          ? new Way(request.verb(), "", "", Set.of(), own)
-          : new Way(Site.call(request), kind.name(), Objects.toString(before, ""), lines, own);
+      if (!request.checks()) {
+        return new Way(Site.call(request), kind.name(), before, lines, own);
+      }
+      // A look does no harm, so its guards count at the use. And only one for a link guards any.
+      return request.looksForLink()
+          ? new Way(Site.call(request), kind.name(), before, Set.of(), own)
+          : Way.plain(request.verb(), own);
     }
 
     private void reach(String site, Way way, int depth) {
@@ -151,6 +181,7 @@ public final class TestLog {
       visit.made.add(path);
     }
     boolean own = visit.made.contains(top == null ? path : top);
+    visit.noteLinks(call);
     Way way = visit.wayOf(call, maker.site(), own);
     // A mere look at a fixture gives no reason to copy it.
     if (uses || call.temporary() >= 0) {
@@ -163,7 +194,7 @@ public final class TestLog {
     if (guard != null) {
       guards.accept(guard);
       if (!visit.ways.containsKey(guard)) {
-        visit.reach(guard, new Way("", "", "", Set.of(), own), 0);
+        visit.reach(guard, Way.plain("", own), 0);
       }
     } else if (call.request().looksForLink()) {
       visit.linkChecks.put(path, site);

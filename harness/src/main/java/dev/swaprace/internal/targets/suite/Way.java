@@ -1,19 +1,36 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Set;
 
 /**
  * Say how a test reaches a line. Callers that reach it in the same way stand for each other.
  *
  * @param found what lay at the call's path, or nothing
- * @param before the call that came just before it on the same path, or nothing
+ * @param before the call that came just before it on the same path
  * @param guards the lines that have looked for a link on its path or listed its directory, and one
  *     whose read of the file it repeats
  * @param own whether it works on a temp file that its episode has made
  */
-public record Way(String call, String found, String before, Set<String> guards, boolean own) {
-  /** Leave out what is chance in a stress test, where other threads work on the same path. */
-  public Way underStress() {
-    return new Way(call, "", "", guards, own);
+public record Way(String call, String found, Before before, Set<String> guards, boolean own) {
+  /**
+   * Name a call.
+   *
+   * @param stopsLinks whether it may refuse or remove a link that was there from the start
+   */
+  public record Before(String verb, boolean stopsLinks) {
+    public static final Before NOTHING = new Before("", false);
+  }
+
+  /** Give the same way with its guards in earnest, which then count as other guards. */
+  public Way heeded() {
+    return new Way(
+        call, found, before, guards.stream().map(line -> line + " heeded").collect(toSet()), own);
+  }
+
+  /** Describe a call whose surroundings do not matter. */
+  static Way plain(String call, boolean own) {
+    return new Way(call, "", Before.NOTHING, Set.of(), own);
   }
 }

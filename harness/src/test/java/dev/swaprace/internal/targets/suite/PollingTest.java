@@ -37,7 +37,7 @@ class PollingTest {
   void onlyALineThatHasOutlastedTheTimeOutIsCutShort() {
     Polling.Watch first = run(false, 100, 5, true);
     assertThat(first.isStuck()).isFalse();
-    first.timedOut();
+    first.ended(true);
 
     assertThat(run(false, 20, 5, true).isStuck()).isTrue();
     assertThat(run(false, 20, 9, true).isStuck()).isFalse();
@@ -47,7 +47,7 @@ class PollingTest {
   @Test
   void aWaitNoLongerThanACleanRunsGoesOn() {
     run(true, 50, 5, true);
-    run(false, 100, 5, true).timedOut();
+    run(false, 100, 5, true).ended(true);
     assertThat(run(false, 50, 5, true).isStuck()).isFalse();
   }
 
@@ -55,7 +55,7 @@ class PollingTest {
   void aLoopThatGaveUpIsNotToBlameForALaterHang() {
     Polling.Watch first = run(false, 100, 5, true);
     first.saw(mkdir("fallback"), () -> new Site("", List.of()), true);
-    first.timedOut();
+    first.ended(true);
     assertThat(run(false, 100, 5, true).isStuck()).isFalse();
   }
 
