@@ -48,12 +48,8 @@ public final class KeptRuns {
       return sample(attack, asked.merge(attack, 1, Integer::sum), maker);
     }
 
-    /** Give the first sample, whoever has had it. */
-    RunResult any(Object attack, Supplier<RunResult> maker) {
-      return sample(attack, 1, maker);
-    }
-
-    private RunResult sample(Object attack, int number, Supplier<RunResult> maker) {
+    /** Give the sample with a number, from 1, whoever has had it. */
+    RunResult sample(Object attack, int number, Supplier<RunResult> maker) {
       Object key = List.of(attack, number);
       return Objects.requireNonNullElseGet(
           runs.get(key),

@@ -181,12 +181,12 @@ public final class Runner implements AutoCloseable {
     return run(0, plan(schedule, purpose, false), budget);
   }
 
-  /** Run an attack, unless a run of it is kept. */
-  RunResult runUnlessKept(Schedule schedule) {
+  /** Run an attack, unless so many runs of it are kept. */
+  RunResult runUnlessKept(Schedule schedule, int number) {
     Plan plan = plan(schedule, Plan.Purpose.ATTACK, false);
     return kept == null
         ? run(0, plan, budget)
-        : kept.any(keyOf(plan), () -> run(0, plan, budget, new Script()));
+        : kept.sample(keyOf(plan), number, () -> run(0, plan, budget, new Script()));
   }
 
   /** Go back to the end of the clean runs, with a new budget. The runs since then stay kept. */

@@ -17,8 +17,8 @@ public final class RunnerTrials implements Trials {
   }
 
   @Override
-  public RunResult run(Schedule schedule) {
-    return runner.runUnlessKept(schedule);
+  public RunResult run(Schedule schedule, int number) {
+    return runner.runUnlessKept(schedule, number);
   }
 
   @Override

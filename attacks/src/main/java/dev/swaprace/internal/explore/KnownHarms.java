@@ -220,29 +220,18 @@ final class KnownHarms {
 
   /**
    * A fallback within one line, such as a library's, can show no other cause if that line has a
-   * race, or follows a link that is planted on the same entry. If it follows one on a directory
-   * above, its longer ways are not worth their number.
+   * race, or follows a link that is planted on the same entry.
    */
   private boolean isSettledOnItsLine(Candidate candidate) {
     Site site = candidate.call().site();
     Schedule.Action move = candidate.move();
-    if (tried.harmAt(new SuiteMemory.Raced(site.place())).isPresent()) {
-      return true;
-    }
-    EntryName entry = move.entry();
-    return site.hasLine()
-        && ((State.of(move).isLink() && followsPlanted(site.place(), entry))
-            || (candidate.tier() == Candidate.Tier.DEEP
-                && entry.isInside()
-                && Stream.iterate(entry.parent(), EntryName::isInside, EntryName::parent)
-                    .anyMatch(above -> followsPlanted(site.place(), above))));
-  }
-
-  private boolean followsPlanted(String line, EntryName entry) {
-    return places.usesThrough(entry, 0).stream()
-        .filter(use -> places.lineOf(use).equals(line))
-        .flatMap(use -> at(use, entry).stream())
-        .anyMatch(known -> known.cause() != null && known.planted());
+    return tried.harmAt(new SuiteMemory.Raced(site.place())).isPresent()
+        || (site.hasLine()
+            && State.of(move).isLink()
+            && places.usesThrough(move.entry(), 0).stream()
+                .filter(use -> places.lineOf(use).equals(site.place()))
+                .flatMap(use -> at(use, move.entry()).stream())
+                .anyMatch(known -> known.cause() != null && known.planted()));
   }
 
   /**

@@ -289,10 +289,13 @@ public final class Places {
     if (clean.get(index).fetches() || clean.get(index).publishes()) {
       List<Call> reads = before.stream().filter(Call::fetches).limit(MAX_READS).toList();
       if (!reads.isEmpty()) {
-        facts.add(reads.get(0).site().place() + " " + reads.size());
+        facts.add(reads.get(0).site().placeBefore(clean.get(index).site()) + " " + reads.size());
       }
     }
-    facts.add(before.isEmpty() ? "" : before.get(before.size() - 1).verb());
+    // Whatever does not follow a link may have refused or removed a planted one.
+    boolean stopsLinks =
+        before.stream().anyMatch(call -> !call.request().follows(call.lookups().size() - 1));
+    facts.add(before.isEmpty() ? "" : before.get(before.size() - 1).verb() + stopsLinks);
     return facts;
   }
 

@@ -23,7 +23,7 @@ import java.util.Optional;
  */
 final class Controls {
   private static final int MAX_REMEMBERED = 2048;
-  static final int MAX_TRIES = 3;
+  private static final int MAX_TRIES = 3;
 
   private final Trials trials;
   private final RunResult clean;
@@ -61,8 +61,8 @@ final class Controls {
         key(schedule),
         unused -> {
           RunResult run = trials.run(schedule);
-          for (int tries = 1; tries < MAX_TRIES && !isSure(run); tries++) {
-            run = trials.run(schedule);
+          for (int number = 2; number <= MAX_TRIES && !isSure(run); number++) {
+            run = trials.run(schedule, number);
           }
           return effects(run);
         });
@@ -73,9 +73,15 @@ final class Controls {
     return steady || !run.harms().isEmpty();
   }
 
-  /** Make a run once more. Each number gives a run of its own. */
+  /** Say how many runs in a row must show a difference before it is no chance. */
+  int samples() {
+    return steady ? MAX_TRIES : 2 * MAX_TRIES;
+  }
+
+  /** Make a run once more. Each number, from 2, gives a run of its own. */
   Effects repeat(Schedule schedule, int number) {
-    return known.computeIfAbsent(key(schedule) + number, unused -> effects(trials.run(schedule)));
+    return known.computeIfAbsent(
+        key(schedule) + number, unused -> effects(trials.run(schedule, number)));
   }
 
   /** Add a move to others, and give what came of it if it could be made. */

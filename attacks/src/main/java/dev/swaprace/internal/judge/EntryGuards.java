@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EntryGuards {
   private static final int MAX_LOOKS = 4;
+  private static final Object FAILURE = "failure";
   private static final Set<String> COMPARED =
       Set.of(Moves.SYMLINK, Moves.SQUAT, Moves.HARDLINK, Moves.FIFO);
 
@@ -158,9 +159,7 @@ final class EntryGuards {
   private Optional<Effects> keptOut(Attack attack, Schedule context, Pair pair) {
     return controls
         .of(context, pair.move())
-        .filter(hostile -> !hostile.getsThrough(pair.move().entry(), attack.done()))
-        // A move that only opens the way for another has got through if that one does its harm.
-        .filter(hostile -> !hostile.repeats(attack.done()))
+        .filter(hostile -> stopsShort(hostile, attack, pair))
         .filter(
             hostile ->
                 controls
@@ -169,26 +168,40 @@ final class EntryGuards {
                     // two apart.
                     .filter(real -> Collections.disjoint(hostile.unfit(), real.fired()))
                     .filter(real -> !hostile.onlyStumbles(pair.move().entry(), real))
-                    .filter(real -> differ(context, pair, attack.harm(), hostile, real))
+                    .filter(real -> alwaysDiffer(attack, context, pair, hostile, real))
                     .isPresent())
         .filter(hostile -> !lacksNeighbour(attack, context, pair));
   }
 
-  /** Another thread may get further in one run than in the next, and that is no refusal. */
-  private boolean alwaysLeavesOut(Set<Integer> lines, Schedule context, Pair pair) {
-    for (int number = 1; number < Controls.MAX_TRIES && !lines.isEmpty(); number++) {
-      lines.retainAll(
-          controls
-              .repeat(context.then(pair.move()), number)
-              .leavesOut(controls.repeat(context.then(pair.real()), number)));
-    }
-    return !lines.isEmpty();
+  /** A move that only opens the way for another has got through if that one does its harm. */
+  private static boolean stopsShort(Effects hostile, Attack attack, Pair pair) {
+    return !hostile.getsThrough(pair.move().entry(), attack.done())
+        && !hostile.repeats(attack.done());
   }
 
-  private boolean differ(Schedule context, Pair pair, Harm harm, Effects hostile, Effects real) {
-    Schedule.Action move = pair.move();
+  /** Another thread may get further in one run than in the next, and that is no refusal. */
+  private boolean alwaysDiffer(
+      Attack attack, Schedule context, Pair pair, Effects hostile, Effects real) {
+    Set<Object> signs = signsOfRefusal(pair.move(), attack.harm(), hostile, real);
+    for (int number = 2; number <= controls.samples() && !signs.isEmpty(); number++) {
+      Effects again = controls.repeat(context.then(pair.move()), number);
+      Effects other = controls.repeat(context.then(pair.real()), number);
+      if (again.fired().contains(pair.move()) && other.fired().contains(pair.real())) {
+        signs.retainAll(
+            stopsShort(again, attack, pair)
+                ? signsOfRefusal(pair.move(), attack.harm(), again, other)
+                : Set.of());
+      }
+    }
+    return !signs.isEmpty();
+  }
+
+  /** List what shows that a run has kept a move out: harms that it spared, or lines it left out. */
+  private static Set<Object> signsOfRefusal(
+      Schedule.Action move, Harm harm, Effects hostile, Effects real) {
+    Set<Object> signs = new HashSet<>();
     if (!move.move().equals(Moves.SYMLINK) && !hostile.harms(move.entry()).isEmpty()) {
-      return false;
+      return signs;
     }
     Set<Harm> through = hostile.redirected(move.entry());
     Set<Harm> spared = new HashSet<>(real.harms(move.entry()));
@@ -202,13 +215,20 @@ final class EntryGuards {
             && (spared.contains(Harm.DELETE)
                 || (real.cleared().contains(move.entry()) && Set.of(Harm.READ).equals(spared)));
     if (clearsBoth && !spared.contains(harm)) {
-      return false;
+      return signs;
     }
     if (through.isEmpty() && spared.isEmpty()) {
-      return hostile.failsUnlike(real) || alwaysLeavesOut(hostile.leavesOut(real), context, pair);
+      signs.addAll(hostile.leavesOut(real));
+      if (hostile.failsUnlike(real)) {
+        signs.add(FAILURE);
+      }
+      return signs;
     }
     spared.removeAll(through);
     // A link through which something else was changed has not been kept out.
-    return spared.contains(harm) || (!spared.isEmpty() && Set.of(Harm.READ).containsAll(through));
+    if (spared.contains(harm) || Set.of(Harm.READ).containsAll(through)) {
+      signs.addAll(spared);
+    }
+    return signs;
   }
 }

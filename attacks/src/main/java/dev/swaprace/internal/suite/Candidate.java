@@ -135,7 +135,7 @@ final class Candidate {
   }
 
   /** Say whether even a short search of it takes as long as many others do together. */
-  boolean isHeavy() {
+  private boolean isHeavy() {
     return isLong() || isBulk();
   }
 
@@ -160,6 +160,10 @@ final class Candidate {
   }
 
   Example.Test shown() {
+    return shown(test, episode);
+  }
+
+  static Example.Test shown(TestCase test, Episode episode) {
     return new Example.Test(test.name(), test.id(), episode.line(), episode.occurrence());
   }
 }

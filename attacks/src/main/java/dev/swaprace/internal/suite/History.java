@@ -2,7 +2,10 @@ package dev.swaprace.internal.suite;
 
 import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Inputs;
+import dev.swaprace.internal.targets.runner.TestCase;
+import dev.swaprace.internal.targets.suite.Survey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -12,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,23 +43,36 @@ public final class History {
     this.store = store;
   }
 
+  /** Take the searches that still hold. */
+  interface Taker {
+    /** Take one of an episode that has made the same calls again. */
+    void take(Candidate candidate, EpisodeSearch.Result result);
+
+    /** Take one of an episode that has not, although nothing that its test reads has changed. */
+    void take(TestCase test, HistoryFile.Proof proof, EpisodeSearch.Result result);
+  }
+
   /** Hand each earlier search that still holds to a taker, in the order in which they were made. */
   synchronized void reuse(
-      Collection<Candidate> candidates,
-      SuiteMemory memory,
-      BiConsumer<Candidate, EpisodeSearch.Result> taker) {
+      Survey survey, Collection<Candidate> candidates, SuiteMemory memory, Taker taker) {
     if (earlier.searches().isEmpty()) {
       return;
     }
     Map<String, Candidate> byKey = new HashMap<>();
     candidates.forEach(candidate -> byKey.put(keys.of(candidate), candidate));
+    Map<String, TestCase> tests = new HashMap<>();
+    survey.tests().stream()
+        .filter(test -> survey.log(test).outcomes.equals(Set.of(TestCase.Outcome.PASSED)))
+        .forEach(test -> tests.put(keys.of(test), test));
     Map<Integer, Boolean> unchanged = new HashMap<>();
     Map<Integer, SuiteMemory.Turn> reused = new HashMap<>();
     for (int index = 0; index < earlier.searches().size(); index++) {
       HistoryFile.Search search = earlier.searches().get(index);
-      Candidate candidate = byKey.get(search.key());
+      HistoryFile.Proof proof = search.proof();
+      TestCase test = tests.get(proof.test());
       BitSet inputs = HistoryFile.bits(search.inputs());
-      if (candidate != null
+      if (test != null
+          && survey.sites().keySet().containsAll(proof.reached())
           && reused.keySet().containsAll(search.reliesOn())
           && inputs.stream().allMatch(at -> unchanged.computeIfAbsent(at, this::isUnchanged))) {
         SuiteMemory.Turn turn = memory.restore(search.shown());
@@ -69,11 +85,14 @@ public final class History {
                 search.sites());
         add(
             search.key(),
+            proof,
             result,
             turn,
             search.reliesOn().stream().map(reused::get).toList(),
             inputs.stream().mapToObj(earlier.inputs()::get).toList());
-        taker.accept(candidate, result);
+        Optional.ofNullable(byKey.get(search.key()))
+            .ifPresentOrElse(
+                same -> taker.take(same, result), () -> taker.take(test, proof, result));
       }
     }
   }
@@ -86,7 +105,8 @@ public final class History {
   }
 
   /** Keep a search that has just been made, if all that it depends on is known. */
-  void keep(Candidate candidate, EpisodeSearch.Searched searched) {
+  void keep(
+      Candidate candidate, EpisodeSearch.Searched searched, Map<String, Suite.State> covered) {
     SuiteMemory.Turn turn = searched.turn();
     EpisodeSearch.Result result = turn == null ? null : lasting(searched.result(), turn);
     if (turn == null || result == null) {
@@ -98,7 +118,13 @@ public final class History {
     boolean known = inputs.isPresent() && searched.inputs().get().isPresent();
     synchronized (this) {
       if (known && indexes.keySet().containsAll(turn.reliedOn())) {
-        add(keys.of(candidate), result, turn, turn.reliedOn(), inputs.orElseThrow());
+        HistoryFile.Proof proof =
+            new HistoryFile.Proof(
+                keys.of(candidate.test),
+                candidate.episode,
+                List.copyOf(candidate.visit.ways.keySet()),
+                covered);
+        add(keys.of(candidate), proof, result, turn, turn.reliedOn(), inputs.orElseThrow());
         hasNews = true;
       }
       // A job in CI is often ended with no warning.
@@ -132,6 +158,7 @@ public final class History {
 
   private void add(
       String key,
+      HistoryFile.Proof proof,
       EpisodeSearch.Result result,
       SuiteMemory.Turn turn,
       Collection<SuiteMemory.Turn> reliedOn,
@@ -146,6 +173,7 @@ public final class History {
             HistoryFile.text(bits),
             reliedOn.stream().map(indexes::get).sorted().toList(),
             result.end() == EpisodeSearch.End.WHOLE,
+            proof,
             result.sites(),
             turn.shown(),
             keys.stored(report)));

@@ -3,7 +3,9 @@ package dev.swaprace.internal.suite;
 import com.google.gson.JsonElement;
 import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.report.ScenarioReport;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.system.json.Json;
+import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.SiteReach;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +27,16 @@ public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> 
   public record State(String path, boolean whole, String digest) {}
 
   /**
+   * Hold what a search stands for even if threads have cut its test into other episodes since.
+   *
+   * @param test digests what the key does, but for the episode and its calls
+   * @param reached the sites that the episode reached in the suite's own run
+   * @param covered maps a digest of each site and each way that it has covered to the result
+   */
+  public record Proof(
+      String test, Episode episode, List<String> reached, Map<String, Suite.State> covered) {}
+
+  /**
    * Hold the search of one episode.
    *
    * @param key digests all that it depends on but files
@@ -37,6 +49,7 @@ public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> 
       String inputs,
       List<Integer> reliesOn,
       boolean whole,
+      Proof proof,
       Map<String, SiteReach> sites,
       SuiteMemory.Shown shown,
       ScenarioReport report) {}

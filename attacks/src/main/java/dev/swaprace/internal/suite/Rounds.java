@@ -4,18 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.options.Option;
 import dev.swaprace.internal.model.options.Options;
+import dev.swaprace.internal.model.report.Example;
+import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.Interruption;
 import dev.swaprace.internal.search.Turns;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Search the episodes that a selection chooses, round by round, within one budget. */
@@ -102,13 +108,7 @@ final class Rounds {
 
   void search(Selection selection, @Nullable History history) {
     if (history != null) {
-      history.reuse(
-          selection.candidates(),
-          memory,
-          (candidate, result) -> {
-            selection.reuse(result);
-            enter(selection, candidate, result);
-          });
+      history.reuse(survey, selection.candidates(), memory, new Reuse(selection));
       memory.endBatch();
     }
     SuiteProgress shown = new SuiteProgress(progress, tally, selection, options.failOn(), end);
@@ -121,19 +121,40 @@ final class Rounds {
     }
   }
 
-  private void enter(Selection selection, Candidate candidate, EpisodeSearch.Result result) {
+  private Map<String, Suite.State> enter(
+      Selection selection, Candidate candidate, EpisodeSearch.Result result) {
     tally.add(candidate, result.report());
+    enterRaced(candidate.shown(), selection.standsFor(candidate).stream(), result);
+    return selection.enter(candidate, result);
+  }
+
+  private void enterRaced(Example.Test test, Stream<Site> sites, EpisodeSearch.Result result) {
     if (result.end() == EpisodeSearch.End.WHOLE) {
       tally.raced(
-          candidate,
-          selection.standsFor(candidate).stream()
-              .map(Scope::entryMethod)
-              .distinct()
-              .sorted()
-              .toList(),
-          result.report());
+          test, sites.map(Scope::entryMethod).distinct().sorted().toList(), result.report());
     }
-    selection.enter(candidate, result);
+  }
+
+  private final class Reuse implements History.Taker {
+    private final Selection selection;
+
+    Reuse(Selection selection) {
+      this.selection = selection;
+    }
+
+    @Override
+    public void take(Candidate candidate, EpisodeSearch.Result result) {
+      selection.reuse(result);
+      enter(selection, candidate, result);
+    }
+
+    @Override
+    public void take(TestCase test, HistoryFile.Proof proof, EpisodeSearch.Result result) {
+      Example.Test shown = Candidate.shown(test, proof.episode());
+      tally.add(shown, result.report());
+      enterRaced(shown, proof.reached().stream().map(survey.sites()::get), result);
+      selection.restore(test.name(), proof);
+    }
   }
 
   private final class Round {
@@ -245,9 +266,9 @@ final class Rounds {
       if (turn != null) {
         turn.keep(searched.result().report());
       }
-      enter(selection, candidate, searched.result());
+      Map<String, Suite.State> covered = enter(selection, candidate, searched.result());
       if (history != null) {
-        history.keep(candidate, searched);
+        history.keep(candidate, searched, covered);
       }
       shown.episodeEnded();
     }

@@ -13,13 +13,13 @@ import dev.swaprace.internal.run.sandbox.Inputs;
 import dev.swaprace.internal.system.linux.Syscall;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Text;
+import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -83,12 +83,16 @@ public final class SearchKeys {
                 .collect(joining()));
   }
 
-  synchronized String of(Candidate candidate) {
+  synchronized String of(TestCase test) {
+    return Text.digest(
+        16, common, processes.computeIfAbsent(test.process(), this::digest), test.id());
+  }
+
+  /** Take in the calls that an episode has made in the suite's own run too. */
+  String of(Candidate candidate) {
     return Text.digest(
         16,
-        common,
-        processes.computeIfAbsent(candidate.test.process(), this::digest),
-        candidate.test.id(),
+        of(candidate.test),
         candidate.episode.toString(),
         candidate.visit.ways.entrySet().stream()
             .flatMap(
@@ -99,7 +103,7 @@ public final class SearchKeys {
                                 site.getKey()
                                     + way.call()
                                     + (candidate.hammers ? "" : way.found())
-                                    + new TreeSet<>(way.guards())
+                                    + way.guards()
                                     + way.own()))
             .sorted()
             .collect(joining("\0")));

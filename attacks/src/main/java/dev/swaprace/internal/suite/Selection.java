@@ -7,6 +7,7 @@ import dev.swaprace.internal.driver.Progress;
 import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.SiteReach;
 import dev.swaprace.internal.targets.suite.Survey;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,7 @@ final class Selection {
   /** Hold some sites of which one is to be raced. */
   private static final class Need {
     final Round round;
+    final Object key;
     final Set<String> sites = new LinkedHashSet<>();
     final Set<Candidate> candidates = new LinkedHashSet<>();
 
@@ -69,7 +72,8 @@ final class Selection {
     /** What became of the site that has met it. */
     SiteOutcomes.@Nullable Outcome met;
 
-    Need(Round round) {
+    Need(Round round, Object key) {
+      this.key = key;
       this.round = round;
     }
   }
@@ -129,11 +133,11 @@ final class Selection {
     linkStandIns();
   }
 
-  /** A look that guards nothing is not worth the runs of a heavy test. */
+  /** A look that guards nothing is not worth the runs of a bulk test. */
   private Stream<String> sitesOf(Candidate candidate, Predicate<String> wanted) {
     return candidate.visit.ways.keySet().stream()
         .filter(wanted)
-        .filter(site -> survey.needsRacing(site) || !candidate.isHeavy() || !memory.goesByLine());
+        .filter(site -> survey.needsRacing(site) || !candidate.isBulk() || !memory.goesByLine());
   }
 
   /** The order goes by little that a clock says, so that a second run needs the same ways. */
@@ -219,7 +223,7 @@ final class Selection {
   }
 
   private Need needOf(String site, Round round, Object key) {
-    Need need = needs(round).computeIfAbsent(key, unused -> new Need(round));
+    Need need = needs(round).computeIfAbsent(key, unused -> new Need(round, key));
     need.sites.add(site);
     return need;
   }
@@ -406,17 +410,17 @@ final class Selection {
         .count();
   }
 
-  /** Learn what came of an episode's search. */
-  synchronized void enter(Candidate candidate, EpisodeSearch.Result result) {
+  /** Learn what came of an episode's search, and give what it has covered for {@link #restore}. */
+  synchronized Map<String, Suite.State> enter(Candidate candidate, EpisodeSearch.Result result) {
     if (result.end() == EpisodeSearch.End.WHOLE || result.end() == EpisodeSearch.End.STARTED) {
       result.seen().stream()
           .filter(survey.sites()::containsKey)
           .forEach(site -> linesTried.add(lineOf(site)));
     }
     if (result.end() == EpisodeSearch.End.STARTED) {
-      enterFirstSwaps(candidate, result);
-      return;
+      return enterFirstSwaps(candidate, result);
     }
+    Map<String, Suite.State> proof = new HashMap<>();
     tried.add(candidate);
     unfinished.remove(candidate);
     if (result.end() == EpisodeSearch.End.OUT_OF_TIME) {
@@ -438,21 +442,67 @@ final class Selection {
               ? canMeet(candidate, site)
               : outcome.state() == Suite.State.RACED && !exposed.contains(site);
       if (counts) {
-        outcomes.merge(
-            site, outcome, (earlier, later) -> supersedes(later, earlier) ? later : earlier);
+        enterSite(site, outcome);
+        if (covered.containsKey(site)) {
+          proof.put(digestOf(site), outcome.state());
+        }
       }
     }
     for (Need need : requireNonNull(serves.get(candidate))) {
       need.sites.stream()
           .filter(
               site ->
-                  need.met == null
-                      && covered.containsKey(site)
+                  covered.containsKey(site)
                       && (need.round != Round.WAYS || reachesInItsWay(candidate, site, need)))
           .findFirst()
-          .ifPresent(site -> need.met = covered.get(site));
+          .map(covered::get)
+          .ifPresent(outcome -> meet(need, outcome, proof));
       need.tries += result.end() == EpisodeSearch.End.OUT_OF_TIME ? 0 : 1;
     }
+    return proof;
+  }
+
+  private void enterSite(String site, SiteOutcomes.Outcome outcome) {
+    outcomes.merge(site, outcome, (earlier, later) -> supersedes(later, earlier) ? later : earlier);
+  }
+
+  private void meet(Need need, SiteOutcomes.Outcome outcome, Map<String, Suite.State> proof) {
+    need.met = Objects.requireNonNullElse(need.met, outcome);
+    proof.put(digestOf(need), outcome.state());
+  }
+
+  /** A new test may ask more of a site or a way: a user's file, or a deeper path. */
+  private String digestOf(String site) {
+    return Text.digest(12, site + exposed.contains(site));
+  }
+
+  private String digestOf(Need need) {
+    return Text.digest(
+        12,
+        need.round.name(),
+        need.key.toString(),
+        need.key instanceof WayTo to
+            ? "" + requireNonNull(waysOfLine.get(to.place())).depthFor(to.way())
+            : "",
+        "" + !Collections.disjoint(need.sites, exposed));
+  }
+
+  /** Learn what an earlier run has covered with an episode that this one lacks. */
+  synchronized void restore(String test, HistoryFile.Proof proof) {
+    proof.reached().stream()
+        .filter(any -> !proof.covered().isEmpty())
+        .forEach(site -> linesTried.add(lineOf(site)));
+    Function<String, Optional<SiteOutcomes.Outcome>> earlier =
+        digest ->
+            Optional.ofNullable(proof.covered().get(digest))
+                .map(state -> new SiteOutcomes.Outcome(state, test, REUSED));
+    for (String site : proof.reached()) {
+      earlier.apply(digestOf(site)).ifPresent(outcome -> enterSite(site, outcome));
+    }
+    needs.values().stream()
+        .flatMap(round -> round.values().stream())
+        .filter(need -> need.met == null)
+        .forEach(need -> need.met = earlier.apply(digestOf(need)).orElse(null));
   }
 
   private boolean reachesInItsWay(Candidate candidate, String site, Need need) {
@@ -461,17 +511,19 @@ final class Selection {
         .anyMatch(way -> need.equals(needs(Round.WAYS).get(new WayTo(siteOf(site).place(), way))));
   }
 
-  private void enterFirstSwaps(Candidate candidate, EpisodeSearch.Result result) {
+  private Map<String, Suite.State> enterFirstSwaps(
+      Candidate candidate, EpisodeSearch.Result result) {
+    Map<String, Suite.State> proof = new HashMap<>();
     started.add(candidate);
     for (Need need : requireNonNull(serves.get(candidate))) {
       if (need.round == Round.FIRST_SWAPS) {
         need.tries++;
-        need.met =
-            Collections.disjoint(need.sites, result.seen())
-                ? need.met
-                : notRaced(candidate, Unraced.ONLY_SWAPS);
+        if (!Collections.disjoint(need.sites, result.seen())) {
+          meet(need, notRaced(candidate, Unraced.ONLY_SWAPS), proof);
+        }
       }
     }
+    return proof;
   }
 
   private static boolean supersedes(SiteOutcomes.Outcome later, SiteOutcomes.Outcome earlier) {

@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.CleanRun;
+import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
@@ -50,7 +51,20 @@ final class Tally {
   }
 
   synchronized void add(Candidate candidate, ScenarioReport report) {
-    report.findings().stream().filter(wanted).forEach(finding -> add(candidate, finding, report));
+    add(candidate.shown(), report);
+    for (Finding finding : report.findings()) {
+      Site check = candidate.visit.checksLeftBehind.get(Survey.key(finding.site()));
+      if (check != null
+          && wanted.test(finding)
+          && !finding.fails(report.coverage().failOn())
+          && apart.size() < MAX_LISTED) {
+        apart.add("the check at " + line(check) + " and the use at " + line(finding.site()));
+      }
+    }
+  }
+
+  synchronized void add(Example.Test test, ScenarioReport report) {
+    report.findings().stream().filter(wanted).forEach(finding -> add(test, finding, report));
     calls += report.calls();
     schedules += report.schedules();
     planned += report.reasons().isEmpty() ? report.coverage().planned() : report.schedules();
@@ -67,7 +81,7 @@ final class Tally {
         .filter(Tally::concernsTheSuite)
         .map(
             reason ->
-                (reason.topic() == Note.Topic.UNCONFIRMED ? candidate.test.name() + ": " : "")
+                (reason.topic() == Note.Topic.UNCONFIRMED ? test.name() + ": " : "")
                     + reason.text())
         .forEach(reasons::add);
   }
@@ -77,23 +91,18 @@ final class Tally {
     return reason.topic() == Note.Topic.UNCONFIRMED || reason.text().equals(Interruption.REASON);
   }
 
-  private void add(Candidate candidate, Finding finding, ScenarioReport report) {
-    boolean fails = finding.fails(report.coverage().failOn());
+  private void add(Example.Test test, Finding finding, ScenarioReport report) {
     if (!StrayCalls.isUnsure(finding.site())) {
-      findings.add(finding.withExample(finding.example().reachedBy(candidate.shown())));
-    } else if (fails) {
+      findings.add(finding.withExample(finding.example().reachedBy(test)));
+    } else if (finding.fails(report.coverage().failOn())) {
       reasons.add(
           "In "
-              + candidate.test.name()
+              + test.name()
               + ", a call that follows "
               + line(finding.site())
               + " can be led out of the root, but no line of the project is on its stack, so it may"
               + " be the test's or production code's. Make that call from a function or lambda of"
               + " your own, or leave the test out with the option exclude.");
-    }
-    Site check = candidate.visit.checksLeftBehind.get(Survey.key(finding.site()));
-    if (check != null && !fails && apart.size() < MAX_LISTED) {
-      apart.add("the check at " + line(check) + " and the use at " + line(finding.site()));
     }
   }
 
@@ -102,11 +111,10 @@ final class Tally {
   }
 
   /** Keep the clean run of an episode, if its search came to its end. */
-  synchronized void raced(Candidate candidate, List<String> methods, ScenarioReport report) {
+  synchronized void raced(Example.Test test, List<String> methods, ScenarioReport report) {
     CleanRun clean = report.coverage().clean();
     if (clean != null && report.reasons().isEmpty()) {
-      episodes.add(
-          new Suite.Raced(candidate.shown(), methods, clean, report.coverage().followsLinksAt()));
+      episodes.add(new Suite.Raced(test, methods, clean, report.coverage().followsLinksAt()));
     }
   }
 

@@ -204,7 +204,7 @@ class ByLineIT {
     assertThat(result.scenario().schedules()).isEqualTo(2);
   }
 
-  /** Both tests reach the line through the same callers, and the simpler one follows links. */
+  /** All reach the line through the same callers, and the simpler tests follow links. */
   @Test
   void aCheckThatOnlyAnOptionMakesAGuardIsRacedWhereATestShowsThat() throws Exception {
     User.Result result =
@@ -220,6 +220,10 @@ class ByLineIT {
                 (tmp_path / "f").write_text("old")
                 lib.total([tmp_path / "f"], True)
             def test_b(tmp_path):
+                (tmp_path / "f").write_text("old")
+                (tmp_path / "g").symlink_to(tmp_path / "f")
+                lib.total([tmp_path / "g"], True)
+            def test_c(tmp_path):
                 (tmp_path / "f").write_text("old")
                 (tmp_path / "g").symlink_to(tmp_path / "f")
                 lib.total([tmp_path / "f", tmp_path / "g"], False)
@@ -248,5 +252,33 @@ class ByLineIT {
 
     assertThat(result.exit()).isZero();
     assertThat(result.scenario().schedules()).isLessThan(30);
+  }
+
+  /** Each differs from an earlier caller only in what it makes of a call before the shared line. */
+  @Test
+  void aChecksumOrAnUnlinkIsNotHiddenByCallersThatLookAlike() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def first(p): return open(p).read()
+            def second(p): return open(p).read()
+            def write(p): open(p, "w").close()
+            def a(p): return first(p), second(p)
+            def b(p):
+                if first(p) != "old": raise ValueError(p)
+                return second(p)
+            def look(p): return os.path.exists(p)
+            def c(p): look(p + "-new"); write(p + "-new")
+            def d(p): os.unlink(p); look(p); write(p)
+            """,
+            List.of("a", "b", "c", "d"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.errors())
+        .filteredOn(finding -> !finding.isMeant())
+        .map(finding -> finding.site().label())
+        .contains("lib.py:3", "lib.py:4");
   }
 }

@@ -163,4 +163,41 @@ class HistoryIT {
     assertThat(project.test("--history", "mine.json").expect(2).err()).contains("did not write it");
     assertThat(place.resolve("mine.json")).hasContent("{}");
   }
+
+  /** The variable stands in for a thread, since the history ignores it. */
+  @Test
+  void callsThatFallIntoOtherEpisodesAreRacedAgainOnlyIfTheirWayIsNew() throws Exception {
+    project
+        .user
+        .file("conftest.py", "")
+        .file(
+            "store.py",
+            """
+            import os
+            def save(path, checks=False):
+                if not (checks and os.path.islink(path)):
+                    open(path, "w").close()
+            """)
+        .file(
+            "test_store.py",
+            """
+            import os, store
+            def test_save(tmp_path):
+                if os.environ["GITHUB_RUN_ID"] == "1":
+                    store.save(tmp_path / "f")
+                else:
+                    store.save(tmp_path / "f", os.environ["GITHUB_RUN_ID"] == "3")
+            """);
+    project.user.environment.put("GITHUB_RUN_ID", "1");
+    int schedules = project.test("--follows-links", "**").expect(0).scenario().schedules();
+
+    project.user.environment.put("GITHUB_RUN_ID", "2");
+    User.Result moved = project.test("--follows-links", "**").expect(0);
+    assertThat(reuses(moved)).isTrue();
+    assertThat(moved.scenario().schedules()).isEqualTo(schedules);
+
+    project.user.environment.put("GITHUB_RUN_ID", "3");
+    assertThat(project.test("--follows-links", "**").expect(1).out())
+        .contains("a guard is defeated");
+  }
 }

@@ -205,4 +205,29 @@ class OthersCallsIT {
     assertThat(project.test("--fail-fast").expect(1).out())
         .contains("the library that save calls at store.py:5 checks for a link at writing.py:3");
   }
+
+  /** The code stands in for a thread that is late in the first run which has a link. */
+  @Test
+  void aCallThatOneRunLacksMakesNoGuard() throws Exception {
+    project
+        .user
+        .file("test_store.py", PythonProject.tests("store", "save"))
+        .file(
+            "store.py",
+            """
+            import os
+            def is_first_time():
+                try: return not os.mkdir(os.environ["SWAPRACE_TEST_SCRATCH"] + "/seen")
+                except FileExistsError: return False
+            def save(path):
+                if not (os.path.islink(path) and is_first_time()):
+                    os.path.exists(path + ".other")
+                os.rename(path, path + ".old")
+                open(path, "w").close()
+            """);
+
+    assertThat(project.test("--follows-links", "**", "--jobs", "1").expect(1).errors())
+        .map(Finding::flaw)
+        .containsOnly(Flaw.OPEN_WINDOW);
+  }
 }

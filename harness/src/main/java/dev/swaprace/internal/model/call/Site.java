@@ -159,4 +159,21 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
             .collect(joining(" "))
         : operation() + (own().isEmpty() || own().get(0).isOffset() ? "" : own().get(0).method());
   }
+
+  /**
+   * Give its place, and the line from which it was reached in the function that goes on to a later
+   * call. That function decides what comes of this call's result.
+   */
+  public String placeBefore(Site later) {
+    List<Frame> own = own();
+    List<Frame> other = later.own();
+    int shared = 0;
+    while (shared < Math.min(own.size(), other.size())
+        && own.get(own.size() - 1 - shared)
+            .label()
+            .equals(other.get(other.size() - 1 - shared).label())) {
+      shared++;
+    }
+    return place() + (shared < own.size() ? " " + own.get(own.size() - 1 - shared).label() : "");
+  }
 }

@@ -236,7 +236,6 @@ public final class EpisodeRun extends Forwarding implements Target {
       tail.episodeCalledFrom(maker.test());
       begin(seen, thread);
     }
-    polling.wasAttacked(maker.site());
     lines.add(episodes.line());
     maker.site().frames().stream()
         .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)
@@ -245,6 +244,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       guarded(() -> requireNonNull(names).giveMadeUp(seen, maker.site()));
     }
     Call call = over ? null : super.before(request, thread, maker::site);
+    Optional.ofNullable(call).ifPresent(polling::wasAttacked);
     if (maker.party() != Maker.Party.PRODUCTION) {
       bystanders.add(maker.site());
       Optional.ofNullable(call).ifPresent(Call::markBystanders);

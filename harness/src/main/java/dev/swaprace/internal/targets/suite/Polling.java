@@ -1,7 +1,8 @@
 package dev.swaprace.internal.targets.suite;
 
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
-import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.text.Recent;
 import java.util.HashSet;
@@ -69,8 +70,8 @@ public final class Polling {
     }
 
     /** Learn that the latest call is one of those under attack. */
-    void wasAttacked(Site site) {
-      silence.wasFrom(site.stack());
+    void wasAttacked(Call call) {
+      silence.was(call.site().stack() + call.lookups().stream().map(Lookup::kind).toList());
     }
 
     /** Say whether the run, which is under way, is to be ended. */

@@ -30,7 +30,7 @@ final class Silences {
     private final boolean clean;
     private final AtomicLong longest = new AtomicLong();
     private volatile long since;
-    private volatile @Nullable String lastStack;
+    private volatile @Nullable String last;
 
     Watch(boolean clean) {
       this.clean = clean;
@@ -39,15 +39,17 @@ final class Silences {
     /** Learn of any call, or of the run's end. */
     void heard() {
       long now = nanos.getAsLong();
-      if (lastStack != null) {
+      if (last != null) {
         (clean ? longestInCleanRun : longest).accumulateAndGet(now - since, Math::max);
       }
       since = now;
     }
 
-    /** Learn that the call was one of those under attack. */
-    void wasFrom(String stack) {
-      lastStack = stack;
+    /**
+     * Learn that the call was one of those under attack, by a name for its stack and its answer.
+     */
+    void was(String call) {
+      last = call;
     }
 
     private boolean isLong(long silence) {
@@ -55,17 +57,17 @@ final class Silences {
     }
 
     boolean isForGood() {
-      String stack = lastStack;
+      String call = last;
       return !clean
-          && stack != null
-          && timeOuts.getOrDefault(stack, 0) >= TIME_OUTS
+          && call != null
+          && timeOuts.getOrDefault(call, 0) >= TIME_OUTS
           && isLong(nanos.getAsLong() - since);
     }
 
     void timedOut() {
-      String stack = lastStack;
-      if (!clean && stack != null && isLong(longest.get())) {
-        timeOuts.merge(stack, 1, Integer::sum);
+      String call = last;
+      if (!clean && call != null && isLong(longest.get())) {
+        timeOuts.merge(call, 1, Integer::sum);
       }
     }
   }

@@ -48,7 +48,7 @@ public final class TestLog {
     private final Map<String, String> linkChecks = new HashMap<>();
     private final Map<String, Set<String>> guards = new HashMap<>();
     private final Map<String, String> listings = new HashMap<>();
-    private final Map<String, String> firstReads = new HashMap<>();
+    private final Map<String, Site> firstReads = new HashMap<>();
     private final Map<String, Way.Before> previous = new HashMap<>();
 
     private final Set<String> linksMet = new HashSet<>();
@@ -88,15 +88,16 @@ public final class TestLog {
       Way.Before before = previous.getOrDefault(path, Way.Before.NOTHING);
       previous.put(
           path,
-          new Way.Before(request.verb(), request.destructive() || !request.follows(call.last())));
+          new Way.Before(request.verb(), before.stopsLinks() || !request.follows(call.last())));
       // A listing shows which of its names are links.
       Optional.ofNullable(listings.get(Paths.parent(path))).ifPresent(lines::add);
       boolean reads = request.opens() && !request.destructive() && kind == Kind.FILE;
       if (reads || request.passesOn()) {
-        Optional.ofNullable(firstReads.get(call.paths().get(0))).ifPresent(lines::add);
+        Optional.ofNullable(firstReads.get(call.paths().get(0)))
+            .ifPresent(first -> lines.add(first.placeBefore(site)));
       }
       if (reads) {
-        firstReads.putIfAbsent(path, site.place());
+        firstReads.putIfAbsent(path, site);
       } else if (request.opens() && kind == Kind.DIRECTORY) {
         listings.put(path, site.place());
       } else if (request.looksForLink()) {

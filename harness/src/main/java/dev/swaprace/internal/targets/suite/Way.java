@@ -2,7 +2,9 @@ package dev.swaprace.internal.targets.suite;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.Collections;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Say how a test reaches a line. Callers that reach it in the same way stand for each other.
@@ -14,10 +16,16 @@ import java.util.Set;
  * @param own whether it works on a temp file that its episode has made
  */
 public record Way(String call, String found, Before before, Set<String> guards, boolean own) {
+  /** Sort the guards, so that equal ways print alike. */
+  public Way {
+    guards = Collections.unmodifiableSet(new TreeSet<>(guards));
+  }
+
   /**
    * Name a call.
    *
-   * @param stopsLinks whether it may refuse or remove a link that was there from the start
+   * @param stopsLinks whether it or an earlier one may have refused or removed a link that was
+   *     there from the start
    */
   public record Before(String verb, boolean stopsLinks) {
     public static final Before NOTHING = new Before("", false);

@@ -12,7 +12,7 @@ class SilencesTest {
   private Silences.Watch silentAfter(String stack, long millis, boolean clean) {
     Silences.Watch watch = silences.new Watch(clean);
     watch.heard();
-    watch.wasFrom(stack);
+    watch.was(stack);
     now += Duration.ofMillis(millis).toNanos();
     return watch;
   }
