@@ -58,6 +58,7 @@ final class Candidate {
   private final Polling polling;
   final boolean isKnownToPass;
   final boolean hammers;
+  private final boolean isSampled;
 
   /** The runs of its searches so far. */
   final KeptRuns runs = new KeptRuns();
@@ -80,6 +81,7 @@ final class Candidate {
     callsOfTest = log.calls();
     isKnownToPass = log.isOutcomeKnown;
     hammers = log.hammers();
+    isSampled = log.isSampled;
   }
 
   private long slowness() {
@@ -109,16 +111,24 @@ final class Candidate {
         .collect(toSet());
   }
 
+  private Ways.Weight weight() {
+    if (isSampled) {
+      return Ways.Weight.SAMPLED;
+    }
+    if (hammers) {
+      return Ways.Weight.STRESSED;
+    }
+    return isLong() || isBulk() ? Ways.Weight.HEAVY : Ways.Weight.LIGHT;
+  }
+
   List<Ways.Reach> reaches(String site) {
-    Ways.Weight weight =
-        hammers ? Ways.Weight.STRESSED : isHeavy() ? Ways.Weight.HEAVY : Ways.Weight.LIGHT;
     return visit.ways.getOrDefault(site, Map.of()).entrySet().stream()
         .map(
             way ->
                 new Ways.Reach(
                     visit.leavesALinkAlone() ? way.getKey().heeded() : way.getKey(),
                     way.getValue(),
-                    weight))
+                    weight()))
         .toList();
   }
 
@@ -132,11 +142,6 @@ final class Candidate {
 
   private boolean isLong() {
     return millis >= LONG_MILLIS;
-  }
-
-  /** Say whether even a short search of it takes as long as many others do together. */
-  private boolean isHeavy() {
-    return isLong() || isBulk();
   }
 
   boolean isDear() {

@@ -25,6 +25,7 @@ import dev.swaprace.internal.targets.suite.Sighting;
 import dev.swaprace.internal.targets.suite.Sightings;
 import dev.swaprace.internal.targets.suite.SiteReach;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -108,9 +109,11 @@ final class EpisodeSearch implements AutoCloseable {
   }
 
   /** Run a test with no attack, and hand over its calls in the sandbox. */
-  Ending observe(TestCase test, Remains remains, long usualMillis, Consumer<Sighting> calls) {
+  Ending observe(
+      TestCase test, Remains remains, long usualMillis, Duration left, Consumer<Sighting> calls) {
     Lane lane = workspace.lane(0);
-    Duration timeout = EpisodePlayer.mostForFirstRun(options, usualMillis);
+    Duration timeout =
+        Collections.min(List.of(left, EpisodePlayer.mostForFirstRun(options, usualMillis)));
     return lane.use(
         System.nanoTime() + timeout.toNanos(),
         () ->

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Complete a survey by running some tests alone, in a sandbox: Java tests that start processes,
@@ -23,12 +24,14 @@ import java.util.function.Predicate;
  */
 final class LoneRuns {
   private final Survey survey;
+  private final Supplier<Duration> timeLeft;
   private final long suiteMillis;
   private final Set<String> unseen = new TreeSet<>();
   private final Map<String, Set<String>> reachedByProcess = new HashMap<>();
 
-  /** Take how long the whole suite took. */
-  LoneRuns(Survey survey, Duration suite) {
+  /** Take how long the whole suite took, and what says how much of the budget is left. */
+  LoneRuns(Survey survey, Duration suite, Supplier<Duration> timeLeft) {
+    this.timeLeft = timeLeft;
     suiteMillis = suite.toMillis();
     this.survey = survey;
   }
@@ -38,7 +41,8 @@ final class LoneRuns {
     List<Jobs.Task> runs = new ArrayList<>();
     for (TestCase test : survey.tests()) {
       TestLog log = survey.log(test);
-      if ((log.startsProcess || log.mayBeMixed)
+      // One whose calls were too many to read is a last resort, whichever of them are its own.
+      if ((log.startsProcess || (log.mayBeMixed && !log.isSampled))
           && wanted.test(test)
           && !survey.code().excludes(test)
           && log.outcomes.equals(Set.of(TestCase.Outcome.PASSED))) {
@@ -62,13 +66,13 @@ final class LoneRuns {
   }
 
   /** Give a test's calls, if it passes. */
-  private static Optional<List<Sighting>> observe(
+  private Optional<List<Sighting>> observe(
       Jobs.Job job, TestCase test, Remains remains, long millis) {
     return job.with(
         test,
         search -> {
           List<Sighting> calls = new ArrayList<>();
-          return search.observe(test, remains, millis, calls::add).succeeded()
+          return search.observe(test, remains, millis, timeLeft.get(), calls::add).succeeded()
               ? Optional.of(calls)
               : Optional.<List<Sighting>>empty();
         },
@@ -80,7 +84,7 @@ final class LoneRuns {
     synchronized (this) {
       if (calls.isPresent()) {
         survey.replace(test, calls.get());
-      } else if (log.startsProcess) {
+      } else if (log.startsProcess && timeLeft.get().toMillis() > 0) {
         unseen.add(test.name());
       }
     }

@@ -82,6 +82,10 @@ final class Rounds {
             > 0;
   }
 
+  Duration timeLeft() {
+    return Duration.ofNanos(Math.max(1, end - System.nanoTime()));
+  }
+
   private boolean goesOn() {
     return end - System.nanoTime() > 0
         && !tally.reasons.contains(Interruption.REASON)
@@ -247,7 +251,7 @@ final class Rounds {
 
             @Override
             public Duration time() {
-              return Collections.min(List.of(most, Duration.ofNanos(end - System.nanoTime())));
+              return Collections.min(List.of(most, timeLeft()));
             }
           };
       try {

@@ -36,7 +36,7 @@ public final class SingleTest {
       Progress progress) {
     try (EpisodeSearch search = new EpisodeSearch(given, given.code())) {
       List<Sighting> calls = new ArrayList<>();
-      Ending end = search.observe(test, new Remains(), 0, calls::add);
+      Ending end = search.observe(test, new Remains(), 0, Rounds.LEAST_BUDGET, calls::add);
       List<String> problems =
           end.succeeded()
               ? List.of()

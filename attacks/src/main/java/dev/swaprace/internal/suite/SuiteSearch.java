@@ -81,7 +81,7 @@ public final class SuiteSearch {
 
   SuiteSearch race(Duration plain, Progress progress, Jobs jobs, @Nullable History history) {
     Rounds rounds = new Rounds(options, plain, progress, survey, memory, tally, jobs);
-    LoneRuns alone = new LoneRuns(survey, plain);
+    LoneRuns alone = new LoneRuns(survey, plain, rounds::timeLeft);
     rounds.runWhileThereIsTime(alone.of(any -> true));
     tally.reasons.addAll(alone.reasons());
     selection = select();
@@ -104,7 +104,9 @@ public final class SuiteSearch {
     Example.Test stored = requireNonNull(finding.example().test());
     Episode episode = new Episode(stored.line(), stored.occurrence());
     try (Jobs one = new Jobs(1, () -> new EpisodeSearch(suite, survey.code()))) {
-      one.run(new LoneRuns(survey, Rounds.LEAST_BUDGET).of(test -> test.id().equals(stored.id())));
+      one.run(
+          new LoneRuns(survey, Rounds.LEAST_BUDGET, () -> Rounds.LEAST_BUDGET)
+              .of(test -> test.id().equals(stored.id())));
     }
     Optional<Candidate> candidate =
         survey.tests().stream()

@@ -27,7 +27,9 @@ final class Ways {
     /** The call before counts only if it may stop a planted link, which leaves a window. */
     HEAVY,
     /** Other threads work on the same path, so what lies there and what came before are chance. */
-    STRESSED
+    STRESSED,
+    /** Its calls were only sampled, so a guard may seem to be missing. */
+    SAMPLED
   }
 
   /**
@@ -72,7 +74,9 @@ final class Ways {
     List<Way> alike =
         searched.stream()
             .filter(other -> other.call().equals(way.call()) && other.own() == way.own())
-            .filter(other -> weight == Weight.STRESSED || other.found().equals(way.found()))
+            .filter(
+                other ->
+                    weight.compareTo(Weight.STRESSED) >= 0 || other.found().equals(way.found()))
             .filter(other -> depthFor(other) == 0 || depthFor(other) >= depth)
             .toList();
     Set<Way> found = new LinkedHashSet<>();
@@ -89,7 +93,8 @@ final class Ways {
   /** The lack of a guard is one too, since that guard may keep out what this way lets in. */
   private static List<Predicate<Way>> circumstances(Way way, Weight weight) {
     Predicate<Way> noBetterGuarded = other -> way.guards().containsAll(other.guards());
-    List<Predicate<Way>> all = new ArrayList<>(List.of(noBetterGuarded));
+    List<Predicate<Way>> all =
+        new ArrayList<>(List.of(weight == Weight.SAMPLED ? any -> true : noBetterGuarded));
     Predicate<Way> serves = weight == Weight.LIGHT ? noBetterGuarded : any -> true;
     way.guards().forEach(guard -> all.add(serves.and(other -> other.guards().contains(guard))));
     if (weight == Weight.LIGHT || (weight == Weight.HEAVY && way.before().stopsLinks())) {

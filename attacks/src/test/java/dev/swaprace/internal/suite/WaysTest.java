@@ -2,6 +2,7 @@ package dev.swaprace.internal.suite;
 
 import static dev.swaprace.internal.suite.Ways.Weight.HEAVY;
 import static dev.swaprace.internal.suite.Ways.Weight.LIGHT;
+import static dev.swaprace.internal.suite.Ways.Weight.SAMPLED;
 import static dev.swaprace.internal.suite.Ways.Weight.STRESSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,12 +39,18 @@ class WaysTest {
   }
 
   @Test
-  void aNewGuardOrTheLackOfOneNeedsASearchInAnyTest() {
-    for (Ways.Weight weight : Ways.Weight.values()) {
+  void aNewGuardOrTheLackOfOneNeedsASearch() {
+    for (Ways.Weight weight : List.of(LIGHT, HEAVY, STRESSED)) {
       assertThat(standIns(way("a", "b"), weight, way("a"))).isEmpty();
       assertThat(standIns(way("a"), weight, way("a", "b"))).isEmpty();
       assertThat(standIns(way("a").heeded(), weight, way(), way("a"))).isEmpty();
     }
+  }
+
+  @Test
+  void aSampleShowsANewGuardButNotTheLackOfOne() {
+    assertThat(standIns(way("a", "b"), SAMPLED, way("a"))).isEmpty();
+    assertThat(standIns(way(), SAMPLED, way("a"))).containsOnly(way("a"));
   }
 
   @Test

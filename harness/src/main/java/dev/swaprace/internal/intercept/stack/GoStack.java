@@ -10,6 +10,11 @@ import dev.swaprace.internal.system.elf.Elf;
 import dev.swaprace.internal.system.linux.Arch;
 import dev.swaprace.internal.system.linux.ProcessMemory;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -51,6 +56,7 @@ final class GoStack implements StackReader {
   private static final int SIZE_OF_TEST = 512;
 
   private static final int LONGEST_NAME = 4096;
+  private static final int MOST_INLINED = 100;
 
   /**
    * Hold two addresses of the program.
@@ -59,6 +65,12 @@ final class GoStack implements StackReader {
    */
   private record Anchors(long text, long functionData, String standard) {}
 
+  private record Place(int function, int within) {}
+
+  /** Hold a frame, with its function's full name and that of the example which it is in. */
+  private record Call(Frame frame, String name, Optional<String> example) {}
+
+  private final Map<Place, List<Call>> calls = new HashMap<>();
   private final ProcessMemory memory;
   private final Elf elf;
   private final ByteBuffer file;
@@ -233,24 +245,40 @@ final class GoStack implements StackReader {
   }
 
   private void addWithInlined(int function, int start, StackBuilder stack) {
+    for (Call call : calls.computeIfAbsent(new Place(function, start), this::callsAt)) {
+      if (stack.wantsMore()) {
+        stack.add(call.frame(), call.name());
+        call.example().ifPresent(stack::inTest);
+      }
+    }
+  }
+
+  /** List the functions that are inlined at a place, the innermost first, and then its own. */
+  private List<Call> callsAt(Place place) {
+    int function = place.function();
     int tree = inlinedCalls(function);
-    for (int within = start; stack.wantsMore(); ) {
+    List<Call> found = new ArrayList<>();
+    for (int within = place.within(); found.size() < MOST_INLINED; ) {
       int inlined = tree == -1 ? -1 : value(file.getInt(function + TABLES + 8), within);
       long call = anchors.functionData() + bias + tree + 16L * inlined;
       String name = name(inlined < 0 ? file.getInt(function + 4) : memory.intAt(call + 4));
       String source = source(function, within);
-      stack.add(
-          Frame.in(Language.GO, source, name, value(file.getInt(function + LINES), within), 0)
-              .ownedBy(owner(source, name)),
-          name);
-      if (source.endsWith("_test.go")) {
-        EXAMPLE.matcher(name).results().forEach(example -> stack.inTest(example.group(1)));
-      }
+      found.add(
+          new Call(
+              Frame.in(Language.GO, source, name, value(file.getInt(function + LINES), within), 0)
+                  .ownedBy(owner(source, name)),
+              name,
+              EXAMPLE
+                  .matcher(source.endsWith("_test.go") ? name : "")
+                  .results()
+                  .map(example -> example.group(1))
+                  .findFirst()));
       if (inlined < 0) {
-        return;
+        break;
       }
       within = memory.intAt(call + 8);
     }
+    return found;
   }
 
   private String name(int offset) {

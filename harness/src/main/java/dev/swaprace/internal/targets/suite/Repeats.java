@@ -2,7 +2,9 @@ package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Recent;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Thin out the calls of a stress test. While each stack is read, threads that poll for a lock keep
@@ -10,11 +12,13 @@ import java.util.Map;
  */
 final class Repeats {
   private static final int CALLS_OF_A_STRESS_TEST = 2000;
+  private static final int CALLS_OF_A_LOAD_TEST = 20_000;
   private static final int ALWAYS_READ = 8;
+  private static final Pattern NUMBER = Pattern.compile("[0-9a-f-]{8,}|\\d+");
 
   private record Key(Request request, int thread) {}
 
-  private final Map<Key, Integer> counts = new Recent<>();
+  private final Map<Object, Integer> counts = new Recent<>();
   private int calls;
 
   /** Learn of a call whose stack was read. */
@@ -22,12 +26,24 @@ final class Repeats {
     calls++;
   }
 
-  /** Say whether a thread has made this very call so often that its stack need not be read. */
+  /** Say whether a thread has made this call so often that its stack need not be read. */
   boolean canSkip(Request request, int thread) {
     if (calls < CALLS_OF_A_STRESS_TEST) {
       return false;
     }
-    int count = counts.merge(new Key(request, thread), 1, Integer::sum);
+    int count =
+        counts.merge(
+            calls < CALLS_OF_A_LOAD_TEST ? new Key(request, thread) : shapeOf(request),
+            1,
+            Integer::sum);
     return count > ALWAYS_READ && Integer.bitCount(count) > 1;
+  }
+
+  /** A test of that size counts through its names, or draws them by chance. */
+  private static Object shapeOf(Request request) {
+    return List.of(
+        request.operation(),
+        request.flags(),
+        request.paths().stream().map(each -> NUMBER.matcher(each.path()).replaceAll("/")).toList());
   }
 }

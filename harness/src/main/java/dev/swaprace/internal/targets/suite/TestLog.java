@@ -134,6 +134,9 @@ public final class TestLog {
   /** Whether it ran beside others, so that calls of theirs may be among its own, or in no order. */
   public boolean mayBeMixed;
 
+  /** Whether it made so many calls that some were skipped. */
+  public boolean isSampled;
+
   /** Whether its runner has said how it ended. Otherwise it is taken to have passed. */
   public boolean isOutcomeKnown = true;
 
