@@ -103,7 +103,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
             Stream.concat(
                     tied(done, run, severity == Severity.ERROR ? guard : null).stream(),
                     judgement != null && judgement.kind() == Flaw.OPEN_WINDOW
-                        ? tiesOfWindow(done, run)
+                        ? Stream.concat(tiesOfWindow(done, run), tieOfSwap(done, run))
                         : Stream.empty())
                 .toList(),
             ruling),
@@ -159,6 +159,15 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
         .limit(1)
         .flatMap(making -> Stream.of(making.site().stack(), tieOf(making.site(), done.site())))
         .map(way -> Text.digest(8, "made", way));
+  }
+
+  /** Harms that need a swap before one look all come from what the code makes of that look. */
+  private static Stream<String> tieOfSwap(HarmDone done, RunResult run) {
+    return Stream.of(Judge.carrierOf(done, run).call())
+        .filter(before -> before >= 0)
+        .map(run.trace()::get)
+        .filter(look -> look.request().checks() && look.site().hasLine())
+        .map(look -> Text.digest(8, "swapped", look.site().stack()));
   }
 
   /**

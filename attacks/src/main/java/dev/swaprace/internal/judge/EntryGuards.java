@@ -183,14 +183,19 @@ final class EntryGuards {
   private boolean alwaysDiffer(
       Attack attack, Schedule context, Pair pair, Effects hostile, Effects real) {
     Set<Object> signs = signsOfRefusal(pair.move(), attack.harm(), hostile, real);
+    EntryName entry = pair.move().entry();
+    // The real thing is itself used only by chance, if a thread may come too late.
+    int misses = real.harms(entry).isEmpty() ? 0 : controls.samples() / 2 - 1;
     for (int number = 2; number <= controls.samples() && !signs.isEmpty(); number++) {
       Effects again = controls.repeat(context.then(pair.move()), number);
       Effects other = controls.repeat(context.then(pair.real()), number);
       if (again.fired().contains(pair.move()) && other.fired().contains(pair.real())) {
-        signs.retainAll(
-            stopsShort(again, attack, pair)
-                ? signsOfRefusal(pair.move(), attack.harm(), again, other)
-                : Set.of());
+        if (!stopsShort(again, attack, pair)) {
+          return false;
+        }
+        if (!other.harms(entry).isEmpty() || misses-- <= 0) {
+          signs.retainAll(signsOfRefusal(pair.move(), attack.harm(), again, other));
+        }
       }
     }
     return !signs.isEmpty();

@@ -2,6 +2,7 @@ package dev.swaprace.internal.suite;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Remains;
 import dev.swaprace.internal.targets.suite.Sighting;
@@ -27,6 +28,7 @@ final class LoneRuns {
   private final Supplier<Duration> timeLeft;
   private final long suiteMillis;
   private final Set<String> unseen = new TreeSet<>();
+  private final Set<String> awaited = new TreeSet<>();
   private final Map<String, Set<String>> reachedByProcess = new HashMap<>();
 
   /** Take how long the whole suite took, and what says how much of the budget is left. */
@@ -46,6 +48,9 @@ final class LoneRuns {
           && wanted.test(test)
           && !survey.code().excludes(test)
           && log.outcomes.equals(Set.of(TestCase.Outcome.PASSED))) {
+        if (log.startsProcess) {
+          awaited.add(test.name());
+        }
         runs.add(new Jobs.Task(Set.of(), test, false, job -> learn(job, test, log)));
       }
     }
@@ -84,7 +89,8 @@ final class LoneRuns {
     synchronized (this) {
       if (calls.isPresent()) {
         survey.replace(test, calls.get());
-      } else if (log.startsProcess && timeLeft.get().toMillis() > 0) {
+        awaited.remove(test.name());
+      } else if (timeLeft.get().toMillis() > 0 && awaited.remove(test.name())) {
         unseen.add(test.name());
       }
     }
@@ -117,12 +123,20 @@ final class LoneRuns {
 
   /** List why the survey is still not whole. */
   synchronized List<String> reasons() {
-    return unseen.stream()
-        .map(
-            test ->
-                test
-                    + " starts a process and does not pass alone, so that process's calls were not"
-                    + " seen. Make it pass alone, or leave it out with --exclude.")
-        .toList();
+    List<String> reasons = new ArrayList<>();
+    for (String test : unseen) {
+      reasons.add(
+          test
+              + " starts a process and does not pass alone, so that process's calls were not"
+              + " seen. Make it pass alone, or leave it out with --exclude.");
+    }
+    if (!awaited.isEmpty()) {
+      reasons.add(
+          "The budget ended before Swaprace had seen the calls of the processes that are started by"
+              + " "
+              + Text.few(List.copyOf(awaited))
+              + ". Raise --budget.");
+    }
+    return reasons;
   }
 }

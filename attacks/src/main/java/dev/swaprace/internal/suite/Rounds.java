@@ -157,7 +157,7 @@ final class Rounds {
       Example.Test shown = Candidate.shown(test, proof.episode());
       tally.add(shown, result.report());
       enterRaced(shown, proof.reached().stream().map(survey.sites()::get), result);
-      selection.restore(test.name(), proof);
+      selection.restore(test.name(), proof, result.seen());
     }
   }
 

@@ -350,6 +350,7 @@ final class Selection {
 
   private boolean mayBeMet(Need need) {
     return need.candidates.stream()
+        .filter(each -> !setAside.containsKey(each.test.name()))
         .anyMatch(each -> unfinished.contains(each) || mayTry(need, each));
   }
 
@@ -488,15 +489,15 @@ final class Selection {
   }
 
   /** Learn what an earlier run has covered with an episode that this one lacks. */
-  synchronized void restore(String test, HistoryFile.Proof proof) {
+  synchronized void restore(String test, HistoryFile.Proof proof, Set<String> seen) {
     proof.reached().stream()
         .filter(any -> !proof.covered().isEmpty())
         .forEach(site -> linesTried.add(lineOf(site)));
     Function<String, Optional<SiteOutcomes.Outcome>> earlier =
         digest ->
             Optional.ofNullable(proof.covered().get(digest))
-                .map(state -> new SiteOutcomes.Outcome(state, test, REUSED));
-    for (String site : proof.reached()) {
+                .map(state -> new SiteOutcomes.Outcome(state, test, reasonFor(state, true)));
+    for (String site : seen) {
       earlier.apply(digestOf(site)).ifPresent(outcome -> enterSite(site, outcome));
     }
     needs.values().stream()
@@ -538,17 +539,26 @@ final class Selection {
       Candidate candidate, EpisodeSearch.Result result, String site) {
     SiteReach reach = result.end() == EpisodeSearch.End.WHOLE ? result.sites().get(site) : null;
     String test = candidate.test.name();
+    Suite.State state;
     if (reach == SiteReach.IN_REACH) {
-      return new SiteOutcomes.Outcome(
-          Suite.State.RACED, test, reused.contains(result) ? REUSED : "");
+      state = Suite.State.RACED;
+    } else if (reach == SiteReach.PROTECTED) {
+      state = Suite.State.PRIVATE;
+    } else if (reach != null && !attacksTmp && !candidate.visit.exposed.contains(site)) {
+      state = Suite.State.LEFT_OUT;
+    } else {
+      return notRaced(candidate, Unraced.after(candidate, result, site));
     }
-    if (reach == SiteReach.PROTECTED) {
-      return new SiteOutcomes.Outcome(
-          Suite.State.PRIVATE, test, "It works only on entries that the attacker cannot change.");
-    }
-    return reach != null && !attacksTmp && !candidate.visit.exposed.contains(site)
-        ? new SiteOutcomes.Outcome(Suite.State.LEFT_OUT, test, "The option no-tmp leaves it out.")
-        : notRaced(candidate, Unraced.after(candidate, result, site));
+    return new SiteOutcomes.Outcome(state, test, reasonFor(state, reused.contains(result)));
+  }
+
+  private static String reasonFor(Suite.State state, boolean isReused) {
+    return switch (state) {
+      case RACED -> isReused ? REUSED : "";
+      case PRIVATE -> "It works only on entries that the attacker cannot change.";
+      case LEFT_OUT -> "The option no-tmp leaves it out.";
+      default -> Unraced.ONLY_SWAPS;
+    };
   }
 
   /** Say what became of a site that was wanted, unless it is in no episode. */

@@ -114,7 +114,10 @@ final class Tally {
   synchronized void raced(Example.Test test, List<String> methods, ScenarioReport report) {
     CleanRun clean = report.coverage().clean();
     if (clean != null && report.reasons().isEmpty()) {
-      episodes.add(new Suite.Raced(test, methods, clean, report.coverage().followsLinksAt()));
+      Suite.Raced raced = new Suite.Raced(test, methods, clean, report.coverage().followsLinksAt());
+      // The history may have given an earlier search of that episode.
+      episodes.remove(raced);
+      episodes.add(raced);
     }
   }
 

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,5 +73,38 @@ class FollowedLinksIT {
     assertThat(result.out())
         .contains("2 accepted findings", "The accepted id 7600155c is an older release's")
         .doesNotContain("stale");
+  }
+
+  @Test
+  @Tag("slow")
+  void windowsThatNeedASwapBeforeOneLookAreOneCause() throws Exception {
+    PythonProject project = new PythonProject(home);
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            def replace(old, new):
+                before = os.stat(old)
+                if not os.path.samestat(before, os.stat(new)):
+                    os.chmod(new, 0o600)
+                    os.truncate(new, 0)
+            """)
+        .file(
+            "test_store.py",
+            """
+            import store
+            def test_itself(tmp_path):
+                (tmp_path / "f").write_text("old")
+                store.replace(tmp_path / "f", tmp_path / "f")
+            """);
+
+    User.Result result = project.test("--follows-links", "**").expect(1);
+
+    assertThat(result.errors())
+        .map(finding -> finding.site().label())
+        .contains("store.py:5", "store.py:6");
+    assertThat(result.out()).contains("RED: 1 cause");
   }
 }

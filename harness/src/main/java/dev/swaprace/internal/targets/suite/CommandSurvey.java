@@ -108,7 +108,7 @@ public final class CommandSurvey implements CallHandler {
     TestsOfProcess owner =
         processes.isEmpty() ? null : owners.computeIfAbsent(process, this::ownerOf).orElse(null);
     Sighting call =
-        owner != null && owner.skips(request, thread)
+        owner != null && owner.repeats().canSkip(request, thread)
             ? null
             : sightings.of(request, thread, source);
     if (call == null

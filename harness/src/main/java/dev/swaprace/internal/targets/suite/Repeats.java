@@ -5,6 +5,7 @@ import dev.swaprace.internal.system.text.Recent;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Thin out the calls of a stress test. While each stack is read, threads that poll for a lock keep
@@ -18,7 +19,14 @@ final class Repeats {
 
   private record Key(Request request, int thread) {}
 
-  private final Map<Object, Integer> counts = new Recent<>();
+  /** Hold how often a call has come, and whose production code made it when it was last read. */
+  private static final class Count {
+    int times;
+    @Nullable TestLog log;
+  }
+
+  private final Map<Object, Count> counts = new Recent<>();
+  private @Nullable Count latest;
   private int calls;
 
   /** Learn of a call whose stack was read. */
@@ -26,17 +34,31 @@ final class Repeats {
     calls++;
   }
 
-  /** Say whether a thread has made this call so often that its stack need not be read. */
+  /** Learn that production code made that call, for a test. */
+  void wasOf(TestLog log) {
+    if (latest != null) {
+      latest.log = log;
+    }
+  }
+
+  /**
+   * Say whether a thread has made this call so often that its stack need not be read. If so, the
+   * log that will lack it is told.
+   */
   boolean canSkip(Request request, int thread) {
     if (calls < CALLS_OF_A_STRESS_TEST) {
       return false;
     }
-    int count =
-        counts.merge(
+    Count count =
+        counts.computeIfAbsent(
             calls < CALLS_OF_A_LOAD_TEST ? new Key(request, thread) : shapeOf(request),
-            1,
-            Integer::sum);
-    return count > ALWAYS_READ && Integer.bitCount(count) > 1;
+            unused -> new Count());
+    latest = count;
+    boolean skips = ++count.times > ALWAYS_READ && Integer.bitCount(count.times) > 1;
+    if (skips && count.log != null) {
+      count.log.isSampled = true;
+    }
+    return skips;
   }
 
   /** A test of that size counts through its names, or draws them by chance. */

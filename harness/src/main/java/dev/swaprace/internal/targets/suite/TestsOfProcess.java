@@ -2,7 +2,6 @@ package dev.swaprace.internal.targets.suite;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
@@ -42,7 +41,6 @@ final class TestsOfProcess {
   private final Map<String, Open> makers = new Recent<>();
 
   private @Nullable Open latestNamed;
-  private @Nullable Open latestGiven;
 
   private final Map<Integer, TestProcess> processOfThread = new HashMap<>();
   private Repeats repeats = new Repeats();
@@ -62,13 +60,8 @@ final class TestsOfProcess {
     return !open.isEmpty();
   }
 
-  /** Say whether a call only repeats very many before it, and learn that it is then skipped. */
-  boolean skips(Request request, int thread) {
-    boolean skips = repeats.canSkip(request, thread);
-    if (skips && latestGiven != null) {
-      survey.log(latestGiven.test).isSampled = true;
-    }
-    return skips;
+  Repeats repeats() {
+    return repeats;
   }
 
   /** Take what a plug-in says, and how its leading process was started. */
@@ -142,9 +135,9 @@ final class TestsOfProcess {
 
   private void give(Sighting call, Open to, List<Open> unsure) {
     repeats.read();
-    latestGiven = to;
     to.latestCall = System.nanoTime();
     if (reader.saw(to.test, call).isPresent()) {
+      repeats.wasOf(survey.log(to.test));
       unsure.forEach(each -> survey.log(each.test).mayBeMixed = true);
     }
   }

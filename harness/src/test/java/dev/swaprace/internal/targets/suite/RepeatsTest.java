@@ -14,21 +14,28 @@ import org.junit.jupiter.api.Test;
 class RepeatsTest {
   private final Repeats repeats = new Repeats();
 
-  private boolean isRead(String name) {
+  private boolean isRead(String name, TestLog log) {
     Request request =
         new Request(Operation.MKDIR, Set.of(), List.of(new PathArgument(Fs.CWD, name)));
     boolean read = !repeats.canSkip(request, 1);
     if (read) {
       repeats.read();
+      repeats.wasOf(log);
     }
     return read;
   }
 
   @Test
   void numberedNamesAreSampledOnlyInALoadTestAndANewNameIsAlwaysRead() {
-    assertThat(IntStream.range(0, 20_000).allMatch(number -> isRead("tmp" + number))).isTrue();
-    assertThat(IntStream.range(20_000, 40_000).filter(number -> isRead("tmp" + number)).count())
+    TestLog load = new TestLog();
+    TestLog beside = new TestLog();
+
+    assertThat(IntStream.range(0, 20_000).allMatch(at -> isRead("tmp" + at, load))).isTrue();
+    assertThat(IntStream.range(20_000, 40_000).filter(at -> isRead("tmp" + at, load)).count())
         .isLessThan(30);
-    assertThat(isRead("index")).isTrue();
+    assertThat(isRead("index", beside)).isTrue();
+    assertThat(isRead("tmp0", load)).isFalse();
+    assertThat(load.isSampled).isTrue();
+    assertThat(beside.isSampled).isFalse();
   }
 }
