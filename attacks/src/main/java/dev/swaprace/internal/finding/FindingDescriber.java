@@ -161,13 +161,14 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
         .map(way -> Text.digest(8, "made", way));
   }
 
-  /** Harms that need a swap before one look all come from what the code makes of that look. */
+  /** Harms whose nearest swap comes before one call all lie in the window that ends there. */
   private static Stream<String> tieOfSwap(HarmDone done, RunResult run) {
     return Stream.of(Judge.carrierOf(done, run).call())
         .filter(before -> before >= 0)
         .map(run.trace()::get)
-        .filter(look -> look.request().checks() && look.site().hasLine())
-        .map(look -> Text.digest(8, "swapped", look.site().stack()));
+        .map(Call::site)
+        .filter(Site::hasLine)
+        .map(site -> Text.digest(8, "swapped", site.stack()));
   }
 
   /**

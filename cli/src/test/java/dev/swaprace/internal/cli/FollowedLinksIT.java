@@ -77,7 +77,7 @@ class FollowedLinksIT {
 
   @Test
   @Tag("slow")
-  void windowsThatNeedASwapBeforeOneLookAreOneCause() throws Exception {
+  void windowsThatTakeOneSwapAreOneCause() throws Exception {
     PythonProject project = new PythonProject(home);
     project
         .user
@@ -85,19 +85,20 @@ class FollowedLinksIT {
             "store.py",
             """
             import os
-            def replace(old, new):
+            def clear(old, new):
                 before = os.stat(old)
                 if not os.path.samestat(before, os.stat(new)):
-                    os.chmod(new, 0o600)
-                    os.truncate(new, 0)
+                    os.chmod(new + "/f", 0o600)
+                    os.unlink(new + "/f")
             """)
         .file(
             "test_store.py",
             """
             import store
             def test_itself(tmp_path):
-                (tmp_path / "f").write_text("old")
-                store.replace(tmp_path / "f", tmp_path / "f")
+                (tmp_path / "d").mkdir()
+                (tmp_path / "d/f").write_text("old")
+                store.clear(f"{tmp_path}/d", f"{tmp_path}/d")
             """);
 
     User.Result result = project.test("--follows-links", "**").expect(1);

@@ -30,6 +30,19 @@ public final class Inputs {
       Pattern.compile(
           "(?s)/(proc|sys|dev(?!/shm/))(/.*)?|.*/(hsperfdata_[^/]+(/\\d*)?|\\.(java|attach)_pid\\d+(\\.tmp)?)");
 
+  /** A build writes these anew each time, with the times of its tests. */
+  private static final Pattern TEST_REPORTS =
+      Pattern.compile(
+          "(?s).*/(target/(surefire|failsafe)-reports|build/(test-results|reports/tests))/.+");
+
+  /** Maps the name of a build's directory to the files that make it one. */
+  private static final Map<String, List<String>> BUILDS =
+      Map.of(
+          "target",
+          List.of("pom.xml", "Cargo.toml"),
+          "build",
+          List.of("build.gradle", "build.gradle.kts"));
+
   /**
    * Name one.
    *
@@ -95,6 +108,7 @@ public final class Inputs {
   private boolean isReal(String path) {
     return !Paths.within(path, workspace)
         && !NO_FILES.matcher(path).matches()
+        && !TEST_REPORTS.matcher(path).matches()
         && !path.equals(reports)
         && !path.equals(reports + "/");
   }
@@ -131,9 +145,8 @@ public final class Inputs {
     for (Map.Entry<String, Seen> each : seen.entrySet()) {
       String path = each.getKey();
       Stat was = each.getValue().stat();
-      // What else lies in a directory such as /tmp is chance, in every run.
       boolean whole =
-          (each.getValue().read() && !(was.isDirectory() && was.isShared()))
+          (each.getValue().read() && !(was.isDirectory() && isLittered(path, was)))
               || (was.kind() == Kind.FILE && (used.contains(path) || stems.contains(stem(path))));
       Stat now = Fs.stat(path);
       if (now.kind() != was.kind() || (whole && now.changed() != was.changed())) {
@@ -142,6 +155,13 @@ public final class Inputs {
       inputs.add(new Input(path, whole));
     }
     return lostTrack || inputs.isEmpty() ? Optional.empty() : Optional.of(inputs);
+  }
+
+  /** What else lies in a directory such as /tmp, or at the top of a build's, is chance. */
+  private static boolean isLittered(String directory, Stat stat) {
+    return stat.isShared()
+        || BUILDS.getOrDefault(Paths.leaf(directory), List.of()).stream()
+            .anyMatch(file -> Fs.stat(Paths.join(Paths.parent(directory), file)).exists());
   }
 
   private static String stem(String path) {

@@ -43,4 +43,21 @@ class InputsTest {
             new Inputs.Input(data.toString(), true),
             new Inputs.Input(own.toString(), true));
   }
+
+  @Test
+  void norIsWhatTestsLeaveInTheDirectoryOfABuild() throws IOException {
+    Files.createFile(place.resolve("pom.xml"));
+    Path target = Files.createDirectory(place.resolve("target"));
+    Path classes = Files.createDirectory(target.resolve("classes"));
+    Path report = Files.createDirectory(target.resolve("surefire-reports")).resolve("ATest.txt");
+    Path sources = Files.createDirectory(place.resolve("build"));
+
+    List.of(target, classes, Files.createFile(report), sources).forEach(this::read);
+
+    assertThat(inputs.all(Set.of()).orElseThrow())
+        .containsExactlyInAnyOrder(
+            new Inputs.Input(target.toString(), false),
+            new Inputs.Input(classes.toString(), true),
+            new Inputs.Input(sources.toString(), true));
+  }
 }
