@@ -101,7 +101,8 @@ class FollowedLinksIT {
                 store.clear(f"{tmp_path}/d", f"{tmp_path}/d")
             """);
 
-    User.Result result = project.test("--follows-links", "**").expect(1);
+    User.Result result =
+        project.swaprace("test", "--follows-links", "**", "--", project.pytest).expect(1);
 
     assertThat(result.errors())
         .map(finding -> finding.site().label())
