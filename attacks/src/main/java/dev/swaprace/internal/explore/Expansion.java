@@ -3,9 +3,14 @@ package dev.swaprace.internal.explore;
 import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.model.Harm;
 import dev.swaprace.model.Role;
+import dev.swaprace.model.Severity;
+import dev.swaprace.model.Timing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -35,6 +40,9 @@ final class Expansion {
             .anyMatch(move -> move.call() < trust.countsFrom(move.action().entry(), run.trace()))) {
       return List.of();
     }
+    if (canOnlyWarnAgain(run.result())) {
+      return List.of();
+    }
     boolean trusted = isAfterTrusted(run);
     List<Answer> rows =
         Stream.of(Answer.values())
@@ -57,6 +65,16 @@ final class Expansion {
       }
     }
     return found;
+  }
+
+  /** One warning about a name that nobody can guess is enough for a suite. */
+  private boolean canOnlyWarnAgain(RunResult run) {
+    FailOn failOn = context.options().failOn();
+    return context.tried().goesByLine()
+        && !run.harms().isEmpty()
+        && Stream.of(Harm.values())
+            .noneMatch(harm -> failOn.covers(harm, Severity.WARNING, Timing.RACE))
+        && context.judge().guessesRandomName(run);
   }
 
   private boolean isAfterTrusted(RunSoFar run) {

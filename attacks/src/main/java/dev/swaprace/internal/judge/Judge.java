@@ -80,6 +80,13 @@ public final class Judge {
         : severities.of(done, run);
   }
 
+  /**
+   * Say whether a run has needed a name that nobody can guess, so that it can give only warnings.
+   */
+  public boolean guessesRandomName(RunResult run) {
+    return run.fired().stream().anyMatch(move -> severities.guessesRandomName(move, run));
+  }
+
   /** Say whether the target has a check of the content that a move has changed. */
   public boolean checksContent(Fired change, RunResult run) {
     return takenIn.isChecked(change, run);

@@ -54,7 +54,7 @@ final class Severities {
           && (harm == Harm.ASSERTION || harm == Harm.HANG)) {
         return null;
       }
-      if (!fired.guess().isEmpty() && trials.isRandom(fired, run)) {
+      if (guessesRandomName(fired, run)) {
         // That the target gives up or waits when a random name is taken is not worth a warning.
         if (!done.kind().hitsDecoy() && harm != Harm.ADOPT) {
           return null;
@@ -67,6 +67,10 @@ final class Severities {
                   && moveOf(fired).usuallyForbidden());
     }
     return error ? Severity.ERROR : Severity.WARNING;
+  }
+
+  boolean guessesRandomName(Fired move, RunResult run) {
+    return !move.guess().isEmpty() && trials.isRandom(move, run);
   }
 
   private boolean isAllowed(HarmDone done, RunResult run) {

@@ -69,6 +69,9 @@ final class Candidate {
   /** Whether its calls come only as its process ends, or need threads that a fork lacks. */
   volatile boolean runsToExit;
 
+  /** Whether a search that is to go on has found more calls in a fresh runner. */
+  volatile boolean needsFreshRunner;
+
   private volatile @Nullable Span whenAlone;
 
   Candidate(TestCase test, Episode episode, TestLog log) {

@@ -237,6 +237,9 @@ final class EpisodeSearch implements AutoCloseable {
       Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
     KeptRunners.Kept kept = runnerFor(next.test);
     next.read.add(kept.inputs);
+    if (next.needsFreshRunner) {
+      kept.runner.close();
+    }
     boolean wasFresh = kept.runner.isFresh();
     Result result = attempt(next, kept, chosen, any -> true, search);
     boolean lacksSites =
@@ -257,7 +260,10 @@ final class EpisodeSearch implements AutoCloseable {
       Predicate<Set<String>> showsMore =
           sites -> sites.containsAll(result.seen()) && !result.seen().containsAll(sites);
       Result again = attempt(next, kept, chosen, showsMore, search);
-      return again.end() == End.WHOLE && showsMore.test(again.seen()) ? again : result;
+      next.needsFreshRunner = again.end() == End.OUT_OF_TIME && showsMore.test(again.seen());
+      return next.needsFreshRunner || (again.end() == End.WHOLE && showsMore.test(again.seen()))
+          ? again
+          : result;
     }
     return result;
   }

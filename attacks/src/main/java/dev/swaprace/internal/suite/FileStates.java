@@ -24,6 +24,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -38,6 +41,8 @@ final class FileStates {
   /** The lines in which it also notes that time. */
   private static final Pattern STAMP =
       Pattern.compile("(?m)^(#|Bnd-LastModified:|Build-(Time|Date|Timestamp):).*");
+
+  private static final int LARGE = 1 << 20;
 
   private final Map<Version, String> contents = new ConcurrentHashMap<>();
 
@@ -70,7 +75,10 @@ final class FileStates {
       return "";
     }
     try {
-      return BUILT_JAR.matcher(path).matches() ? entries(path) : digest(new FileInputStream(path));
+      if (BUILT_JAR.matcher(path).matches()) {
+        return entries(path);
+      }
+      return stat.size() > LARGE ? checksums(path) : digest(new FileInputStream(path));
     } catch (IOException | NoSuchAlgorithmException e) {
       // It is like no other state, since what it holds is not known.
       return UUID.randomUUID().toString();
@@ -90,6 +98,21 @@ final class FileStates {
                     : digest(in)));
       }
       return Text.digest(16, parts.stream().sorted().toArray(String[]::new));
+    }
+  }
+
+  /**
+   * A runtime has hundreds of megabytes, which the launcher's quick compiler takes seconds to hash.
+   * Two different checksums show any change that is not built to fool them.
+   */
+  private static String checksums(String path) throws IOException {
+    try (CheckedInputStream first = new CheckedInputStream(new FileInputStream(path), new CRC32());
+        CheckedInputStream second = new CheckedInputStream(first, new CRC32C())) {
+      return second.transferTo(OutputStream.nullOutputStream())
+          + " "
+          + first.getChecksum().getValue()
+          + " "
+          + second.getChecksum().getValue();
     }
   }
 

@@ -7,6 +7,8 @@ import dev.swaprace.internal.run.sandbox.Inputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -44,5 +46,19 @@ class FileStatesTest {
   void theTimesInATestsOwnJarCount() throws IOException {
     assertThat(pack("target/test-classes/data.jar", 9000, "old", ""))
         .isNotEqualTo(pack("target/test-classes/data.jar", 9001, "old", ""));
+  }
+
+  @Test
+  void oneByteCountsInALargeFile() throws IOException {
+    byte[] content = new byte[3 << 20];
+    Inputs.Input input = new Inputs.Input(place.resolve("runtime").toString(), true);
+    List<String> states = new ArrayList<>();
+    for (int last : new int[] {0, 0, 1}) {
+      content[content.length - 1] = (byte) last;
+      Files.write(Path.of(input.path()), content);
+      states.add(new FileStates().of(input));
+    }
+
+    assertThat(states.get(0)).isEqualTo(states.get(1)).isNotEqualTo(states.get(2));
   }
 }

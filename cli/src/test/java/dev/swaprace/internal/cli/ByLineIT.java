@@ -281,4 +281,24 @@ class ByLineIT {
         .map(finding -> finding.site().label())
         .contains("lib.py:3", "lib.py:4");
   }
+
+  @Test
+  void aNameThatNobodyCanGuessGetsItsWarningAndNoLongerAttack() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os, tempfile, uuid
+            def a(p):
+                name = os.path.join(tempfile.gettempdir(), uuid.uuid4().hex)
+                open(name, "w").close()
+                os.chmod(name, 0o700)
+                open(name).close()
+                os.unlink(name)
+            """,
+            List.of("a"));
+
+    assertThat(result.out()).contains("WARNING");
+    assertThat(result.exit()).isZero();
+    assertThat(result.scenario().schedules()).isLessThan(6);
+  }
 }
