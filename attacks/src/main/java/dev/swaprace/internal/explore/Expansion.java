@@ -97,9 +97,7 @@ final class Expansion {
           ask(Answer.When.FIRST_MET, at, rows, found);
         }
         // Where nothing has objected to a link, no later look needs to be fooled.
-        if (serves
-            && !run.memory().latest(step.entry()).isEmpty()
-            && !(context.tried().goesByLine() && run.goesAsUsual())) {
+        if (serves && !run.memory().latest(step.entry()).isEmpty() && !run.goesAsUsual()) {
           ask(Answer.When.SEEN_BEFORE, at, rows, found);
         }
       }

@@ -67,7 +67,8 @@ final class RunSoFar {
             .max()
             .orElse(-1);
     asUsual =
-        result.harms().isEmpty()
+        context.tried().goesByLine()
+            && result.harms().isEmpty()
             && result.fired().stream().map(State::of).allMatch(State::isLink)
             && trace.stream().noneMatch(call -> context.places().isNew(call) || backsOff(call))
             && Behaviour.of(result).covers(context.places().cleanBehaviour());
@@ -192,7 +193,7 @@ final class RunSoFar {
     return settled;
   }
 
-  /** Say whether the target has passed the attacker's links, unharmed and without noticing. */
+  /** Say whether a suite's test has passed the attacker's links, unharmed and without noticing. */
   boolean goesAsUsual() {
     return asUsual;
   }

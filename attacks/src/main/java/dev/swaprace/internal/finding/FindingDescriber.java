@@ -177,14 +177,8 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
    */
   private static String tieOf(Site guard, Site use) {
     List<Frame> checking = guard.own();
-    List<Frame> using = use.own();
-    int shared = 0;
-    while (shared < Math.min(checking.size(), using.size()) - 1
-        && checking
-            .get(checking.size() - 1 - shared)
-            .equals(using.get(using.size() - 1 - shared))) {
-      shared++;
-    }
+    int callers = Math.max(0, Math.min(checking.size(), use.own().size()) - 1);
+    int shared = Math.min(callers, guard.sharedCallers(use, frame -> frame));
     return Text.digest(
         8,
         checking.subList(0, checking.size() - shared).stream()

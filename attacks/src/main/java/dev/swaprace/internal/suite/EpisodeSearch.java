@@ -260,10 +260,11 @@ final class EpisodeSearch implements AutoCloseable {
       Predicate<Set<String>> showsMore =
           sites -> sites.containsAll(result.seen()) && !result.seen().containsAll(sites);
       Result again = attempt(next, kept, chosen, showsMore, search);
-      next.needsFreshRunner = again.end() == End.OUT_OF_TIME && showsMore.test(again.seen());
-      return next.needsFreshRunner || (again.end() == End.WHOLE && showsMore.test(again.seen()))
-          ? again
-          : result;
+      boolean isBetter =
+          (again.end() == End.WHOLE || again.end() == End.OUT_OF_TIME)
+              && showsMore.test(again.seen());
+      next.needsFreshRunner = isBetter && again.end() == End.OUT_OF_TIME;
+      return isBetter ? again : result;
     }
     return result;
   }

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,7 @@ public final class History {
     candidates.forEach(candidate -> byKey.put(keys.of(candidate), candidate));
     Map<String, TestCase> tests = new HashMap<>();
     survey.tests().stream()
-        .filter(test -> survey.log(test).outcomes.equals(Set.of(TestCase.Outcome.PASSED)))
+        .filter(test -> survey.log(test).hasOnlyPassed())
         .forEach(test -> tests.put(keys.of(test), test));
     Map<Integer, Boolean> unchanged = new HashMap<>();
     Map<Integer, SuiteMemory.Turn> reused = new HashMap<>();

@@ -47,7 +47,7 @@ final class LoneRuns {
       if ((log.startsProcess || (log.mayBeMixed && !log.isSampled))
           && wanted.test(test)
           && !survey.code().excludes(test)
-          && log.outcomes.equals(Set.of(TestCase.Outcome.PASSED))) {
+          && log.hasOnlyPassed()) {
         if (log.startsProcess) {
           awaited.add(test.name());
         }
@@ -132,8 +132,8 @@ final class LoneRuns {
     }
     if (!awaited.isEmpty()) {
       reasons.add(
-          "The budget ended before Swaprace had seen the calls of the processes that are started by"
-              + " "
+          "The budget ended before Swaprace had seen the calls of the processes that are started"
+              + " by "
               + Text.few(List.copyOf(awaited))
               + ". Raise --budget.");
     }

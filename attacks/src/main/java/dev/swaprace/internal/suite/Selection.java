@@ -490,9 +490,10 @@ final class Selection {
 
   /** Learn what an earlier run has covered with an episode that this one lacks. */
   synchronized void restore(String test, HistoryFile.Proof proof, Set<String> seen) {
-    proof.reached().stream()
-        .filter(any -> !proof.covered().isEmpty())
-        .forEach(site -> linesTried.add(lineOf(site)));
+    if (proof.covered().isEmpty()) {
+      return;
+    }
+    proof.reached().forEach(site -> linesTried.add(lineOf(site)));
     Function<String, Optional<SiteOutcomes.Outcome>> earlier =
         digest ->
             Optional.ofNullable(proof.covered().get(digest))
@@ -507,9 +508,9 @@ final class Selection {
   }
 
   private boolean reachesInItsWay(Candidate candidate, String site, Need need) {
+    String place = siteOf(site).place();
     return candidate.reaches(site).stream()
-        .map(Ways.Reach::way)
-        .anyMatch(way -> need.equals(needs(Round.WAYS).get(new WayTo(siteOf(site).place(), way))));
+        .anyMatch(reach -> need.key.equals(new WayTo(place, reach.way())));
   }
 
   private Map<String, Suite.State> enterFirstSwaps(

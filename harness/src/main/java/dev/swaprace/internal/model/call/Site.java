@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -166,14 +167,20 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
    */
   public String placeBefore(Site later) {
     List<Frame> own = own();
-    List<Frame> other = later.own();
+    int shared = sharedCallers(later, Frame::label);
+    return place() + (shared < own.size() ? " " + own.get(own.size() - 1 - shared).label() : "");
+  }
+
+  /** Count the outermost frames that another site has too, going by some part of each. */
+  public int sharedCallers(Site other, Function<Frame, ?> part) {
+    List<Frame> ours = own();
+    List<Frame> theirs = other.own();
     int shared = 0;
-    while (shared < Math.min(own.size(), other.size())
-        && own.get(own.size() - 1 - shared)
-            .label()
-            .equals(other.get(other.size() - 1 - shared).label())) {
+    while (shared < Math.min(ours.size(), theirs.size())
+        && part.apply(ours.get(ours.size() - 1 - shared))
+            .equals(part.apply(theirs.get(theirs.size() - 1 - shared)))) {
       shared++;
     }
-    return place() + (shared < own.size() ? " " + own.get(own.size() - 1 - shared).label() : "");
+    return shared;
   }
 }

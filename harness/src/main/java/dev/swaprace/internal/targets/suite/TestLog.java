@@ -68,7 +68,7 @@ public final class TestLog {
         if (call.kinds().get(index) == Kind.LINK) {
           linksMet.add(path);
         }
-        if (call.request().uses()) {
+        if (call.request().uses() && !linksMet.isEmpty()) {
           Paths.upFrom(call.request().follows(index) ? path : Paths.parent(path))
               .filter(linksMet::contains)
               .forEach(linksFollowed::add);
@@ -236,6 +236,10 @@ public final class TestLog {
       boolean clashes = episode.line().isEmpty() && visits.containsKey(episode);
       visits.putIfAbsent(clashes ? episode.apart() : episode, visit);
     }
+  }
+
+  public boolean hasOnlyPassed() {
+    return outcomes.equals(Set.of(TestCase.Outcome.PASSED));
   }
 
   public boolean wasSkipped() {
