@@ -36,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gather the harms of all runs into findings, and replay each before it is reported. */
 public final class FindingCollector {
+  /** The caveat of a finding that is not confirmed. */
+  public static final String NOT_REPLAYED =
+      "The search ended before this could be replayed. Replay it to see that it comes back.";
+
   private static final int EXAMPLES = 3;
   private static final int TRIES = 3;
 
@@ -196,13 +200,7 @@ public final class FindingCollector {
           findings.add(finding.withCount(group.count));
         }
       } catch (Halted halted) {
-        findings.add(
-            group
-                .first()
-                .withCount(group.count)
-                .withCaveat(
-                    "The search ended before this could be replayed. Replay it to see that it comes"
-                        + " back."));
+        findings.add(group.first().withCount(group.count).withCaveat(NOT_REPLAYED));
       }
     }
     return findings;

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.suite;
 
 import dev.swaprace.internal.explore.SuiteMemory;
+import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Inputs;
@@ -11,11 +12,16 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +38,10 @@ public final class History {
   private final Map<HistoryFile.State, Integer> states = new LinkedHashMap<>();
   private final List<HistoryFile.Search> searches = new ArrayList<>();
   private final Map<SuiteMemory.Turn, Integer> indexes = new HashMap<>();
+  private final Set<HistoryFile.Attempt> attempts = new LinkedHashSet<>();
+  private final Map<Integer, Boolean> unchanged = new HashMap<>();
+  private HistoryFile.@Nullable End end;
+  private boolean lacksASearch;
   private long savedAt = System.nanoTime();
   private boolean hasNews;
 
@@ -49,6 +59,9 @@ public final class History {
 
     /** Take one of an episode that has not, although nothing that its test reads has changed. */
     void take(TestCase test, HistoryFile.Proof proof, EpisodeSearch.Result result);
+
+    /** Learn that they are all which a whole run has made, and which tests have not changed. */
+    void settle(Predicate<TestCase> unchanged);
   }
 
   /** Hand each earlier search that still holds to a taker, in the order in which they were made. */
@@ -63,17 +76,15 @@ public final class History {
     survey.tests().stream()
         .filter(test -> survey.log(test).hasOnlyPassed())
         .forEach(test -> tests.put(keys.of(test), test));
-    Map<Integer, Boolean> unchanged = new HashMap<>();
     Map<Integer, SuiteMemory.Turn> reused = new HashMap<>();
     for (int index = 0; index < earlier.searches().size(); index++) {
       HistoryFile.Search search = earlier.searches().get(index);
       HistoryFile.Proof proof = search.proof();
       TestCase test = tests.get(proof.test());
-      BitSet inputs = HistoryFile.bits(search.inputs());
       if (test != null
           && survey.sites().keySet().containsAll(proof.reached())
           && reused.keySet().containsAll(search.reliesOn())
-          && inputs.stream().allMatch(at -> unchanged.computeIfAbsent(at, this::isUnchanged))) {
+          && areUnchanged(search.inputs())) {
         SuiteMemory.Turn turn = memory.restore(search.shown());
         reused.put(index, turn);
         EpisodeSearch.Result result =
@@ -88,12 +99,36 @@ public final class History {
             result,
             turn,
             search.reliesOn().stream().map(reused::get).toList(),
-            inputs.stream().mapToObj(earlier.inputs()::get).toList());
+            earlierStates(search.inputs()));
         Optional.ofNullable(byKey.get(search.key()))
             .ifPresentOrElse(
                 same -> taker.take(same, result), () -> taker.take(test, proof, result));
       }
     }
+    if (earlier.end() != null && reused.size() == earlier.searches().size()) {
+      settle(earlier.end(), taker);
+    }
+  }
+
+  private void settle(HistoryFile.End whole, Taker taker) {
+    Set<String> tests = new HashSet<>();
+    searches.forEach(search -> tests.add(search.proof().test()));
+    for (HistoryFile.Attempt attempt : whole.attempts()) {
+      if (areUnchanged(attempt.inputs())) {
+        tests.add(attempt.test());
+        addAttempt(attempt.test(), earlierStates(attempt.inputs()));
+      }
+    }
+    taker.settle(test -> tests.contains(keys.of(test)));
+  }
+
+  private List<HistoryFile.State> earlierStates(String inputs) {
+    return HistoryFile.bits(inputs).stream().mapToObj(earlier.inputs()::get).toList();
+  }
+
+  private boolean areUnchanged(String inputs) {
+    return HistoryFile.bits(inputs).stream()
+        .allMatch(at -> unchanged.computeIfAbsent(at, this::isUnchanged));
   }
 
   private boolean isUnchanged(int index) {
@@ -108,15 +143,15 @@ public final class History {
       Candidate candidate, EpisodeSearch.Searched searched, Map<String, Suite.State> covered) {
     SuiteMemory.Turn turn = searched.turn();
     EpisodeSearch.Result result = turn == null ? null : lasting(searched.result(), turn);
-    if (turn == null || result == null) {
-      return;
-    }
     Optional<List<HistoryFile.State>> inputs =
         searched.inputs().get().map(all -> all.stream().map(this::stateOf).toList());
     // A file may also have been edited while it was digested.
     boolean known = inputs.isPresent() && searched.inputs().get().isPresent();
     synchronized (this) {
-      if (known && indexes.keySet().containsAll(turn.reliedOn())) {
+      if (turn != null
+          && result != null
+          && known
+          && indexes.keySet().containsAll(turn.reliedOn())) {
         HistoryFile.Proof proof =
             new HistoryFile.Proof(
                 keys.of(candidate.test),
@@ -125,6 +160,10 @@ public final class History {
                 covered);
         add(keys.of(candidate), proof, result, turn, turn.reliedOn(), inputs.orElseThrow());
         hasNews = true;
+      } else if (result != null || !searched.result().report().findings().isEmpty()) {
+        lacksASearch = true;
+      } else if (known) {
+        addAttempt(keys.of(candidate.test), inputs.orElseThrow());
       }
       // A job in CI is often ended with no warning.
       if (System.nanoTime() - savedAt > BETWEEN_SAVES.toNanos()) {
@@ -143,9 +182,9 @@ public final class History {
       return result;
     }
     ScenarioReport report = result.report();
-    // A caveat may say that there was no time for a replay.
     return turn.shown().harmful()
-            && report.findings().stream().allMatch(finding -> finding.caveats().isEmpty())
+            && report.findings().stream()
+                .noneMatch(finding -> finding.caveats().contains(FindingCollector.NOT_REPLAYED))
             && report.typedReasons().stream().noneMatch(Tally::concernsTheSuite)
         ? new EpisodeSearch.Result(EpisodeSearch.End.STARTED, "", report, Map.of())
         : null;
@@ -162,14 +201,12 @@ public final class History {
       SuiteMemory.Turn turn,
       Collection<SuiteMemory.Turn> reliedOn,
       List<HistoryFile.State> inputs) {
-    BitSet bits = new BitSet();
-    inputs.forEach(state -> bits.set(states.computeIfAbsent(state, unused -> states.size())));
     indexes.put(turn, searches.size());
     ScenarioReport report = result.report();
     searches.add(
         new HistoryFile.Search(
             key,
-            HistoryFile.text(bits),
+            stored(inputs),
             reliedOn.stream().map(indexes::get).sorted().toList(),
             result.end() == EpisodeSearch.End.WHOLE,
             proof,
@@ -178,12 +215,28 @@ public final class History {
             keys.stored(report)));
   }
 
-  /** Store it, if a search has been added. */
+  private void addAttempt(String test, List<HistoryFile.State> inputs) {
+    attempts.add(new HistoryFile.Attempt(test, stored(inputs)));
+  }
+
+  private String stored(List<HistoryFile.State> inputs) {
+    BitSet bits = new BitSet();
+    inputs.forEach(state -> bits.set(states.computeIfAbsent(state, unused -> states.size())));
+    return HistoryFile.text(bits);
+  }
+
+  /** Learn that nothing is left to race. */
+  synchronized void complete() {
+    end = lacksASearch ? null : new HistoryFile.End(List.copyOf(attempts));
+    hasNews |= !searches.isEmpty() && !Objects.equals(end, earlier.end());
+  }
+
+  /** Store it, if it has news. */
   synchronized void save() {
     if (hasNews) {
       store.accept(
           new HistoryFile(
-              HistoryFile.VERSION, List.copyOf(states.keySet()), List.copyOf(searches)));
+              HistoryFile.VERSION, List.copyOf(states.keySet()), List.copyOf(searches), end));
     }
     hasNews = false;
     savedAt = System.nanoTime();

@@ -13,15 +13,20 @@ import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hold a history as it is stored.
  *
  * @param swapraceHistory the version of this format
+ * @param end is missing unless the run did all its work, and all that it found is among the
+ *     searches
  */
-public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> searches) {
+public record HistoryFile(
+    int swapraceHistory, List<State> inputs, List<Search> searches, @Nullable End end) {
   public static final int VERSION = 1;
-  public static final HistoryFile EMPTY = new HistoryFile(VERSION, List.of(), List.of());
+  public static final HistoryFile EMPTY = new HistoryFile(VERSION, List.of(), List.of(), null);
 
   /** Hold a file that some search depends on, with a digest of what it was then. */
   public record State(String path, boolean whole, String digest) {}
@@ -54,6 +59,12 @@ public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> 
       SuiteMemory.Shown shown,
       ScenarioReport report) {}
 
+  /** Hold the rest of a whole run's work. */
+  public record End(List<Attempt> attempts) {}
+
+  /** Hold a search that proved nothing, by the key of its test and by its inputs. */
+  public record Attempt(String test, String inputs) {}
+
   /**
    * Read one.
    *
@@ -65,7 +76,10 @@ public record HistoryFile(int swapraceHistory, List<State> inputs, List<Search> 
       throw new IllegalArgumentException("another version of Swaprace wrote it");
     }
     HistoryFile file = Json.bind(HistoryFile.class, json);
-    if (file.searches.stream().anyMatch(each -> bits(each.inputs).length() > file.inputs.size())) {
+    if (Stream.concat(
+            file.searches.stream().map(Search::inputs),
+            Stream.ofNullable(file.end).flatMap(end -> end.attempts.stream()).map(Attempt::inputs))
+        .anyMatch(inputs -> bits(inputs).length() > file.inputs.size())) {
       throw new IllegalArgumentException("some of its inputs are missing");
     }
     return file;

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,8 +118,11 @@ final class Rounds {
     }
     SuiteProgress shown = new SuiteProgress(progress, tally, selection, options.failOn(), end);
     try {
-      for (Selection.Round round : Selection.Round.values()) {
-        new Round(round, selection, history, shown).run();
+      for (Round round : Round.values()) {
+        new Pass(round, selection, history, shown).run();
+      }
+      if (history != null && goesOn() && selection.isDone()) {
+        history.complete();
       }
     } finally {
       Optional.ofNullable(history).ifPresent(History::save);
@@ -126,10 +130,10 @@ final class Rounds {
   }
 
   private Map<String, Suite.State> enter(
-      Selection selection, Candidate candidate, EpisodeSearch.Result result) {
+      Selection selection, Candidate candidate, EpisodeSearch.Result result, boolean isReused) {
     tally.add(candidate, result.report());
     enterRaced(candidate.shown(), selection.standsFor(candidate).stream(), result);
-    return selection.enter(candidate, result);
+    return selection.enter(candidate, result, isReused);
   }
 
   private void enterRaced(Example.Test test, Stream<Site> sites, EpisodeSearch.Result result) {
@@ -148,8 +152,7 @@ final class Rounds {
 
     @Override
     public void take(Candidate candidate, EpisodeSearch.Result result) {
-      selection.reuse(result);
-      enter(selection, candidate, result);
+      enter(selection, candidate, result, true);
     }
 
     @Override
@@ -159,19 +162,20 @@ final class Rounds {
       enterRaced(shown, proof.reached().stream().map(survey.sites()::get), result);
       selection.restore(test.name(), proof, result.seen());
     }
+
+    @Override
+    public void settle(Predicate<TestCase> unchanged) {
+      selection.settle(unchanged);
+    }
   }
 
-  private final class Round {
-    private final Selection.Round which;
+  private final class Pass {
+    private final Round which;
     private final Selection selection;
     private final @Nullable History history;
     private final SuiteProgress shown;
 
-    Round(
-        Selection.Round which,
-        Selection selection,
-        @Nullable History history,
-        SuiteProgress shown) {
+    Pass(Round which, Selection selection, @Nullable History history, SuiteProgress shown) {
       this.which = which;
       this.selection = selection;
       this.history = history;
@@ -236,7 +240,7 @@ final class Rounds {
 
             @Override
             public SuiteMemory.Turn preview() {
-              return memory.turn(which == Selection.Round.FIRST_SWAPS, shares);
+              return memory.turn(which == Round.FIRST_SWAPS, shares);
             }
 
             @Override
@@ -270,7 +274,7 @@ final class Rounds {
       if (turn != null) {
         turn.keep(searched.result().report());
       }
-      Map<String, Suite.State> covered = enter(selection, candidate, searched.result());
+      Map<String, Suite.State> covered = enter(selection, candidate, searched.result(), false);
       if (history != null) {
         history.keep(candidate, searched, covered);
       }

@@ -15,7 +15,12 @@ final class SiteOutcomes {
    *
    * @param test the one that raced it, or else one that reaches it; or empty
    */
-  record Outcome(Suite.State state, String test, String reason) {}
+  record Outcome(Suite.State state, String test, String reason) {
+    static Outcome notRaced(Candidate candidate, String reason) {
+      return new Outcome(
+          Suite.State.NOT_RACED, candidate.isNoTests() ? "" : candidate.test.name(), reason);
+    }
+  }
 
   private final Survey survey;
   private final Scope scope;

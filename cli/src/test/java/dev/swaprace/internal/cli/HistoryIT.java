@@ -200,4 +200,32 @@ class HistoryIT {
     assertThat(project.test("--follows-links", "**").expect(1).out())
         .contains("a guard is defeated");
   }
+
+  /** The variable stands in for a thread here too. Only test_a is run again at first. */
+  @Test
+  void aWayThatOnlyChanceBringsIsLeftOutIfItsTestIsKnownToBeUnchanged() throws Exception {
+    project
+        .user
+        .file("conftest.py", "")
+        .file("store.py", "def save(path): open(path, 'w').close()")
+        .file(
+            "test_store.py",
+            """
+            import os, store
+            def save(path, run):
+                if os.environ["GITHUB_RUN_ID"] == run:
+                    path.touch()
+                store.save(path)
+            def test_a(tmp_path): save(tmp_path / "f", "2")
+            def test_b(tmp_path): save(tmp_path / "f", "3")
+            """);
+    List<Integer> schedules = new ArrayList<>();
+    for (String run : List.of("1", "2", "3")) {
+      project.user.environment.put("GITHUB_RUN_ID", run);
+      schedules.add(project.test("--follows-links", "**").expect(0).scenario().schedules());
+    }
+
+    assertThat(schedules.get(1)).isEqualTo(schedules.get(0));
+    assertThat(schedules.get(2)).isGreaterThan(schedules.get(0));
+  }
 }
