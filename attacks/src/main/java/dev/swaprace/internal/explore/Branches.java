@@ -32,6 +32,8 @@ final class Branches {
       Stream.of(State.Toggle.FILE, State.Toggle.DIRECTORY, State.Toggle.MISSING)
           .filter(state -> !state.name().equals(kind.name()))
           .forEach(states::add);
+    } else if (canFailOnlyOnADirectory(at)) {
+      states.add(State.Toggle.DIRECTORY);
     } else if (kind == Kind.MISSING) {
       // Any link makes a call fail that needs a free name.
       if (!request.makesName(0)) {
@@ -45,6 +47,20 @@ final class Branches {
       }
     }
     return states.stream().map(at::set);
+  }
+
+  /**
+   * An open that may create its file takes a file, a link and a free name alike. One scenario gives
+   * it a link to a directory too, but a suite stops at the first link that gets through.
+   */
+  private static boolean canFailOnlyOnADirectory(Situation at) {
+    Request request = at.call().request();
+    return at.context().tried().goesByLine()
+        && at.run().isClean()
+        && request.opens()
+        && request.makesName(0)
+        && !request.needsFreeName(0)
+        && at.run().firstStat(at.entry()) == null;
   }
 
   static Stream<Schedule> otherKindInTheListing(Situation at) {

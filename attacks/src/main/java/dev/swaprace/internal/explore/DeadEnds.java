@@ -1,22 +1,29 @@
 package dev.swaprace.internal.explore;
 
+import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Know which answers can lead to no other code than earlier ones have. */
 final class DeadEnds {
   private record BacksOff(String line) {}
 
+  private final Judge judge;
   private final Places places;
   private final Tried tried;
+  private final Set<List<Schedule.Action>> unchecked = new HashSet<>();
 
   DeadEnds(SearchContext context) {
+    judge = context.judge();
     places = context.places();
     tried = context.tried();
   }
@@ -26,6 +33,12 @@ final class DeadEnds {
     run.trace().stream()
         .filter(whole::backsOff)
         .forEach(call -> tried.add(new BacksOff(call.site().place())));
+    Fired last = run.fired().get(run.fired().size() - 1);
+    if (tried.goesByLine()
+        && State.of(last) == State.Change.APPENDED
+        && !judge.checksContent(last, run)) {
+      unchecked.add(whole.schedule().actions());
+    }
     Fired move = run.fired().get(0);
     if (run.fired().size() == 1
         && move.call() >= 0
@@ -59,7 +72,9 @@ final class DeadEnds {
   }
 
   boolean include(Candidate candidate) {
-    if (branch(candidate).filter(tried::has).isPresent() || hasNothingToMatch(candidate)) {
+    if (branch(candidate).filter(tried::has).isPresent()
+        || hasNothingToMatch(candidate)
+        || changesUncheckedContent(candidate)) {
       return true;
     }
     // Code that has found nothing may look again, and only then care what is there.
@@ -70,6 +85,17 @@ final class DeadEnds {
     return candidate.answer() == Answer.OTHER_KIND_AGAIN
         && !looksAgain
         && tried.has(toggle(candidate.call(), candidate.move()));
+  }
+
+  /** Only code that refuses every small change has a check to defeat, so one change can tell. */
+  private boolean changesUncheckedContent(Candidate candidate) {
+    if (!(State.of(candidate.move()) instanceof State.Change change)
+        || change == State.Change.SUPPLIED) {
+      return false;
+    }
+    List<Schedule.Action> appended = new ArrayList<>(candidate.schedule().actions());
+    appended.set(candidate.changed(), State.Change.APPENDED.inPlaceOf(candidate.move()));
+    return unchecked.contains(appended);
   }
 
   /**

@@ -51,11 +51,13 @@ final class KnownHarms {
   private final Places places;
   private final Tried tried;
   private final Map<EntryName, Known> entries = new HashMap<>();
+  private final InnerWork innerWork;
 
   KnownHarms(SearchContext context) {
     this.context = context;
     places = context.places();
     tried = context.tried();
+    innerWork = new InnerWork(places, tried);
   }
 
   void enter(RunSoFar run, List<Finding> findings) {
@@ -63,6 +65,7 @@ final class KnownHarms {
     if (run.isClean() || !result.schedule().additions().isEmpty()) {
       return;
     }
+    innerWork.enter(result);
     boolean single = result.fired().size() == 1;
     if (single && tried.goesByLine()) {
       learnOfCallers(run, findings);
@@ -85,6 +88,9 @@ final class KnownHarms {
       Fired carrier = Judge.carrierOf(done, result);
       State state = State.of(carrier);
       Known known = known(done, carrier, findings, single);
+      if (known.planted() && !context.trust().trusts(carrier.action().entry())) {
+        innerWork.followed(done, known);
+      }
       if ((state.isLink() && done.wasRedirected() && (single || known.cause() != null))
           || ((state.isLink() || state instanceof State.Squat) && known.failing())) {
         EntryName entry = carrier.action().entry();
@@ -192,7 +198,8 @@ final class KnownHarms {
             && !isDirect(candidate, elsewhere)
             && (moves.stream().anyMatch(each -> of(each.entry()).isPresent())
                 || (elsewhere && tried.knowsHarm())))
-        || (elsewhere && isSettledOnItsLine(candidate))) {
+        || (elsewhere && isSettledOnItsLine(candidate))
+        || innerWork.isAllThatItSteers(candidate)) {
       return true;
     }
     List<State> attacks = moves.stream().map(State::of).filter(each -> !each.onlySteers()).toList();

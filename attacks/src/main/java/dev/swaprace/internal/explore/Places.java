@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.swaprace.internal.judge.Behaviour;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Step;
@@ -58,6 +59,7 @@ public final class Places {
   private final Set<Object> kinds = new HashSet<>();
   private final Set<Object> idleOpens;
   private final Set<Object> tries = new HashSet<>();
+  private final Set<List<Frame>> callers = new HashSet<>();
   private final Map<EntryName, List<Integer>> named = new HashMap<>();
   private final Map<EntryName, List<Integer>> uses = new HashMap<>();
   private final Map<List<Object>, Way> ways = new HashMap<>();
@@ -77,6 +79,7 @@ public final class Places {
       kinds.add(onName(call));
       if (tried.goesByLine()) {
         tries.add(asTry(call));
+        callers.add(call.site().own());
       }
       for (Lookup lookup : call.lookups()) {
         named.computeIfAbsent(lookup.name(), unused -> new ArrayList<>()).add(index);
@@ -155,6 +158,19 @@ public final class Places {
   /** Say whether the clean run makes such a call. */
   boolean hasTry(Object attempt) {
     return tries.contains(attempt);
+  }
+
+  /** Say whether the clean run makes any call from the same line and callers. */
+  boolean hasCallers(Call call) {
+    return callers.contains(call.site().own());
+  }
+
+  /** Say whether those have named the same entry before, in the clean run. */
+  boolean returnsToItsName(Call call) {
+    int index = indexOf(call);
+    return named.getOrDefault(call.subject().name(), List.of()).stream()
+        .anyMatch(
+            other -> other < index && clean.get(other).site().own().equals(call.site().own()));
   }
 
   /** Give what is equal for just the same call, as seen from the same entry. */

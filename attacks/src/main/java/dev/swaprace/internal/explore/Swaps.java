@@ -4,6 +4,7 @@ import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
@@ -145,11 +146,23 @@ final class Swaps {
     }
     Call first = run.reads().get(file.inode());
     // A copier compares what it opened with an earlier stat, so the change must come before that.
-    return first == null || !(call.fetches() || call.publishes())
+    return first == null || !(call.fetches() || call.publishes()) || onlyRepeats(at, first)
         ? Stream.of()
         : Stream.of(call, call.fetches() ? first : null, run.statAfterRead(file.inode()))
             .filter(Objects::nonNull)
             .flatMap(before -> changes(at, before.lookups().get(0).last(), before));
+  }
+
+  /**
+   * Code that opens a file to update it, again and again from the same line and callers, keeps a
+   * store there. In a suite, none of those opens counts as the check of another.
+   */
+  private static boolean onlyRepeats(Situation at, Call first) {
+    Site site = at.call().site();
+    return at.context().tried().goesByLine()
+        && at.call().request().writes()
+        && site.hasLine()
+        && site.stack().equals(first.site().stack());
   }
 
   private static Stream<Schedule> changes(Situation at, @Nullable Step file, Call before) {

@@ -301,4 +301,47 @@ class ByLineIT {
     assertThat(result.exit()).isZero();
     assertThat(result.scenario().schedules()).isLessThan(6);
   }
+
+  @Test
+  void whatComesAfterAFailedWriteIsRaced() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os
+            def write(p): open(p, "w").close()
+            def a(p):
+                try: write(p)
+                except OSError:
+                    if not os.path.islink(p + ".rescue"): write(p + ".rescue")
+            """,
+            List.of("a"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.expect(1).out()).contains("checks for a link at lib.py:6");
+  }
+
+  @Test
+  void aDatabasesOwnBranchesAreLeftAloneAndItsCallersAreNot() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os, sqlite3
+            def a(p):
+                os.makedirs(p + ".d", exist_ok=True)
+                try:
+                    for table in "xy":
+                        base = sqlite3.connect(p + ".d/db", isolation_level=None)
+                        base.executescript(f"pragma journal_mode=wal; create table {table}(n)")
+                        base.close()
+                except sqlite3.Error:
+                    if not os.path.islink(p): open(p, "w").close()
+            """,
+            List.of("a"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.expect(1).out()).contains("checks for a link at lib.py:10");
+    assertThat(result.scenario().schedules()).isLessThan(70);
+  }
 }

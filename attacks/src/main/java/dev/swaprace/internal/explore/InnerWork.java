@@ -1,0 +1,73 @@
+package dev.swaprace.internal.explore;
+
+import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.schedule.Fired;
+import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.State;
+import dev.swaprace.internal.run.RunResult;
+import dev.swaprace.internal.run.harm.HarmDone;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Know the lines of a suite whose inner work needs no deep search. One line can call a library that
+ * makes dozens of calls, as a database does. If that line lets planted links through, each of its
+ * calls still gets a link, but the library's own branches and retries are not explored: the user
+ * could mend none of them. Any other line that they lead to is attacked as usual.
+ */
+final class InnerWork {
+  /** Tell a line that follows a planted link from the other keys of harms. */
+  private record Followed(String line) {}
+
+  private final Places places;
+  private final Tried tried;
+
+  /** Maps each toggle that has answered a look to the line of that look. */
+  private final Map<Schedule.Action, String> toggled = new HashMap<>();
+
+  InnerWork(Places places, Tried tried) {
+    this.places = places;
+    this.tried = tried;
+  }
+
+  void enter(RunResult run) {
+    for (Fired move : run.fired()) {
+      if (State.of(move) instanceof State.Toggle
+          && move.call() >= 0
+          && run.trace().get(move.call()).request().checks()) {
+        toggled.put(move.action(), run.trace().get(move.call()).site().place());
+      }
+    }
+  }
+
+  /** Learn of a harm that needs no timing. */
+  void followed(HarmDone done, KnownHarms.Known known) {
+    if (tried.goesByLine() && done.wasRedirected() && done.site().hasLine()) {
+      tried.harmed(new Followed(done.site().place()), known);
+    }
+  }
+
+  /** Say whether a schedule would only steer such work, or attack where it has been steered. */
+  boolean isAllThatItSteers(Candidate candidate) {
+    Call call = candidate.call();
+    List<Schedule.Action> moves = candidate.schedule().actions();
+    State state = State.of(candidate.move());
+    // A move between two file systems is common enough to be raced like any other code.
+    if (State.of(candidate.first()) == State.Plain.EXDEV || !isFollowed(call.site().place())) {
+      return false;
+    }
+    if (places.isNew(call)) {
+      return moves.size() > 1 && (state.onlySteers() || places.hasCallers(call));
+    }
+    return (state.onlySteers() && places.returnsToItsName(call))
+        || moves.stream()
+            .flatMap(move -> Stream.ofNullable(toggled.get(move)))
+            .anyMatch(this::isFollowed);
+  }
+
+  private boolean isFollowed(String line) {
+    return tried.harmAt(new Followed(line)).isPresent();
+  }
+}
