@@ -113,7 +113,26 @@ final class PlantedHarms {
         }
       }
     }
-    return List.copyOf(moves);
+    return moves.stream().map(move -> onEachValue(move, attack)).toList();
+  }
+
+  /**
+   * A short random name, such as that of a directory which spreads files by two digits, can be
+   * planted under all its values. A move before the first call that spells it has the same effect.
+   */
+  private static Schedule.Action onEachValue(Schedule.Action planted, Attack attack) {
+    EntryName entry = planted.entry();
+    return attack.run().trace().stream()
+        .filter(call -> Names.isRandom(entry.text()) && call.step(entry) != null)
+        .findFirst()
+        .filter(
+            first ->
+                first.steps().stream()
+                    .filter(step -> step.entry().holds(entry))
+                    .filter(step -> Names.isRandom(step.entry().leaf()))
+                    .allMatch(step -> Names.hasFewValues(Paths.leaf(step.path()))))
+        .map(first -> planted.before(first.key()))
+        .orElse(planted);
   }
 
   /** A check of a name's type may keep a planted directory from the use that a file gets to. */

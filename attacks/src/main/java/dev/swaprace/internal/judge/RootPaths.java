@@ -10,6 +10,7 @@ import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +40,8 @@ public final class RootPaths {
    * Hold a check that refuses another directory than the target's own, and the swaps it refuses.
    */
   private record Marker(Guard check, List<Schedule.Action> refused) {}
+
+  private static final int TRIES = 4;
 
   private final Set<EntryName> trusted = new HashSet<>();
   private final Map<EntryName, Marker> markers = new HashMap<>();
@@ -66,7 +70,8 @@ public final class RootPaths {
                   + " with the other reasons, or use --strict-root.");
           unknown.add(entry);
         } else if (isUnmoved(run, clean, entry)
-            || ((underWay || wasDenied(clean)) && worksThroughLinkToItself(trials, clean, entry))) {
+            || ((underWay || wasDenied(clean)) && worksThroughLinkToItself(trials, clean, entry))
+            || stoppedByChance(trials, run, clean, entry)) {
           trusted.add(entry);
           findMarker(trials, clean, entry);
         }
@@ -100,6 +105,18 @@ public final class RootPaths {
 
   private static RunResult plant(Trials trials, Schedule.Action link) {
     return trials.fire(Schedule.of(List.of(link)));
+  }
+
+  /**
+   * A thread may do less in one run than in the next. So if no call of a run could tell a link from
+   * a directory, it has refused the link only if it does so each time.
+   */
+  private static boolean stoppedByChance(
+      Trials trials, RunResult run, RunResult clean, EntryName entry) {
+    return run.trace().stream().noneMatch(call -> Looks.canTell(call, Moves.SYMLINK, entry))
+        && IntStream.rangeClosed(2, TRIES)
+            .mapToObj(number -> trials.run(run.schedule(), number))
+            .anyMatch(again -> again.allFired() && isUnmoved(again, clean, entry));
   }
 
   /** A mirror's directories are open, so there the target does not do what a denial makes it do. */

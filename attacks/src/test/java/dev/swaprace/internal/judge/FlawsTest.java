@@ -43,6 +43,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -699,5 +700,20 @@ class FlawsTest {
             "follows-links=FlawsTest.java");
 
     assertThat(flaws(report)).contains(Flaw.DEFEATED_GUARD);
+  }
+
+  /** The fourth run is the first with a link at the root. */
+  @Test
+  void workThatIsLeftOutOnceIsNoRefusalOfALinkedRoot() {
+    AtomicInteger runs = new AtomicInteger();
+    ScenarioReport report =
+        search(
+            root -> {
+              if (runs.incrementAndGet() != 4) {
+                Files.delete(root.resolve("f"));
+              }
+            });
+
+    assertThat(flaws(report)).isEmpty();
   }
 }

@@ -172,4 +172,21 @@ class MadeUpNamesIT {
     assertThat(user.swaprace(arguments).expect(exit).out())
         .contains(exit == 0 ? "Raced 2 of the 2 lines" : "a window is open");
   }
+
+  /** An attacker can plant all 256 names of two digits, but has to watch for a longer one. */
+  @ParameterizedTest
+  @CsvSource({"2, 0", "16, 1"})
+  void aShortOneCanBePlantedUnderAllItsValues(int digits, int exit) throws Exception {
+    race(
+        exit,
+        """
+        import os, uuid
+        def save(top):
+            directory = os.path.join(top, uuid.uuid4().hex[:%d])
+            os.makedirs(directory, exist_ok=True)
+            open(os.path.join(directory, "value"), "x").close()
+        """
+            .formatted(digits),
+        "def test_save(tmp_path): lib.save(tmp_path)");
+  }
 }

@@ -188,12 +188,16 @@ public final class Names {
     Set<Integer> lengths = new HashSet<>();
     labels.forEach(
         (name, label) -> {
-          if ((isRandom(label) || GIVEN.matcher(label).matches())
-              && name.length() <= MOST_BY_CHANCE) {
+          if ((isRandom(label) || GIVEN.matcher(label).matches()) && hasFewValues(name)) {
             lengths.add(name.length());
           }
         });
     return name -> lengths.contains(name.length());
+  }
+
+  /** Say whether a random name is so short that an attacker can take each of its values. */
+  public static boolean hasFewValues(String spelled) {
+    return spelled.length() <= MOST_BY_CHANCE;
   }
 
   /** Say whether a label stands for a name that is not known before the target starts. */
