@@ -135,9 +135,17 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
           new Request(
               Operation.UNLINK, Set.of(), List.of(new PathArgument(PathArgument.CWD, detail))),
           call -> write(journal -> journal.sawAtExit(call)));
-    } else if (event == Event.STARTS_PROCESS && hooks.seen()) {
+    } else if (event == Event.STARTS_PROCESS && hooks.seen() && !isRunnersOwn()) {
       write(journal -> journal.startsProcess(current()));
     }
+  }
+
+  /** Surefire runs {@code ps} now and then, on a thread of its own, to see whether Maven lives. */
+  private boolean isRunnersOwn() {
+    List<Frame> frames = isInTest() ? null : stack.read();
+    return frames != null
+        && !frames.isEmpty()
+        && ProjectFrames.runsTests(frames.get(0).className());
   }
 
   @Override

@@ -449,6 +449,24 @@ class RerunsIT {
 
   @Test
   @Tag("bulk")
+  void theProcessWithWhichSurefireWatchesMavenIsNoTests() throws Exception {
+    module(".", JUNIT4, plugin("surefire", "2.22.2", ""));
+    test(
+        ".",
+        "ATest",
+        "@org.junit.FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)",
+        """
+        static boolean saved;
+        @org.junit.Test public void saves() throws Exception { %s saved = true; }
+        @org.junit.Test public void waits() throws Exception { assert saved; new java.util.concurrent.CountDownLatch(1).await(3, java.util.concurrent.TimeUnit.SECONDS); }
+        """
+            .formatted(SAVES));
+
+    racedAll(maven("test").expect(1), 2);
+  }
+
+  @Test
+  @Tag("bulk")
   void gradleGoesOnAfterAFailure() throws Exception {
     user.privileged = true;
     user.file("settings.gradle", "include 'a', 'b'\n")
