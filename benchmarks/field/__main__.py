@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from .builds import REPOSITORY, Place
+from .fresh import print_comparisons, race_in_new_processes, saved_comparison
 from .labels import read_labels
 from .layout import lay_out
 from .measure import Unmeasured, race, saved_plain, saved_result, time_plain
@@ -25,14 +26,17 @@ def parse() -> argparse.Namespace:
     add("--budget", metavar="T", help="pass --budget; by default no option is passed")
     only = parser.add_mutually_exclusive_group().add_argument
     only("--prepare", action="store_true", help="only lay out, and time the quick plain suites")
+    only("--fresh", action="store_true", help="only race in new processes, to compare the findings")
     only("--table", action="store_true", help="only print the table of the kept results")
     only("--unlabelled", action="store_true", help="only list the kept causes that have no label")
     options = parser.parse_intermixed_args()
     for name in options.names:
         if name not in names:
             parser.error(f'There is no project "{name}". Use any of: {", ".join(names)}.')
-    if (options.prepare or options.table or options.unlabelled) and not options.keep:
-        parser.error("--prepare, --table and --unlabelled need a work directory. Add --keep DIR.")
+    if not options.keep:
+        for name in ("prepare", "fresh", "table", "unlabelled"):
+            if getattr(options, name):
+                parser.error(f"--{name} needs a work directory. Add --keep DIR.")
     launcher = shutil.which(options.swaprace)
     if not launcher:
         parser.error(f"{options.swaprace} cannot be run. Give --swaprace a launcher.")
@@ -52,7 +56,9 @@ def run_each(projects: list[Project], work: Path, options: argparse.Namespace) -
             lay_out(project, place)
             if not (options.prepare and project.slow):
                 time_plain(project, place)
-            if not options.prepare:
+            if options.fresh:
+                race_in_new_processes(project, place, options.swaprace, options.budget or "4h")
+            elif not options.prepare:
                 race(project, place, options.swaprace, options.budget)
         except (Unmeasured, subprocess.CalledProcessError) as failure:
             failures.append(f"{project.name}: {failure}")
@@ -87,6 +93,15 @@ def run(work: Path, options: argparse.Namespace) -> list[str]:
     measured = {row.project for row in rows}
     if missing := [project.name for project in PROJECTS if project not in measured]:
         print(f"Not measured: {', '.join(missing)}.")
+    compared = [
+        comparison
+        for row in rows
+        if (comparison := saved_comparison(row.project, Place(work / row.project.name)))
+    ]
+    if compared:
+        print_comparisons(compared)
+    differ = [each.project.name for each in compared if not each.agrees()]
+    failures += [f"{name}: new processes gave other findings." for name in differ]
     return failures + missed_aims(rows)
 
 

@@ -15,6 +15,8 @@ from .results import Result, write_json
 
 # A first run also downloads plugins and fills caches, which distorts a suite that is this short.
 SHORT_SECONDS = 60
+# All are general libraries, which open whatever path they are given.
+FOLLOWS_LINKS = ("--follows-links", "**")
 
 
 class Unmeasured(Exception):
@@ -74,8 +76,7 @@ def race(project: Project, place: Place, swaprace: str, budget: str | None) -> N
     report = place.project / "swaprace-report/report.json"
     saved.unlink(missing_ok=True)
     shutil.rmtree(report.parent, ignore_errors=True)
-    # All are general libraries, which open whatever path they are given.
-    options = ["--follows-links", "**", *(["--budget", budget] if budget else [])]
+    options = [*FOLLOWS_LINKS, *(["--budget", budget] if budget else [])]
     seconds, status = timed([swaprace, "test", *options, "--"], project, place, log)
     scenarios = json.loads(report.read_text()).get("scenarios") if report.exists() else None
     if not scenarios or "suite" not in scenarios[0]["coverage"]:

@@ -40,6 +40,9 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
   /** It takes about this long to end a run's processes. */
   private static final Duration TO_KILL = Duration.ofMillis(30);
 
+  /** Give each run a new process and let it end, to check the faster ways against that. */
+  private static final boolean NO_FAST_PATHS = Boolean.getBoolean("swaprace.noFastPaths");
+
   /** Leave a search whose clean runs have shown how it must be set up. */
   private static final class StartOver extends CancellationException {
     private static final long serialVersionUID = 1;
@@ -76,7 +79,7 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
   private Duration usual;
   private int passes;
   private @Nullable Tail longTail;
-  private boolean onlyWhenFresh;
+  private boolean onlyWhenFresh = NO_FAST_PATHS;
 
   EpisodePlayer(
       Candidate candidate,
@@ -211,7 +214,10 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
    */
   private boolean isWorthSkipping(Tail tail, Lane lane) {
     Duration cost = kept.runner.host().remembersRuns() ? LEAST : TO_KILL;
-    return confined && !lane.boundary().hasGivenSocket() && tail.length().compareTo(cost) > 0;
+    return confined
+        && !NO_FAST_PATHS
+        && !lane.boundary().hasGivenSocket()
+        && tail.length().compareTo(cost) > 0;
   }
 
   private Unusable whyUnusable(Ending end, Lane lane) {
