@@ -7,15 +7,17 @@ import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * Know the lines of a suite whose inner work needs no deep search. One line can call a library that
  * makes dozens of calls, as a database does. If that line lets planted links through, each of its
- * calls still gets a link, but the library's own branches and retries are not explored: the user
- * could mend none of them. Any other line that they lead to is attacked as usual.
+ * calls still gets each single answer, but the library's own branches and retries are not attacked:
+ * the user could mend none of them. An answer that leads to another line is followed up as usual.
  */
 final class InnerWork {
   /** Tell a line that follows a planted link from the other keys of harms. */
@@ -27,12 +29,24 @@ final class InnerWork {
   /** Maps each toggle that has answered a look to the line of that look. */
   private final Map<Schedule.Action, String> toggled = new HashMap<>();
 
+  /** Maps each first move to the lines that it has led to by callers which the clean run lacks. */
+  private final Map<Schedule.Action, Set<String>> detours = new HashMap<>();
+
   InnerWork(Places places, Tried tried) {
     this.places = places;
     this.tried = tried;
   }
 
   void enter(RunResult run) {
+    if (tried.goesByLine()) {
+      run.trace().stream()
+          .filter(call -> !call.isBystanders() && !places.hasCallers(call))
+          .forEach(
+              call ->
+                  detours
+                      .computeIfAbsent(run.fired().get(0).action(), unused -> new HashSet<>())
+                      .add(call.site().place()));
+    }
     for (Fired move : run.fired()) {
       if (State.of(move) instanceof State.Toggle
           && move.call() >= 0
@@ -55,13 +69,15 @@ final class InnerWork {
     List<Schedule.Action> moves = candidate.schedule().actions();
     State state = State.of(candidate.move());
     // A move between two file systems is common enough to be raced like any other code.
-    if (State.of(candidate.first()) == State.Plain.EXDEV || !isFollowed(call.site().place())) {
+    if (State.of(candidate.first()) == State.Plain.EXDEV
+        || !isFollowed(call.site().place())
+        || !detours.getOrDefault(candidate.first(), Set.of()).stream().allMatch(this::isFollowed)) {
       return false;
     }
     if (places.isNew(call)) {
       return moves.size() > 1 && (state.onlySteers() || places.hasCallers(call));
     }
-    return (state.onlySteers() && places.returnsToItsName(call))
+    return (state == State.Plain.RESTORE && places.returnsToItsName(call))
         || moves.stream()
             .flatMap(move -> Stream.ofNullable(toggled.get(move)))
             .anyMatch(this::isFollowed);

@@ -260,7 +260,16 @@ final class KnownHarms {
     Schedule.Action last =
         candidate.schedule().actions().get(states.lastIndexOf(placed.get(placed.size() - 1)));
     return !State.of(last).onlySteers()
-        && (placed.size() == 1 || (placed.size() == 2 && !isBeforeALook(last)));
+        && (placed.size() == 1
+            || (placed.size() == 2 && (!isBeforeALook(last) || mayResolveAfterACheck(candidate))));
+  }
+
+  /** Code that resolves a name just before its use, as SQLite does, must find the link by then. */
+  private static boolean mayResolveAfterACheck(Candidate candidate) {
+    Call look = candidate.call();
+    return look.request().looksForLink()
+        && look.key().occurrence() > 1
+        && look.subject().name().equals(candidate.move().entry());
   }
 
   private static boolean isBeforeALook(Schedule.Action move) {

@@ -311,7 +311,14 @@ public final class Places {
     // Whatever does not follow a link may have refused or removed a planted one.
     boolean stopsLinks =
         before.stream().anyMatch(call -> !call.request().follows(call.lookups().size() - 1));
-    facts.add(before.isEmpty() ? "" : before.get(before.size() - 1).verb() + stopsLinks);
+    List<Frame> own = clean.get(index).site().own();
+    facts.add(
+        before.stream()
+                .filter(call -> !call.site().own().equals(own))
+                .reduce((earlier, later) -> later)
+                .map(Call::verb)
+                .orElse("")
+            + stopsLinks);
     return facts;
   }
 

@@ -154,13 +154,13 @@ final class Swaps {
   }
 
   /**
-   * Code that opens a file to update it, again and again from the same line and callers, keeps a
-   * store there. In a suite, none of those opens counts as the check of another.
+   * Code that opens a file that it may have to create, again and again from the same line and
+   * callers, keeps a store there. In a suite, none of those opens counts as the check of another.
    */
   private static boolean onlyRepeats(Situation at, Call first) {
     Site site = at.call().site();
     return at.context().tried().goesByLine()
-        && at.call().request().writes()
+        && at.call().request().creates()
         && site.hasLine()
         && site.stack().equals(first.site().stack());
   }

@@ -12,6 +12,7 @@ import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
+import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.WatchedCopy;
 import dev.swaprace.internal.run.harm.HarmDone;
@@ -55,7 +56,7 @@ record Effects(
     Map<EntryName, Integer> stumbles,
     Map<EntryName, CallKey> missed,
     Set<EntryName> cleared,
-    boolean succeeded,
+    Ending.Status status,
     int exitCode,
     Map<EntryName, List<Guard>> stoppers) {
 
@@ -111,7 +112,7 @@ record Effects(
         stumbles(run),
         missed(run),
         cleared(run),
-        run.ending().succeeded(),
+        run.ending().status(),
         run.ending().exitCode(),
         stoppers);
   }
@@ -308,7 +309,8 @@ record Effects(
 
   /** Say whether it failed where another run did not. */
   boolean failsUnlike(Effects other) {
-    return other.succeeded && (!succeeded || exitCode != other.exitCode);
+    return other.status == Ending.Status.SUCCEEDED
+        && (status != other.status || exitCode != other.exitCode);
   }
 
   /** List the lines of another run that it left out. */

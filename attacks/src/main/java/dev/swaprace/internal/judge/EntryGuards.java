@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.moves.State;
+import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.WatchedCopy;
 import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Harm;
@@ -47,6 +48,15 @@ final class EntryGuards {
         && controls
             .of(attack.context(), atStart(attack, attack.entry()).move())
             .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
+            .isPresent();
+  }
+
+  /** Say whether only the test has kept that form from getting further. */
+  boolean isStoppedByTest(Attack attack) {
+    return COMPARED.contains(attack.carrier().action().move())
+        && controls
+            .of(attack.context(), atStart(attack, attack.entry()).move())
+            .filter(planted -> planted.status() == Ending.Status.STOPPED_BY_TEST)
             .isPresent();
   }
 
@@ -175,7 +185,8 @@ final class EntryGuards {
 
   /** A move that only opens the way for another has got through if that one does its harm. */
   private static boolean stopsShort(Effects hostile, Attack attack, Pair pair) {
-    return !hostile.getsThrough(pair.move().entry(), attack.done())
+    return hostile.status() != Ending.Status.STOPPED_BY_TEST
+        && !hostile.getsThrough(pair.move().entry(), attack.done())
         && !hostile.repeats(attack.done());
   }
 

@@ -155,7 +155,8 @@ public final class Judge {
     boolean noTiming = planted.needsNoTiming(attack);
     return guard.isPresent()
         ? new Diagnosis(noTiming ? Flaw.HOLE_IN_GUARD : Flaw.DEFEATED_GUARD, guard)
-        : unguarded(attack, noTiming || guards.lacksNeighbour(attack));
+        : unguarded(
+            attack, noTiming || guards.lacksNeighbour(attack) || guards.isStoppedByTest(attack));
   }
 
   /** Drop the moves on each other entry that the harm does not need. */

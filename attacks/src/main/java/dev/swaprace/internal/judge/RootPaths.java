@@ -10,8 +10,8 @@ import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.moves.State;
+import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -70,6 +70,7 @@ public final class RootPaths {
                   + " with the other reasons, or use --strict-root.");
           unknown.add(entry);
         } else if (isUnmoved(run, clean, entry)
+            || run.ending().status() == Ending.Status.STOPPED_BY_TEST
             || ((underWay || wasDenied(clean)) && worksThroughLinkToItself(trials, clean, entry))
             || stoppedByChance(trials, run, clean, entry)) {
           trusted.add(entry);
@@ -108,12 +109,12 @@ public final class RootPaths {
   }
 
   /**
-   * A thread may do less in one run than in the next. So if no call of a run could tell a link from
-   * a directory, it has refused the link only if it does so each time.
+   * A thread may do less in one run than in the next. So if a run has not resolved the link, it has
+   * refused the link only if it does so each time.
    */
   private static boolean stoppedByChance(
       Trials trials, RunResult run, RunResult clean, EntryName entry) {
-    return run.trace().stream().noneMatch(call -> Looks.canTell(call, Moves.SYMLINK, entry))
+    return run.trace().stream().noneMatch(call -> resolves(call, entry))
         && IntStream.rangeClosed(2, TRIES)
             .mapToObj(number -> trials.run(run.schedule(), number))
             .anyMatch(again -> again.allFired() && isUnmoved(again, clean, entry));

@@ -128,9 +128,16 @@ final class TakenIn {
     List<Call> trace = attack.run().trace();
     Predicate<Call> ofReal = call -> call.subject().inode() == change.inode();
     List<Call> before = trace.subList(0, Math.max(0, change.call()));
-    return before.stream()
-        .filter(ofReal.and(Call::fetches))
-        .reduce((first, later) -> later)
+    // One call of a library may open its file twice, as to tell its format.
+    Predicate<Call> isOtherCall = call -> !call.site().stack().equals(attack.done().site().stack());
+    return Stream.of(isOtherCall, isOtherCall.negate())
+        .flatMap(
+            which ->
+                before.stream()
+                    .filter(which.and(ofReal).and(Call::fetches))
+                    .reduce((first, later) -> later)
+                    .stream())
+        .findFirst()
         .or(() -> trace.stream().filter(ofReal.and(Call::fetches)).findFirst())
         .or(() -> before.stream().filter(ofReal).reduce((first, later) -> later))
         .map(Guard::of);

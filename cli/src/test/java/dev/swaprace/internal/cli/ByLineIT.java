@@ -307,18 +307,79 @@ class ByLineIT {
     User.Result result =
         race(
             """
-            import os
+            import os, shutil, sqlite3
             def write(p): open(p, "w").close()
             def a(p):
                 try: write(p)
                 except OSError:
                     if not os.path.islink(p + ".rescue"): write(p + ".rescue")
+            def b(p):
+                try: shutil.copy2(p, p + ".first")
+                except OSError:
+                    if not os.path.islink(p + ".spare"):
+                        shutil.copy2(p, p + ".spare")
+            def c(p):
+                for name in "12":
+                    if name == "2" and os.path.islink(p + name): return
+                    try: return shutil.copyfile(p, p + name)
+                    except OSError: pass
+            def d(p):
+                try: base = sqlite3.connect(p + ".db")
+                except sqlite3.Error:
+                    if os.path.islink(p + ".other"): return
+                    base = sqlite3.connect(p + ".other")
+                base.close()
             """,
-            List.of("a"),
+            List.of("a", "b", "c", "d"),
             "--follows-links",
             "**");
 
-    assertThat(result.expect(1).out()).contains("checks for a link at lib.py:6");
+    assertThat(result.expect(1).out())
+        .contains(
+            Stream.of(6, 10, 14, 20)
+                .map(line -> "checks for a link at lib.py:" + line)
+                .toArray(String[]::new));
+  }
+
+  @Test
+  void aLibrarysOwnLookHidesNoCallerThatLooksFirst() throws Exception {
+    User.Result result =
+        race(
+            """
+            import os, shutil
+            def copy(p): shutil.copy2(p, p + ".new")
+            def a(p): copy(p)
+            def b(p):
+                if not (os.path.exists(p + ".new") and os.path.islink(p + ".new")): copy(p)
+            """,
+            List.of("a", "b"),
+            "--follows-links",
+            "**");
+
+    assertThat(result.expect(1).out()).contains("a guard has a hole");
+  }
+
+  @Test
+  void theCheckOfAnArchiveIsItsChecksumAndNotTheLibrarysLookAtItsFormat() throws Exception {
+    User.Result result =
+        race(
+            """
+            import hashlib, tarfile
+            def names(p, digest):
+                if hashlib.sha256(open(p, "rb").read()).digest() != digest: raise ValueError(p)
+                with tarfile.open(p) as archive: return archive.getnames()
+            """,
+            """
+            import hashlib, tarfile, lib
+            def test_names(tmp_path):
+                with tarfile.open(tmp_path / "a.tar", "w") as archive: archive.addfile(tarfile.TarInfo("f"))
+                lib.names(tmp_path / "a.tar", hashlib.sha256((tmp_path / "a.tar").read_bytes()).digest())
+            """,
+            "--follows-links",
+            "**");
+
+    assertThat(result.expect(1).out())
+        .contains("Cause 1: names checks a file's content at lib.py:3");
   }
 
   @Test
@@ -342,6 +403,6 @@ class ByLineIT {
             "**");
 
     assertThat(result.expect(1).out()).contains("checks for a link at lib.py:10");
-    assertThat(result.scenario().schedules()).isLessThan(70);
+    assertThat(result.scenario().schedules()).isLessThan(90);
   }
 }

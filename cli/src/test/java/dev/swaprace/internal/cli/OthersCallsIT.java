@@ -11,6 +11,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls that other code makes while production code is at work do not change its verdict. */
 @Tag("slow")
@@ -229,5 +231,126 @@ class OthersCallsIT {
     assertThat(project.test("--follows-links", "**", "--jobs", "1").expect(1).errors())
         .map(Finding::flaw)
         .containsOnly(Flaw.OPEN_WINDOW);
+  }
+
+  /** Each test wraps another part of the way from the check to the write. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "monkeypatch.setattr(os, 'open', spy(os.open))",
+        "monkeypatch.setattr(os, 'open', mock.Mock(side_effect=spy(os.open)))",
+        "monkeypatch.setattr(store, 'write', spy(store.write))"
+      })
+  void aTestsSpyHidesNoRace(String patch) throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            def write(path):
+                os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC))
+            def save(path):
+                if not os.path.islink(path):
+                    write(path)
+            """)
+        .file(
+            "test_store.py",
+            """
+            import os, store
+            from unittest import mock
+            def spy(real):
+                return lambda *words, **named: real(*words, **named)
+            def test_save(tmp_path, monkeypatch):
+                %s
+                store.save(tmp_path / "f")
+            """
+                .formatted(patch));
+
+    assertThat(project.test("--follows-links", "**").expect(1).out())
+        .contains("save checks for a link at store.py:5, and write follows one at line 3");
+  }
+
+  @Test
+  void whatAFakeOrACallbackDoesStaysTheTests() throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            def save(path, disk, done):
+                if not os.path.islink(path):
+                    disk.open(path)
+                    done(path)
+                    os.close(os.open(path, os.O_WRONLY | os.O_NOFOLLOW))
+            """)
+        .file(
+            "test_store.py",
+            """
+            import store
+            class Disk:
+                def open(self, path): open(path, "w").close()
+            def test_save(tmp_path):
+                store.save(tmp_path / "f", Disk(), lambda path: open(path, "w").close())
+            """);
+
+    assertThat(project.test().expect(0).scenario().coverage().suite().lines())
+        .map(Suite.Reached::line)
+        .containsExactlyInAnyOrder("store.py:3", "store.py:6");
+  }
+
+  @Test
+  void aSpyThatObjectsToALinkIsNoGuard() throws Exception {
+    project
+        .user
+        .file(
+            "store.py", "import os\ndef save(path):\n    os.stat(path)\n    os.chmod(path, 0o600)")
+        .file(
+            "test_store.py",
+            """
+            import os, store
+            def test_save(tmp_path, monkeypatch):
+                (tmp_path / "f").touch()
+                real = os.chmod
+                def spy(path, mode):
+                    assert os.path.realpath(path) == str(path)
+                    real(path, mode)
+                monkeypatch.setattr(os, "chmod", spy)
+                store.save(tmp_path / "f")
+            """);
+
+    assertThat(project.test("--follows-links", "**").expect(0).out()).contains("Raced 1 of the 1");
+  }
+
+  @Test
+  void aSpyInNodeHidesNoRaceEither() throws Exception {
+    project
+        .user
+        .file(
+            "store.js",
+            """
+            const fs = require("fs");
+            exports.save = (path) => {
+              if (fs.lstatSync(path).isSymbolicLink()) throw new Error("a link");
+              fs.writeFileSync(path, "new");
+            };
+            """)
+        .file(
+            "store.test.js",
+            """
+            const fs = require("fs");
+            require("node:test")("saves", (test) => {
+              const path = fs.mkdtempSync(require("os").tmpdir() + "/t") + "/f";
+              fs.writeFileSync(path, "old");
+              const real = fs.writeFileSync;
+              test.mock.method(fs, "writeFileSync", (...words) => real(...words));
+              require("./store").save(path);
+            });
+            """);
+
+    assertThat(
+            project.swaprace("test", "--moves", "symlink", "--", "node", "--test").expect(1).out())
+        .contains("checks for a link at store.js:3, and follows one at line 4");
   }
 }

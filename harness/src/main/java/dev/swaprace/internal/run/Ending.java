@@ -17,6 +17,8 @@ public record Ending(
   public enum Status {
     SUCCEEDED,
     FAILED,
+    /** A test's own code has thrown in the midst of production code, which has refused nothing. */
+    STOPPED_BY_TEST,
     TIMED_OUT
   }
 

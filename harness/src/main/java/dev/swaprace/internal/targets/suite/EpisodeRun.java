@@ -56,6 +56,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private final Polling.Watch polling;
   private final Episodes episodes;
   private final SoughtSites sought;
+  private final Objections objections;
   private final Visited visited = new Visited();
   private final Set<Site> bystanders = new HashSet<>();
   private final Set<String> lines = new HashSet<>();
@@ -65,6 +66,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private @Nullable ChosenNames names;
   private volatile boolean open;
   private boolean over;
+
   private @Nullable RuntimeException trouble;
 
   /** Take what an earlier run of the episode has {@link #visited}. */
@@ -82,6 +84,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     polling = wanted.polling().new Watch(run.isClean());
     episodes = new Episodes(Map.of(wanted.span().episode(), wanted.span().pauses()));
     sought = new SoughtSites(wanted.span().episode(), wanted.visit().ways.keySet());
+    objections = new Objections(code.spies, test.process().adapter().language());
     this.known = known;
     this.code = code;
     this.runner = runner;
@@ -164,7 +167,9 @@ public final class EpisodeRun extends Forwarding implements Target {
         end.status() == Ending.Status.TIMED_OUT
             || (!end.succeeded()
                 && (lines.contains("") || (isNamedIn(end, lines) && isNamedIn(end, sources))));
-    return Ending.exited(refused ? 1 : 0, 0, "");
+    return refused && objections.explain(end, sources)
+        ? new Ending(Ending.Status.STOPPED_BY_TEST, 1, null, "was stopped by its test", "")
+        : Ending.exited(refused ? 1 : 0, 0, "");
   }
 
   private static boolean isNamedIn(Ending failure, Set<String> places) {
@@ -206,9 +211,15 @@ public final class EpisodeRun extends Forwarding implements Target {
     Sighting seen =
         over && !seeks && !tail.isAwaited() ? null : sightings.of(request, thread, source);
     if (seen == null) {
+      if (open && Objections.readsPathOfDescriptor(request)) {
+        objections.saw(request, code.makerOf(source.read(), test.file()));
+      }
       return besideEpisode(request, thread, source);
     }
     Maker byStack = code.makerOf(seen.site(), test.file());
+    if (open) {
+      objections.saw(request, byStack);
+    }
     boolean isNewInTemp =
         seen.temporary() >= 0 && files.madeAround(seen.paths().get(seen.last())) == null;
     UserFiles.Place place = files.placeOf(seen, byStack);
@@ -237,6 +248,7 @@ public final class EpisodeRun extends Forwarding implements Target {
       begin(seen, thread);
     }
     lines.add(episodes.line());
+    objections.goesOn(maker);
     maker.site().frames().stream()
         .filter(frame -> maker.party() == Maker.Party.PRODUCTION && frame.owner() == null)
         .forEach(frame -> sources.add(Paths.leaf(frame.file())));

@@ -65,6 +65,7 @@ public final class ProjectCode {
   private final Map<String, Boolean> installed = new ConcurrentHashMap<>();
   private final Map<InTest, Owned> owners = Collections.synchronizedMap(new Recent<>());
   private final KnownClasses classes = new KnownClasses();
+  final Spies spies = new Spies();
   private final TestSources tests;
   private final ProgramFiles programFiles;
   final TempNames tempNames;
@@ -100,12 +101,17 @@ public final class ProjectCode {
 
   /** Decide for a call, given the file of the test that is running. */
   public Maker makerOf(Site site, String testFile) {
-    List<Frame> frames =
+    List<Frame> all =
         marked(
             site.command() == null
                 ? site.frames()
                 : site.frames().stream().map(classes::owned).toList(),
             testFile);
+    List<Frame> frames = spies.without(all, site.operation());
+    String label =
+        frames.size() == all.size() || site.command() == null
+            ? site.label()
+            : Site.of(frames, site.command()).label();
     int test =
         IntStream.range(0, frames.size())
             .filter(i -> frames.get(i).owner() == Frame.Owner.TEST)
@@ -125,10 +131,10 @@ public final class ProjectCode {
     if (entry >= 0) {
       return new Maker(
           Maker.Party.PRODUCTION,
-          new Site(site.label(), forStarter(frames.subList(0, entry + 1)), site.command()),
+          new Site(label, forStarter(frames.subList(0, entry + 1)), site.command()),
           handedOver ? null : caller);
     }
-    Site whole = new Site(site.label(), frames, site.command());
+    Site whole = new Site(label, frames, site.command());
     if (handedOver || frames.stream().anyMatch(frame -> frame.owner() == null)) {
       return new Maker(Maker.Party.BYSTANDER, whole, null);
     }

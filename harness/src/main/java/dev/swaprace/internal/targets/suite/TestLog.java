@@ -2,6 +2,7 @@ package dev.swaprace.internal.targets.suite;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Paths;
@@ -49,7 +50,7 @@ public final class TestLog {
     private final Map<String, Set<String>> guards = new HashMap<>();
     private final Map<String, String> listings = new HashMap<>();
     private final Map<String, Site> firstReads = new HashMap<>();
-    private final Map<String, Way.Before> previous = new HashMap<>();
+    private final Map<String, Latest> previous = new HashMap<>();
 
     private final Set<String> linksMet = new HashSet<>();
     private final Set<String> linksFollowed = new HashSet<>();
@@ -85,10 +86,7 @@ public final class TestLog {
       call.paths().stream()
           .flatMap(Paths::upFrom)
           .forEach(at -> lines.addAll(guards.getOrDefault(at, Set.of())));
-      Way.Before before = previous.getOrDefault(path, Way.Before.NOTHING);
-      previous.put(
-          path,
-          new Way.Before(request.verb(), before.stopsLinks() || !request.follows(call.last())));
+      Way.Before before = beforeLine(call, site);
       // A listing shows which of its names are links.
       Optional.ofNullable(listings.get(Paths.parent(path))).ifPresent(lines::add);
       boolean reads = request.opens() && !request.destructive() && kind == Kind.FILE;
@@ -112,12 +110,28 @@ public final class TestLog {
           : Way.plain(request.verb(), own);
     }
 
+    /** The calls that one line makes in a row, as a library does, tell no callers apart. */
+    private Way.Before beforeLine(Sighting call, Site site) {
+      String path = call.paths().get(call.last());
+      Latest last = previous.getOrDefault(path, Latest.NONE);
+      Way.Before before = last.callers().equals(site.own()) ? last.beforeLine() : last.call();
+      boolean stopsLinks = last.call().stopsLinks() || !call.request().follows(call.last());
+      previous.put(
+          path, new Latest(site.own(), new Way.Before(call.request().verb(), stopsLinks), before));
+      return new Way.Before(before.verb(), last.call().stopsLinks());
+    }
+
     private void reach(String site, Way way, int depth) {
       ways.computeIfAbsent(site, unused -> new LinkedHashMap<>()).merge(way, depth, Math::max);
       if (!way.own()) {
         exposed.add(site);
       }
     }
+  }
+
+  /** Hold the latest call on a path, with the one before the line that has made it. */
+  private record Latest(List<Frame> callers, Way.Before call, Way.Before beforeLine) {
+    static final Latest NONE = new Latest(List.of(), Way.Before.NOTHING, Way.Before.NOTHING);
   }
 
   private static final int HAMMERING = 50;

@@ -10,7 +10,7 @@ import java.util.TreeSet;
  * Say how a test reaches a line. Callers that reach it in the same way stand for each other.
  *
  * @param found what lay at the call's path, or nothing
- * @param before the call that came just before it on the same path
+ * @param before the latest call on the same path that came from another line
  * @param guards the lines that have looked for a link on its path or listed its directory, and one
  *     whose read of the file it repeats
  * @param own whether it works on a temp file that its episode has made
