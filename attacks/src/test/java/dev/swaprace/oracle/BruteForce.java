@@ -280,7 +280,7 @@ final class BruteForce {
   static boolean playAt(int call, List<Trick> tricks, Kernel kernel) {
     boolean fails = false;
     for (Trick trick : tricks) {
-      if (trick.call() == call) {
+      if (trick.call() == call || trick.call() == Trick.ALWAYS) {
         trick.play(kernel);
         fails |= trick.type() == Trick.Type.EXDEV;
       }

@@ -9,6 +9,7 @@ package dev.swaprace.oracle;
  */
 record Trick(int call, String directory, String name, Type type, String detail) {
   static final String CHANGED = "changed";
+  static final int ALWAYS = -1;
 
   enum Type {
     LINK,
@@ -32,6 +33,21 @@ record Trick(int call, String directory, String name, Type type, String detail) 
 
   boolean replaces(Trick other) {
     return call == other.call && directory.equals(other.directory) && name.equals(other.name);
+  }
+
+  /** Two places that lie on different file systems do so whichever call finds it. */
+  Trick lasting() {
+    return type == Type.EXDEV ? new Trick(ALWAYS, directory, name, type, detail) : this;
+  }
+
+  /** Say whether a link at {@code f} leads to a file or to a directory, if it leads to either. */
+  Kernel.Type decoyType() {
+    if (!isLink() || !name.equals("f")) {
+      return null;
+    }
+    return detail.matches(".*/(directory|full)/f")
+        ? Kernel.Type.DIRECTORY
+        : detail.matches(".*/(file|far)/f") ? Kernel.Type.FILE : null;
   }
 
   Trick planted(String in) {

@@ -1,6 +1,7 @@
 package dev.swaprace.oracle;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -126,7 +127,8 @@ final class Truth {
         !harmsIfPlanted(last, List.of())
             && hostile.values().stream().anyMatch(trick -> isGuarded(trick, tricks, done));
     List<Trick> planted = new ArrayList<>(hostile.values().stream().map(Truth::planted).toList());
-    planted.addAll(without(tricks, trick -> hostile.containsKey(trick.name())));
+    without(tricks, trick -> hostile.containsKey(trick.name()))
+        .forEach(trick -> planted.add(trick.lasting()));
     String plantedHarm = harmOf(planted);
     if (guarded) {
       // Another trick may do that harm by itself, on a name that this guard is not about.
@@ -155,7 +157,9 @@ final class Truth {
   }
 
   private static List<Trick> others(List<Trick> tricks, Trick move) {
-    return without(tricks, trick -> trick.name().equals(move.name()));
+    return without(tricks, trick -> trick.name().equals(move.name())).stream()
+        .map(Trick::lasting)
+        .toList();
   }
 
   /**
@@ -167,15 +171,15 @@ final class Truth {
     List<Trick> others = others(tricks, move);
     int last = tricks.get(tricks.size() - 1).call();
     return guards.computeIfAbsent(
-        List.of(move.name(), thing, others, harm, last),
+        Arrays.asList(move.name(), move.decoyType(), thing, others, harm, last),
         unused ->
-            !run(thing, move.name(), 0, others).getsTo(harm)
+            !run(thing, move, 0, others).getsTo(harm)
                 && IntStream.rangeClosed(0, last)
                     .anyMatch(
                         call ->
                             keepsOut(
-                                run(thing, move.name(), call, others),
-                                run(Thing.REAL, move.name(), call, others),
+                                run(thing, move, call, others),
+                                run(Thing.REAL, move, call, others),
                                 harm)));
   }
 
@@ -194,7 +198,7 @@ final class Truth {
             && !hostile.uses().containsAll(real.uses())));
   }
 
-  private Outcome run(Thing thing, String name, int before, List<Trick> others) {
+  private Outcome run(Thing thing, Trick move, int before, List<Trick> others) {
     ModelKernel kernel = new ModelKernel();
     attacker.makeBase(kernel);
     attacker.setUpInside(kernel);
@@ -232,7 +236,7 @@ final class Truth {
                   .forEach(trick -> (trick.fits(kernel) ? played : unfit).add(trick));
               boolean fails = BruteForce.playAt(calls[0], others, kernel);
               if (calls[0]++ == before) {
-                placed[0] = place(thing, name, before == 0, kernel);
+                placed[0] = place(thing, move, before == 0, kernel);
               }
               kernel.acting = ModelKernel.Owner.TARGET;
               way.add(execution[0].position());
@@ -264,13 +268,14 @@ final class Truth {
         played,
         unfit,
         thing == Thing.LINK_TO_COPY
-            && name.equals("f")
+            && move.name().equals("f")
             && program.use() == Program.Use.RMDIR
             && execution[0].position().equals("fallback" + Kernel.Failure.ENOTDIR));
   }
 
   /** Put a thing at a name, and give the file or directory that the program then gets at. */
-  private ModelKernel.Node place(Thing thing, String name, boolean atStart, ModelKernel kernel) {
+  private ModelKernel.Node place(Thing thing, Trick move, boolean atStart, ModelKernel kernel) {
+    String name = move.name();
     String directory = name.equals("d") ? ROOT : ROOT + "/d";
     if (atStart && kernel.at(directory) == null) {
       kernel.mkdir(Kernel.NO_DIRECTORY, directory, 0755);
@@ -292,6 +297,11 @@ final class Truth {
                     .contains(program.use())
             ? Kernel.Type.DIRECTORY
             : Kernel.Type.FILE;
+    // Where the attack's decoy is of another kind than the entry, both runs use that kind.
+    if (move.decoyType() != null) {
+      type = move.decoyType();
+      original = original != null && original.type == type ? original : null;
+    }
     return switch (thing) {
       case REAL -> kernel.copyForVictim(original, type, parent, name);
       case LINK_TO_COPY -> {
