@@ -65,7 +65,9 @@ final class Selection {
 
   /** Once a line has had a swap, a slow test need not pay for its clean runs in two rounds. */
   private boolean canWait(Need need, Candidate candidate) {
-    return need.round == Round.FIRST_SWAPS && candidate.isSlow() && linesTried.contains(need.line);
+    return need.round == Round.FIRST_SWAPS
+        && (candidate.isSlow() || candidate.isBulk())
+        && linesTried.contains(need.line);
   }
 
   /**

@@ -128,7 +128,7 @@ public final class ProjectCode {
             .filter(frame -> !(frame.awaits() && Adapters.runsTests(frame)))
             .orElse(null);
     boolean handedOver = caller != null && caller.method().endsWith(HANDED_OVER);
-    if (entry >= 0) {
+    if (entry >= 0 && !loadsALibrary(frames)) {
       return new Maker(
           Maker.Party.PRODUCTION,
           new Site(label, forStarter(frames.subList(0, entry + 1)), site.command()),
@@ -143,6 +143,17 @@ public final class ProjectCode {
     return (caller == null && !isWhole) || (caller != null && caller.awaits())
         ? new Maker(Maker.Party.STRAY, whole, caller)
         : new Maker(Maker.Party.TEST, whole, null);
+  }
+
+  /**
+   * A library's class may unpack its native code as it is loaded. That is no work on a user's
+   * files, and each attack on it would take a new JVM.
+   */
+  private static boolean loadsALibrary(List<Frame> frames) {
+    return frames.stream()
+        .takeWhile(frame -> frame.owner() != null)
+        .anyMatch(
+            frame -> frame.owner() == Frame.Owner.LIBRARY && frame.method().equals("<clinit>"));
   }
 
   /**

@@ -105,15 +105,16 @@ final class Spies {
   /** Say whether a test's function has called the very function that its callers have asked for. */
   private boolean passesOn(
       Frame wrapper, @Nullable Frame callee, List<Frame> callers, String operation) {
+    String called = callee == null ? "" : nameOf(callee);
     boolean wrapsProduction = callee != null && isProduction(callee);
-    if (wrapsProduction && nameOf(wrapper).equals(nameOf(callee))) {
+    if (wrapsProduction && nameOf(wrapper).equals(called)) {
       return true;
     }
     String names =
         wrapsProduction
-            ? Pattern.quote(nameOf(callee))
+            ? Pattern.quote(called)
             : FUNCTIONS.getOrDefault(operation, Pattern.quote(operation))
-                + (callee == null ? "" : "|" + Pattern.quote(nameOf(callee)));
+                + (called.isEmpty() ? "" : "|" + Pattern.quote(called));
     // A method that has the name by which it was called is a fake's, unless a module was asked.
     Pattern call =
         Pattern.compile(

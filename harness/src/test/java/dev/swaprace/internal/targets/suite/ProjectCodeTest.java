@@ -26,4 +26,23 @@ class ProjectCodeTest {
     assertThat(partyOfChildIn(Assertions.class)).isEqualTo(Maker.Party.TEST);
     assertThat(partyOfChildIn(Survey.class)).isEqualTo(Maker.Party.PRODUCTION);
   }
+
+  private static Maker.Party partyOf(String librarysMethod, String... included) {
+    List<Frame> frames =
+        List.of(
+            new Frame("codec.Native", librarysMethod, "Native.java", 1)
+                .ownedBy(Frame.Owner.LIBRARY),
+            new Frame("app.Store", "save", "Store.java", 2),
+            new Frame("app.StoreTest", "saves", "StoreTest.java", 3).ownedBy(Frame.Owner.TEST));
+    return new ProjectCode("/project", List.of(included), List.of())
+        .makerOf(new Site("Native.java:1", frames), "")
+        .party();
+  }
+
+  @Test
+  void whatALibraryDoesAsItLoadsIsRacedOnlyIfItIsIncluded() {
+    assertThat(partyOf("write")).isEqualTo(Maker.Party.PRODUCTION);
+    assertThat(partyOf("<clinit>")).isEqualTo(Maker.Party.BYSTANDER);
+    assertThat(partyOf("<clinit>", "codec")).isEqualTo(Maker.Party.PRODUCTION);
+  }
 }
