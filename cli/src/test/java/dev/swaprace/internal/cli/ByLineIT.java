@@ -360,6 +360,7 @@ class ByLineIT {
   }
 
   @Test
+  @Tag("bulk")
   void theCheckOfAnArchiveIsItsChecksumAndNotTheLibrarysLookAtItsFormat() throws Exception {
     User.Result result =
         race(
@@ -383,6 +384,7 @@ class ByLineIT {
   }
 
   @Test
+  @Tag("bulk")
   void aDatabasesOwnBranchesAreLeftAloneAndItsCallersAreNot() throws Exception {
     User.Result result =
         race(

@@ -324,6 +324,7 @@ class OthersCallsIT {
   }
 
   @Test
+  @Tag("bulk")
   void aSpyInNodeHidesNoRaceEither() throws Exception {
     project
         .user
