@@ -38,15 +38,16 @@ final class InnerWork {
   }
 
   void enter(RunResult run) {
-    if (tried.goesByLine()) {
-      run.trace().stream()
-          .filter(call -> !call.isBystanders() && !places.hasCallers(call))
-          .forEach(
-              call ->
-                  detours
-                      .computeIfAbsent(run.fired().get(0).action(), unused -> new HashSet<>())
-                      .add(call.site().place()));
+    if (!tried.goesByLine()) {
+      return;
     }
+    run.trace().stream()
+        .filter(call -> !call.isBystanders() && !places.hasCallers(call))
+        .forEach(
+            call ->
+                detours
+                    .computeIfAbsent(run.fired().get(0).action(), unused -> new HashSet<>())
+                    .add(call.site().place()));
     for (Fired move : run.fired()) {
       if (State.of(move) instanceof State.Toggle
           && move.call() >= 0

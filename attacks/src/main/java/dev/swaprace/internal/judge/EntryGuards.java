@@ -44,20 +44,22 @@ final class EntryGuards {
 
   /** Say whether the plainest form of the carrier, planted, gets as far as the attack did. */
   boolean isUnguarded(Attack attack) {
-    return COMPARED.contains(attack.carrier().action().move())
-        && controls
-            .of(attack.context(), atStart(attack, attack.entry()).move())
-            .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
-            .isPresent();
+    return plainlyPlanted(attack)
+        .filter(planted -> planted.getsThrough(attack.entry(), attack.done()))
+        .isPresent();
   }
 
   /** Say whether only the test has kept that form from getting further. */
   boolean isStoppedByTest(Attack attack) {
+    return plainlyPlanted(attack)
+        .filter(planted -> planted.status() == Ending.Status.STOPPED_BY_TEST)
+        .isPresent();
+  }
+
+  private Optional<Effects> plainlyPlanted(Attack attack) {
     return COMPARED.contains(attack.carrier().action().move())
-        && controls
-            .of(attack.context(), atStart(attack, attack.entry()).move())
-            .filter(planted -> planted.status() == Ending.Status.STOPPED_BY_TEST)
-            .isPresent();
+        ? controls.of(attack.context(), atStart(attack, attack.entry()).move())
+        : Optional.empty();
   }
 
   /** Say whether a planted link is followed, and stops short only for want of a neighbour. */

@@ -122,8 +122,11 @@ final class PlantedHarms {
    */
   private static Schedule.Action onEachValue(Schedule.Action planted, Attack attack) {
     EntryName entry = planted.entry();
+    if (!Names.isRandom(entry.text())) {
+      return planted;
+    }
     return attack.run().trace().stream()
-        .filter(call -> Names.isRandom(entry.text()) && call.step(entry) != null)
+        .filter(call -> call.step(entry) != null)
         .findFirst()
         .filter(
             first ->

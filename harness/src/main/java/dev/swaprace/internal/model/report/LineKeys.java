@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 public final class LineKeys {
   private static final int MAX_SOURCE_BYTES = 8 << 20;
 
-  private final Map<String, List<String>> sources = new HashMap<>();
+  private final Map<String, List<String>> sources = new ConcurrentHashMap<>();
   private final Map<Frame, String> names = new HashMap<>();
 
   /** Name the line that makes a site's call, with the user's own nearest one. */
@@ -61,7 +62,7 @@ public final class LineKeys {
   }
 
   /** Give the lines of a file without their indentation; none if it cannot be read. */
-  List<String> linesOf(String path) {
+  public List<String> linesOf(String path) {
     return sources.computeIfAbsent(
         path,
         unused ->

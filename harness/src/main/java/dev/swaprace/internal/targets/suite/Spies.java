@@ -3,11 +3,10 @@ package dev.swaprace.internal.targets.suite;
 import static java.util.Map.entry;
 
 import dev.swaprace.internal.model.call.Frame;
-import dev.swaprace.internal.system.linux.Fs;
+import dev.swaprace.internal.model.report.LineKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * spy's other calls, and those of a callback or a fake, stay the test's.
  */
 final class Spies {
-  private static final int MAX_SOURCE_BYTES = 8 << 20;
-
   /** The functions of Python and Node that make each operation, if they go by another name. */
   private static final Map<String, String> FUNCTIONS =
       Map.ofEntries(
@@ -45,7 +42,7 @@ final class Spies {
   /** A spy may make these for itself, to check its arguments. */
   private static final Set<String> LOOKS = Set.of("stat", "access", "readlink");
 
-  private final Map<String, List<String>> sources = new ConcurrentHashMap<>();
+  private final LineKeys sources = new LineKeys();
 
   private final Set<String> files = ConcurrentHashMap.newKeySet();
   private final Set<String> linesThatPassOn = ConcurrentHashMap.newKeySet();
@@ -148,15 +145,7 @@ final class Spies {
   }
 
   private String textOf(Frame frame) {
-    List<String> lines =
-        frame.path() == null
-            ? List.of()
-            : sources.computeIfAbsent(
-                frame.path(),
-                path ->
-                    Objects.requireNonNullElse(Fs.smallFile(path, MAX_SOURCE_BYTES), "")
-                        .lines()
-                        .toList());
+    List<String> lines = frame.path() == null ? List.of() : sources.linesOf(frame.path());
     return frame.line() > 0 && frame.line() <= lines.size() ? lines.get(frame.line() - 1) : "";
   }
 }
