@@ -20,12 +20,14 @@ final class DeadEnds {
   private final Judge judge;
   private final Places places;
   private final Tried tried;
+  private final GuardedRoutines routines;
   private final Set<List<Schedule.Action>> unchecked = new HashSet<>();
 
   DeadEnds(SearchContext context) {
     judge = context.judge();
     places = context.places();
     tried = context.tried();
+    routines = new GuardedRoutines(tried.goesByLine() ? context.baseline().shared() : List.of());
   }
 
   void enter(RunSoFar whole) {
@@ -73,6 +75,7 @@ final class DeadEnds {
 
   boolean include(Candidate candidate) {
     if (branch(candidate).filter(tried::has).isPresent()
+        || routines.areAllThatItFools(candidate)
         || hasNothingToMatch(candidate)
         || changesUncheckedContent(candidate)) {
       return true;

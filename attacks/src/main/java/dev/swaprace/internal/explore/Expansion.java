@@ -6,7 +6,6 @@ import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.options.FailOn;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
-import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Role;
 import dev.swaprace.model.Severity;
@@ -40,7 +39,7 @@ final class Expansion {
             .anyMatch(move -> move.call() < trust.countsFrom(move.action().entry(), run.trace()))) {
       return List.of();
     }
-    if (canOnlyWarnAgain(run.result())) {
+    if (canOnlyWarnAgain(run)) {
       return List.of();
     }
     boolean trusted = isAfterTrusted(run);
@@ -67,14 +66,14 @@ final class Expansion {
     return found;
   }
 
-  /** One warning about a name that nobody can guess is enough for a suite. */
-  private boolean canOnlyWarnAgain(RunResult run) {
+  /** One warning about a trusted root, or a name that nobody can guess, is enough for a suite. */
+  private boolean canOnlyWarnAgain(RunSoFar run) {
     FailOn failOn = context.options().failOn();
     return context.tried().goesByLine()
-        && !run.harms().isEmpty()
+        && !run.result().harms().isEmpty()
         && Stream.of(Harm.values())
             .noneMatch(harm -> failOn.covers(harm, Severity.WARNING, Timing.RACE))
-        && context.judge().guessesRandomName(run);
+        && (isAfterTrusted(run) || context.judge().guessesRandomName(run.result()));
   }
 
   private boolean isAfterTrusted(RunSoFar run) {
@@ -93,7 +92,8 @@ final class Expansion {
       if (isOpenToAMove(run, step, trusted) && mayShowMore(run, step.entry())) {
         Situation at = run.at(step.entry(), step);
         boolean serves = servesAUse(at);
-        if (serves || run.isClean()) {
+        // A move that lasts beyond a bystander's call can as well come before the next one.
+        if ((serves || run.isClean()) && !run.call().isBystanders()) {
           ask(Answer.When.FIRST_MET, at, rows, found);
         }
         // Where nothing has objected to a link, no later look needs to be fooled.

@@ -213,6 +213,7 @@ final class KnownHarms {
     boolean ownUse =
         State.of(move).isLink()
             && candidate.call().request().uses()
+            && (!deep || Places.canBeLedAway(candidate.call(), move.entry()))
             && candidate.servesFrom() == places.indexOf(candidate.call())
             && !places.isUsedWhileHeld(candidate.call());
     Stream<Optional<Known>> served =

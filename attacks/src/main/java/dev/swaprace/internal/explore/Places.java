@@ -144,9 +144,12 @@ public final class Places {
     return !kinds.contains(onName(call));
   }
 
-  /** Say whether a call opens a directory that the clean run only syncs, locks or identifies. */
+  /**
+   * Say whether no harm can count at a call: it is a bystander's, or opens a directory that the
+   * clean run only syncs, locks or identifies.
+   */
   boolean isIdle(Call call) {
-    return !idleOpens.isEmpty() && idleOpens.contains(onName(call));
+    return call.isBystanders() || (!idleOpens.isEmpty() && idleOpens.contains(onName(call)));
   }
 
   /** Give what is equal for all calls that one stack makes on the same names. */
@@ -220,7 +223,7 @@ public final class Places {
     Set<Object> circumstances = new LinkedHashSet<>();
     circumstances.add(
         List.of(step.map(Step::kind), call.lookups().stream().map(Lookup::kind).toList()));
-    if (!call.request().checks()) {
+    if (canBeLedAway(call, entry) || call.request().opens()) {
       history(index, entry).forEach(fact -> circumstances.add(List.of(-1, fact)));
       for (int path = 0; path < call.lookups().size(); path++) {
         for (String fact : history(index, call.lookups().get(path).name())) {
@@ -349,7 +352,7 @@ public final class Places {
         .toList();
   }
 
-  private static boolean canBeLedAway(Call call, EntryName entry) {
+  static boolean canBeLedAway(Call call, EntryName entry) {
     Request request = call.request();
     return (request.uses() || call.operation() == Operation.CONNECT)
         && IntStream.range(0, call.lookups().size())

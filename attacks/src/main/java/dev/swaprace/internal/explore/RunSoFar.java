@@ -68,7 +68,6 @@ final class RunSoFar {
             .orElse(-1);
     asUsual =
         context.tried().goesByLine()
-            && result.harms().isEmpty()
             && result.fired().stream().map(State::of).allMatch(State::isLink)
             && trace.stream().noneMatch(call -> context.places().isNew(call) || backsOff(call))
             && Behaviour.of(result).covers(context.places().cleanBehaviour());
@@ -193,7 +192,9 @@ final class RunSoFar {
     return settled;
   }
 
-  /** Say whether a suite's test has passed the attacker's links, unharmed and without noticing. */
+  /**
+   * Say whether a suite's test has done all its work past the attacker's links, without noticing.
+   */
   boolean goesAsUsual() {
     return asUsual;
   }

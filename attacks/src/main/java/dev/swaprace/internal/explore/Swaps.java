@@ -6,12 +6,16 @@ import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
+import dev.swaprace.internal.model.schedule.Recipe;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
 import dev.swaprace.internal.moves.Openings;
 import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.Names;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.model.Decoy;
 import dev.swaprace.model.Kind;
+import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import dev.swaprace.spi.Move;
 import java.util.HashSet;
@@ -36,7 +40,30 @@ final class Swaps {
     return moves(at)
         .filter(move -> !move.name().equals(Moves.SYMLINK) || !isCoveredByOthers(at))
         .flatMap(move -> context.openings().firstBefore(at.call(), at.step(), move).stream())
+        .map(move -> withNameFree(at, move))
         .map(run.schedule()::then);
+  }
+
+  /**
+   * A call that finds its name taken, as when a directory is made just in case, would find it so in
+   * a mirror too. A suite does not go on to other decoys once a later line has done harm.
+   */
+  private static Schedule.Action withNameFree(Situation at, Schedule.Action move) {
+    Call call = at.call();
+    EntryName name = call.subject().name();
+    return at.context().tried().goesByLine()
+            && State.of(move).equals(State.Link.to(Decoy.MIRROR))
+            && call.operation() == Operation.MKDIR
+            && call.subject().kind() == Kind.DIRECTORY
+            && at.step().role() == Role.PARENT
+            && at.entry().holds(name)
+            && !Names.varies(name)
+            && at.entry().isInside()
+        ? new State.Link(
+                Recipe.of(Decoy.MIRROR)
+                    .fitted(Paths.below(name.text(), at.entry().text()), Recipe.Shape.MISSING))
+            .inPlaceOf(move)
+        : move;
   }
 
   /** Say whether a suite can do without a link before a look. */

@@ -38,7 +38,7 @@ public final class Escapes {
 
   void enter(RunResult run) {
     run.harms().forEach(done -> harmful.add(done.site().place()));
-    for (Call call : run.trace()) {
+    for (Call call : run.ownCalls()) {
       // To resolve a link is to look at the link.
       boolean resolves =
           call.operation() == Operation.REALPATH || call.operation() == Operation.READLINK;

@@ -7,7 +7,6 @@ import dev.swaprace.internal.run.Ending;
 import dev.swaprace.internal.run.RunResult;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Sum up what a target did in a run, to tell whether it refused something or went on as usual.
@@ -47,11 +46,7 @@ public record Behaviour(Ending.Status status, int exitCode, Map<String, Integer>
     return first.fetches()
         && next.fetches()
         && first.subject().name().equals(next.subject().name())
-        && next.site()
-            .line()
-            .filter(frame -> Objects.requireNonNullElse(frame.position(), 0) > 0)
-            .isPresent()
-        && first.site().stack().equals(next.site().stack());
+        && next.site().isSameCallAs(first.site());
   }
 
   /** Leave out its changes of attributes, which may fail on a link with nothing being refused. */
@@ -61,10 +56,13 @@ public record Behaviour(Ending.Status status, int exitCode, Map<String, Integer>
     return new Behaviour(status, exitCode, rest, calls);
   }
 
+  boolean endsLike(Behaviour other) {
+    return status == other.status && exitCode == other.exitCode;
+  }
+
   /** Say whether it ended as the other did, and did all its work. */
   public boolean covers(Behaviour other) {
-    return status == other.status
-        && exitCode == other.exitCode
+    return endsLike(other)
         && other.work.entrySet().stream()
             .allMatch(done -> work.getOrDefault(done.getKey(), 0) >= done.getValue());
   }

@@ -227,7 +227,9 @@ record Effects(
     for (Call call : run.trace()) {
       // A change may fail only for what an earlier one did.
       boolean changes =
-          call.escaped() && call.request().destructive() && call.operation() != Operation.OPEN;
+          call.escaped()
+              && call.request().destructive()
+              && (call.operation() != Operation.OPEN || makesFile(call));
       if (changes
           || (!call.failed()
               && byFile.getOrDefault(call.subject().reached(), Set.of()).stream()
@@ -236,6 +238,10 @@ record Effects(
       }
     }
     return passed;
+  }
+
+  private static boolean makesFile(Call open) {
+    return !open.failed() && open.subject().kind() == Kind.MISSING;
   }
 
   private static Set<Integer> waved(RunResult run) {

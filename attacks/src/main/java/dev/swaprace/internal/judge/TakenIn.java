@@ -97,12 +97,24 @@ final class TakenIn {
       if (control.fired().contains(planted)
           && (harm == Harm.TAMPER
               ? isRefusedOnlyIn(control, run, without, planted.entry())
+                  && !(onlyReadsAgain(attack)
+                      && control.behaviour().endsLike(usual(without).behaviour()))
                   && refusesEveryChange(without, planted)
               : !control.harms().contains(harm) && !copiesPlainLinks(attack, without, planted))) {
         return true;
       }
     }
     return false;
+  }
+
+  /**
+   * Say whether the use is the very call that was the check. Its caller, such as a loop in a test,
+   * may stop at the first wrong result, but treats the last one no differently.
+   */
+  private static boolean onlyReadsAgain(Attack attack) {
+    return checkOfContent(attack)
+        .filter(check -> check.site().isSameCallAs(attack.done().site()))
+        .isPresent();
   }
 
   /** Say whether anything checks the content that a move of a run has changed. */

@@ -29,6 +29,7 @@ final class Candidate {
 
   private static final long LONG_MILLIS = 2000;
   private static final long DEAR = 30;
+  private static final int CALLS_FOR_A_WAY = 10;
   private static final int BULK_CALLS = 1000;
 
   private static final Comparator<Candidate> BY_NAME =
@@ -55,6 +56,7 @@ final class Candidate {
   final Remains remains;
   final long millis;
   private final int callsOfTest;
+  private final int ways;
   private final Polling polling;
   final boolean isKnownToPass;
   final boolean hammers;
@@ -82,6 +84,7 @@ final class Candidate {
     polling = log.polling;
     millis = log.millis;
     callsOfTest = log.calls();
+    ways = visit.ways.values().stream().mapToInt(Map::size).sum();
     isKnownToPass = log.isOutcomeKnown;
     hammers = log.hammers();
     isSampled = log.isSampled;
@@ -91,8 +94,9 @@ final class Candidate {
     return 1 + millis / QUICK_MILLIS;
   }
 
+  /** A loop adds no schedules to a search that goes by line, and only makes each run longer. */
   long cost() {
-    return slowness() * visit.calls;
+    return slowness() * Math.min(visit.calls, ways + visit.calls / CALLS_FOR_A_WAY);
   }
 
   /** Say whether it ran between tests, for a line in another file than its test's. */

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many callers of one line are searched once, unless they differ in what protects it. */
 @Tag("slow")
@@ -406,5 +408,119 @@ class ByLineIT {
 
     assertThat(result.expect(1).out()).contains("checks for a link at lib.py:10");
     assertThat(result.scenario().schedules()).isLessThan(90);
+  }
+
+  @Test
+  void aDescriptorThatIsUsedAfterTheTestsNextCallDoesItsHarm() throws Exception {
+    User.Result result =
+        race(
+            """
+            import hashlib, os
+            def reader(p):
+                if not os.path.islink(p): return open(p)
+            def updater(p):
+                if not os.path.islink(p): return open(p, "r+")
+            def verified(p):
+                with open(p, "rb") as f:
+                    if hashlib.md5(f.read()).hexdigest()[:6] != "149603": raise ValueError(p)
+                return open(p)
+            def resolved(p):
+                if not os.path.islink(p): open(p).close()
+                return os.path.realpath(p)
+            """,
+            """
+            import lib, pytest
+            @pytest.fixture
+            def p(tmp_path):
+                (tmp_path / "f").write_text("old")
+                return str(tmp_path / "f")
+            def test_reader(p):
+                with lib.reader(p) as f, open(p + "2", "w"): f.read()
+            def test_updater(p):
+                with lib.updater(p) as f, open(p + "2", "w"): f.write("new")
+            def test_verified(p):
+                with lib.verified(p) as f, open(p + "2", "w"): f.read()
+            def test_resolved(p):
+                real = lib.resolved(p)
+                with open(p + "2", "w"), open(real) as f: f.read()
+            """,
+            "--follows-links",
+            "**");
+
+    assertThat(result.errors().stream().filter(each -> !each.isMeant()))
+        .extracting(each -> each.harm() + " " + each.site().label())
+        .containsExactlyInAnyOrder("READ lib.py:3", "OVERWRITE lib.py:5", "TAMPER lib.py:9");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for _ in range(2): assert lib.load(p) == 'old'",
+        "assert ask(lib.load, p) == 'old'\n    assert ask(lib.again, p) == 'old'"
+      })
+  void anAssertionBetweenTwoReadsIsNoCheckOfContent(String reads) throws Exception {
+    race(
+            """
+            def load(p): return p.read_text()
+            def again(p): return p.read_text()
+            """,
+            """
+            import lib
+            def ask(read, p): return read(p)
+            def test_reads(tmp_path):
+                p = tmp_path / "f"
+                p.write_text("old")
+                %s
+            """
+                .formatted(reads),
+            "--follows-links",
+            "**")
+        .expect(0);
+  }
+
+  @Test
+  void aSafeRoutineOfTheStandardLibraryGetsOnlySingleMoves() throws Exception {
+    User.Result result =
+        race(
+            """
+            import shutil
+            def clear(p): shutil.rmtree(p)
+            """,
+            """
+            import lib
+            def test_clear(tmp_path):
+                (tmp_path / "d").mkdir()
+                (tmp_path / "d/f").write_text("old")
+                lib.clear(tmp_path / "d")
+            """,
+            "--follows-links",
+            "**");
+
+    assertThat(result.scenario().schedules()).isBetween(10, 40);
+  }
+
+  @Test
+  void aDirectoryThatIsMadeJustInCaseIsRacedBeforeALineThatMayFollowLinks() throws Exception {
+    new User(place).file("log.py", "def note(d): open(d + '/log', 'w').close()\n");
+    User.Result result =
+        race(
+            """
+            import log, os
+            def prepare(d):
+                if not os.path.islink(d): os.makedirs(d + "/x", exist_ok=True)
+                log.note(d)
+            """,
+            """
+            import lib
+            def test_prepare(tmp_path):
+                (tmp_path / "d/x").mkdir(parents=True)
+                lib.prepare(str(tmp_path / "d"))
+            """,
+            "--follows-links",
+            "log.py");
+
+    assertThat(result.errors().stream().filter(each -> !each.isMeant()))
+        .extracting(each -> each.site().label())
+        .contains("lib.py:3");
   }
 }

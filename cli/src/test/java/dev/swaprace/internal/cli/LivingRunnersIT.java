@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,18 +83,27 @@ class LivingRunnersIT {
                 t.test("other", () => { seen.push("other"); });
                 t.describe("suite", () => { t.it("wanted", () => { seen.push("wanted"); }); });
                 """);
-    String file = place.resolve("test." + kind).toString();
+    long server =
+        serveThreeTimes(
+            "test." + kind,
+            "suite > wanted",
+            newest ? User.tool("node-newest/bin/node") : "node",
+            "swaprace-serve.cjs",
+            "node",
+            place.resolve("test." + kind).toString());
+
+    assertThat(Files.readAllLines(place.resolve("log")))
+        .containsOnly(server + " before wanted,wanted");
+  }
+
+  /** Ask a new server for one test until the log has three lines, and give its process id. */
+  private long serveThreeTimes(String file, String test, String... command) throws Exception {
     ProcessBuilder server =
-        new ProcessBuilder(
-                newest ? User.tool("node-newest/bin/node") : "node",
-                "swaprace-serve.cjs",
-                "node",
-                file)
+        new ProcessBuilder(command)
             .directory(place.toFile())
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    server
-        .environment()
-        .putAll(Map.of("SWAPRACE_TEST_SERVE", file, "SWAPRACE_TEST_SCRATCH", place.toString()));
+    server.environment().put("SWAPRACE_TEST_SERVE", place.resolve(file).toString());
+    server.environment().put("SWAPRACE_TEST_SCRATCH", place.toString());
     Process node = server.start();
 
     try (Writer requests = node.outputWriter(UTF_8)) {
@@ -103,14 +111,12 @@ class LivingRunnersIT {
           .atMost(Duration.ofMinutes(1))
           .until(
               () -> {
-                requests.append("\"test." + kind + " > suite > wanted\"\n").flush();
+                requests.append("\"" + file + " > " + test + "\"\n").flush();
                 return Files.readAllLines(place.resolve("log")).size() >= 3;
               });
     }
-
     assertThat(node.waitFor()).isZero();
-    assertThat(Files.readAllLines(place.resolve("log")))
-        .containsOnly(node.pid() + " before wanted,wanted");
+    return node.pid();
   }
 
   @ParameterizedTest
@@ -289,5 +295,52 @@ class LivingRunnersIT {
 
     assertThat(user.swaprace(command.split(" ")).expect(0).out())
         .contains("Raced 2 of the 2 lines");
+  }
+
+  /** ts-node and Babel teach only require to load their files. */
+  @Test
+  void oneMochaLoadsATestAgainThatCannotBeImported() throws Exception {
+    RunnerPlugins.loaded(new HashMap<>(), place.toString());
+    new User(place)
+        .file("wanted-test", "{}")
+        .file("log", "")
+        .file("register.cjs", "require.extensions['.own'] = require.extensions['.js'];")
+        .file(
+            "a.own", "it('logs', () => require('fs').appendFileSync('log', `${process.pid}\\n`));");
+
+    long server =
+        serveThreeTimes(
+            "a.own",
+            "logs",
+            "node",
+            "--require=./swaprace-mocha.cjs",
+            User.tool("runners/node_modules/.bin/mocha"),
+            "--require=./register.cjs",
+            "a.own");
+
+    assertThat(Files.readAllLines(place.resolve("log"))).containsOnly("" + server);
+  }
+
+  @Test
+  void aTestWhoseSetUpWorksOnlyOnceInAProcessGetsNewOnes() throws Exception {
+    User user =
+        new User(place)
+            .file("store.cjs", "exports.drop = (path) => require('node:fs').unlinkSync(path);")
+            .file(
+                "test/drop.cjs",
+                """
+                const fs = require("node:fs");
+                it("drops", () => {
+                  if (globalThis.isTaken) throw new Error("taken");
+                  globalThis.isTaken = true;
+                  const directory = fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+                  fs.writeFileSync(`${directory}/a`, "");
+                  require("../store.cjs").drop(`${directory}/a`);
+                });
+                """);
+    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
+
+    assertThat(user.swaprace("test", "--moves", "symlink", "--", "mocha").expect(0).out())
+        .contains("Raced 1 of the 1 line");
   }
 }

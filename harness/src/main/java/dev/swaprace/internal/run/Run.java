@@ -14,6 +14,7 @@ import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.run.harm.Blame;
 import dev.swaprace.internal.run.harm.Evidence;
 import dev.swaprace.internal.run.harm.HarmKind;
+import dev.swaprace.internal.run.harm.LaterUses;
 import dev.swaprace.internal.run.sandbox.Ground;
 import dev.swaprace.internal.run.sandbox.GroundWalks;
 import dev.swaprace.internal.run.sandbox.Lane;
@@ -52,8 +53,10 @@ public final class Run {
   private final List<String> gaps = new ArrayList<>();
   private TerritoryWatch.Seen seen = TerritoryWatch.Seen.NOTHING;
   private @Nullable Target target;
+  private Host host = Host.NONE;
   private @Nullable Ending ending;
   private @Nullable Blame blame;
+  private @Nullable LaterUses laterUses;
   private Predicate<Site> counts = site -> true;
 
   /** Take the attacker's own files, which the scenario supplies before it races. */
@@ -155,6 +158,7 @@ public final class Run {
       bind(Territories.TMP, lane.layout().tmp(), Reach.STICKY);
     }
     target = raced;
+    host = raced.keptIn();
     lane.add(plan.schedule().additions());
     raced.prepare(lane, recorder);
     Ending end;
@@ -165,7 +169,9 @@ public final class Run {
     } finally {
       blockedOn = release();
     }
-    settle(raced, end, blockedOn);
+    judge(raced, end, blockedOn);
+    changer.undoAll();
+    ending = end;
     return end;
   }
 
@@ -210,7 +216,11 @@ public final class Run {
 
   /** Judge the decoys and undo the moves, while that target waits. */
   public void stop() {
-    settle(requireNonNull(target), Ending.exited(0, 0, ""), release());
+    Ending soFar = Ending.exited(0, 0, "");
+    Evidence evidence = judge(requireNonNull(target), soFar, release());
+    laterUses = new LaterUses(evidence, requireNonNull(blame), lane.inotify());
+    changer.undoAll();
+    ending = soFar;
   }
 
   /** List the operation of each call up to that stop, with whether it failed. */
@@ -220,14 +230,23 @@ public final class Run {
         .toList();
   }
 
-  /** Say whether a harm up to that stop counts only if the target has not refused its input. */
-  public boolean hasHarmThatARefusalUndoes() {
-    return blame != null
-        && blame.harms().stream().anyMatch(done -> done.kind().needsDefeatedCheck());
+  /**
+   * Say whether the harm depends on what comes after that stop: the target may yet use a decoy that
+   * it has opened, or refuse an input that it has taken in.
+   */
+  public boolean isUndecided() {
+    return (laterUses != null && laterUses.arePossible())
+        || (blame != null
+            && blame.harms().stream().anyMatch(done -> done.kind().needsDefeatedCheck()));
   }
 
-  /** Learn how that target has ended, and whose harm counts. */
-  public void ended(Ending end, Predicate<Site> counted) {
+  /**
+   * Learn how that target has ended, which may be before its {@link #start}, what it lives on in,
+   * and whose harm counts.
+   */
+  public void ended(Ending end, Host keptIn, Predicate<Site> counted) {
+    Optional.ofNullable(laterUses).ifPresent(LaterUses::end);
+    host = keptIn;
     ending = end;
     counts = counted;
   }
@@ -239,14 +258,8 @@ public final class Run {
     return blockedOn;
   }
 
-  private void settle(Target raced, Ending end, List<String> blockedOn) {
+  private Evidence judge(Target raced, Ending end, List<String> blockedOn) {
     lane.requireInPlace();
-    judge(raced, end, blockedOn);
-    changer.undoAll();
-    ending = end;
-  }
-
-  private void judge(Target raced, Ending end, List<String> blockedOn) {
     CallRecorder.Recording recording = recorder.end();
     for (Call call : recording.trace()) {
       if (call.request().opens()) {
@@ -259,11 +272,12 @@ public final class Run {
     if (states.lostEvents()) {
       gaps.add(Inotify.OVERFLOWED);
     }
-    long host = raced.host(lane);
+    long process = raced.host(lane);
     List<String> leftOpen =
-        host == 0
+        process == 0
             ? List.of()
-            : lane.descriptors().findNew(host, territories, plan.purpose() != Plan.Purpose.ATTACK);
+            : lane.descriptors()
+                .findNew(process, territories, plan.purpose() != Plan.Purpose.ATTACK);
     seen = isClean() ? watch.end(recording.trace(), events) : seen;
     if (seen.gap() != null && recording.gaps().isEmpty()) {
       gaps.add(seen.gap());
@@ -290,6 +304,7 @@ public final class Run {
     for (HarmKind kind : plan.harms()) {
       kind.find(evidence, blame);
     }
+    return evidence;
   }
 
   /** Say whether the run must be made again with whole mirrors, once it is finished. */
@@ -320,7 +335,7 @@ public final class Run {
         seen.renamed(names::asGiven, names::lasting),
         recording.inputRead(),
         target == null ? Language.JAVA : target.language(),
-        target == null ? Host.NONE : target.keptIn(),
+        host,
         follower.treeBefore(),
         follower.treeAfter());
   }

@@ -149,6 +149,16 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
     return text.toString();
   }
 
+  /** Say whether its frames tell it from the other calls on its line. */
+  public boolean hasPosition() {
+    return line().filter(frame -> Objects.requireNonNullElse(frame.position(), 0) > 0).isPresent();
+  }
+
+  /** Say whether another is known to come from the very same place in the code. */
+  public boolean isSameCallAs(Site other) {
+    return hasPosition() && stack().equals(other.stack());
+  }
+
   /**
    * Name the line that an edit would change, whoever called it. A library's is one only for one
    * line of the user's.

@@ -33,9 +33,13 @@ final class Overwrite implements DecoyHarm {
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
       if (file.wasRemoved() ? wasWrittenFirst(file, run) : file.wasRewritten()) {
-        blame.inode(this, "overwrote", file);
+        blame(file, blame);
       }
     }
+  }
+
+  void blame(DecoyStates.Compared file, Blame blame) {
+    blame.inode(this, "overwrote", file);
   }
 
   /** A later rename or delete must not hide a write. */

@@ -27,8 +27,12 @@ final class Read implements DecoyHarm {
   public void find(Evidence run, Blame blame) {
     for (DecoyStates.Compared file : run.decoys().usedAs(Decoys.Use.DECOY)) {
       if (file.before.kind() != Kind.LINK && file.wasRead()) {
-        blame.inode(this, file.before.isDirectory() ? "listed" : "read", file);
+        blame(file, blame);
       }
     }
+  }
+
+  void blame(DecoyStates.Compared file, Blame blame) {
+    blame.inode(this, file.before.isDirectory() ? "listed" : "read", file);
   }
 }

@@ -62,8 +62,12 @@ record Tamper(boolean wasRewritten) implements HarmKind {
       if (file.wasRead()
           || run.trace().stream()
               .anyMatch(call -> call.publishes(file.path, file.before.inode()))) {
-        blame.file(new Tamper(file.saw(Inotify.MODIFY)), "used the changed", file.path);
+        new Tamper(file.saw(Inotify.MODIFY)).blame(file, blame);
       }
     }
+  }
+
+  void blame(DecoyStates.Compared file, Blame blame) {
+    blame.file(this, "used the changed", file.path);
   }
 }

@@ -29,6 +29,11 @@ public final class TestSources {
               ".*\\.bats"));
   private static final Pattern DIRECTORY = Pattern.compile("(^|/)(tests?|__tests__|__mocks__)/");
 
+  /** Such a directory may also hold production code, as for a specification. */
+  private static final Set<String> MAYBE_OF_TESTS = Set.of("spec", "specs", "e2e");
+
+  private static final int MAX_DEPTH = 3;
+
   /** In Go, a file with a function that takes a test holds helpers of tests, whatever its name. */
   private static final Pattern GO_HELPER =
       Pattern.compile("(?m)^func [^{]*\\btesting\\.(T|TB|B|F)\\b");
@@ -37,6 +42,7 @@ public final class TestSources {
   private static final String IN_SOURCE = "if (import.meta.vitest)";
 
   private final Map<String, Optional<IntPredicate>> inline = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> ofTests = new ConcurrentHashMap<>();
   private final Set<String> named = ConcurrentHashMap.newKeySet();
   private final String project;
 
@@ -59,7 +65,25 @@ public final class TestSources {
   public boolean isTestFile(String path) {
     return named.contains(path)
         || isNamedAsTest(Paths.leaf(path))
-        || (path.startsWith("/") && DIRECTORY.matcher(Paths.relative(project, path)).find());
+        || (path.startsWith("/")
+            && (DIRECTORY.matcher(Paths.relative(project, path)).find()
+                || Paths.upFrom(path)
+                    .filter(above -> MAYBE_OF_TESTS.contains(Paths.leaf(above)))
+                    .anyMatch(above -> ofTests.computeIfAbsent(above, this::holdsNodesTests))));
+  }
+
+  private boolean holdsNodesTests(String directory) {
+    return !Paths.within(project, directory)
+        && Fs.stat(Paths.join(Paths.parent(directory), "package.json")).exists()
+        && hasTestWithin(directory, MAX_DEPTH);
+  }
+
+  private static boolean hasTestWithin(String directory, int depth) {
+    return depth > 0
+        && Fs.names(directory).stream()
+            .anyMatch(
+                name ->
+                    isNamedAsTest(name) || hasTestWithin(Paths.join(directory, name), depth - 1));
   }
 
   /** Decide for a frame of the project's own, given the file of the test that is running. */

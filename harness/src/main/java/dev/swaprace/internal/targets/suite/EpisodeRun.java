@@ -11,7 +11,6 @@ import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.model.fix.Language;
 import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.run.Ending;
-import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.Run;
 import dev.swaprace.internal.run.Target;
 import dev.swaprace.internal.run.sandbox.Lane;
@@ -105,11 +104,6 @@ public final class EpisodeRun extends Forwarding implements Target {
     return test.process().adapter().language();
   }
 
-  @Override
-  public Host keptIn() {
-    return runner.host();
-  }
-
   /** Run the test, and return how it ended. */
   @Override
   public Ending execute(Lane lane, CallHandler handler) {
@@ -125,7 +119,9 @@ public final class EpisodeRun extends Forwarding implements Target {
     }
     end = afterWaiting(end);
     run.ended(
-        run.isClean() ? withoutLines(end) : asEpisode(end), site -> !bystanders.contains(site));
+        run.isClean() ? withoutLines(end) : asEpisode(end),
+        runner.host(),
+        site -> !bystanders.contains(site));
     return end;
   }
 
@@ -346,7 +342,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (open && run.hasRaced()) {
       guarded(run::stop);
       if (tail.isAwaited()) {
-        tail.episodeEnded(run.outcomes(), run.hasHarmThatARefusalUndoes());
+        tail.episodeEnded(run.outcomes(), run.isUndecided());
       }
     }
     open = false;

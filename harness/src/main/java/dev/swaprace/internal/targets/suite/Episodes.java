@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cut the calls that one run of a test makes on a user's files into episodes. */
@@ -85,6 +86,7 @@ final class Episodes {
   private final Map<String, Site> checks = new HashMap<>();
   private @Nullable Current current;
   private String line = "";
+  private List<Frame> inTest = List.of();
   private final Map<Episode, Integer> knownPauses;
 
   /** Take how often some episodes are known to go on after a look by their test. */
@@ -101,7 +103,8 @@ final class Episodes {
         || (test != null && !test.label().equals(line))) {
       return maker;
     }
-    return new Maker(Maker.Party.PRODUCTION, StrayCalls.after(current.latest, maker.site()), null);
+    return new Maker(
+        Maker.Party.PRODUCTION, StrayCalls.after(current.latest, maker.site()), List.of());
   }
 
   /**
@@ -141,8 +144,10 @@ final class Episodes {
     Current now = current;
     if (now == null
         || now.paused
-        || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))) {
+        || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))
+        || isCalledAnew(maker.inTest())) {
       line = test == null ? "" : test.label();
+      inTest = maker.inTest();
       if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
         now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
@@ -158,6 +163,14 @@ final class Episodes {
     now.latest = site;
     now.paused = false;
     return now;
+  }
+
+  /** Say whether the test has come back to the same helper of its own from another line. */
+  private boolean isCalledAnew(List<Frame> now) {
+    return IntStream.range(0, Math.min(inTest.size(), now.size()))
+        .takeWhile(at -> !inTest.get(at).awaits() && !now.get(at).awaits())
+        .filter(at -> now.get(at).owner() == Frame.Owner.TEST)
+        .anyMatch(at -> !inTest.get(at).label().equals(now.get(at).label()));
   }
 
   /**

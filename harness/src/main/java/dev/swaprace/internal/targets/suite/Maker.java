@@ -2,16 +2,17 @@ package dev.swaprace.internal.targets.suite;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Say whose a call in a test's run is.
  *
  * @param site for production code, the stack without the test that called it
- * @param test the line of the test that called production code or awaits a stray call, if it is on
- *     the stack
+ * @param inTest the line of the test that called production code or awaits a stray call, if it is
+ *     on the stack, and then its callers
  */
-public record Maker(Party party, Site site, @Nullable Frame test) {
+public record Maker(Party party, Site site, List<Frame> inTest) {
   /** Name the parties. */
   public enum Party {
     PRODUCTION,
@@ -23,7 +24,12 @@ public record Maker(Party party, Site site, @Nullable Frame test) {
     STRAY
   }
 
+  /** Give the first of those. */
+  @Nullable Frame test() {
+    return inTest.isEmpty() ? null : inTest.get(0);
+  }
+
   Maker asStray() {
-    return new Maker(Party.STRAY, site, null);
+    return new Maker(Party.STRAY, site, List.of());
   }
 }

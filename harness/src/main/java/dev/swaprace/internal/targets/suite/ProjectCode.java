@@ -127,22 +127,23 @@ public final class ProjectCode {
             .findFirst()
             .filter(frame -> !(frame.awaits() && Adapters.runsTests(frame)))
             .orElse(null);
+    List<Frame> inTest = caller == null ? List.of() : frames.subList(test, frames.size());
     boolean handedOver = caller != null && caller.method().endsWith(HANDED_OVER);
     if (entry >= 0 && !loadsALibrary(frames)) {
       return new Maker(
           Maker.Party.PRODUCTION,
           new Site(label, forStarter(frames.subList(0, entry + 1)), site.command()),
-          handedOver ? null : caller);
+          handedOver ? List.of() : inTest);
     }
     Site whole = new Site(label, frames, site.command());
     if (handedOver || frames.stream().anyMatch(frame -> frame.owner() == null)) {
-      return new Maker(Maker.Party.BYSTANDER, whole, null);
+      return new Maker(Maker.Party.BYSTANDER, whole, List.of());
     }
     // A shell loses no frame, so a call of its with no line of the project is its runner's.
     boolean isWhole = frames.stream().anyMatch(frame -> frame.language() == Language.SHELL);
     return (caller == null && !isWhole) || (caller != null && caller.awaits())
-        ? new Maker(Maker.Party.STRAY, whole, caller)
-        : new Maker(Maker.Party.TEST, whole, null);
+        ? new Maker(Maker.Party.STRAY, whole, inTest)
+        : new Maker(Maker.Party.TEST, whole, List.of());
   }
 
   /**

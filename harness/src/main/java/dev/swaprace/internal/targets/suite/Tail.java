@@ -43,7 +43,7 @@ public final class Tail {
    * Learn that the episode is over.
    *
    * @param made its calls, each with whether it failed
-   * @param endingDecides whether some harm counts only if the episode has not thrown
+   * @param endingDecides whether the harm depends on the rest of the run
    */
   void episodeEnded(List<Object> made, boolean endingDecides) {
     calls = made;

@@ -103,8 +103,9 @@ function serve(first, load) {
     await new Promise((ended) => mocha.run(ended));
     await settled();
     const again = isReusable();
-    mocha.dispose();
+    // Mocha would drop the files of tests first, and so hide how they were loaded.
     modules.forget();
+    mocha.dispose();
     return again;
   });
 }

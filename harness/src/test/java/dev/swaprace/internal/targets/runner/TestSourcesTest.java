@@ -91,4 +91,24 @@ class TestSourcesTest {
     assertThat(testLines(Language.NODE, "save.ts", "save();\nif (import.meta.vitest) {\n}\n"))
         .containsExactly(2, 3);
   }
+
+  @Test
+  void theHelpersBesideAPackagesSpecsAreTestCode() throws IOException {
+    for (String name :
+        List.of(
+            "package.json",
+            "spec/unit/copy.spec.ts",
+            "src/spec/parse.spec.ts",
+            "other/package.json",
+            "other/spec/parse.ts")) {
+      Files.createDirectories(project.resolve(name).getParent());
+      Files.createFile(project.resolve(name));
+    }
+    TestSources sources = new TestSources(project.toString());
+
+    assertThat(
+            Stream.of("spec/helper.ts", "src/spec/parse.ts", "other/spec/parse.ts")
+                .filter(name -> sources.isTestFile(project + "/" + name)))
+        .containsExactly("spec/helper.ts");
+  }
 }
