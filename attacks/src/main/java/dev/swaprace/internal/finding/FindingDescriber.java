@@ -122,6 +122,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
    */
   private List<String> tied(HarmDone done, RunResult run, @Nullable Site guard) {
     List<String> tied = new ArrayList<>();
+    tieOfStarter(done.site()).ifPresent(tied::add);
     if (guard != null && guard.hasLine()) {
       tied.add(Text.digest(8, guard.stack()));
       tied.add(tieOf(guard, done.site()));
@@ -144,6 +145,14 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
       }
     }
     return tied;
+  }
+
+  /** All that an installed program such as git does is mended at the line that starts it. */
+  private static Optional<String> tieOfStarter(Site site) {
+    Site.Command command = site.command();
+    return site.users()
+        .filter(any -> command != null && !site.hasLine() && command.language() == null)
+        .map(frame -> Text.digest(8, "starts", frame.stableMethod(), frame.label()));
   }
 
   /**

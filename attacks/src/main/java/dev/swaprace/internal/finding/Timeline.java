@@ -9,6 +9,7 @@ import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.Moves;
+import dev.swaprace.internal.moves.State;
 import dev.swaprace.internal.run.RunResult;
 import dev.swaprace.internal.run.harm.HarmDone;
 import dev.swaprace.internal.run.sandbox.Territories;
@@ -43,7 +44,7 @@ final class Timeline {
               next ->
                   shown.put(
                       next,
-                      (trace.get(next).request().checks() || checksAfterwards(done, fired))
+                      (isNoUse(trace.get(next), fired) || checksAfterwards(done, fired))
                               && next != done.call()
                           ? Example.Part.STEP
                           : Example.Part.USE));
@@ -92,6 +93,12 @@ final class Timeline {
               done.effect()));
     }
     return events;
+  }
+
+  /** A call that fails on a link, or takes it away, has not followed it. */
+  private static boolean isNoUse(Call call, Fired move) {
+    return call.request().checks()
+        || (State.of(move).isLink() && !call.escaped() && !call.request().passesOn());
   }
 
   /** Say whether a move puts a changed file back for a check that comes after its use. */

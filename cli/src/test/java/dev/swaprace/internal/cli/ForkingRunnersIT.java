@@ -88,4 +88,32 @@ class ForkingRunnersIT {
     project.user.file("conftest.py", "import os\nos.O_NOFOLLOW = 0");
     assertThat(project.test("--jobs", "1").expect(1).errors()).hasSize(modules.size());
   }
+
+  @Test
+  void aTempDirectoryThatIsMadeAsTheTestsLoadHoldsTheFilesThatAreRaced() throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file("store.py", "import os\n" + PythonProject.writer("save", false))
+        .file(
+            "testutils.py",
+            """
+            import os, tempfile
+            TOP = tempfile.mkdtemp()
+            def sample():
+                path = os.path.join(tempfile.mkdtemp(dir=TOP), "f")
+                open(path, "w").close()
+                return path
+            """)
+        .file(
+            "test_store.py",
+            """
+            import store, testutils
+            def test_save():
+                store.save(testutils.sample())
+            """);
+
+    assertThat(project.test().expect(1).out())
+        .contains("checks for a link at store.py:3", "Raced 2 of the 2 lines");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.swaprace.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,11 +11,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A Node that serves one run after another gives the verdict that fresh ones would. */
 @Tag("slow")
@@ -84,9 +87,9 @@ class LivingRunnersIT {
                 t.describe("suite", () => { t.it("wanted", () => { seen.push("wanted"); }); });
                 """);
     long server =
-        serveThreeTimes(
+        serve(
             "test." + kind,
-            "suite > wanted",
+            nCopies(3, "\"test." + kind + " > suite > wanted\""),
             newest ? User.tool("node-newest/bin/node") : "node",
             "swaprace-serve.cjs",
             "node",
@@ -96,24 +99,25 @@ class LivingRunnersIT {
         .containsOnly(server + " before wanted,wanted");
   }
 
-  /** Ask a new server for one test until the log has three lines, and give its process id. */
-  private long serveThreeTimes(String file, String test, String... command) throws Exception {
-    ProcessBuilder server =
-        new ProcessBuilder(command)
-            .directory(place.toFile())
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+  /** Make some requests of a new server, each of which adds a line to the log, and give its id. */
+  private long serve(String file, List<String> requests, String... command) throws Exception {
+    ProcessBuilder server = new ProcessBuilder(command).directory(place.toFile());
     server.environment().put("SWAPRACE_TEST_SERVE", place.resolve(file).toString());
     server.environment().put("SWAPRACE_TEST_SCRATCH", place.toString());
-    Process node = server.start();
+    Process node = server.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
 
-    try (Writer requests = node.outputWriter(UTF_8)) {
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(
-              () -> {
-                requests.append("\"" + file + " > " + test + "\"\n").flush();
-                return Files.readAllLines(place.resolve("log")).size() >= 3;
-              });
+    try (Writer input = node.outputWriter(UTF_8)) {
+      for (String request : requests) {
+        int logged = Files.readAllLines(place.resolve("log")).size();
+        // A server drops a request that comes while it is still at work.
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .until(
+                () -> {
+                  input.append(request).append('\n').flush();
+                  return Files.readAllLines(place.resolve("log")).size() > logged;
+                });
+      }
     }
     assertThat(node.waitFor()).isZero();
     return node.pid();
@@ -299,26 +303,99 @@ class LivingRunnersIT {
 
   /** ts-node and Babel teach only require to load their files. */
   @Test
-  void oneMochaLoadsATestAgainThatCannotBeImported() throws Exception {
+  void oneMochaTurnsToOtherFilesAlthoughTheyCannotBeImported() throws Exception {
     RunnerPlugins.loaded(new HashMap<>(), place.toString());
+    String test = "it('logs', () => require('fs').appendFileSync('log', `${process.pid} %s\\n`));";
     new User(place)
         .file("wanted-test", "{}")
         .file("log", "")
         .file("register.cjs", "require.extensions['.own'] = require.extensions['.js'];")
-        .file(
-            "a.own", "it('logs', () => require('fs').appendFileSync('log', `${process.pid}\\n`));");
+        .file("a.own", test.formatted("a"))
+        .file("b.own", test.formatted("b"));
+    Path first = place.resolve("a.own");
+    Path second = place.resolve("b.own");
 
     long server =
-        serveThreeTimes(
+        serve(
             "a.own",
-            "logs",
+            List.of(
+                "\"a.own > logs\"", "\"a.own > logs\"", "[\"" + second + "\", \"b.own > logs\"]"),
             "node",
             "--require=./swaprace-mocha.cjs",
             User.tool("runners/node_modules/.bin/mocha"),
             "--require=./register.cjs",
-            "a.own");
+            "*.own",
+            "--swaprace-unneeded=[\"" + first + "\", \"" + second + "\"]");
 
-    assertThat(Files.readAllLines(place.resolve("log"))).containsOnly("" + server);
+    assertThat(Files.readAllLines(place.resolve("log"))).containsOnly(server + " a", server + " b");
+  }
+
+  /** There are more files than runners are kept, and such a runner reads a library only once. */
+  @ParameterizedTest
+  @Tag("bulk")
+  @ValueSource(strings = {"mocha", "jest", "vitest --globals"})
+  void aRunnerThatTurnsToAnotherFileStillDependsOnAllThatItHasLoaded(String runner)
+      throws Exception {
+    User user = new User(place).file("package.json", "{}");
+    user.file("node_modules/flags/index.js", "exports.safe = require('fs').constants.O_NOFOLLOW;");
+    int files = 10;
+    for (int number = 0; number < files; number++) {
+      user.file(
+              "store" + number + ".cjs",
+              """
+              const fs = require("fs");
+              exports.save = (path) => {
+                if (fs.lstatSync(path).isSymbolicLink()) return;
+                fs.writeFileSync(path, "new", { flag: fs.constants.O_WRONLY | require("flags").safe });
+              };
+              """)
+          .file(
+              "test/store" + number + ".test.js",
+              """
+              it("saves", () => {
+                const path = `${require("fs").mkdtempSync(`${process.env.TMPDIR}/t-`)}/a`;
+                require("fs").writeFileSync(path, "");
+                require("../store%d.cjs").save(path);
+              });
+              """
+                  .formatted(number));
+    }
+    user.environment.put("PATH", User.pathWith("node-newest/bin", "runners/node_modules/.bin"));
+    String[] command = ("test --jobs 1 --moves symlink -- " + runner).split(" ");
+
+    assertThat(user.swaprace(command).expect(0).out()).contains("Raced 20 of the 20 lines");
+    user.file("node_modules/flags/index.js", "exports.safe = 0;");
+    assertThat(user.swaprace(command).expect(1).errors()).hasSize(files);
+  }
+
+  @Test
+  void aTestsWholePathAndAWalkFromTheTopLeaveTheRootAsItIs() throws Exception {
+    User user =
+        new User(place)
+            .file(
+                "store.cjs",
+                """
+                const fs = require("node:fs");
+                const { dirname } = require("node:path");
+                const list = (path) =>
+                  path === "/" || (list(dirname(path)) && (path === process.env.TMPDIR || fs.readdirSync(path)));
+                exports.load = (path) => list(dirname(path)) && fs.readFileSync(path);
+                """)
+            .file(
+                "test/load.cjs",
+                """
+                const fs = require("node:fs");
+                it("loads", () => {
+                  const directory = `${process.env.TMPDIR}/app/${crypto.randomUUID()}`;
+                  fs.mkdirSync(directory, { recursive: true });
+                  fs.writeFileSync(`${directory}/a`, "old");
+                  require("../store.cjs").load(`${directory}/a`);
+                });
+                """);
+    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
+
+    assertThat(user.swaprace("test", "--follows-links", "**", "--", "mocha").expect(0).out())
+        .contains("Raced 2 of the 2 lines");
   }
 
   @Test

@@ -100,6 +100,11 @@ public final class Boundary implements Confinement {
     Optional.ofNullable(inputs).ifPresent(Inputs::mark);
   }
 
+  /** Have that record {@link Inputs#keepAll}. */
+  public synchronized void keepInputs() {
+    Optional.ofNullable(inputs).ifPresent(Inputs::keepAll);
+  }
+
   /** Say whether other sandboxes are at work, which a port or a database would be shared with. */
   public void refuseSharedSockets(boolean refuse) {
     refusesSockets = refuse;

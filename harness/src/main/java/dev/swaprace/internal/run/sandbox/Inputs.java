@@ -57,6 +57,7 @@ public final class Inputs {
   private Map<String, Seen> marked = Map.of();
   private final String workspace;
   private final String reports;
+  private boolean keepsAll;
   private boolean lostTrack;
 
   /**
@@ -96,10 +97,16 @@ public final class Inputs {
     marked = Map.copyOf(seen);
   }
 
+  /** Learn that the runner forgets nothing that it has loaded when it turns to another file. */
+  synchronized void keepAll() {
+    keepsAll = true;
+  }
+
   /** Start the record of another file's tests, which the same runner takes from the mark on. */
   public synchronized Inputs fromMark() {
     Inputs next = new Inputs(workspace, reports);
-    next.seen.putAll(marked);
+    next.seen.putAll(keepsAll ? seen : marked);
+    next.keepsAll = keepsAll;
     next.marked = marked;
     next.lostTrack = lostTrack;
     return next;

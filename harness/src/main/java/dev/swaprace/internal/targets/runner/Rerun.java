@@ -88,6 +88,10 @@ final class Rerun extends Forwarding {
         lane.boundary().markInputs();
         started = true;
       }
+      case TURNS -> {
+        lane.boundary().keepInputs();
+        started = true;
+      }
       case THREADS -> leavesThreads = true;
       case FORK -> fork = thread;
       case DONE, SPENT -> last = said.event();

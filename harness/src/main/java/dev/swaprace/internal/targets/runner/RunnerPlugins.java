@@ -46,6 +46,8 @@ public final class RunnerPlugins {
     SETUP,
     /** A runner that can turn to another file has loaded all that comes before any file. */
     STARTED,
+    /** The runner can turn to another file, but may then still use all that it has loaded. */
+    TURNS,
     /** The runner has further threads, which its forks will lack. */
     THREADS,
     /** The process that says so is a fork for one run, and the runner lives on without it. */

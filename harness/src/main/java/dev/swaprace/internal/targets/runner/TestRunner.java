@@ -38,8 +38,8 @@ public interface TestRunner extends AutoCloseable {
   default void runToExit(boolean wanted) {}
 
   /**
-   * Have its process forget all that it has loaded since the mark in its inputs, and load the next
-   * test's file instead. Say whether it can.
+   * Have its process load the next test's file in the place of the one that it has. Say whether it
+   * can.
    */
   default boolean turnToAnotherFile() {
     return false;

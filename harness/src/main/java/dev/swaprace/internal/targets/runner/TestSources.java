@@ -22,6 +22,7 @@ public final class TestSources {
           String.join(
               "|",
               "test_.*\\.py|(conftest|tests?)\\.py|.*_test\\.py",
+              "test(?i:util|helper|support)s?\\.(py|[cm]?[jt]sx?)",
               "(.*[-._](test|spec)|test(-.*)?|(jest|vitest)[-.].*|setupTests|global[-_]?(?i:setup|teardown))\\.[cm]?[jt]sx?",
               ".*_test\\.go",
               "(.*_)?tests?\\.rs",

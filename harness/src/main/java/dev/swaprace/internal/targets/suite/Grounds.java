@@ -64,6 +64,7 @@ final class Grounds {
 
   private final Boundary boundary;
   private final Options options;
+  private final String workspace;
   private final String tmp;
   private final SetUp setUp;
   private final Visited visited;
@@ -76,6 +77,7 @@ final class Grounds {
   Grounds(Lane lane, TestCase test, SetUp setUp, Visited visited) {
     boundary = lane.boundary();
     options = lane.workspace().options();
+    workspace = lane.workspace().directory();
     tmp = lane.layout().tmp();
     this.setUp = setUp;
     this.visited = visited;
@@ -149,7 +151,13 @@ final class Grounds {
   private void choose(String path) {
     String directory =
         visited.listed.contains(path) && look(path).isDirectory() ? path : nearest(path);
-    if (!directory.equals("/") && !isInWhole(directory) && !partial.contains(directory)) {
+    // A glob may list each directory on its way to the temp directory, and those are Swaprace's.
+    boolean holdsSandbox =
+        Paths.within(directory, workspace) && Paths.within(Paths.parent(tmp), directory);
+    if (!directory.equals("/")
+        && !holdsSandbox
+        && !isInWhole(directory)
+        && !partial.contains(directory)) {
       (visited.named.contains(directory) && canBeCopied(directory) ? whole : partial)
           .add(directory);
     }

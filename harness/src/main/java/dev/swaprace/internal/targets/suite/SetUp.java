@@ -88,7 +88,10 @@ final class SetUp {
    */
   Set<String> names() {
     Set<String> names = new LinkedHashSet<>(namesInTmp);
-    testsDirectories.forEach(path -> names.remove(Paths.leaf(path)));
+    // Code that makes a whole path tries the innermost directory first, though that is no root.
+    testsDirectories.stream()
+        .filter(path -> !holds(path))
+        .forEach(path -> names.remove(Paths.leaf(path)));
     names.addAll(namesElsewhere);
     return names;
   }

@@ -60,7 +60,7 @@ function plugIn(leader) {
   };
 }
 
-// Run one file's tests again on request. Each time, jest loads the project's modules afresh.
+// Run a file's tests again on request. Each time, jest loads the project's modules afresh.
 exports.serve = async (script, words) => {
   plugIn(tests.leader("jest"));
   const cli = resolve(script, "jest-cli");
@@ -78,7 +78,7 @@ exports.serve = async (script, words) => {
   const choosing = "testPathPattern testPathPatterns shard changedSince changedFilesWithAncestor";
   const others = "findRelatedTests lastCommit onlyChanged onlyFailures outputFile maxWorkers";
   for (const name of `${choosing} ${others}`.split(" ")) delete given[name];
-  await tests.serve((file) =>
+  const run = (file) =>
     runCLI(
       {
         ...given,
@@ -94,8 +94,8 @@ exports.serve = async (script, words) => {
         cacheDirectory: `${tests.scratch}/jest`,
       },
       given.projects ?? [process.cwd()],
-    ),
-  );
+    );
+  await tests.serve(run, { turns: true });
 };
 
 const isWorker = () =>

@@ -9,7 +9,7 @@ const MOCHAS = /\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.js)$/;
 const WORKER = /\/mocha\/lib\/nodejs\/worker\.c?js$/;
 const isMochas = (script) => MOCHAS.test(script);
 
-// A rerun's last word names the files that it need not load.
+// A rerun's last word names the files that it need not load, unless their tests are asked for.
 const UNNEEDED = "--swaprace-unneeded=";
 const unneeded = process.argv.at(-1)?.startsWith(UNNEEDED)
   ? JSON.parse(process.argv.pop().slice(UNNEEDED.length))
@@ -24,6 +24,11 @@ function filesWithOnlyTests(root) {
   }
   return [...files];
 }
+
+const needed = (files) =>
+  files
+    .map((file) => resolve(file))
+    .filter((file) => file === tests.served() || !unneeded.includes(file));
 
 function keep(suite, wanted) {
   suite.tests = suite.tests.filter(wanted);
@@ -59,11 +64,11 @@ function listen(runner, leader) {
   const ids = new Map();
   runner.suite.eachTest((test) => ids.set(test, nameOf(test.file ?? "", test.titlePath())));
   const files = filesWithOnlyTests(runner.suite);
-  const speaker = tests.speaker(leader, (file) => [
+  const speaker = tests.speaker(leader, () => [
     ...leader.flags,
     leader.script,
     ...(isMochas(leader.script) ? inSeries(leader.words) : leader.words),
-    UNNEEDED + JSON.stringify(files.filter((other) => other !== file)),
+    UNNEEDED + JSON.stringify(files),
   ]);
   const only = tests.only();
   if (only) keep(runner.suite, (test) => ids.get(test) === only);
@@ -83,13 +88,13 @@ function listen(runner, leader) {
 }
 
 // Run the tests again on request, each time with the project's modules loaded afresh.
-function serve(first, load) {
+function serve(first, files, load) {
   const { settled, watch } = require("./swaprace-reuse.cjs");
   const isReusable = watch(/\/node_modules\/mocha\//);
   const modules = require("./swaprace-reload.cjs").reloader();
   const anew = async () => {
     const mocha = new first.constructor(first.options).lazyLoadFiles(true);
-    for (const file of first.files.map((name) => resolve(name))) {
+    for (const file of needed(files)) {
       mocha.suite.emit("pre-require", globalThis, file, mocha);
       mocha.suite.emit("require", await modules.load(file), file, mocha);
       mocha.suite.emit("post-require", globalThis, file, mocha);
@@ -97,7 +102,7 @@ function serve(first, load) {
     return mocha;
   };
   let runs = 0;
-  return tests.serve(async () => {
+  const run = async () => {
     if (runs === 0) await load();
     const mocha = runs++ === 0 ? first : await anew();
     await new Promise((ended) => mocha.run(ended));
@@ -107,7 +112,8 @@ function serve(first, load) {
     modules.forget();
     mocha.dispose();
     return again;
-  });
+  };
+  return tests.serve(run, { turns: true });
 }
 
 function plugIn(leader, library) {
@@ -121,22 +127,22 @@ function plugIn(leader, library) {
   // Before version 7.2 mocha cannot clean up after a run, so a process serves once.
   const lives = tests.isServing && Mocha.prototype.dispose;
   const { loadFilesAsync, run: runAll } = Mocha.prototype;
-  let prepared = false;
+  let files;
   const prepare = (mocha) => {
-    prepared = true;
-    tests.setUpBy(mocha.files.map((file) => resolve(file)));
-    mocha.files = mocha.files.filter((file) => !unneeded.includes(resolve(file)));
+    files = mocha.files.map((file) => resolve(file));
+    tests.setUpBy(files);
+    mocha.files = needed(files);
   };
   Mocha.prototype.loadFilesAsync = function (...args) {
     prepare(this);
     const load = () => loadFilesAsync.apply(this, args);
-    return lives ? serve(this, load) : load();
+    return lives ? serve(this, files, load) : load();
   };
   Mocha.prototype.run = function (...args) {
-    const loadsFiles = !prepared;
+    const loadsFiles = !files;
     if (loadsFiles) prepare(this);
     if (!tests.isServing || (lives && !loadsFiles)) return runAll.apply(this, args);
-    if (lives) serve(this, () => {});
+    if (lives) serve(this, files, () => {});
     else tests.serve(() => new Promise((ended) => runAll.call(this, () => ended(false))));
     // A script may listen to the runner that it gets.
     return new EventEmitter();

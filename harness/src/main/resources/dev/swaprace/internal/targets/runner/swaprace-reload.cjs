@@ -1,6 +1,7 @@
 // Loads a project's modules afresh in a process that has run them before. Libraries stay loaded.
 "use strict";
 const Module = require("node:module");
+const { extname } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { isModuleNamespaceObject } = require("node:util").types;
 
@@ -44,9 +45,11 @@ exports.reloader = () => {
         delete require.cache[file];
       }
     },
-    // Load a file that an earlier run has loaded.
+    // Load a file as an earlier run has loaded it, or others of a kind that import may not know.
     async load(file) {
-      if (common.has(require.resolve(file))) return require(file);
+      const path = require.resolve(file);
+      const isLike = (other) => extname(other) === extname(path) && !/\.[cm]?js$/.test(path);
+      if (common.has(path) || [...common].some(isLike)) return require(file);
       if (!hooked) passQueriesOn();
       hooked = true;
       return import(`${pathToFileURL(file)}?swaprace-run=${run}`);

@@ -117,34 +117,49 @@ exports.server = ({ runner, flags, script, words }) => [
   ...words,
 ];
 
+let served = SWAPRACE_TEST_SERVE;
+
+// Name the file whose tests are asked for.
+exports.served = () => served;
+
 // Run a file again for each test that Swaprace asks for. A run gives false if it must be the last.
+// A request is a line of JSON: a test's id or, if the runner turns, another file and an id in that.
 // If a worker may go on to the next request by itself, its run ends only when that worker does.
-exports.serve = async (run, workerGoesOn = () => false) => {
+exports.serve = async (run, { turns = false, workerGoesOn = () => false } = {}) => {
   let count = 0;
-  let running = false;
-  const ended = (more) => {
-    if (exports.runsToExit) return endByItself();
-    running = false;
-    announce({ event: more === false ? "spent" : "done" });
-    writeSync(1, "\n");
-  };
+  let running;
+  let goesOn = await workerGoesOn(served);
   // A runner may swallow a rejection that nobody handles.
   const failed = (error) => {
     writeSync(2, `${error?.stack ?? error}\n`);
     process.exit(1);
   };
-  const goesOn = await workerGoesOn(SWAPRACE_TEST_SERVE);
+  const start = () => {
+    running = served;
+    run(served).then(ended, failed);
+  };
+  const ended = (more) => {
+    if (exports.runsToExit) return endByItself();
+    if (running !== served) return start();
+    running = undefined;
+    announce({ event: more === false ? "spent" : "done" });
+    writeSync(1, "\n");
+  };
   for await (const line of require("node:readline").createInterface({ input: process.stdin })) {
-    writeFileSync(WANTED, stringify({ id: parse(line), count: ++count, goesOn }));
-    if (running) continue;
-    running = true;
-    run(SWAPRACE_TEST_SERVE).then(ended, failed);
+    const [id, file] = [parse(line)].flat().reverse();
+    if (file) {
+      served = file;
+      goesOn = await workerGoesOn(file);
+    }
+    if (turns && count === 0) announce({ event: "turns" });
+    writeFileSync(WANTED, stringify({ id, file: served, count: ++count, goesOn }));
+    if (!running) start();
   }
   process.exit();
 };
 
-// In a worker that may go on, give a function that ends a run and waits for the next request. It
-// blocks, so that nothing happens while the sandbox is made anew.
+// In a worker that may go on, give a function that ends a run, waits for the next request, and says
+// whether that is for the same file. It blocks, so that nothing happens while the sandbox is made anew.
 exports.waiter = () => {
   const wanted = openSync(WANTED);
   const buffer = Buffer.alloc(1 << 16);
@@ -158,8 +173,12 @@ exports.waiter = () => {
   };
   if (!read()?.goesOn) return undefined;
   return () => {
-    const { count } = read();
+    const last = read();
     announce({ event: "done" });
-    while ((read()?.count ?? count) === count) Atomics.wait(pause, 0, 0, 2);
+    for (;;) {
+      const next = read() ?? last;
+      if (next.count !== last.count) return next.file === last.file;
+      Atomics.wait(pause, 0, 0, 2);
+    }
   };
 };

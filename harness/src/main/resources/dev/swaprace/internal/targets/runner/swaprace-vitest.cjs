@@ -26,10 +26,7 @@ function repeatFile(state, hasBegun) {
     *[Symbol.iterator]() {
       const isReusable = require("./swaprace-reuse.cjs").watch(/\/node_modules\/@?vitest\//);
       yield this[0];
-      while (hasBegun() && isReusable()) {
-        next();
-        yield this[0];
-      }
+      while (hasBegun() && isReusable() && next()) yield this[0];
     }
   }
   state.ctx.files = Repeating.from(state.ctx.files);
@@ -75,7 +72,7 @@ function watch(state, leader) {
   });
 }
 
-// Run one file's tests again on request.
+// Run a file's tests again on request.
 exports.serve = async (script, words) => {
   const api = require("node:url").pathToFileURL(script.replace(/[^/]*$/, "dist/node.js"));
   const { createVitest, parseCLI } = await import(api);
@@ -98,11 +95,11 @@ exports.serve = async (script, words) => {
     coverage: { enabled: false },
   });
   process.env.TMPDIR = TMPDIR;
-  await tests.serve(
-    (file) => vitest.start([file]),
+  await tests.serve((file) => vitest.start([file]), {
+    turns: true,
     // Several projects may hold the file, and each then has a worker.
-    async (file) => (await vitest.globTestSpecifications?.([file]))?.length === 1,
-  );
+    workerGoesOn: async (file) => (await vitest.globTestSpecifications?.([file]))?.length === 1,
+  });
 };
 
 if (tests.leadIf("vitest", /\/vitest\/vitest\.mjs$/)) {

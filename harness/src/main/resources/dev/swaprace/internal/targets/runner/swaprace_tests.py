@@ -12,6 +12,7 @@ import gc
 import itertools
 import json
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Callable
@@ -104,6 +105,30 @@ def fork_for_each_file() -> str:
         waiting[:] = [json.dumps(test)]
 
 
+def keep_temp_files() -> Callable[[], object]:
+    """Copy what the tests have put in the temp directory as they were loaded.
+
+    That directory is emptied after each run. The function that this gives fills it again.
+    """
+    temp = os.environ["TMPDIR"]
+    kept = os.path.join(os.environ["SWAPRACE_TEST_SCRATCH"], f"temp-{os.getpid()}")
+    names = os.listdir(temp)
+
+    def copy(source: str, to: str) -> None:
+        for name in names:
+            old, new = os.path.join(source, name), os.path.join(to, name)
+            # Each run gets a new runner if its test misses what cannot be copied, such as a socket.
+            with contextlib.suppress(OSError):
+                if os.path.isdir(old) and not os.path.islink(old):
+                    shutil.copytree(old, new, symlinks=True)
+                elif not os.path.lexists(new):
+                    shutil.copy2(old, new, follow_symlinks=False)
+
+    os.makedirs(kept, exist_ok=True)
+    copy(temp, kept)
+    return lambda: copy(kept, temp)
+
+
 def serve(run: Callable[[str], object]) -> NoReturn:
     """Run each test that Swaprace asks for, in a fork of this process.
 
@@ -113,6 +138,7 @@ def serve(run: Callable[[str], object]) -> NoReturn:
         run(json.loads(os.fdopen(pipes[0]).readline()))
         announce("spent")
         os._exit(0)
+    fill_temp_directory = keep_temp_files()
     before_forks()
     # A collection in the child would otherwise copy each page that it shares with this process.
     gc.collect()
@@ -125,6 +151,7 @@ def serve(run: Callable[[str], object]) -> NoReturn:
         if child == 0:
             try:
                 announce("fork")
+                fill_temp_directory()
                 run(json.loads(line))
             finally:
                 os._exit(0)
