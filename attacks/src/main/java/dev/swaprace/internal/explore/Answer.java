@@ -17,6 +17,8 @@ public enum Answer {
   LEFT_INSIDE(When.FIRST_MET, Swaps::beforeTheDirectoryIsClosed),
   /** Other content, between two reads of a file. */
   CHANGED_CONTENT(When.FIRST_MET, Swaps::betweenTwoReads),
+  /** The same in a loop's last round, where no later check or assertion can hide its effect. */
+  CHANGED_AT_LAST(When.LAST_ROUND, Swaps::beforeTheLastRead),
   /** A name that is there, is missing, or holds the other kind of thing. */
   OTHER_KIND(When.FIRST_MET, Branches::otherKind),
   /** The other kind in the listing that gave the name. */
@@ -55,7 +57,12 @@ public enum Answer {
   enum When {
     /** A call looks an entry up, and no run has shown that before. */
     FIRST_MET,
-    /** It does so after an earlier call has seen a move on that entry, above it or below it. */
+    /** It is the last of several from one stack, of which a suite attacks only the first. */
+    LAST_ROUND,
+    /**
+     * A call looks an entry up after an earlier one has seen a move on that entry, above it or
+     * below it.
+     */
     SEEN_BEFORE,
     /** A call comes upon a move, and could tell another form of it. */
     MOVE_MET,

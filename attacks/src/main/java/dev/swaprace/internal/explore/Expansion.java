@@ -95,6 +95,9 @@ final class Expansion {
         // A move that lasts beyond a bystander's call can as well come before the next one.
         if ((serves || run.isClean()) && !run.call().isBystanders()) {
           ask(Answer.When.FIRST_MET, at, rows, found);
+          if (run.isClean() && context.places().endsALoop(run.call())) {
+            ask(Answer.When.LAST_ROUND, at, rows, found);
+          }
         }
         // Where nothing has objected to a link, no later look needs to be fooled.
         if (serves && !run.memory().latest(step.entry()).isEmpty() && !run.goesAsUsual()) {

@@ -38,6 +38,7 @@ final class Novelty {
     Object known =
         switch (when) {
           case FIRST_MET -> List.of(at.step().role(), at.step().inReach(), footing(at));
+          case LAST_ROUND -> at.step().inReach();
           case SEEN_BEFORE -> List.of(at.step().inReach(), at.run().isSettled(), memory(at));
           case MOVE_MET -> List.of(found(at), isPlanted(at), at.run().isSettled(), memory(at));
           case LINK_READ -> List.of(isPlanted(at), at.run().isSettled(), memory(at));

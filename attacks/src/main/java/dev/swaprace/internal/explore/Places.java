@@ -60,6 +60,7 @@ public final class Places {
   private final Set<Object> idleOpens;
   private final Set<Object> tries = new HashSet<>();
   private final Set<List<Frame>> callers = new HashSet<>();
+  private final Map<String, List<Integer>> byStack = new HashMap<>();
   private final Map<EntryName, List<Integer>> named = new HashMap<>();
   private final Map<EntryName, List<Integer>> uses = new HashMap<>();
   private final Map<List<Object>, Way> ways = new HashMap<>();
@@ -79,6 +80,7 @@ public final class Places {
       kinds.add(onName(call));
       if (tried.goesByLine()) {
         tries.add(asTry(call));
+        byStack.computeIfAbsent(call.site().stack(), unused -> new ArrayList<>()).add(index);
         callers.add(call.site().own());
       }
       for (Lookup lookup : call.lookups()) {
@@ -161,6 +163,12 @@ public final class Places {
   /** Say whether the clean run makes such a call. */
   boolean hasTry(Object attempt) {
     return tries.contains(attempt);
+  }
+
+  /** Say whether it is the last of several that one stack makes in a suite's clean run. */
+  boolean endsALoop(Call call) {
+    List<Integer> rounds = byStack.getOrDefault(call.site().stack(), List.of());
+    return rounds.size() > 1 && rounds.get(rounds.size() - 1) == indexOf(call);
   }
 
   /** Say whether the clean run makes any call from the same line and callers. */

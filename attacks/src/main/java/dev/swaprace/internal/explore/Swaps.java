@@ -180,6 +180,14 @@ final class Swaps {
             .flatMap(before -> changes(at, before.lookups().get(0).last(), before));
   }
 
+  static Stream<Schedule> beforeTheLastRead(Situation at) {
+    Call first = at.run().reads().get(at.call().subject().inode());
+    return first == null || first.site().isSameCallAs(at.call().site())
+        ? Stream.of()
+        : betweenTwoReads(at)
+            .filter(schedule -> at.call().key().equals(schedule.actions().get(0).before()));
+  }
+
   /**
    * Code that opens a file that it may have to create, again and again from the same line and
    * callers, keeps a store there. In a suite, none of those opens counts as the check of another.

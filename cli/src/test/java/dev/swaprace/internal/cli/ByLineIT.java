@@ -523,4 +523,33 @@ class ByLineIT {
         .extracting(each -> each.site().label())
         .contains("lib.py:3");
   }
+
+  @Test
+  void aChecksumThatATestReachesInALoopIsRaced() throws Exception {
+    User.Result result =
+        race(
+            """
+            import hashlib
+            def again(p):
+                if hashlib.md5(p.read_bytes()).hexdigest()[:6] != "149603": raise ValueError(p)
+                return p.read_text()
+            def each(p):
+                if hashlib.md5(p.read_bytes()).hexdigest()[:6] != "149603": raise ValueError(p)
+                return p.read_text()
+            """,
+            """
+            import lib
+            def test_loops(tmp_path):
+                files = [tmp_path / name for name in "abc"]
+                for p in files: p.write_text("old")
+                for _ in range(3): lib.again(files[0])
+                for p in files: assert lib.each(p) == "old"
+            """,
+            "--follows-links",
+            "**");
+
+    assertThat(result.errors().stream().filter(each -> !each.isMeant()))
+        .extracting(each -> each.harm() + " " + each.site().label())
+        .containsExactlyInAnyOrder("TAMPER lib.py:4", "TAMPER lib.py:7");
+  }
 }
