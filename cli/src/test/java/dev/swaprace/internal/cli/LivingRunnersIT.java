@@ -89,7 +89,7 @@ class LivingRunnersIT {
     long server =
         serve(
             "test." + kind,
-            nCopies(3, "\"test." + kind + " > suite > wanted\""),
+            nCopies(3, new Asked("\"test." + kind + " > suite > wanted\"", "wanted")),
             newest ? User.tool("node-newest/bin/node") : "node",
             "swaprace-serve.cjs",
             "node",
@@ -99,23 +99,28 @@ class LivingRunnersIT {
         .containsOnly(server + " before wanted,wanted");
   }
 
-  /** Make some requests of a new server, each of which adds a line to the log, and give its id. */
-  private long serve(String file, List<String> requests, String... command) throws Exception {
+  /** Hold a request, and how the line ends that its test adds to the log. */
+  private record Asked(String request, String logged) {}
+
+  /** Make some requests of a new server, and give its process id. */
+  private long serve(String file, List<Asked> requests, String... command) throws Exception {
     ProcessBuilder server = new ProcessBuilder(command).directory(place.toFile());
     server.environment().put("SWAPRACE_TEST_SERVE", place.resolve(file).toString());
     server.environment().put("SWAPRACE_TEST_SCRATCH", place.toString());
     Process node = server.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
 
     try (Writer input = node.outputWriter(UTF_8)) {
-      for (String request : requests) {
-        int logged = Files.readAllLines(place.resolve("log")).size();
+      for (Asked asked : requests) {
+        int before = Files.readAllLines(place.resolve("log")).size();
         // A server drops a request that comes while it is still at work.
         await()
             .atMost(Duration.ofMinutes(1))
             .until(
                 () -> {
-                  input.append(request).append('\n').flush();
-                  return Files.readAllLines(place.resolve("log")).size() > logged;
+                  input.append(asked.request()).append('\n').flush();
+                  return Files.readAllLines(place.resolve("log")).stream()
+                      .skip(before)
+                      .anyMatch(line -> line.endsWith(asked.logged()));
                 });
       }
     }
@@ -319,7 +324,9 @@ class LivingRunnersIT {
         serve(
             "a.own",
             List.of(
-                "\"a.own > logs\"", "\"a.own > logs\"", "[\"" + second + "\", \"b.own > logs\"]"),
+                new Asked("\"a.own > logs\"", "a"),
+                new Asked("\"a.own > logs\"", "a"),
+                new Asked("[\"" + second + "\", \"b.own > logs\"]", "b")),
             "node",
             "--require=./swaprace-mocha.cjs",
             User.tool("runners/node_modules/.bin/mocha"),
