@@ -24,6 +24,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LivingRunnersIT {
   @TempDir Path place;
 
+  private static User.Result underMocha(User user, String... options) throws Exception {
+    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
+    return user.swaprace(("test " + String.join(" ", options) + " -- mocha").split(" "));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -237,9 +242,7 @@ class LivingRunnersIT {
                   });
                 });
                 """);
-    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
-    User.Result red =
-        user.swaprace("test", "--timeout", "10m", "--budget", "1m", "--", "mocha").expect(1);
+    User.Result red = underMocha(user, "--timeout", "10m", "--budget", "1m").expect(1);
     assertThat(red.scenario().reasons()).isEmpty();
     assertThat(red.out()).contains("Edit    lib/index.cjs:2", "function remove(path)");
   }
@@ -271,9 +274,8 @@ class LivingRunnersIT {
                   it("is dropped", (done) => { fs.readdirSync(top); lib.drop(`${top}/d`, done); });
                 });
                 """);
-    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
 
-    assertThat(user.swaprace("test", "--moves", "symlink", "--", "mocha").expect(0).out())
+    assertThat(underMocha(user, "--moves", "symlink").expect(0).out())
         .contains("Raced 2 of the 2 lines");
   }
 
@@ -399,9 +401,8 @@ class LivingRunnersIT {
                   require("../store.cjs").load(`${directory}/a`);
                 });
                 """);
-    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
 
-    assertThat(user.swaprace("test", "--follows-links", "**", "--", "mocha").expect(0).out())
+    assertThat(underMocha(user, "--follows-links", "**").expect(0).out())
         .contains("Raced 2 of the 2 lines");
   }
 
@@ -422,9 +423,8 @@ class LivingRunnersIT {
                   require("../store.cjs").drop(`${directory}/a`);
                 });
                 """);
-    user.environment.put("PATH", User.pathWith("runners/node_modules/.bin"));
 
-    assertThat(user.swaprace("test", "--moves", "symlink", "--", "mocha").expect(0).out())
+    assertThat(underMocha(user, "--moves", "symlink").expect(0).out())
         .contains("Raced 1 of the 1 line");
   }
 }

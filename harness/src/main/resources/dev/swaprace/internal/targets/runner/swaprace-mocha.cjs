@@ -26,9 +26,7 @@ function filesWithOnlyTests(root) {
 }
 
 const needed = (files) =>
-  files
-    .map((file) => resolve(file))
-    .filter((file) => file === tests.served() || !unneeded.includes(file));
+  files.filter((file) => file === tests.served() || !unneeded.includes(file));
 
 function keep(suite, wanted) {
   suite.tests = suite.tests.filter(wanted);
