@@ -123,6 +123,11 @@ final class EpisodeSearch implements AutoCloseable {
                     test, remains.paths(), lane, new Sightings(code, lane).to(calls), timeout));
   }
 
+  /** Give the files that the runs of a test have depended on, if those are known. */
+  Optional<List<Inputs.Input>> inputsOf(TestCase test) {
+    return Inputs.of(List.of(runnerFor(test).inputs), Set.of());
+  }
+
   /** Go by another view of what production code is. */
   EpisodeSearch of(ProjectCode other) {
     code = other;

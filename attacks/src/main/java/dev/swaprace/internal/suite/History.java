@@ -1,5 +1,8 @@
 package dev.swaprace.internal.suite;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -22,6 +25,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,19 +77,14 @@ public final class History {
     }
     Map<String, Candidate> byKey = new HashMap<>();
     candidates.forEach(candidate -> byKey.put(keys.of(candidate), candidate));
-    Map<String, TestCase> tests = new HashMap<>();
-    survey.tests().stream()
-        .filter(test -> survey.log(test).hasOnlyPassed())
-        .forEach(test -> tests.put(keys.of(test), test));
+    Map<String, TestCase> tests = passing(survey);
+    Set<Integer> holding = holding(survey, tests.keySet());
     Map<Integer, SuiteMemory.Turn> reused = new HashMap<>();
     for (int index = 0; index < earlier.searches().size(); index++) {
-      HistoryFile.Search search = earlier.searches().get(index);
-      HistoryFile.Proof proof = search.proof();
-      TestCase test = tests.get(proof.test());
-      if (test != null
-          && survey.sites().keySet().containsAll(proof.reached())
-          && reused.keySet().containsAll(search.reliesOn())
-          && areUnchanged(search.inputs())) {
+      if (holding.contains(index)) {
+        HistoryFile.Search search = earlier.searches().get(index);
+        HistoryFile.Proof proof = search.proof();
+        TestCase test = requireNonNull(tests.get(proof.test()));
         SuiteMemory.Turn turn = memory.restore(search.shown());
         reused.put(index, turn);
         EpisodeSearch.Result result =
@@ -105,21 +105,58 @@ public final class History {
                 same -> taker.take(same, result), () -> taker.take(test, proof, result));
       }
     }
-    if (earlier.end() != null && reused.size() == earlier.searches().size()) {
-      settle(earlier.end(), taker);
+    if (holdsWhole(holding)) {
+      unchangedAttempts().forEach(each -> addAttempt(each.test(), earlierStates(each.inputs())));
+      taker.settle(unchangedTests());
     }
   }
 
-  private void settle(HistoryFile.End whole, Taker taker) {
-    Set<String> tests = new HashSet<>();
-    searches.forEach(search -> tests.add(search.proof().test()));
-    for (HistoryFile.Attempt attempt : whole.attempts()) {
-      if (areUnchanged(attempt.inputs())) {
-        tests.add(attempt.test());
-        addAttempt(attempt.test(), earlierStates(attempt.inputs()));
+  /** Say which tests have nothing new to show, since all the work of a whole run still holds. */
+  synchronized Predicate<TestCase> settled(Survey survey) {
+    return earlier.end() != null && holdsWhole(holding(survey, passing(survey).keySet()))
+        ? unchangedTests()
+        : any -> false;
+  }
+
+  private Map<String, TestCase> passing(Survey survey) {
+    Map<String, TestCase> tests = new HashMap<>();
+    survey.tests().stream()
+        .filter(test -> survey.log(test).hasOnlyPassed())
+        .forEach(test -> tests.put(keys.of(test), test));
+    return tests;
+  }
+
+  /** Give the indexes of the earlier searches that still hold. */
+  private Set<Integer> holding(Survey survey, Set<String> passing) {
+    Set<Integer> holding = new HashSet<>();
+    for (int index = 0; index < earlier.searches().size(); index++) {
+      HistoryFile.Search search = earlier.searches().get(index);
+      if (passing.contains(search.proof().test())
+          && survey.sites().keySet().containsAll(search.proof().reached())
+          && holding.containsAll(search.reliesOn())
+          && areUnchanged(search.inputs())) {
+        holding.add(index);
       }
     }
-    taker.settle(test -> tests.contains(keys.of(test)));
+    return holding;
+  }
+
+  private boolean holdsWhole(Set<Integer> holding) {
+    return earlier.end() != null && holding.size() == earlier.searches().size();
+  }
+
+  private Stream<HistoryFile.Attempt> unchangedAttempts() {
+    return requireNonNull(earlier.end()).attempts().stream()
+        .filter(attempt -> areUnchanged(attempt.inputs()));
+  }
+
+  private Predicate<TestCase> unchangedTests() {
+    Set<String> tests =
+        Stream.concat(
+                earlier.searches().stream().map(search -> search.proof().test()),
+                unchangedAttempts().map(HistoryFile.Attempt::test))
+            .collect(toSet());
+    return test -> tests.contains(keys.of(test));
   }
 
   private List<HistoryFile.State> earlierStates(String inputs) {
@@ -143,10 +180,8 @@ public final class History {
       Candidate candidate, EpisodeSearch.Searched searched, Map<String, Suite.State> covered) {
     SuiteMemory.Turn turn = searched.turn();
     EpisodeSearch.Result result = turn == null ? null : lasting(searched.result(), turn);
-    Optional<List<HistoryFile.State>> inputs =
-        searched.inputs().get().map(all -> all.stream().map(this::stateOf).toList());
-    // A file may also have been edited while it was digested.
-    boolean known = inputs.isPresent() && searched.inputs().get().isPresent();
+    Optional<List<HistoryFile.State>> inputs = statesOf(searched.inputs());
+    boolean known = inputs.isPresent();
     synchronized (this) {
       if (turn != null
           && result != null
@@ -188,6 +223,23 @@ public final class History {
             && report.typedReasons().stream().noneMatch(Tally::concernsTheSuite)
         ? new EpisodeSearch.Result(EpisodeSearch.End.STARTED, "", report, Map.of())
         : null;
+  }
+
+  /** Keep that a test has run alone, to tell its calls from those of others. */
+  void keepLoneRun(TestCase test, Supplier<Optional<List<Inputs.Input>>> inputs) {
+    Optional<List<HistoryFile.State>> known = statesOf(inputs);
+    synchronized (this) {
+      known.ifPresent(all -> addAttempt(keys.of(test), all));
+    }
+  }
+
+  /** A file may also be edited while it is digested. */
+  private Optional<List<HistoryFile.State>> statesOf(
+      Supplier<Optional<List<Inputs.Input>>> inputs) {
+    return inputs
+        .get()
+        .map(all -> all.stream().map(this::stateOf).toList())
+        .filter(any -> inputs.get().isPresent());
   }
 
   private HistoryFile.State stateOf(Inputs.Input input) {

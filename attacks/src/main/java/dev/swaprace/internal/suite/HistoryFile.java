@@ -62,7 +62,7 @@ public record HistoryFile(
   /** Hold the rest of a whole run's work. */
   public record End(List<Attempt> attempts) {}
 
-  /** Hold a search that proved nothing, by the key of its test and by its inputs. */
+  /** Hold a lone run, or a search that proved nothing, by the key of its test and by its inputs. */
   public record Attempt(String test, String inputs) {}
 
   /**

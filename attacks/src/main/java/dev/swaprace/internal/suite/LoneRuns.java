@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Complete a survey by running some tests alone, in a sandbox: Java tests that start processes,
@@ -38,21 +39,12 @@ final class LoneRuns {
     this.survey = survey;
   }
 
-  /** List the runs that may tell more of the tests which match. */
-  List<Jobs.Task> of(Predicate<TestCase> wanted) {
+  /** List the runs that may show calls which the suite's own run has not, of some tests. */
+  List<Jobs.Task> forUnseenCalls(Predicate<TestCase> wanted) {
     List<Jobs.Task> runs = new ArrayList<>();
-    for (TestCase test : survey.tests()) {
-      TestLog log = survey.log(test);
-      // One whose calls were too many to read is a last resort, whichever of them are its own.
-      if ((log.startsProcess || (log.mayBeMixed && !log.isSampled))
-          && wanted.test(test)
-          && !survey.code().excludes(test)
-          && log.hasOnlyPassed()) {
-        if (log.startsProcess) {
-          awaited.add(test.name());
-        }
-        runs.add(new Jobs.Task(Set.of(), test, false, job -> learn(job, test, log)));
-      }
+    for (TestCase test : fit(wanted.and(each -> survey.log(each).startsProcess))) {
+      awaited.add(test.name());
+      runs.add(runOf(test, null));
     }
     List<Survey.Offer> offers =
         survey.offers().stream()
@@ -70,22 +62,55 @@ final class LoneRuns {
     return runs;
   }
 
+  /**
+   * List the runs that tell the calls of some tests from those of others. One whose calls were too
+   * many to read is a last resort, whichever of them are its own.
+   */
+  List<Jobs.Task> forMixedCalls(Predicate<TestCase> wanted, @Nullable History history) {
+    return fit(wanted).stream()
+        .filter(
+            test -> {
+              TestLog log = survey.log(test);
+              return log.mayBeMixed && !log.isSampled && !log.startsProcess;
+            })
+        .map(test -> runOf(test, history))
+        .toList();
+  }
+
+  private List<TestCase> fit(Predicate<TestCase> wanted) {
+    return survey.tests().stream()
+        .filter(wanted)
+        .filter(test -> !survey.code().excludes(test) && survey.log(test).hasOnlyPassed())
+        .toList();
+  }
+
+  private Jobs.Task runOf(TestCase test, @Nullable History history) {
+    TestLog log = survey.log(test);
+    return new Jobs.Task(
+        Set.of(),
+        test,
+        false,
+        job -> learn(test, observe(job, test, log.remains, log.millis, history)));
+  }
+
   /** Give a test's calls, if it passes. */
   private Optional<List<Sighting>> observe(
-      Jobs.Job job, TestCase test, Remains remains, long millis) {
+      Jobs.Job job, TestCase test, Remains remains, long millis, @Nullable History history) {
     return job.with(
         test,
         search -> {
           List<Sighting> calls = new ArrayList<>();
-          return search.observe(test, remains, millis, timeLeft.get(), calls::add).succeeded()
-              ? Optional.of(calls)
-              : Optional.<List<Sighting>>empty();
+          boolean passed =
+              search.observe(test, remains, millis, timeLeft.get(), calls::add).succeeded();
+          if (history != null) {
+            history.keepLoneRun(test, () -> search.inputsOf(test));
+          }
+          return passed ? Optional.of(calls) : Optional.<List<Sighting>>empty();
         },
         Optional::isEmpty);
   }
 
-  private void learn(Jobs.Job job, TestCase test, TestLog log) {
-    Optional<List<Sighting>> calls = observe(job, test, log.remains, log.millis);
+  private void learn(TestCase test, Optional<List<Sighting>> calls) {
     synchronized (this) {
       if (calls.isPresent()) {
         survey.replace(test, calls.get());
@@ -110,7 +135,7 @@ final class LoneRuns {
 
   private Set<String> reached(Jobs.Job job, TestCase process) {
     long start = System.nanoTime();
-    Optional<List<Sighting>> calls = observe(job, process, new Remains(), suiteMillis);
+    Optional<List<Sighting>> calls = observe(job, process, new Remains(), suiteMillis, null);
     if (calls.isEmpty()) {
       return Set.of();
     }

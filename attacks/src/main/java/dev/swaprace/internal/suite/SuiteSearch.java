@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,10 @@ public final class SuiteSearch {
   SuiteSearch race(Duration plain, Progress progress, Jobs jobs, @Nullable History history) {
     Rounds rounds = new Rounds(options, plain, progress, survey, memory, tally, jobs);
     LoneRuns alone = new LoneRuns(survey, plain, rounds::timeLeft);
-    rounds.runWhileThereIsTime(alone.of(any -> true));
+    rounds.runWhileThereIsTime(alone.forUnseenCalls(any -> true));
+    rounds.runWhileThereIsTime(
+        alone.forMixedCalls(
+            history == null ? any -> true : history.settled(survey).negate(), history));
     tally.reasons.addAll(alone.reasons());
     selection = select();
     rounds.search(selection, history);
@@ -104,9 +108,10 @@ public final class SuiteSearch {
     Example.Test stored = requireNonNull(finding.example().test());
     Episode episode = new Episode(stored.line(), stored.occurrence());
     try (Jobs one = new Jobs(1, () -> new EpisodeSearch(suite, survey.code()))) {
-      one.run(
-          new LoneRuns(survey, Rounds.LEAST_BUDGET, () -> Rounds.LEAST_BUDGET)
-              .of(test -> test.id().equals(stored.id())));
+      LoneRuns alone = new LoneRuns(survey, Rounds.LEAST_BUDGET, () -> Rounds.LEAST_BUDGET);
+      Predicate<TestCase> wanted = test -> test.id().equals(stored.id());
+      one.run(alone.forUnseenCalls(wanted));
+      one.run(alone.forMixedCalls(wanted, null));
     }
     Optional<Candidate> candidate =
         survey.tests().stream()

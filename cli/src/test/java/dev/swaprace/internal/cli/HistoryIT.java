@@ -6,6 +6,10 @@ import dev.swaprace.internal.model.note.Note;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Suite;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -227,5 +231,50 @@ class HistoryIT {
 
     assertThat(schedules.get(1)).isEqualTo(schedules.get(0));
     assertThat(schedules.get(2)).isGreaterThan(schedules.get(0));
+  }
+
+  /** Each run of a test leaves a connection waiting at the socket. */
+  @Test
+  void testsThatRanSideBySideAreNotRunAloneAgainUntilTheyChange() throws Exception {
+    try (ServerSocketChannel runs = ServerSocketChannel.open()) {
+      runs.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1000)
+          .configureBlocking(false);
+      String tests =
+          """
+          const { describe, it } = require("node:test"), { once } = require("node:events");
+          describe("both", { concurrency: true }, () => {
+            for (const name of ["a", "b", "c"]) it(name, async () => {
+              const socket = require("net").connect(%d, "127.0.0.1");
+              await once(socket, "connect");
+              socket.destroy();
+              const directory = require("fs").mkdtempSync(require("os").tmpdir() + "/t");
+              require("./store").save(directory + "/f");
+              await require("timers/promises").setTimeout(20);
+            });
+          });
+          """
+              .formatted(runs.socket().getLocalPort());
+      project
+          .user
+          .file("store.js", "exports.save = (path) => require('fs').writeFileSync(path, '');")
+          .file("store.test.js", tests);
+
+      assertThat(connectionsOfARun(runs)).isGreaterThan(6);
+      assertThat(connectionsOfARun(runs)).isEqualTo(3);
+      project.user.file("store.test.js", tests + "// edited");
+      assertThat(connectionsOfARun(runs)).isGreaterThan(6);
+    }
+  }
+
+  private int connectionsOfARun(ServerSocketChannel runs) throws Exception {
+    String node = User.tool("node-newest/bin/node");
+    project
+        .swaprace("test", "--moves", "symlink", "--follows-links", "**", "--", node, "--test")
+        .expect(0);
+    int count = 0;
+    for (SocketChannel next; (next = runs.accept()) != null; count++) {
+      next.close();
+    }
+    return count;
   }
 }

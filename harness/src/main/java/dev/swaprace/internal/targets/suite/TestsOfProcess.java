@@ -40,6 +40,9 @@ final class TestsOfProcess {
   /** Maps a directory to the test that made it, among those that stacks name. */
   private final Map<String, Open> makers = new Recent<>();
 
+  /** The one of those in which each other thread has last worked. */
+  private final Map<Integer, String> directories = new Recent<>();
+
   private @Nullable Open latestNamed;
 
   private final Map<Integer, TestProcess> processOfThread = new HashMap<>();
@@ -111,14 +114,7 @@ final class TestsOfProcess {
    */
   Optional<String> saw(Sighting call, int thread) {
     if (latestNamed != null) {
-      // A thread that the test or production code has started works in that test's directory.
-      Open guess =
-          call.paths().stream()
-              .flatMap(Paths::upFrom)
-              .map(makers::get)
-              .filter(Objects::nonNull)
-              .findFirst()
-              .orElse(latestNamed);
+      Open guess = directoryOf(call, thread).map(makers::get).orElse(latestNamed);
       give(call, guess, List.of(guess));
       return Optional.empty();
     }
@@ -131,6 +127,21 @@ final class TestsOfProcess {
     }
     give(call, possible.get(possible.size() - 1), possible.size() > 1 ? possible : List.of());
     return Optional.empty();
+  }
+
+  /**
+   * Find the directory of the test that a thread with no test on its stack works for. Whoever
+   * resolves a path there also looks at those above it, which other tests may have made.
+   */
+  private Optional<String> directoryOf(Sighting call, int thread) {
+    String earlier = directories.get(thread);
+    if (earlier != null && call.request().checks() && Paths.within(earlier, call.paths().get(0))) {
+      return Optional.of(earlier);
+    }
+    Optional<String> own =
+        call.paths().stream().flatMap(Paths::upFrom).filter(makers::containsKey).findFirst();
+    own.ifPresent(directory -> directories.put(thread, directory));
+    return own;
   }
 
   private void give(Sighting call, Open to, List<Open> unsure) {
