@@ -364,4 +364,25 @@ class StacksIT {
                     .expect(1)))
         .hasSize(2);
   }
+
+  @Test
+  void eachOfSeveralPythonThreadsHasItsOwnLineEachTime() throws Exception {
+    String source =
+        """
+        import os, sys
+        from concurrent.futures import ThreadPoolExecutor
+        def a(): open(sys.argv[1] + "/a", "w").close()
+        def b(): open(sys.argv[1] + "/b", "w").close()
+        first, second = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        for pool in (first, second, first, second):
+            pool.submit(os.path.exists, sys.argv[1] + "/a").result()
+        first.submit(a).result()
+        second.submit(b).result()
+        """;
+    User user = checkOut("threads", TwoCallers.PYTHON, source, null);
+
+    assertThat(overwrites(check(user, "@pytest/bin/python {here}/src/app.py").expect(1)))
+        .extracting(finding -> finding.site().label())
+        .containsExactlyInAnyOrder("app.py:3", "app.py:4");
+  }
 }

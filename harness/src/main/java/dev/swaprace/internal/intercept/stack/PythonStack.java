@@ -50,6 +50,12 @@ final class PythonStack implements StackReader {
   private record Spot(
       long code, long file, long name, long table, int firstLine, int instruction) {}
 
+  /** Say where a frame lies, and where it stands in its code. */
+  private record Stand(long frame, long code, int instruction) {}
+
+  /** Hold the address of a thread's state, the id in it, and the state that was newest then. */
+  private record State(long address, long id, long newest) {}
+
   private static final Map<Integer, Offsets> VERSIONS =
       Map.of(
           9, new Offsets(40, 8, 176, 24, -1, 24, 32, 104, 0, 0, 40, 104, 120),
@@ -71,6 +77,14 @@ final class PythonStack implements StackReader {
   private final Offsets offsets;
   private final Map<String, String> paths = new HashMap<>();
   private final Map<Spot, Frame> frames = new Recent<>();
+
+  /**
+   * Most of a test's stack is its runner's. The code of a library's named function lives on, unlike
+   * that of a module's body, so it need not be read again.
+   */
+  private final Map<Stand, Frame> ofLibraries = new Recent<>();
+
+  private final Map<Integer, State> states = new Recent<>();
 
   private PythonStack(Image image, Image.Module python, int minor, Offsets offsets) {
     this.image = image;
@@ -104,13 +118,28 @@ final class PythonStack implements StackReader {
     long codeType = python.exported("PyCode_Type");
     for (; frame != 0 && stack.wantsMore(); frame = memory.word(frame + offsets.previous())) {
       long code = memory.word(frame + offsets.code()) & -8;
-      if ((offsets.owner() == 0 || memory.byteAt(frame + offsets.owner()) < FIRST_OWNER_IN_C)
-          && code != 0
-          && memory.word(code + 8) == codeType
-          && !isShim(code)) {
-        stack.add(frameAt(frame, code), code);
+      if (code == 0
+          || (offsets.owner() != 0 && memory.byteAt(frame + offsets.owner()) >= FIRST_OWNER_IN_C)) {
+        continue;
+      }
+      Stand stand = new Stand(frame, code, instructionOf(frame, code));
+      Frame known = ofLibraries.get(stand);
+      if (known != null) {
+        stack.add(known, code);
+      } else if (memory.word(code + 8) == codeType && !isShim(code)) {
+        Frame read = frameAt(code, stand.instruction());
+        if (read.owner() != null && !read.method().startsWith("<")) {
+          ofLibraries.put(stand, read);
+        }
+        stack.add(read, code);
       }
     }
+  }
+
+  private int instructionOf(long frame, long code) {
+    return offsets.bytecode() == 0
+        ? memory.intAt(frame + offsets.instruction())
+        : (int) (memory.word(frame + offsets.instruction()) - code - offsets.bytecode()) / 2;
   }
 
   /**
@@ -133,6 +162,28 @@ final class PythonStack implements StackReader {
     if (memory.word(state + 8) == 0) {
       return state;
     }
+    State known = states.get(thread.id());
+    if (known != null && known.newest() == state && isListed(known)) {
+      return known.address();
+    }
+    long found = findState(thread, state);
+    states.put(thread.id(), new State(found, memory.word(found + offsets.threadId()), state));
+    return found;
+  }
+
+  /** A thread of native code gets a new state each time that it calls Python. */
+  private boolean isListed(State state) {
+    try {
+      long before = memory.word(state.address());
+      return memory.word(state.address() + offsets.threadId()) == state.id()
+          && (before == 0 ? state.newest() : memory.word(before + 8)) == state.address();
+    } catch (ProcessMemory.Unreadable freed) {
+      return false;
+    }
+  }
+
+  private long findState(StoppedThread thread, long first) {
+    long state = first;
     NavigableMap<Long, Long> byId = new TreeMap<>();
     long last = state;
     for (int count = 0;
@@ -145,7 +196,7 @@ final class PythonStack implements StackReader {
     return above == null ? last : above.getValue();
   }
 
-  private Frame frameAt(long frame, long code) {
+  private Frame frameAt(long code, int instruction) {
     return frames.computeIfAbsent(
         new Spot(
             code,
@@ -153,10 +204,7 @@ final class PythonStack implements StackReader {
             memory.word(code + offsets.fileName() + 8),
             memory.word(code + offsets.lineTable()),
             memory.intAt(code + offsets.firstLine()),
-            offsets.bytecode() == 0
-                ? memory.intAt(frame + offsets.instruction())
-                : (int) (memory.word(frame + offsets.instruction()) - code - offsets.bytecode())
-                    / 2),
+            instruction),
         this::describe);
   }
 
