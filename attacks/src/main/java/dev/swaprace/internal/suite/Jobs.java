@@ -45,7 +45,6 @@ final class Jobs implements AutoCloseable {
   record Task(Set<String> shares, TestCase test, boolean dear, Consumer<Job> work) {}
 
   private static final Duration FOR_EVER = Duration.ofDays(3650);
-  private static final Duration SLOW_START = Duration.ofSeconds(3);
 
   private final int count;
   private final Supplier<EpisodeSearch> start;
@@ -266,7 +265,7 @@ final class Jobs implements AutoCloseable {
   private boolean isSlowToStart(Task task) {
     return jobs.stream()
         .flatMap(job -> job.startOf(task).stream())
-        .anyMatch(start -> start.compareTo(SLOW_START) > 0);
+        .anyMatch(start -> start.compareTo(KeptRunners.SLOW_START) > 0);
   }
 
   @Override

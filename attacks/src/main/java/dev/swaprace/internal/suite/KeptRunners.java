@@ -1,5 +1,6 @@
 package dev.swaprace.internal.suite;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.intercept.stack.Binaries;
@@ -24,6 +25,9 @@ final class KeptRunners implements AutoCloseable {
   /** So many are shared among all jobs, since each takes its memory. */
   private static final int IN_ALL = 8;
 
+  /** A start that takes longer costs more than most searches do. */
+  static final Duration SLOW_START = Duration.ofSeconds(3);
+
   /** Hold one, with what has been learnt of it. */
   static final class Kept {
     final TestRunner runner;
@@ -38,6 +42,12 @@ final class KeptRunners implements AutoCloseable {
       this.process = process;
       this.runner = runner;
       this.inputs = inputs;
+    }
+
+    private boolean isSlowStarterFor(TestCase test) {
+      return coldest.compareTo(SLOW_START) > 0
+          && inputs.keepsAll()
+          && process.identity().equals(test.process().identity());
     }
 
     /** Hand its process on to a test of another file, if that saves a start. */
@@ -82,7 +92,12 @@ final class KeptRunners implements AutoCloseable {
     Boundary boundary = workspace.lane(0).boundary();
     // A runner that has had a port may still hold it.
     boolean hadPort = boundary.hasGivenSocket();
-    for (Kept other : keepAtMost(hadPort ? 0 : most - 1)) {
+    List<Kept> given = new ArrayList<>();
+    if (own == null) {
+      takeSlowStarter(test).ifPresent(given::add);
+    }
+    given.addAll(keepAtMost(hadPort ? 0 : most - 1));
+    for (Kept other : given) {
       Kept turned = own == null && !hadPort ? other.turnedTo(test) : null;
       if (turned == null) {
         other.runner.close();
@@ -106,6 +121,15 @@ final class KeptRunners implements AutoCloseable {
 
   private synchronized @Nullable Kept take(Key key) {
     return kept.remove(key);
+  }
+
+  /** One that keeps all it has loaded can go back and forth between files for little. */
+  private synchronized Optional<Kept> takeSlowStarter(TestCase test) {
+    return kept.entrySet().stream()
+        .filter(each -> each.getValue().isSlowStarterFor(test))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .map(kept::remove);
   }
 
   /** Forget the oldest, and list them. */

@@ -102,6 +102,10 @@ public final class Inputs {
     keepsAll = true;
   }
 
+  public synchronized boolean keepsAll() {
+    return keepsAll;
+  }
+
   /** Start the record of another file's tests, which the same runner takes from the mark on. */
   public synchronized Inputs fromMark() {
     Inputs next = new Inputs(workspace, reports);
