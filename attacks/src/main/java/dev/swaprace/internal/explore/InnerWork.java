@@ -1,6 +1,8 @@
 package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
 import dev.swaprace.internal.moves.State;
@@ -11,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -59,9 +62,37 @@ final class InnerWork {
 
   /** Learn of a harm that needs no timing. */
   void followed(HarmDone done, KnownHarms.Known known) {
-    if (tried.goesByLine() && done.wasRedirected() && done.site().hasLine()) {
+    if (tried.goesByLine() && done.wasRedirected() && isOfALine(done.site())) {
       tried.harmed(new Followed(done.site().place()), known);
     }
+  }
+
+  static boolean isOfALine(Site site) {
+    return site.hasLine() || site.isInStartedProgram();
+  }
+
+  /**
+   * Say whether a schedule attacks a started program at an entry that the user's code cannot have
+   * guarded. Such a program makes hundreds of calls.
+   */
+  boolean isAProgramsOwnAffair(Candidate candidate) {
+    Site site = candidate.call().site();
+    EntryName entry = candidate.move().entry();
+    return site.isInStartedProgram()
+        && isFollowed(site.place())
+        && !isNamedByUser(entry, InnerWork::mayGuard)
+        && !(entry.isInside() && isNamedByUser(entry.parent(), call -> call.request().opens()));
+  }
+
+  private boolean isNamedByUser(EntryName entry, Predicate<Call> wanted) {
+    return places.isNamedBy(entry, wanted.and(call -> !call.site().isInStartedProgram()));
+  }
+
+  /** Whatever does not follow a link may refuse or remove one, and a read may check the content. */
+  private static boolean mayGuard(Call call) {
+    return call.request().looksForLink()
+        || !call.request().follows(call.lookups().size() - 1)
+        || call.fetches();
   }
 
   /** Say whether a schedule would only steer such work, or attack where it has been steered. */

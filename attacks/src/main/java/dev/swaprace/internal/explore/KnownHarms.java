@@ -198,7 +198,9 @@ final class KnownHarms {
             && !isDirect(candidate, elsewhere)
             && (moves.stream().anyMatch(each -> of(each.entry()).isPresent())
                 || (elsewhere && tried.knowsHarm())))
-        || (elsewhere && isSettledOnItsLine(candidate))
+        || ((elsewhere || candidate.call().site().isInStartedProgram())
+            && isSettledOnItsLine(candidate))
+        || innerWork.isAProgramsOwnAffair(candidate)
         || innerWork.isAllThatItSteers(candidate)) {
       return true;
     }
@@ -234,7 +236,7 @@ final class KnownHarms {
     Site site = candidate.call().site();
     Schedule.Action move = candidate.move();
     return tried.harmAt(new SuiteMemory.Raced(site.place())).isPresent()
-        || (site.hasLine()
+        || (InnerWork.isOfALine(site)
             && State.of(move).isLink()
             && places.usesThrough(move.entry(), 0).stream()
                 .filter(use -> places.lineOf(use).equals(site.place()))

@@ -1,6 +1,5 @@
 package dev.swaprace.internal.suite;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.swaprace.internal.intercept.stack.Binaries;
@@ -11,6 +10,7 @@ import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
 import dev.swaprace.internal.targets.runner.TestRunner;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

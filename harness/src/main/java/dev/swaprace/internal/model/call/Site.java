@@ -101,6 +101,14 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
     return command == null ? line().isPresent() : command.noLine().isEmpty();
   }
 
+  /** Say whether it lies in an installed program, such as git, that a line of the user's starts. */
+  public boolean isInStartedProgram() {
+    return !hasLine()
+        && users().isPresent()
+        && own().get(0).line() == 0
+        && own().get(0).owner() == Frame.Owner.LIBRARY;
+  }
+
   /** Give the language of the code that a fix would change. */
   public Language language(Language otherwise) {
     if (command != null && !hasLine() && command.language() != null) {
@@ -161,10 +169,10 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
 
   /**
    * Name the line that an edit would change, whoever called it. A library's is one only for one
-   * line of the user's.
+   * line of the user's, and so is all of a program that such a line starts.
    */
   public String place() {
-    return hasLine()
+    return hasLine() || isInStartedProgram()
         ? Stream.concat(line().stream(), users().stream())
             .map(frame -> frame.stableMethod() + frame.label())
             .collect(joining(" "))

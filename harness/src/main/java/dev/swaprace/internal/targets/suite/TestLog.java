@@ -101,6 +101,10 @@ public final class TestLog {
       } else if (request.looksForLink()) {
         guards.computeIfAbsent(path, unused -> new HashSet<>()).add(site.place());
       }
+      if (site.isInStartedProgram()) {
+        lines.remove(site.place());
+        return new Way("", "", Way.Before.NOTHING, request.checks() ? Set.of() : lines, own);
+      }
       if (!request.checks()) {
         return new Way(Site.call(request), kind.name(), before, lines, own);
       }
