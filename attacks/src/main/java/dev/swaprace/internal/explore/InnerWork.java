@@ -73,13 +73,16 @@ final class InnerWork {
 
   /**
    * Say whether a schedule attacks a started program at an entry that the user's code cannot have
-   * guarded. Such a program makes hundreds of calls.
+   * guarded. Such a program makes hundreds of calls, and the user could mend none of its races. So
+   * it gets only planted moves there, until it has followed one.
    */
   boolean isAProgramsOwnAffair(Candidate candidate) {
     Site site = candidate.call().site();
     EntryName entry = candidate.move().entry();
-    return site.isInStartedProgram()
-        && isFollowed(site.place())
+    boolean isPlanted = candidate.schedule().size() == 1 && candidate.move().before() == null;
+    return tried.goesByLine()
+        && site.isInStartedProgram()
+        && (!isPlanted || isFollowed(site.place()))
         && !isNamedByUser(entry, InnerWork::mayGuard)
         && !(entry.isInside() && isNamedByUser(entry.parent(), call -> call.request().opens()));
   }
@@ -90,7 +93,7 @@ final class InnerWork {
 
   /** Whatever does not follow a link may refuse or remove one, and a read may check the content. */
   private static boolean mayGuard(Call call) {
-    return call.request().looksForLink()
+    return call.request().checks()
         || !call.request().follows(call.lookups().size() - 1)
         || call.fetches();
   }
