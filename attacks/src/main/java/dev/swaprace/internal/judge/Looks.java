@@ -31,11 +31,15 @@ final class Looks {
       return false;
     }
     Request request = call.request();
+    // A step on the root has a role of its own, even where the path ends there.
+    boolean isLast =
+        step.role() == Role.LEAF
+            || (step.role() == Role.ROOT && step.path().equals(call.subject().reached()));
     if (!move.equals(Moves.SYMLINK)) {
-      return request.checks() && step.role() == Role.LEAF;
+      return request.checks() && isLast;
     }
     return call.operation() == Operation.REALPATH
-        || (step.role() == Role.LEAF
+        || (isLast
             && !request.follows(0)
             && !request.needsFreeName(0)
             && (request.checks() || call.operation() == Operation.OPEN));

@@ -226,6 +226,22 @@ class FlawsTest {
   }
 
   @Test
+  void theGuardOfTheRootIsItsCheckAndNotTheCodeThatHandlesALink() {
+    ScenarioReport report =
+        search(
+            root -> {
+              try {
+                refuseLink(root);
+              } catch (IOException link) {
+                throw new IOException("a link to " + Files.readSymbolicLink(root));
+              }
+              Files.writeString(root.resolve("f"), "new", NOFOLLOW_LINKS);
+            });
+    assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
+    assertThat(causes(report)).extracting(FlawsTest::guard).containsExactly("refuseLink");
+  }
+
+  @Test
   void theGuardIsNotALookThatComesAfterTheHarm() {
     ScenarioReport report =
         search(

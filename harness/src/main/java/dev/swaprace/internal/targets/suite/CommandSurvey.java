@@ -15,6 +15,7 @@ import dev.swaprace.internal.targets.runner.Adapters;
 import dev.swaprace.internal.targets.runner.RunnerPlugins;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.runner.TestProcess;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Feed a survey with the calls of a command's processes, other than those that the agent sees. */
 public final class CommandSurvey implements CallHandler {
+  /** To look for the command before each call would slow a stress test down. */
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(5);
+
   private final Survey survey;
   private final Sightings sightings;
   private final Lineage lineage;
@@ -40,6 +44,8 @@ public final class CommandSurvey implements CallHandler {
   private final Map<Integer, String> interrupted = new HashMap<>();
 
   private int leader;
+  private long lookedAt = System.nanoTime();
+  private boolean hasEnded;
 
   /** Take the real path of the command's own TMPDIR, and a directory for copies of its programs. */
   public CommandSurvey(Survey survey, String tmp, String keep) {
@@ -181,7 +187,12 @@ public final class CommandSurvey implements CallHandler {
   /** A daemon that the command leaves behind would be waited for without end. */
   @Override
   public boolean exhausted() {
-    return leader != 0 && !Fs.lstat("/proc/" + leader).exists();
+    long now = System.nanoTime();
+    if (leader != 0 && now - lookedAt > BETWEEN_LOOKS.toNanos()) {
+      lookedAt = now;
+      hasEnded = !Fs.lstat("/proc/" + leader).exists();
+    }
+    return hasEnded;
   }
 
   /** Learn that the command has ended, and list why the survey proves less than it should. */
