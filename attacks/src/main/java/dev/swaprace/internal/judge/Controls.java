@@ -107,6 +107,12 @@ final class Controls {
             && isInReachAtStart(entry.parent()));
   }
 
+  /** Say whether an attack's carrier came before its name existed, and that is not too random. */
+  boolean hasGuessed(Attack attack) {
+    return !attack.carrier().guess().isEmpty()
+        && !severities.guessesRandomName(attack.carrier(), attack.run());
+  }
+
   /** Say what an entry holds at the start. */
   Kind atStart(EntryName entry) {
     return openings.kindAtStart(entry);

@@ -118,22 +118,25 @@ final class PlantedHarms {
 
   /**
    * A short random name, such as that of a directory which spreads files by two digits, can be
-   * planted under all its values. A move before the first call that spells it has the same effect.
+   * planted under all its values. So can any that the attack itself was able to guess. A move
+   * before the first call that spells it has the same effect.
    */
-  private static Schedule.Action onEachValue(Schedule.Action planted, Attack attack) {
+  private Schedule.Action onEachValue(Schedule.Action planted, Attack attack) {
     EntryName entry = planted.entry();
     if (!Names.isRandom(entry.text())) {
       return planted;
     }
+    boolean isGuessed = entry.equals(attack.entry()) && controls.hasGuessed(attack);
     return attack.run().trace().stream()
         .filter(call -> call.step(entry) != null)
         .findFirst()
         .filter(
             first ->
-                first.steps().stream()
-                    .filter(step -> step.entry().holds(entry))
-                    .filter(step -> Names.isRandom(step.entry().leaf()))
-                    .allMatch(step -> Names.hasFewValues(Paths.leaf(step.path()))))
+                isGuessed
+                    || first.steps().stream()
+                        .filter(step -> step.entry().holds(entry))
+                        .filter(step -> Names.isRandom(step.entry().leaf()))
+                        .allMatch(step -> Names.hasFewValues(Paths.leaf(step.path()))))
         .map(first -> planted.before(first.key()))
         .orElse(planted);
   }

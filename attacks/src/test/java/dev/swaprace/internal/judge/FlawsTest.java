@@ -7,6 +7,7 @@ import static dev.swaprace.internal.model.report.Flaw.OPEN_WINDOW;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.swaprace.Races;
@@ -40,6 +41,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -239,6 +241,18 @@ class FlawsTest {
             });
     assertThat(flaws(report)).containsExactly(DEFEATED_GUARD);
     assertThat(causes(report)).extracting(FlawsTest::guard).containsExactly("refuseLink");
+  }
+
+  @Test
+  void aNameThatVariesTooLittleCanBePlantedAndIsNoWindow() {
+    ScenarioReport report =
+        search(
+            root -> {
+              String letters =
+                  new Random().ints(4, 'a', 'z').mapToObj(Character::toString).collect(joining());
+              Files.writeString(root.resolve("part-" + letters), "new");
+            });
+    assertThat(flaws(report)).containsOnly(FOLLOWS_LINKS);
   }
 
   @Test
