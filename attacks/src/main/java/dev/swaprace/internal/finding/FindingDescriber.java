@@ -1,5 +1,6 @@
 package dev.swaprace.internal.finding;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.swaprace.internal.judge.Judge;
@@ -11,6 +12,7 @@ import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.fix.Fixes;
 import dev.swaprace.internal.model.fix.Language;
+import dev.swaprace.internal.model.fix.Shape;
 import dev.swaprace.internal.model.report.Cause;
 import dev.swaprace.internal.model.report.Example;
 import dev.swaprace.internal.model.report.Finding;
@@ -47,6 +49,15 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
     return Moves.named(moves, action.move());
   }
 
+  private String fix(HarmDone done, RunResult run, Language language) {
+    Shape shape = Shapes.of(done, run, identities);
+    String fix = done.kind().fix(language, shape);
+    Site site = done.site();
+    return site.isInStartedProgram() && done.kind().hitsDecoy() && !shape.isTemporary()
+        ? Fixes.aroundProgram(requireNonNull(site.command()).program(), fix)
+        : fix;
+  }
+
   Finding describe(HarmDone done, RunResult run, Ruling ruling) {
     Severity severity = ruling.severity();
     Timing timing = ruling.timing();
@@ -77,9 +88,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
         1,
         library.map(race -> race.label(done.site())).orElse(done.site()),
         byInput ? "control of the input" : needs(run.fired(), done),
-        byInput
-            ? Fixes.hostileName(language)
-            : kind.fix(language, Shapes.of(done, run, identities)),
+        byInput ? Fixes.hostileName(language) : fix(done, run, language),
         Stream.of(
                 ruling.caveats(),
                 caveats(done, run, severity),

@@ -71,5 +71,6 @@ class StartedProgramsIT {
         .map(Finding::judgement)
         .extracting(judgement -> judgement.guard().label())
         .containsOnly("repository.py:11");
+    assertThat(result.out()).contains("git looks this path up itself").doesNotContain("symbols");
   }
 }

@@ -219,9 +219,9 @@ final class CauseWords {
     return new Cause(List.of(finding), List.of()).check().map(Site::label);
   }
 
-  /** Say why a site has no line of its own, and what would give one; or nothing. */
+  /** Say why a site has no line that the user could edit, and what would give one; or nothing. */
   static String noLine(Site site) {
-    return site.command() == null ? "" : site.command().noLine();
+    return site.command() == null || site.isInStartedProgram() ? "" : site.command().noLine();
   }
 
   static String proved(Cause cause) {

@@ -41,6 +41,13 @@ public final class Fixes {
     return "never trust a name from the input, and " + of(language, Shape.BENEATH);
   }
 
+  /** Lead into a fix whose code cannot go where the call is, since another program makes that. */
+  public static String aroundProgram(String program, String fix) {
+    return program
+        + " looks this path up itself, so hand it an open file, or do that work in your own code: "
+        + fix;
+  }
+
   private static Map<Shape, String> read(Language language) {
     try (InputStream in =
         requireNonNull(Fixes.class.getResourceAsStream(Words.of(language) + ".txt"))) {
