@@ -56,6 +56,37 @@ class StartedProgramsIT {
   }
 
   @Test
+  void itsSettingsAreRacedOnlyWhereTheCallerChecksThem() throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file(".gitconfig", "[user]\nname = a\n")
+        .file(
+            "settings.py",
+            """
+            import os, subprocess
+            def read(path):
+                with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as file:
+                    subprocess.run(["git", "config", "--file", "-", "--list"], stdin=file, check=True)
+            def user():
+                if not os.path.islink(os.path.expanduser("~/.gitconfig")):
+                    subprocess.run(["git", "config", "user.name"], check=True)
+            """)
+        .file(
+            "test_settings.py",
+            """
+            import settings
+            def test_read(tmp_path):
+                (tmp_path / "f").write_text("[a]\\nb = c\\n")
+                settings.read(tmp_path / "f")
+            """);
+    project.test().expect(0);
+
+    project.user.file("test_user.py", "import settings\ndef test_user():\n    settings.user()\n");
+    assertThat(project.test().expect(1).out()).contains("checks for a link at settings.py:6");
+  }
+
+  @Test
   void aCheckOfWhatItIsGivenIsStillRaced() throws Exception {
     User.Result result =
         race("""

@@ -1,7 +1,10 @@
 package dev.swaprace.internal.targets.suite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.model.Operation;
@@ -32,6 +35,10 @@ final class ProgramFiles {
   /** Code, unless a test hands it over as data. */
   private static final Pattern CODE =
       Pattern.compile("(?s).*(\\.(pyc?|[cm]?[jt]s|node|sh|class|jar)|/package\\.json)");
+
+  /** A program keeps its settings and its state under its name, as in .curlrc or .config/git. */
+  private static final Pattern SETTINGS =
+      Pattern.compile("/\\.(?:config/)?([^/]+?)(?:rc|config|ignore|attributes|modules)?(?=/|$)");
 
   private static final Pattern AMONG_TESTS =
       Pattern.compile("(^|/)(tests?|__tests__|specs?|test-?(classes|data)|(__)?fixtures(__)?)/");
@@ -84,13 +91,22 @@ final class ProgramFiles {
           || !Paths.within(path, here)
           || !AMONG_TESTS.matcher(Paths.below(path, here)).find();
     }
-    if (request.looksForLink()
+    Site site = maker.site();
+    if (site.isInStartedProgram()) {
+      if (isNamedAfter(requireNonNull(site.command()).program(), path)) {
+        return Paths.upFrom(path).noneMatch(distrusted::containsKey);
+      }
+    } else if (request.looksForLink()
         && request.operation() != Operation.REALPATH
         && frames.stream().noneMatch(ProgramFiles::resolves)) {
       distrusted.put(path, true);
     }
     return !distrusted.containsKey(path)
         && frames.stream().anyMatch(frame -> isBeside(frame, path));
+  }
+
+  private static boolean isNamedAfter(String program, String path) {
+    return SETTINGS.matcher(path).results().anyMatch(name -> name.group(1).equals(program));
   }
 
   private static boolean resolves(Frame frame) {
