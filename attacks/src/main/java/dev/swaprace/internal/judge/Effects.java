@@ -20,7 +20,6 @@ import dev.swaprace.internal.run.harm.HarmKind;
 import dev.swaprace.model.Harm;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
-import dev.swaprace.model.Role;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -163,7 +162,7 @@ record Effects(
         if (step.isAttackersLink()) {
           stumbles.compute(
               step.entry(),
-              (entry, earlier) -> fails && step.role() == Role.LEAF ? line(call) : null);
+              (entry, earlier) -> fails && Looks.endsAt(call, step) ? line(call) : null);
         }
       }
     }

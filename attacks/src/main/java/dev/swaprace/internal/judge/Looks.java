@@ -31,10 +31,7 @@ final class Looks {
       return false;
     }
     Request request = call.request();
-    // A step on the root has a role of its own, even where the path ends there.
-    boolean isLast =
-        step.role() == Role.LEAF
-            || (step.role() == Role.ROOT && step.path().equals(call.subject().reached()));
+    boolean isLast = endsAt(call, step);
     if (!move.equals(Moves.SYMLINK)) {
       return request.checks() && isLast;
     }
@@ -43,6 +40,13 @@ final class Looks {
             && !request.follows(0)
             && !request.needsFreeName(0)
             && (request.checks() || call.operation() == Operation.OPEN));
+  }
+
+  /** A step on the root has a role of its own, even where the path ends there. */
+  static boolean endsAt(Call call, Step step) {
+    return step.role() == Role.LEAF
+        || (step.role() == Role.ROOT
+            && call.lookups().stream().anyMatch(lookup -> step.equals(lookup.last())));
   }
 
   /**

@@ -63,6 +63,21 @@ class FollowedLinksIT {
         .doesNotContain("say so with");
   }
 
+  @Test
+  void aRemovalThatOnlyFailsOnALinkAtTheRootIsNoGuard() throws Exception {
+    String script =
+        """
+        import os, sys
+        os.rmdir(sys.argv[1])
+        os.makedirs(sys.argv[1], exist_ok=True)
+        os.open(sys.argv[1] + "/settings", os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW)
+        """;
+
+    assertThat(check(script, "--follows-links", "**").expect(1).out())
+        .contains("a window is open")
+        .doesNotContain("checks for a link");
+  }
+
   /** Release 4d75741 gave these ids, and called the first finding a race. */
   @Test
   void anEarlierIdOfAFalseRaceStillAcceptsIt() throws Exception {
