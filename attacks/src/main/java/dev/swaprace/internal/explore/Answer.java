@@ -43,6 +43,8 @@ public enum Answer {
   FITTED_DECOY(When.MOVE_MET, Variations::fittedDecoys),
   /** A decoy that is older, and one that is newer. */
   AGED_DECOY(When.MOVE_MET, Variations::agedDecoys),
+  /** The same link before the look that an opened decoy may have been compared with. */
+  EARLIER_LINK(When.MOVE_MET, Variations::earlierLinks),
   /** A decoy whose path starts like the root's. */
   PREFIXED_DECOY(When.MOVE_MET, Variations::prefixedDecoy),
   /** A squat with another mode, content or type. */

@@ -237,6 +237,39 @@ final class Variations {
                     .filter(any -> recipe.form() == Recipe.Form.PLAIN));
   }
 
+  /**
+   * Code that opens a decoy and backs off may have compared it with what a stat showed. A suite
+   * puts no link before such a stat otherwise. The stat may also be the guard, so try the first one
+   * since the last look for a link, and the last one.
+   */
+  static Stream<Schedule> earlierLinks(Situation at) {
+    RunSoFar run = at.run();
+    Fired link = at.met();
+    if (!at.context().tried().goesByLine()
+        || run.schedule().size() > 1
+        || link.call() != run.index()
+        || !State.of(link).isLink()
+        || !run.backsOff(at.call())) {
+      return Stream.of();
+    }
+    List<Call> stats = new ArrayList<>();
+    for (Call earlier : run.trace().subList(0, run.index())) {
+      if (earlier.request().looksForLink() && earlier.subject().name().equals(at.entry())) {
+        stats.clear();
+      } else if (earlier.operation() == Operation.STAT && earlier.step(at.entry()) != null) {
+        stats.add(earlier);
+      }
+    }
+    return stats.isEmpty()
+        ? Stream.of()
+        : Stream.of(stats.get(stats.size() - 1), stats.get(0))
+            .distinct()
+            .map(
+                stat ->
+                    new Schedule(
+                        List.of(link.action().before(stat.key())), run.schedule().additions()));
+  }
+
   static Stream<Schedule> otherSpellings(Situation at) {
     if (at.run().isSettled() || at.entry().isAncestor()) {
       return Stream.of();

@@ -49,11 +49,17 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
     return Moves.named(moves, action.move());
   }
 
-  private String fix(HarmDone done, RunResult run, Language language) {
+  private String fix(HarmDone done, RunResult run, Language language, Severity severity) {
     Shape shape = Shapes.of(done, run, identities);
     String fix = done.kind().fix(language, shape);
+    if (severity == Severity.ERROR
+        && done.wasRedirected()
+        && !run.fired().isEmpty()
+        && Judge.carrierOf(done, run).action().entry().equals(EntryName.ROOT)) {
+      fix = Fixes.fromTheRoot(fix);
+    }
     Site site = done.site();
-    return site.isInStartedProgram() && done.kind().hitsDecoy() && !shape.isTemporary()
+    return site.isInOtherProgram() && done.kind().hitsDecoy() && !shape.isTemporary()
         ? Fixes.aroundProgram(requireNonNull(site.command()).program(), fix)
         : fix;
   }
@@ -88,7 +94,7 @@ public record FindingDescriber(Map<String, Move> moves, Identities identities) {
         1,
         library.map(race -> race.label(done.site())).orElse(done.site()),
         byInput ? "control of the input" : needs(run.fired(), done),
-        byInput ? Fixes.hostileName(language) : fix(done, run, language),
+        byInput ? Fixes.hostileName(language) : fix(done, run, language, severity),
         Stream.of(
                 ruling.caveats(),
                 caveats(done, run, severity),

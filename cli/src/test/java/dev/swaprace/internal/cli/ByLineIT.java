@@ -49,6 +49,33 @@ class ByLineIT {
   }
 
   @Test
+  void aSwapAlsoComesBeforeTheStatThatAnOpenFileIsComparedWith() throws Exception {
+    String library =
+        """
+        import os, subprocess
+        def read(p):
+            if not os.path.islink(p):
+                seen = os.stat(p)
+                with open(p) as f:
+                    return os.path.samestat(seen, os.fstat(f.fileno())) and f.read()
+        def copy(p):
+            if not os.path.islink(p):
+                subprocess.run(["cp", "-T", "--remove-destination", p, p + ".bak"], check=True)
+        def safe(p):
+            seen = os.lstat(p)
+            os.stat(p)
+            with open(p) as f:
+                return os.path.samestat(seen, os.fstat(f.fileno())) and f.read()
+        """;
+    User.Result result = race(library, List.of("read", "copy", "safe"), "--moves", "symlink");
+
+    assertThat(result.expect(1).errors())
+        .extracting(finding -> finding.site().label())
+        .containsOnly("lib.py:5", "lib.py:9");
+    assertThat(result.out()).containsOnlyOnce("looks this path up itself");
+  }
+
+  @Test
   void oneCallerStandsForAllAndNoIdDependsOnWhich() throws Exception {
     String library =
         """

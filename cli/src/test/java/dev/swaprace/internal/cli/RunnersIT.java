@@ -229,6 +229,60 @@ class RunnersIT {
 
   @Test
   @Tag("bulk")
+  void aClosureIsNotNamedAfterTheTestThatInlinesItsFunction() throws Exception {
+    example("go");
+    user.file(
+            "journal.go",
+            """
+            package journal
+            import "os"
+            //go:noinline
+            func try(work func() error) error { return work() }
+            func Load(p string) error { return try(func() error { _, err := os.ReadFile(p); return err }) }
+            """)
+        .file(
+            "journal_test.go",
+            """
+            package journal
+            import ("os"; "testing")
+            func TestReads(t *testing.T) { p := t.TempDir() + "/f"; os.WriteFile(p, []byte("x"), 0o644); Load(p) }
+            """);
+
+    assertThat(race("go test -vet=off").expect(1).errors())
+        .extracting(finding -> finding.site().line().orElseThrow().function())
+        .containsOnly("Load");
+  }
+
+  @Test
+  @Tag("bulk")
+  void aChildOfNodeEntersItsDirectoryAtTheLineThatStartsIt() throws Exception {
+    user.file(
+            "clean.js",
+            """
+            module.exports = (directory) => {
+              if (require("fs").lstatSync(directory).isSymbolicLink()) throw new Error("a link");
+              require("child_process").execFileSync("rm", ["-f", "a"], { cwd: directory });
+            };
+            """)
+        .file(
+            "clean.test.js",
+            """
+            const fs = require("fs");
+            require("node:test")("cleans", () => {
+              const top = fs.mkdtempSync(require("os").tmpdir() + "/t");
+              fs.mkdirSync(top + "/d");
+              fs.writeFileSync(top + "/d/a", "x");
+              require("./clean")(top + "/d");
+            });
+            """);
+
+    assertThat(race("node --test").expect(1).out())
+        .containsPattern("chdir .* clean.js:3")
+        .doesNotContainPattern("chdir .* clean.js:2");
+  }
+
+  @Test
+  @Tag("bulk")
   void checkSendsAProgramOfTestsToTheCommandForThem() throws Exception {
     example("go");
     user.file("build", "go test -vet=off -c -o tests");

@@ -87,6 +87,34 @@ class StartedProgramsIT {
   }
 
   @Test
+  void whatAModuleAtTheTopFindsBesideItselfIsItsOwn() throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file("conf/settings.json", "{}")
+        .file("notes.txt", "a")
+        .file("bin/greet", "#!/bin/sh\necho hello\n")
+        .file(
+            "app.py",
+            """
+            import os, subprocess
+            HERE = os.path.dirname(__file__)
+            def show(path):
+                open(os.path.join(HERE, "conf", "settings.json")).read()
+                subprocess.run([f"{HERE}/bin/greet"], check=True)
+                open(path).read()
+            """)
+        .file(
+            "test_app.py",
+            "import app, os\ndef test_show():\n    app.show(os.path.abspath('notes.txt'))\n");
+    project.shell("chmod +x bin/greet");
+
+    assertThat(project.test().expect(1).errors())
+        .extracting(finding -> finding.site().label())
+        .containsOnly("app.py:6");
+  }
+
+  @Test
   void aCheckOfWhatItIsGivenIsStillRaced() throws Exception {
     User.Result result =
         race("""

@@ -56,6 +56,7 @@ class TestsRootIT {
             lib.drop(str(tmp_path))
         """;
 
-    assertThat(race(library, test).expect(1).out()).contains("swap <root>", "a guard is defeated");
+    assertThat(race(library, test).expect(1).out())
+        .contains("swap <root>", "a guard is defeated", "its own open must refuse a link");
   }
 }

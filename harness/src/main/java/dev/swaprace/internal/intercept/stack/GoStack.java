@@ -52,6 +52,10 @@ final class GoStack implements StackReader {
   private static final Pattern EXAMPLE = Pattern.compile("^[^(]*\\.(Example\\w*)(\\.func.*)?$");
   private static final Pattern TEST = Pattern.compile("(Test|Fuzz)\\S*");
 
+  /** A closure is named after the test into which its function was inlined. */
+  private static final Pattern INLINED_IN_TEST =
+      Pattern.compile("(_test)?\\.(Test|Fuzz|Example)\\w*(\\.(func)?\\d+)*\\.(?=[^/]*\\.func\\d)");
+
   /** A test's name lies within so many bytes of the start of its {@code testing.T}. */
   private static final int SIZE_OF_TEST = 512;
 
@@ -77,6 +81,7 @@ final class GoStack implements StackReader {
   private final long bias;
   private final int table;
   private final Anchors anchors;
+  private final boolean isOfTests;
 
   private GoStack(Image image, Image.Module main, Elf.Section section) {
     memory = image.memory;
@@ -84,6 +89,7 @@ final class GoStack implements StackReader {
     file = elf.bytes();
     bias = main.bias();
     table = section.offset();
+    isOfTests = image.program.endsWith(".test");
     anchors = main.binary().learn(Anchors.class, () -> findAnchors(section.address() + bias));
   }
 
@@ -263,6 +269,9 @@ final class GoStack implements StackReader {
       long call = anchors.functionData() + bias + tree + 16L * inlined;
       String name = name(inlined < 0 ? file.getInt(function + 4) : memory.intAt(call + 4));
       String source = source(function, within);
+      if (isOfTests && !source.endsWith("_test.go")) {
+        name = INLINED_IN_TEST.matcher(name).replaceFirst(".");
+      }
       found.add(
           new Call(
               Frame.in(Language.GO, source, name, value(file.getInt(function + LINES), within), 0)

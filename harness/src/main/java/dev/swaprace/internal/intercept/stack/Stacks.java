@@ -1,5 +1,7 @@
 package dev.swaprace.internal.intercept.stack;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
@@ -123,6 +125,10 @@ public final class Stacks {
     return new SiteSource() {
       @Override
       public Site read() {
+        TracedProcess starter = node == null ? startingNode(processOf(thread.id())) : null;
+        if (starter != null) {
+          return site(thread, starter, latestSpawn(starter));
+        }
         TracedProcess process = traced(thread.id());
         if (node == null) {
           return site(
@@ -170,6 +176,18 @@ public final class Stacks {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
+  }
+
+  /** Find the Node that waits for a child to make its first exec. */
+  private @Nullable TracedProcess startingNode(int child) {
+    TracedProcess parent =
+        hasNode && !startedAt.containsKey(child) ? processes.get(Fs.parentOf(child)) : null;
+    return parent == null || parent.node == null ? null : parent;
+  }
+
+  private static List<Frame> latestSpawn(TracedProcess starter) {
+    NodeStack node = requireNonNull(starter.node);
+    return node.frames(node.latestSpawn(), starter.image);
   }
 
   /** Until its first exec, a child has the very stack that its JVM has sent. */
@@ -258,11 +276,10 @@ public final class Stacks {
   /** Learn that a thread is about to run another program. */
   public void executing(StoppedThread thread) {
     int id = processOf(thread.id());
-    TracedProcess parent =
-        hasNode && !startedAt.containsKey(id) ? processes.get(Fs.parentOf(id)) : null;
+    TracedProcess starter = startingNode(id);
     List<Frame> read =
-        parent != null && parent.node != null
-            ? parent.node.frames(parent.node.latestSpawn(), parent.image)
+        starter != null
+            ? latestSpawn(starter)
             : reading && traced(thread.id()).namesItsChildren()
                 ? traced(thread.id()).frames(thread)
                 : List.of();

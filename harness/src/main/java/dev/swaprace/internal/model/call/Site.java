@@ -109,6 +109,15 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
         && own().get(0).owner() == Frame.Owner.LIBRARY;
   }
 
+  /** Say the same, but also of a tool such as cp, unless a shell script starts it. */
+  public boolean isInOtherProgram() {
+    return isInStartedProgram()
+        || (command != null
+            && users().filter(frame -> frame.language() != Language.SHELL).isPresent()
+            && own().get(0).line() == 0
+            && own().get(0).file().equals(command.program()));
+  }
+
   /** Give the language of the code that a fix would change. */
   public Language language(Language otherwise) {
     if (command != null && !hasLine() && command.language() != null) {

@@ -41,6 +41,13 @@ public final class Fixes {
     return "never trust a name from the input, and " + of(language, Shape.BENEATH);
   }
 
+  /** Lead into a fix for a swap of the root, whose path the examples trust. */
+  public static String fromTheRoot(String fix) {
+    return "the root itself is swapped here, so its own open must refuse a link too, which the"
+        + " example leaves out. Then "
+        + fix;
+  }
+
   /** Lead into a fix whose code cannot go where the call is, since another program makes that. */
   public static String aroundProgram(String program, String fix) {
     return program

@@ -1,16 +1,21 @@
 package dev.swaprace.internal.targets.suite;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.model.call.Site;
+import dev.swaprace.internal.model.call.Spelling;
+import dev.swaprace.internal.system.linux.Fs;
 import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.system.text.Recent;
 import dev.swaprace.model.Operation;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -48,7 +53,18 @@ final class ProgramFiles {
       Pattern.compile(
           "importlib|(^|/)(linecache|inspect|runpy|pkgutil|zipimport)\\.py|internal/modules/");
 
+  private static final Pattern OWN_PLACE =
+      Pattern.compile(
+          "__file__|__dirname|import\\.meta\\.(url|dirname)|BASH_SOURCE|dirname[ \"-]+\\$0");
+
+  /** The first name of a path in quotes, or after a variable. */
+  private static final Pattern FIRST_NAME =
+      Pattern.compile("(?:[\"'`](?:\\.?/)?|(?:[})]|\\$\\w+)/)([\\w.@+-]+)(?=[/\"'`])");
+
+  private static final long MAX_SOURCE_BYTES = 4 << 20;
+
   private final String here;
+  private final Map<String, Set<String>> spelled = new Recent<>();
   private final Map<String, Boolean> installed = Collections.synchronizedMap(new Recent<>());
 
   /** Code does not look for a link at its own resources. */
@@ -102,7 +118,7 @@ final class ProgramFiles {
       distrusted.put(path, true);
     }
     return !distrusted.containsKey(path)
-        && frames.stream().anyMatch(frame -> isBeside(frame, path));
+        && frames.stream().anyMatch(frame -> isBeside(frame, path, request));
   }
 
   private static boolean isNamedAfter(String program, String path) {
@@ -114,12 +130,29 @@ final class ProgramFiles {
   }
 
   /** A package keeps its resources with its code. The top of a project holds all sorts. */
-  private boolean isBeside(Frame frame, String path) {
-    String directory = Paths.parent(ProjectCode.path(frame));
-    return frame.owner() == null
-        && directory.startsWith("/")
-        && !Paths.within(here, directory)
-        && Paths.within(path, directory)
-        && !AMONG_TESTS.matcher(Paths.below(path, directory)).find();
+  private boolean isBeside(Frame frame, String path, Request request) {
+    String source = ProjectCode.path(frame);
+    String directory = Paths.parent(source);
+    if (frame.owner() != null || !directory.startsWith("/") || !Paths.within(path, directory)) {
+      return false;
+    }
+    String name = Paths.below(path, directory);
+    return !AMONG_TESTS.matcher(name).find()
+        && (!Paths.within(here, directory)
+            || (directory.equals(here)
+                && request.paths().get(0).spelling() == Spelling.ABSOLUTE
+                && Paths.split(name).stream().limit(1).anyMatch(namesBeside(source)::contains)));
+  }
+
+  /** List the names that a source file spells, if it asks where it lies itself. */
+  private Set<String> namesBeside(String source) {
+    return spelled.computeIfAbsent(
+        source,
+        unused -> {
+          String code = requireNonNullElse(Fs.smallFile(source, MAX_SOURCE_BYTES), "");
+          return OWN_PLACE.matcher(code).find()
+              ? FIRST_NAME.matcher(code).results().map(name -> name.group(1)).collect(toSet())
+              : Set.of();
+        });
   }
 }
