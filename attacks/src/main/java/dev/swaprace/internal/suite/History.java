@@ -8,12 +8,15 @@ import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Inputs;
+import dev.swaprace.internal.system.text.Paths;
+import dev.swaprace.internal.system.text.Text;
 import dev.swaprace.internal.targets.runner.TestCase;
 import dev.swaprace.internal.targets.suite.Survey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -116,6 +119,34 @@ public final class History {
     return earlier.end() != null && holdsWhole(holding(survey, passing(survey).keySet()))
         ? unchangedTests()
         : any -> false;
+  }
+
+  /** Say why an earlier search did not hold, if one did not. */
+  synchronized Optional<String> whyNotReused(Survey survey) {
+    Set<String> passing = passing(survey).keySet();
+    if (holding(survey, passing).size() == earlier.searches().size()) {
+      return Optional.empty();
+    }
+    List<String> changed =
+        earlier.searches().stream()
+            .filter(search -> passing.contains(search.proof().test()))
+            .flatMapToInt(search -> HistoryFile.bits(search.inputs()).stream())
+            .distinct()
+            .filter(at -> !unchanged.computeIfAbsent(at, this::isUnchanged))
+            .mapToObj(at -> earlier.inputs().get(at).path())
+            .map(path -> Paths.within(path, survey.code().here()) ? relative(path, survey) : path)
+            .distinct()
+            .sorted(Comparator.comparing(path -> path.startsWith("/")))
+            .toList();
+    return Optional.of(
+        changed.isEmpty()
+            ? "the tests, their command, its environment, the options or Swaprace have changed"
+            : Text.few(changed) + (changed.size() == 1 ? " has" : " have") + " changed");
+  }
+
+  private static String relative(String path, Survey survey) {
+    String below = Paths.below(path, survey.code().here());
+    return below.isEmpty() ? "the list of the project's files" : below;
   }
 
   private Map<String, TestCase> passing(Survey survey) {

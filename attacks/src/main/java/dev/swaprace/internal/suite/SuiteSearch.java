@@ -40,6 +40,7 @@ public final class SuiteSearch {
   private final SuiteMemory memory;
   private Selection selection;
   private boolean failedFast;
+  private @Nullable String notReused;
 
   public SuiteSearch(Survey survey, SuiteOptions suite, ChangedFiles changed, Origin origin) {
     this.survey = survey;
@@ -89,6 +90,7 @@ public final class SuiteSearch {
             history == null ? any -> true : history.settled(survey).negate(), history));
     tally.reasons.addAll(alone.reasons());
     selection = select();
+    notReused = history == null ? null : history.whyNotReused(survey).orElse(null);
     rounds.search(selection, history);
     failedFast = rounds.hasFailedFast();
     if (!selection.isDone() && !tally.reasons.contains(Interruption.REASON)) {
@@ -192,6 +194,14 @@ public final class SuiteSearch {
               "Reused what an earlier run showed of "
                   + Text.count(selection.reusedLines(), "line")
                   + ", since nothing that those tests read has changed. --fresh races all again."));
+    }
+    if (notReused != null) {
+      notes.add(
+          Note.of(
+              (selection.reusedLines() > 0 ? "The rest of the history" : "The history")
+                  + " was not reused, since "
+                  + notReused
+                  + "."));
     }
     long represented = selection.represented();
     if (represented > 0) {

@@ -108,7 +108,9 @@ class HistoryIT {
     assertThat(reuses(project.test().expect(0))).isTrue();
 
     make(Edit.MODULE_THAT_ONLY_AN_ATTACK_LOADS, true);
-    assertThat(reuses(project.test().expect(1))).isFalse();
+    User.Result edited = project.test().expect(1);
+    assertThat(reuses(edited)).isFalse();
+    assertThat(edited.out()).containsPattern("history was not reused, since \\w+\\.py has changed");
   }
 
   @Test
