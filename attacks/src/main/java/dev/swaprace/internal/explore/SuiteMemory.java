@@ -1,5 +1,6 @@
 package dev.swaprace.internal.explore;
 
+import static dev.swaprace.internal.finding.FindingCollector.NOT_REPLAYED;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -184,9 +185,15 @@ public final class SuiteMemory {
       return putOff;
     }
 
-    /** Let later searches rely on what this one has reported. */
+    /**
+     * Let later searches rely on what this one has reported. If it ended before it could replay a
+     * finding, they must show its harms for themselves.
+     */
     public void keep(ScenarioReport report) {
-      Set<String> ids = report.findings().stream().map(Finding::id).collect(toSet());
+      Set<String> ids =
+          report.findings().stream().anyMatch(each -> each.caveats().contains(NOT_REPLAYED))
+              ? Set.of()
+              : report.findings().stream().map(Finding::id).collect(toSet());
       for (Tried tried : searches) {
         spots.addAll(tried.leftToCallers);
         tried.harms.forEach(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.explore.SuiteMemory;
-import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
 import dev.swaprace.internal.run.sandbox.Inputs;
@@ -50,6 +49,10 @@ public final class History {
   private final Map<Integer, Boolean> unchanged = new HashMap<>();
   private HistoryFile.@Nullable End end;
   private boolean lacksASearch;
+
+  /** The ids from searches that are not kept. A later turn often finds them again. */
+  private final Set<String> unkeptFindings = new HashSet<>();
+
   private long savedAt = System.nanoTime();
   private boolean hasNews;
 
@@ -226,10 +229,11 @@ public final class History {
                 covered);
         add(keys.of(candidate), proof, result, turn, turn.reliedOn(), inputs.orElseThrow());
         hasNews = true;
-      } else if (result != null || !searched.result().report().findings().isEmpty()) {
+      } else if (result != null) {
         lacksASearch = true;
-      } else if (known) {
-        addAttempt(keys.of(candidate.test), inputs.orElseThrow());
+      } else {
+        searched.result().report().findings().forEach(each -> unkeptFindings.add(each.id()));
+        inputs.ifPresent(all -> addAttempt(keys.of(candidate.test), all));
       }
       // A job in CI is often ended with no warning.
       if (System.nanoTime() - savedAt > BETWEEN_SAVES.toNanos()) {
@@ -249,8 +253,6 @@ public final class History {
     }
     ScenarioReport report = result.report();
     return turn.shown().harmful()
-            && report.findings().stream()
-                .noneMatch(finding -> finding.caveats().contains(FindingCollector.NOT_REPLAYED))
             && report.typedReasons().stream().noneMatch(Tally::concernsTheSuite)
         ? new EpisodeSearch.Result(EpisodeSearch.End.STARTED, "", report, Map.of())
         : null;
@@ -310,7 +312,13 @@ public final class History {
 
   /** Learn that nothing is left to race. */
   synchronized void complete() {
-    end = lacksASearch ? null : new HistoryFile.End(List.copyOf(attempts));
+    searches.stream()
+        .flatMap(search -> search.report().findings().stream())
+        .forEach(finding -> unkeptFindings.remove(finding.id()));
+    end =
+        lacksASearch || !unkeptFindings.isEmpty()
+            ? null
+            : new HistoryFile.End(List.copyOf(attempts));
     hasNews |= !searches.isEmpty() && !Objects.equals(end, earlier.end());
   }
 

@@ -7,6 +7,7 @@ import dev.swaprace.AtOnce;
 import dev.swaprace.Races;
 import dev.swaprace.Scenario;
 import dev.swaprace.internal.driver.Progress;
+import dev.swaprace.internal.finding.FindingCollector;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import dev.swaprace.internal.model.report.ScenarioReport;
@@ -29,6 +30,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplorerTest {
   private static final Scenario.Body CHECK_THEN_WRITE =
@@ -269,6 +272,27 @@ class ExplorerTest {
         .isEqualTo(
             inTurn(new SuiteMemory(true, false, site -> true), false, looksBeforeASafeWrite(1))
                 .schedules());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void onlyARaceThatWasReplayedSparesOtherSearches(boolean replayed) {
+    SuiteMemory memory = new SuiteMemory(true, false, site -> true);
+    SuiteMemory.Turn turn = memory.turn(false, Set.of("line"));
+    ScenarioReport report =
+        Search.run(
+            Races.definition(CHECK_THEN_WRITE, "reach=contents", "moves=symlink"),
+            new AtOnce(() -> turn),
+            Progress.NONE);
+    List<Finding> cutShort =
+        report.findings().stream()
+            .map(finding -> finding.withCaveat(FindingCollector.NOT_REPLAYED))
+            .toList();
+
+    turn.keep(replayed ? report : report.with(cutShort, List.of()));
+    memory.endBatch();
+
+    assertThat(memory.hasRace(Races.errors(report).get(0).site())).isEqualTo(replayed);
   }
 
   /** The first look must find nothing to remember, and the second a file. */
