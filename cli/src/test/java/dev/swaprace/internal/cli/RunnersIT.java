@@ -282,6 +282,61 @@ class RunnersIT {
   }
 
   @Test
+  void nodeKeepsItsLinesAfterAnAwaitOrAFilterAndMayCopyItsOwnTemplate() throws Exception {
+    user.file("package.json", "{}")
+        .file("templates/new.txt", "text")
+        .file(
+            "index.js",
+            """
+            const fs = require("fs");
+            exports.empty = async (file) => {
+              await new Promise((resolve) => setImmediate(resolve));
+              require("child_process").execFileSync("truncate", ["-s0", file]);
+            };
+            exports.start = (file) =>
+              fs.copyFileSync(`${__dirname}/templates/new.txt`, `${file}.new`, fs.constants.COPYFILE_EXCL);
+            const isWanted = async (file) => !(await fs.promises.lstat(file)).isSymbolicLink();
+            exports.copy = (file) => fs.promises.cp(file, `${file}.copy`, { filter: isWanted });
+            """)
+        .file(
+            "index.test.js",
+            """
+            const fs = require("fs");
+            test.each(["empty", "start", "copy"])("%s", (name) => {
+              const file = fs.mkdtempSync(require("os").tmpdir() + "/t") + "/f";
+              fs.writeFileSync(file, "x");
+              return require(".")[name](file);
+            });
+            """);
+
+    assertThat(user.swaprace("test", "--moves", "symlink", "--", "jest").expect(1).errors())
+        .extracting(finding -> finding.site().label())
+        .containsOnly("index.js:4", "index.js:9");
+  }
+
+  @Test
+  void aProgramThatRustSpawnsBelongsToTheLineThatStartsIt() throws Exception {
+    example("cargo");
+    user.file(
+        "src/lib.rs",
+        """
+        pub fn show(path: &std::path::Path) -> Vec<u8> {
+            assert!(!path.is_symlink());
+            std::process::Command::new("cat").arg(path).output().unwrap().stdout
+        }
+        #[test]
+        fn shows() {
+            let file = std::env::temp_dir().join("shown");
+            std::fs::write(&file, "x").unwrap();
+            assert_eq!(show(&file), b"x");
+        }
+        """);
+
+    assertThat(race("cargo test --lib").expect(1).out())
+        .contains("show checks for a link at lib.rs:2, and follows one at line 3");
+  }
+
+  @Test
   @Tag("bulk")
   void checkSendsAProgramOfTestsToTheCommandForThem() throws Exception {
     example("go");

@@ -58,7 +58,13 @@ final class NativeStack implements StackReader {
     long top = registers.stackPointer();
     long framePointer = UNKNOWN;
     String outermostOwn = "";
-    for (long returnTo = registers.instruction(); stack.wantsMore(); ) {
+    long returnTo = registers.instruction();
+    // The C library has no rule for the middle of a clone, where it has put nothing on the stack.
+    if (registers.clones()) {
+      returnTo = image.memory.word(top);
+      top += Long.BYTES;
+    }
+    while (stack.wantsMore()) {
       Image.Module module = image.at(returnTo);
       if (module == null) {
         return;

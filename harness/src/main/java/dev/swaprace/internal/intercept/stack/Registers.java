@@ -1,10 +1,14 @@
 package dev.swaprace.internal.intercept.stack;
 
 import dev.swaprace.internal.system.linux.Fs;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** Hold where a waiting thread stands. The kernel shows this much without stopping it. */
-record Registers(long stackPointer, long instruction) {
+record Registers(boolean clones, long stackPointer, long instruction) {
+  /** The numbers of clone and clone3 on x86_64. */
+  private static final Set<String> CLONES = Set.of("56", "435");
+
   private static final int TRIES = 10_000;
 
   static Registers of(StoppedThread thread) {
@@ -18,6 +22,7 @@ record Registers(long stackPointer, long instruction) {
     }
     String[] words = call.split(" ");
     return new Registers(
+        CLONES.contains(words[0]),
         Long.parseUnsignedLong(words[words.length - 2].substring(2), 16),
         Long.parseUnsignedLong(words[words.length - 1].substring(2), 16));
   }

@@ -132,9 +132,7 @@ public final class Stacks {
         TracedProcess process = traced(thread.id());
         if (node == null) {
           return site(
-              thread,
-              process,
-              reading && !isCopyOfStarter(thread) ? process.frames(thread) : List.of());
+              thread, process, reading && !isCopyOfStarter(thread) ? framesOf(thread) : List.of());
         }
         return site(thread, process, node.frames(announced, process.image));
       }
@@ -176,6 +174,17 @@ public final class Stacks {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
+  }
+
+  private List<Frame> framesOf(StoppedThread thread) {
+    TracedProcess process = traced(thread.id());
+    List<Frame> frames = process.frames(thread);
+    return frames.isEmpty() && process.isNative() && !startedAt.containsKey(processOf(thread.id()))
+        ? SpawningThread.of(thread)
+            .filter(starter -> Registers.of(starter).clones())
+            .map(process::frames)
+            .orElse(frames)
+        : frames;
   }
 
   /** Find the Node that waits for a child to make its first exec. */
@@ -280,9 +289,7 @@ public final class Stacks {
     List<Frame> read =
         starter != null
             ? latestSpawn(starter)
-            : reading && traced(thread.id()).namesItsChildren()
-                ? traced(thread.id()).frames(thread)
-                : List.of();
+            : reading && traced(thread.id()).namesItsChildren() ? framesOf(thread) : List.of();
     List<Frame> frames =
         read.stream().filter(frame -> !frame.isStandard() && frame.line() > 0).toList();
     if (!startedAt.containsKey(id)) {

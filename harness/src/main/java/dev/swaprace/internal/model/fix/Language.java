@@ -12,6 +12,11 @@ public enum Language {
   C,
   RUST;
 
+  /** Find the language of a script by its name. */
+  public static @Nullable Language ofScript(String path) {
+    return path.endsWith(".py") ? PYTHON : path.matches("(?s).*\\.[cm]?[jt]sx?") ? NODE : null;
+  }
+
   /** Find the language that a program of this name runs. */
   public static @Nullable Language ofInterpreter(String name) {
     return switch (name.replaceFirst("[\\d.]+$", "")) {

@@ -67,7 +67,7 @@ final class ProgramFiles {
   private final Map<String, Set<String>> spelled = new Recent<>();
   private final Map<String, Boolean> installed = Collections.synchronizedMap(new Recent<>());
 
-  /** Code does not look for a link at its own resources. */
+  /** Production code does not look for a link at its own resources, though a runner may. */
   private final Map<String, Boolean> distrusted = new Recent<>();
 
   /** Take the project's directory. */
@@ -112,7 +112,8 @@ final class ProgramFiles {
       if (isNamedAfter(requireNonNull(site.command()).program(), path)) {
         return Paths.upFrom(path).noneMatch(distrusted::containsKey);
       }
-    } else if (request.looksForLink()
+    } else if (maker.party() == Maker.Party.PRODUCTION
+        && request.looksForLink()
         && request.operation() != Operation.REALPATH
         && frames.stream().noneMatch(ProgramFiles::resolves)) {
       distrusted.put(path, true);

@@ -182,11 +182,16 @@ public final class ProjectCode {
         break;
       }
     }
+    Language ofTest = outermostTest > 0 ? null : Language.ofScript(testFile);
+    // Code that goes on after an await, or on a thread, may start a program with no test in sight.
     return outermostTest > 0
         ? frames.subList(0, outermostTest)
         : frames.stream()
             .takeWhile(
-                frame -> frame.language() == read.get(0).language() || frame.language() == null)
+                frame ->
+                    frame.language() == read.get(0).language()
+                        || frame.language() == null
+                        || frame.language() == ofTest)
             .toList();
   }
 

@@ -28,6 +28,8 @@ const RUNNER = {
 let carried;
 // For existing tests, finds the user's frames that put the running callback off.
 let deferrer;
+// The path of the latest announcement.
+let said;
 
 function pathOf(argument) {
   if (argument instanceof Uint8Array) return Buffer.from(argument).toString();
@@ -187,7 +189,21 @@ function followDeferrals() {
 
 function say(call, frames) {
   const places = frames.map((frame) => ({ ...frame, source: sourceOf(frame) }));
-  existsSync(`${MARK}${stringify(call)}\n${stringify(places)}`);
+  said = `${MARK}${stringify(call)}\n${stringify(places)}`;
+  existsSync(said);
+}
+
+// A copy goes on with a path after its filter has looked at it, so it is then announced again.
+function resuming(options, announcement) {
+  const again = (answer) => {
+    existsSync(announcement);
+    return answer;
+  };
+  const filter = (...paths) => {
+    const answer = options.filter(...paths);
+    return typeof answer?.then === "function" ? answer.then(again) : again(answer);
+  };
+  return { ...options, filter };
 }
 
 // Announce a call, and return the frames to carry into its callbacks.
@@ -220,8 +236,11 @@ function wrap(holder, key, name, count) {
       let frames;
       try {
         const paths = args.slice(0, count).map(pathOf);
+        said = undefined;
         if (count === 0 || (paths.some(matters) && !readsPackage(name, paths)))
           frames = announce(name, sync, paths.filter(Boolean));
+        if (said && /^cp(Sync)?$/.test(name) && typeof args[2]?.filter === "function")
+          args[2] = resuming(args[2], said);
       } catch {
         // The call gets no line, and goes on as it would have.
       }
