@@ -79,7 +79,7 @@ public final class SearchKeys {
             suite.search().here(),
             machine.kernel() + machine.processor() + Syscall.GETEUID.call(0),
             Stream.of(Inputs.class, SearchKeys.class)
-                .map(type -> files.of(new Inputs.Input(ClassFiles.location(type).toString(), true)))
+                .map(type -> files.of(new Inputs.Input(ClassFiles.path(type).toString(), true)))
                 .collect(joining()));
   }
 

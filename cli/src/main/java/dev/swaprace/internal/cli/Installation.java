@@ -1,7 +1,6 @@
 package dev.swaprace.internal.cli;
 
 import dev.swaprace.internal.intercept.jvm.ClassFiles;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 
 /** Find the files that Swaprace was installed with. */
@@ -10,10 +9,6 @@ final class Installation {
 
   /** Give the directory that holds {@code bin} and {@code lib}. */
   static Path directory() {
-    try {
-      return Path.of(ClassFiles.location(Installation.class).toURI()).resolve("../..").normalize();
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
-    }
+    return ClassFiles.path(Installation.class).resolve("../..").normalize();
   }
 }

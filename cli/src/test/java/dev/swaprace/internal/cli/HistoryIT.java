@@ -114,6 +114,21 @@ class HistoryIT {
   }
 
   @Test
+  void anotherBuildOfSwapraceReusesNothing() throws Exception {
+    project.shell("cp -rL '" + User.installed("swaprace") + "' .tool");
+    String test = ".tool/bin/swaprace test --moves symlink -- " + project.pytest;
+    project.user.shell(test).expect(0);
+    assertThat(project.user.shell(test).expect(0).out()).contains("Reused");
+
+    Path jar = Path.of(System.getProperty("java.home"), "bin/jar");
+    project.shell(jar + " uf .tool/lib/swaprace-attacks-*.jar conftest.py");
+
+    assertThat(project.user.shell(test).expect(0).out())
+        .contains("history was not reused")
+        .doesNotContain("Reused");
+  }
+
+  @Test
   @Tag("bulk")
   void aRunnerThatListsTheWholeProjectIsNotMisledByTheReports() throws Exception {
     project.user.file("conftest.py", "import os\nlist(os.walk('.'))");

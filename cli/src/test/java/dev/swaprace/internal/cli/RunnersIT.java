@@ -338,6 +338,34 @@ class RunnersIT {
 
   @Test
   @Tag("bulk")
+  void aProgramThatAGoroutineStartsBelongsToItsLine() throws Exception {
+    example("go");
+    user.file(
+            "journal.go",
+            """
+            package journal
+            import "os/exec"
+            func Empty(p string) error {
+              done := make(chan error)
+              go func() { done <- exec.Command("truncate", "-s0", p).Run() }()
+              return <-done
+            }
+            """)
+        .file(
+            "journal_test.go",
+            """
+            package journal
+            import ("os"; "testing")
+            func TestEmpties(t *testing.T) { p := t.TempDir() + "/f"; os.WriteFile(p, []byte("x"), 0o644); Empty(p) }
+            """);
+
+    assertThat(race("go test -vet=off").expect(1).errors())
+        .extracting(finding -> finding.site().label())
+        .containsOnly("journal.go:5");
+  }
+
+  @Test
+  @Tag("bulk")
   void checkSendsAProgramOfTestsToTheCommandForThem() throws Exception {
     example("go");
     user.file("build", "go test -vet=off -c -o tests");

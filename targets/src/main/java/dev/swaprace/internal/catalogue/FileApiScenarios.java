@@ -17,7 +17,6 @@ import dev.swaprace.model.Operation;
 import dev.swaprace.targets.FileApi;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -175,8 +174,7 @@ public final class FileApiScenarios {
     return Stream.concat(
             Arrays.stream(System.getProperty("java.class.path", "").split(":"))
                 .map(entry -> new File(entry).getAbsolutePath()),
-            Stream.of(
-                Path.of(URI.create(ClassFiles.location(api.getClass()).toString())).toString()))
+            Stream.of(ClassFiles.path(api.getClass()).toString()))
         .collect(joining(":"));
   }
 

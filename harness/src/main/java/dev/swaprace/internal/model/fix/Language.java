@@ -12,9 +12,15 @@ public enum Language {
   C,
   RUST;
 
-  /** Find the language of a script by its name. */
-  public static @Nullable Language ofScript(String path) {
-    return path.endsWith(".py") ? PYTHON : path.matches("(?s).*\\.[cm]?[jt]sx?") ? NODE : null;
+  /** Find the language of a source file by its name, among those whose runners are known. */
+  public static @Nullable Language ofSource(String path) {
+    return switch (path.substring(path.lastIndexOf('.') + 1)) {
+      case "py" -> PYTHON;
+      case "js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx" -> NODE;
+      case "go" -> GO;
+      case "rs" -> RUST;
+      default -> null;
+    };
   }
 
   /** Find the language that a program of this name runs. */

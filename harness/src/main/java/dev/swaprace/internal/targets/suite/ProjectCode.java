@@ -182,7 +182,7 @@ public final class ProjectCode {
         break;
       }
     }
-    Language ofTest = outermostTest > 0 ? null : Language.ofScript(testFile);
+    Language ofTest = Language.ofSource(testFile);
     // Code that goes on after an await, or on a thread, may start a program with no test in sight.
     return outermostTest > 0
         ? frames.subList(0, outermostTest)

@@ -37,7 +37,10 @@ final class TestsOfProcess {
   private final Survey.Reader reader;
   private final Map<String, Open> open = new LinkedHashMap<>();
 
-  /** Maps a directory to the test that made it, among those that stacks name. */
+  /**
+   * Maps a directory, or a file in none of those, to the test that made it, among those that stacks
+   * name.
+   */
   private final Map<String, Open> makers = new Recent<>();
 
   /** The one of those in which each other thread has last worked. */
@@ -100,8 +103,12 @@ final class TestsOfProcess {
    */
   void saw(Sighting call, TestCase test, boolean inSubtest) {
     latestNamed = Objects.requireNonNullElseGet(open.get(test.id()), () -> start(test, 0));
-    if (call.request().operation() == Operation.MKDIR && call.kinds().get(0) == Kind.MISSING) {
-      makers.put(call.paths().get(0), latestNamed);
+    String path = call.paths().get(0);
+    if (call.request().creates()
+        && call.kinds().get(0) == Kind.MISSING
+        && (call.request().operation() == Operation.MKDIR
+            || Paths.upFrom(path).noneMatch(makers::containsKey))) {
+      makers.put(path, latestNamed);
     }
     give(call, latestNamed, inSubtest ? List.of(latestNamed) : List.of());
   }

@@ -42,6 +42,19 @@ class TestsOfProcessTest {
   }
 
   @Test
+  void aThreadThatUsesAFileWorksForTheTestThatMadeIt() {
+    tests.saw(
+        call(Operation.MKNOD, "/scratch/file", Kind.MISSING, TEST),
+        new TestCase("first", "first", "", TestProcess.of(List.of("tests"), "/project", Map.of())),
+        false);
+    makes("second", "/scratch/second");
+
+    looksOnAnotherThread("/scratch/file");
+
+    assertThat(survey.tests()).extracting(test -> survey.log(test).calls()).containsExactly(1, 0);
+  }
+
+  @Test
   void aThreadThatResolvesItsPathStaysWithItsTest() {
     makes("first", "/scratch/all");
     makes("second", "/scratch/all/second");
