@@ -266,6 +266,52 @@ class ExistingTestsIT {
   }
 
   @Test
+  void workInATaskOrAnotherProcessIsWhoseLineGaveIt() throws Exception {
+    user.file(
+            "store.py",
+            """
+            import asyncio, os
+            async def save(path):
+                if not os.path.islink(path):
+                    await asyncio.gather(asyncio.to_thread(path.write_text, "new"))
+            def empty(path, pool):
+                if not os.path.islink(path):
+                    pool.submit(os.truncate, path, 0).result()
+            async def give_up():
+                asyncio.create_task(asyncio.sleep(9)).cancel()
+            """)
+        .file(
+            "tool.py",
+            """
+            import atexit, os, sys
+            if not os.path.islink(sys.argv[1]):
+                atexit.register(os.truncate, sys.argv[1], 0)
+            """)
+        .file(
+            "test_store.py",
+            TESTS
+                + """
+                import asyncio, gc, subprocess, sys
+                from concurrent.futures import ProcessPoolExecutor
+                def test_saves(file):
+                    asyncio.run(store.save(file))
+                def test_empties(file):
+                    with ProcessPoolExecutor(1) as pool:
+                        pool.submit(int).result()
+                        store.empty(file, pool)
+                def test_gives_up(recwarn):
+                    asyncio.run(store.give_up())
+                    gc.collect()
+                    assert not recwarn.list
+                def test_tool(file):
+                    subprocess.run([sys.executable, "tool.py", file], check=True)
+                """);
+    User.Result result = pytest("--follows-links", "**").expect(1);
+    assertThat(failing(result)).containsExactlyInAnyOrder("store.py:4", "store.py:7");
+    assertThat(result.out()).contains("4 passed", "a call that follows tool.py:2 can be led out");
+  }
+
+  @Test
   void workOnAThreadIsWhoseLineGaveIt() throws Exception {
     user.file(
             "store.py",

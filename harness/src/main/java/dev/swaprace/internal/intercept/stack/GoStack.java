@@ -46,7 +46,7 @@ final class GoStack implements StackReader {
   /** The standard library, in a program that was built with {@code -trimpath}. */
   private static final Pattern STANDARD =
       Pattern.compile(
-          "(archive|bufio|bytes|cmp|compress|container|context|crypto|database|debug|embed|encoding|errors|expvar|flag|fmt|go|hash|html|image|index|internal|io|iter|log|maps|math|mime|net|os|path|plugin|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode|unique|vendor|weak)/");
+          "(archive|bufio|bytes|cmd|cmp|compress|container|context|crypto|database|debug|embed|encoding|errors|expvar|flag|fmt|go|hash|html|image|index|internal|io|iter|log|maps|math|mime|net|os|path|plugin|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode|unique|vendor|weak)/");
 
   private static final Set<String> RUNS_TEST = Set.of("testing.tRunner", "testing.fRunner");
   private static final Pattern EXAMPLE = Pattern.compile("^[^(]*\\.(Example\\w*)(\\.func.*)?$");

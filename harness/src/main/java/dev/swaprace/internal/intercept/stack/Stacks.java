@@ -217,7 +217,8 @@ public final class Stacks {
     if (!hasLine) {
       frames.addAll(replacedAt.getOrDefault(id, List.of()));
     }
-    frames.addAll(startOf(id));
+    boolean hasLeftScript = process.hasLeftItsScript(read);
+    startOf(id).forEach(frame -> frames.add(hasLeftScript ? frame.awaitingProcess() : frame));
     frames.replaceAll(this::steady);
     if (!starts.isEmpty()) {
       frames.replaceAll(Stacks::startersOwn);

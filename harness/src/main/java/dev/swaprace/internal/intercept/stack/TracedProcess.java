@@ -2,6 +2,7 @@ package dev.swaprace.internal.intercept.stack;
 
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.JvmFrames;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.StackBuilder;
 import dev.swaprace.internal.model.call.TestUnderWay;
 import dev.swaprace.internal.model.fix.Language;
@@ -41,6 +42,7 @@ final class TracedProcess {
   @Nullable NodeStack node;
   private @Nullable StackReader reader;
   private boolean mapped;
+  private boolean runsUsersScript;
   private String test = "";
 
   TracedProcess(int process, Binaries binaries, Predicate<String> readable) {
@@ -91,6 +93,20 @@ final class TracedProcess {
    */
   boolean namesItsChildren() {
     return Paths.leaf(image.program).matches("bash.*|python.*") || isUsers();
+  }
+
+  /**
+   * Learn of a call's frames, and say whether they lack the user's script that Python was started
+   * with, as on a library's thread or at the exit.
+   */
+  boolean hasLeftItsScript(List<Frame> frames) {
+    runsUsersScript |=
+        Site.own(frames).stream()
+            .reduce((inner, outer) -> outer)
+            .filter(main -> main.language() == Language.PYTHON && main.owner() == null)
+            .filter(main -> main.method().equals("<module>"))
+            .isPresent();
+    return runsUsersScript && frames.stream().allMatch(frame -> frame.owner() != null);
   }
 
   /** Name the test that the latest stack showed, given a way to find its process. */

@@ -27,6 +27,7 @@ public record Frame(
     @Nullable Owner owner) {
   private static final Pattern DOTS = Pattern.compile("/\\.(?=/)|/(?!\\.\\./)[^/]+/+\\.\\.(?=/)");
 
+  private static final int AWAITS_PROCESS = Integer.MAX_VALUE;
   private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
 
   /** Say whose code it is. */
@@ -84,7 +85,13 @@ public record Frame(
 
   /** Say whether it only awaits the call. Node marks that for existing tests alone. */
   public boolean awaits() {
-    return language == Language.NODE && Objects.equals(position, 0);
+    return Objects.equals(position, AWAITS_PROCESS)
+        || (language == Language.NODE && Objects.equals(position, 0));
+  }
+
+  /** Mark it as one that has started the call's process, and has not asked for the call. */
+  public Frame awaitingProcess() {
+    return at(AWAITS_PROCESS);
   }
 
   /** Give its file another name, and no path. */

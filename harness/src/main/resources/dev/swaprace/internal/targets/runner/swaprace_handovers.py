@@ -1,39 +1,106 @@
-"""Keep the project's line on the stack of work that it gives to a thread, or to the exit."""
+"""Keep the project's line on the stack of work that it gives to a thread, a task or the exit."""
 
 from __future__ import annotations
 
+import asyncio
 import atexit
 import functools
 import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from types import FunctionType
-from typing import Any
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from types import CodeType, CoroutineType, FunctionType
+from typing import Any, NamedTuple, TypeVar
 
 NOT_THE_PROJECTS = (os.path.dirname(threading.__file__) + "/", os.path.dirname(__file__) + "/", "<")
 RELAY = (lambda work, /, *args, **named: work(*args, **named)).__code__
+Function = TypeVar("Function", bound="Callable[..., object]")
 
 
 def is_library(file: str) -> bool:
     return file.startswith(NOT_THE_PROJECTS) or "-packages/" in file
 
 
+class Line(NamedTuple):
+    file: str
+    number: int
+    function: str
+
+
+async def awaiting(work: Awaitable[object]) -> object:
+    return await work
+
+
+def unseen(function: Function) -> Function:
+    """Have it pass for the standard library's, since a plug-in's frame ends a stack."""
+    function.__code__ = function.__code__.replace(co_filename="<frozen swaprace>")
+    return function
+
+
+def projects_line() -> Line | None:
+    for frame, number in traceback.walk_stack(sys._getframe(1)):
+        code = frame.f_code
+        if number and not is_library(code.co_filename):
+            return Line(code.co_filename, number, code.co_name.partition(" (")[0])
+    return None
+
+
+def posing(code: CodeType, line: Line) -> FunctionType:
+    """Make a function whose frame seems to start at a line."""
+    names: dict[str, Any] = {"co_name": line.function}
+    if hasattr(code, "co_qualname"):
+        names["co_qualname"] = line.function
+    moved = code.replace(co_filename=line.file, co_firstlineno=line.number, **names)
+    return FunctionType(moved, {})
+
+
+@unseen
+def relay(line: Line, work: Callable[..., object], /, *args: object, **named: object) -> object:
+    # ProjectCode.java knows this ending.
+    marked = line._replace(function=line.function + " (on a thread)")
+    return posing(RELAY, marked)(work, *args, **named)
+
+
 def handed_over(work: Callable[..., Any]) -> Callable[..., Any]:
-    """Put the project's line that gives work to a thread on that thread's stack."""
-    for frame, line in traceback.walk_stack(sys._getframe(1)):
-        file, name = frame.f_code.co_filename, frame.f_code.co_name
-        if line and not is_library(file):
-            # ProjectCode.java knows this ending.
-            name = name.partition(" (")[0] + " (on a thread)"
-            names: dict[str, Any] = {"co_name": name}
-            if hasattr(RELAY, "co_qualname"):
-                names["co_qualname"] = name
-            code = RELAY.replace(co_filename=file, co_firstlineno=line, **names)
-            return functools.partial(FunctionType(code, {}), work)
-    return work
+    """Put the project's line that gives work away on the stack that does it, in any process."""
+    line = projects_line()
+    return functools.partial(relay, line, work) if line else work
+
+
+def follow_tasks() -> None:
+    create: Callable[..., asyncio.Task[object]] = asyncio.BaseEventLoop.create_task
+
+    @unseen
+    def creating(loop: asyncio.BaseEventLoop, coro: object, **named: object) -> object:
+        # The stack of a task leads to whoever runs the loop, and not to whoever made the task.
+        if not (
+            isinstance(coro, CoroutineType)
+            and is_library(coro.cr_code.co_filename)
+            and (line := projects_line())
+        ):
+            return create(loop, coro, **named)
+        outer = posing(awaiting.__code__, line._replace(number=line.number - 1))(coro)
+        task = create(loop, outer, **named)
+        # Python warns of a coroutine that is cancelled before anything has awaited it.
+        task.add_done_callback(lambda _: coro.close())
+        return task
+
+    setattr(asyncio.BaseEventLoop, "create_task", creating)  # noqa: B010
+
+
+def follow_processes() -> None:
+    submit = ProcessPoolExecutor.submit
+
+    @unseen
+    def submitting(
+        pool: ProcessPoolExecutor, work: Callable[..., object], /, *args: object, **named: object
+    ) -> object:
+        plain = type(pool) is ProcessPoolExecutor
+        return submit(pool, handed_over(work) if plain else work, *args, **named)
+
+    setattr(ProcessPoolExecutor, "submit", submitting)  # noqa: B010
 
 
 def follow_threads() -> None:

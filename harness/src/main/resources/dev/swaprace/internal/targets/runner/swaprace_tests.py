@@ -18,7 +18,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from swaprace_handovers import follow_exit, follow_threads
+from swaprace_handovers import follow_exit, follow_processes, follow_tasks, follow_threads
 
 MARK = "/proc/self/swaprace-test:"
 ONLY = os.environ.get("SWAPRACE_TEST_ONLY")
@@ -50,6 +50,8 @@ class Speaker:
         self.running: list[dict[str, str]] = []
         os.environ.pop("SWAPRACE_TEST_ONLY", None)
         follow_threads()
+        follow_tasks()
+        follow_processes()
         follow_exit()
         if not SERVE:
             gc.callbacks.append(self.collecting)
