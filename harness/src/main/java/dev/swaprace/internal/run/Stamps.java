@@ -3,6 +3,7 @@ package dev.swaprace.internal.run;
 import dev.swaprace.internal.system.linux.Fs;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -12,6 +13,8 @@ public final class Stamps {
   private static final String PROCESS = "<pid>";
   private static final String TIME = "<time>";
   private static final Pattern NUMBER = Pattern.compile("\\d{2,}");
+  private static final Pattern LONG_NUMBER_BUT_A_YEAR =
+      Pattern.compile("(?<!\\d)(?!20\\d\\d\\D\\d\\d\\D\\d\\d)\\d{3,}");
   private static final Pattern DATE_AND_TIME =
       Pattern.compile(
           "(?<!\\d)(20\\d\\d)\\D?(\\d\\d)\\D?(\\d\\d)(\\D?\\d\\d){2,3}(\\D?\\d{3})?(?!\\d)");
@@ -24,9 +27,21 @@ public final class Stamps {
 
   /** Put a placeholder for the clock, and for the id of the calling process or one above it. */
   static String template(String name, int thread) {
-    return NUMBER
-        .matcher(withoutTime(name))
-        .replaceAll(number -> isAbove(number.group(), thread) ? PROCESS : number.group());
+    return template(name, digits -> isAbove(digits, thread));
+  }
+
+  /**
+   * An id that follows a date could pass for its minutes or milliseconds, but only while ids have
+   * that many digits. So ids go first, apart from those that a year or a field of two digits could
+   * equal by chance.
+   */
+  static String template(String name, Predicate<String> isProcess) {
+    String rest = withoutProcess(LONG_NUMBER_BUT_A_YEAR, name, isProcess);
+    return withoutProcess(NUMBER, withoutTime(rest), isProcess);
+  }
+
+  private static String withoutProcess(Pattern ids, String name, Predicate<String> isProcess) {
+    return ids.matcher(name).replaceAll(id -> isProcess.test(id.group()) ? PROCESS : id.group());
   }
 
   public static boolean holdsTime(String name) {
