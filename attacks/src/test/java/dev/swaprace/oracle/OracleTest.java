@@ -100,7 +100,7 @@ class OracleTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"91, 662, false", "91, 837, false", "93, 445, true"})
+  @CsvSource({"91, 662, false", "91, 837, false", "93, 445, true", "1201, 1580, true"})
   @Tag("bulk")
   void aRareOrdinaryProgramIsRed(long seed, int number, boolean inSuite) {
     Program program = Grammar.drawWithHabits(seed, number + 1).get(number);

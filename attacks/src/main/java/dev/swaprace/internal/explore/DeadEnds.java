@@ -2,6 +2,7 @@ package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.judge.Judge;
 import dev.swaprace.internal.model.call.Call;
+import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.schedule.Fired;
 import dev.swaprace.internal.model.schedule.Schedule;
@@ -106,11 +107,16 @@ final class DeadEnds {
    * one, a plain swap has shown it to open a decoy and back off.
    */
   private boolean hasNothingToMatch(Candidate candidate) {
+    EntryName entry = candidate.move().entry();
     return tried.goesByLine()
         && candidate.answer() == Answer.SAME_DECOY
         && candidate.servesFrom() >= 0
-        && places.usesThrough(candidate.move().entry(), 0).stream()
-            .noneMatch(use -> tried.has(new BacksOff(places.lineOf(use))));
+        && places.usesThrough(entry, 0).stream().map(places::lineOf).noneMatch(this::backsOff)
+        && !places.isNamedBy(entry, call -> backsOff(call.site().place()));
+  }
+
+  private boolean backsOff(String line) {
+    return tried.has(new BacksOff(line));
   }
 
   private Object toggle(Call before, Schedule.Action move) {

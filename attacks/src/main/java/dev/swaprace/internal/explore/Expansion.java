@@ -144,7 +144,15 @@ final class Expansion {
     return !context.tried().goesByLine()
         || from < 0
         || (at.call().request().uses() && !context.places().isIdle(at.call()))
-        || !context.places().usesThrough(at.entry(), from).isEmpty();
+        || !context.places().usesThrough(at.entry(), from).isEmpty()
+        || holdsItsDecoy(at);
+  }
+
+  /** An open that follows no link at the entry can still have got a decoy, by a link above it. */
+  private static boolean holdsItsDecoy(Situation at) {
+    return at.run().memory().held(at.entry()).stream()
+        .map(Memory.Sighting::call)
+        .anyMatch(open -> open.subject().name().equals(at.entry()) && at.run().backsOff(open));
   }
 
   private boolean isOpenToAMove(RunSoFar run, Step step, boolean trusted) {
