@@ -240,8 +240,12 @@ public final class Places {
       }
       circumstances.add(List.of(linesWhileHeld(index), isIdle(call)));
     } else if (call.request().looksForLink()) {
-      // One helper may guard several lines.
-      usesThrough(entry, index).stream().limit(1).map(this::lineOf).forEach(circumstances::add);
+      // One helper may guard several lines, or resolve a name from which each builds its own.
+      usesThrough(entry, index).stream()
+          .findFirst()
+          .or(() -> nextUseBeside(entry, index))
+          .map(this::lineOf)
+          .ifPresent(circumstances::add);
     }
     return new Way(
         List.of(
@@ -252,6 +256,10 @@ public final class Places {
             territories.of(entry).reach(),
             step.map(each -> List.of(each.unguessable(), each.maker()))),
         circumstances);
+  }
+
+  private Optional<Integer> nextUseBeside(EntryName entry, int from) {
+    return usesThrough(entry.isInside() ? entry.parent() : entry, from).stream().findFirst();
   }
 
   /** Say whether the clean run works in a directory through the descriptor that a call gives. */

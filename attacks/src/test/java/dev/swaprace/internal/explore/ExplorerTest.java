@@ -246,6 +246,35 @@ class ExplorerTest {
     assertThat(Races.errors(report)).map(Finding::flaw).contains(Flaw.DEFEATED_GUARD);
   }
 
+  private static Path lockOf(Path file) throws IOException {
+    Path real = file.toRealPath();
+    return real.resolveSibling(real.getFileName() + ".lock");
+  }
+
+  @Test
+  void aSharedResolverIsAttackedForEachLineThatBuildsANameFromItsResult() {
+    SuiteMemory memory = new SuiteMemory(true, false, site -> true);
+    Scenario.Body unlock =
+        box -> {
+          Path file = box.file("f", "");
+          Path held = box.file("f.lock", "");
+          box.race(
+              () -> {
+                if (lockOf(file).equals(held)) {
+                  Files.deleteIfExists(held);
+                }
+              });
+        };
+    Scenario.Body lock =
+        box -> {
+          Path file = box.file("f", "");
+          box.race(() -> Files.createDirectory(lockOf(file)));
+        };
+
+    assertThat(Races.harms(inTurn(memory, false, unlock))).isEmpty();
+    assertThat(Races.harms(inTurn(memory, false, lock))).contains("error create");
+  }
+
   @Test
   void firstSwapsStandForNoWholeSearch() {
     SuiteMemory memory = new SuiteMemory(true, false, site -> true);
