@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.swaprace.internal.judge.Behaviour;
+import dev.swaprace.internal.judge.RootPaths;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Frame;
@@ -50,7 +51,7 @@ public final class Places {
   private record Way(Object call, Set<Object> circumstances) {}
 
   private final Tried tried;
-  private final Predicate<EntryName> trusted;
+  private final RootPaths trust;
   private final Territories territories;
   private final Behaviour behaviour;
   private final List<Call> clean;
@@ -63,11 +64,11 @@ public final class Places {
   private final Map<String, List<Integer>> byStack = new HashMap<>();
   private final Map<EntryName, List<Integer>> named = new HashMap<>();
   private final Map<EntryName, List<Integer>> uses = new HashMap<>();
+  private final Map<EntryName, Integer> countsFrom = new HashMap<>();
   private final Map<List<Object>, Way> ways = new HashMap<>();
 
-  /** Take a test for the entries whose path the target trusts. */
-  public Places(RunResult run, Tried tried, Predicate<EntryName> trusted) {
-    this.trusted = trusted;
+  public Places(RunResult run, Tried tried, RootPaths trust) {
+    this.trust = trust;
     this.tried = tried;
     territories = run.territories();
     behaviour = Behaviour.of(run);
@@ -222,9 +223,10 @@ public final class Places {
 
   private Way findWay(int index, EntryName entry) {
     Call call = clean.get(index);
-    // A swap there can give only a warning, so one for each line will do.
-    if (trusted.test(entry)) {
-      return new Way(List.of(call.operation(), call.site().place()), Set.of(""));
+    // A swap there can give only a warning, so one that counts will do for each line.
+    if (trust.trusts(entry)) {
+      int from = countsFrom.computeIfAbsent(entry, unused -> trust.countsFrom(entry, clean));
+      return new Way(List.of(call.operation(), call.site().place(), index >= from), Set.of(""));
     }
     List<Integer> distances = distances(call, entry);
     Optional<Step> step = Optional.ofNullable(call.step(entry));

@@ -419,7 +419,7 @@ public final class Search {
         trust,
         identities,
         tried,
-        new Places(clean, tried, trust::trusts),
+        new Places(clean, tried, trust),
         judge,
         new FindingCollector(
             judge, options.failOn(), new FindingDescriber(allMoves, identities), said),

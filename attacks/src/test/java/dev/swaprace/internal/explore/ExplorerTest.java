@@ -59,10 +59,15 @@ class ExplorerTest {
   }
 
   private static ScenarioReport inTurn(SuiteMemory memory, boolean onlySwaps, Scenario.Body body) {
+    return inTurn(memory, onlySwaps, body, "reach=contents");
+  }
+
+  private static ScenarioReport inTurn(
+      SuiteMemory memory, boolean onlySwaps, Scenario.Body body, String reach) {
     SuiteMemory.Turn turn = memory.turn(onlySwaps, Set.of("line"));
     ScenarioReport report =
         Search.run(
-            Races.definition(body, "reach=contents", "moves=symlink,restore,toggle"),
+            Races.definition(body, reach, "moves=symlink,restore,toggle"),
             new AtOnce(() -> turn),
             Progress.NONE);
     turn.keep(report);
@@ -273,6 +278,22 @@ class ExplorerTest {
 
     assertThat(Races.harms(inTurn(memory, false, unlock))).isEmpty();
     assertThat(Races.harms(inTurn(memory, false, lock))).contains("error create");
+  }
+
+  private static Scenario.Body writes(boolean resolvesFirst) {
+    return box -> {
+      Path root = box.file("f", "old").getParent();
+      box.race(() -> Races.writeNoFollow((resolvesFirst ? root.toRealPath() : root).resolve("f")));
+    };
+  }
+
+  @Test
+  void aCallerThatNeverResolvesTheRootStandsForNoneThatDoes() {
+    SuiteMemory memory = new SuiteMemory(true, false, site -> true);
+
+    assertThat(Races.harms(inTurn(memory, false, writes(false), "reach=root"))).isEmpty();
+    assertThat(Races.harms(inTurn(memory, false, writes(true), "reach=root")))
+        .contains("warning overwrite");
   }
 
   @Test
