@@ -68,7 +68,7 @@ final class DeadEnds {
                 candidate.answer(),
                 state,
                 call.site().key(),
-                call.site().stack(),
+                places.callersOf(call),
                 call.key().occurrence(),
                 call.lookups().stream().map(Lookup::kind).toList()))
         : Optional.empty();

@@ -198,6 +198,11 @@ public final class Places {
         : way(index, entry);
   }
 
+  /** Give what is equal for the calls that one chain of callers makes from one place. */
+  Object callersOf(Call call) {
+    return List.of(call.site().stack(), call.site().lostCaller(clean.get(0).site()));
+  }
+
   /** Name the line of a call of the clean run. */
   String lineOf(int index) {
     return clean.get(index).site().place();
@@ -252,7 +257,7 @@ public final class Places {
     return new Way(
         List.of(
             kind(call),
-            tried.codeOf(call.site(), distances),
+            tried.codeOf(call.site(), distances, () -> callersOf(call)),
             distances,
             entry.isInside(),
             territories.of(entry).reach(),

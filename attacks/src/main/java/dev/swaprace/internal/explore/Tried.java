@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +38,12 @@ public final class Tried {
     return turn != null && turn.suite().byLine;
   }
 
-  /** Give what tells a call's code from other code. */
-  Object codeOf(Site site, List<Integer> distances) {
+  /** Give what tells a call's code from other code, given what tells its callers apart. */
+  Object codeOf(Site site, List<Integer> distances, Supplier<Object> callers) {
     SuiteMemory.Turn own = requireNonNull(turn);
     return List.of(
         own.leftToCallers.contains(new SuiteMemory.Spot(site.place(), distances))
-            ? site.stack()
+            ? callers.get()
             : site.place(),
         own.suite().wanted.test(site));
   }

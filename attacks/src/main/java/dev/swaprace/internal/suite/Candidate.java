@@ -74,6 +74,7 @@ final class Candidate {
   /** Whether a search that is to go on has found more calls in a fresh runner. */
   volatile boolean needsFreshRunner;
 
+  private final Set<String> sequels = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Span whenAlone;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
@@ -161,7 +162,8 @@ final class Candidate {
         Objects.requireNonNullElse(whenAlone, new Span(episode.inItsTurn(), visit.pauses)),
         visit,
         remains,
-        polling);
+        polling,
+        sequels);
   }
 
   /** Learn where its calls come when its test runs alone, and say whether that was not known. */

@@ -27,6 +27,9 @@ import java.util.stream.Stream;
 final class Needs {
   private record WayTo(String place, Way way) {}
 
+  /** Tell apart the callers of a site whose stack starts at a callback or a thread. */
+  private record ForCaller(String site, String caller) {}
+
   private final Survey survey;
   private final Predicate<String> wanted;
   private final boolean byLine;
@@ -88,6 +91,10 @@ final class Needs {
     String place = siteOf(site).place();
     if (canMeet(candidate, site)) {
       offer(candidate, needOf(site, Round.CALLERS, site));
+      String lost = candidate.visit.lostCallers.get(site);
+      if (lost != null) {
+        offer(candidate, needOf(site, Round.CALLERS, new ForCaller(site, lost)));
+      }
       if (needsRacing) {
         offer(candidate, needOf(site, Round.LINES, lineOf(site)));
       }

@@ -198,6 +198,22 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
     return place() + (shared < own.size() ? " " + own.get(own.size() - 1 - shared).label() : "");
   }
 
+  /**
+   * Name the line that began the work which this call belongs to, given that work's first call.
+   * Give nothing if this call's own stack leads there, as that of a callback or a thread does not.
+   */
+  public String lostCaller(Site first) {
+    if (frames.isEmpty() || first.frames.isEmpty()) {
+      return "";
+    }
+    Frame ours = own().get(own().size() - 1);
+    Frame theirs = first.own().get(first.own().size() - 1);
+    boolean named = !ours.method().startsWith("<");
+    return (named ? ours.stableMethod().equals(theirs.stableMethod()) : ours.equals(theirs))
+        ? ""
+        : theirs.label();
+  }
+
   /** Count the outermost frames that another site has too, going by some part of each. */
   public int sharedCallers(Site other, Function<Frame, ?> part) {
     List<Frame> ours = own();

@@ -37,9 +37,15 @@ public final class EpisodeRun extends Forwarding implements Target {
    * Name the episode to race.
    *
    * @param visit what it did in the suite's own run
+   * @param sequels the keys of the sites at which its clean runs have begun the next episode
    */
   public record Wanted(
-      TestCase test, Span span, TestLog.Visit visit, Remains remains, Polling polling) {}
+      TestCase test,
+      Span span,
+      TestLog.Visit visit,
+      Remains remains,
+      Polling polling,
+      Set<String> sequels) {}
 
   private final Run run;
   private final TestCase test;
@@ -223,6 +229,9 @@ public final class EpisodeRun extends Forwarding implements Target {
       return isTestsOwnLook(seen, byStack) ? null : besideEpisode(request, thread, source);
     }
     Maker maker = episodes.attribute(goesOnInDecoy(seen, byStack) ? byStack.asStray() : byStack);
+    if (isFallback(maker)) {
+      episodes.goOnFor(maker);
+    }
     Episode episode = episodes.next(request, maker, isNewInTemp);
     if (seeks && episode != null && maker.party() == Maker.Party.PRODUCTION) {
       sought.saw(new Span(episode, episodes.pauses()), Survey.key(maker.site()));
@@ -230,6 +239,9 @@ public final class EpisodeRun extends Forwarding implements Target {
     boolean isWanted = wanted.span().episode().equals(episode);
     if (over || !isWanted || episodes.pauses() > wanted.span().pauses()) {
       if (open) {
+        if (run.isClean()) {
+          wanted.sequels().add(Survey.key(maker.site()));
+        }
         close();
       } else if (!over) {
         setUp.saw(seen, maker);
@@ -261,6 +273,15 @@ public final class EpisodeRun extends Forwarding implements Target {
       visited.chosenByTest.addAll(requireNonNull(names).fixedIn(seen, maker.site()));
     }
     return call;
+  }
+
+  /** Say whether production code makes a call that only an attack on the episode has led to. */
+  private boolean isFallback(Maker maker) {
+    return open
+        && !run.isClean()
+        && episodes.line().isEmpty()
+        && maker.party() == Maker.Party.PRODUCTION
+        && !wanted.sequels().contains(Survey.key(maker.site()));
   }
 
   /**

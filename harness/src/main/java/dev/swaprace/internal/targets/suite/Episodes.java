@@ -76,6 +76,11 @@ final class Episodes {
           && entry.file().equals(entered.file());
     }
 
+    /** Say whether one of some functions has given this episode's work to a thread. */
+    boolean wasHandedOverBy(List<String> running) {
+      return running.stream().anyMatch(each -> methods.contains(each + ProjectCode.HANDED_OVER));
+    }
+
     /** In Node, the line that awaits some work need not be the one that started it. */
     boolean mayBeAwaited(Frame test, List<String> running) {
       return test.awaits() && running.stream().anyMatch(methods::contains);
@@ -142,6 +147,9 @@ final class Episodes {
             .map(Frame::stableMethod)
             .toList();
     Current now = current;
+    if (now != null && now.wasHandedOverBy(running)) {
+      goOnFor(maker);
+    }
     if (now == null
         || now.paused
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))
@@ -163,6 +171,18 @@ final class Episodes {
     now.latest = site;
     now.paused = false;
     return now;
+  }
+
+  /**
+   * If the episode has begun on a thread, and no call has shown its line of the test yet, take that
+   * of the next call.
+   */
+  void goOnFor(Maker next) {
+    Frame test = next.test();
+    if (line.isEmpty() && test != null) {
+      line = test.label();
+      inTest = next.inTest();
+    }
   }
 
   /** Say whether the test has come back to the same helper of its own from another line. */

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectCode {
   private static final Pattern TOOLS_SCRIPT = Pattern.compile("/(libexec|bats-[^/]*)/|/bin/bats$");
 
-  /** How swaprace_handovers.py marks the line that gave work to another thread. */
-  private static final String HANDED_OVER = " (on a thread)";
+  /** How swaprace_handovers.py marks the lines that gave work to another thread. */
+  static final String HANDED_OVER = " (on a thread)";
 
   /** Match a package or a class in Java, a source file, or one line of it. */
   private record Pick(String prefix, Glob glob) {

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -30,6 +31,9 @@ public final class TestLog {
 
     /** Maps a site that uses a path to the check of it that an earlier episode made. */
     public final Map<String, Site> checksLeftBehind = new HashMap<>();
+
+    /** Maps each site that the test did not call directly to its {@link Site#lostCaller}. */
+    public final Map<String, String> lostCallers = new HashMap<>();
 
     /** The sites that worked on more than the temp files which the episode itself made. */
     public final Set<String> exposed = new HashSet<>();
@@ -52,6 +56,8 @@ public final class TestLog {
     private final Map<String, Site> firstReads = new HashMap<>();
     private final Map<String, Latest> previous = new HashMap<>();
 
+    private @Nullable Site first;
+
     private final Set<String> linksMet = new HashSet<>();
     private final Set<String> linksFollowed = new HashSet<>();
 
@@ -61,6 +67,15 @@ public final class TestLog {
      */
     public boolean leavesALinkAlone() {
       return !linksFollowed.containsAll(linksMet);
+    }
+
+    private void noteCaller(String site, Maker maker) {
+      first = Objects.requireNonNullElse(first, maker.site());
+      Frame test = maker.test();
+      String lost = test == null || test.awaits() ? maker.site().lostCaller(first) : "";
+      if (!lost.isEmpty()) {
+        lostCallers.put(site, lost);
+      }
     }
 
     private void noteLinks(Sighting call) {
@@ -92,7 +107,7 @@ public final class TestLog {
       boolean reads = request.opens() && !request.destructive() && kind == Kind.FILE;
       if (reads || request.passesOn()) {
         Optional.ofNullable(firstReads.get(call.paths().get(0)))
-            .ifPresent(first -> lines.add(first.placeBefore(site)));
+            .ifPresent(read -> lines.add(read.placeBefore(site)));
       }
       if (reads) {
         firstReads.putIfAbsent(path, site);
@@ -204,6 +219,7 @@ public final class TestLog {
     }
     boolean own = visit.made.contains(top == null ? path : top);
     visit.noteLinks(call);
+    visit.noteCaller(site, maker);
     Way way = visit.wayOf(call, maker.site(), own);
     // A mere look at a fixture gives no reason to copy it.
     if (uses || call.temporary() >= 0) {

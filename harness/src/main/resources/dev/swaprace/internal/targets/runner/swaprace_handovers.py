@@ -1,21 +1,24 @@
-"""Keep the project's line on the stack of work that it gives to a thread, a task or the exit."""
+"""Keep the project's lines on the stack of work that it gives to a thread, a task or the exit."""
 
 from __future__ import annotations
 
 import asyncio
 import atexit
 import functools
+import itertools
 import os
 import sys
 import threading
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from types import CodeType, CoroutineType, FunctionType
 from typing import Any, NamedTuple, TypeVar
 
 NOT_THE_PROJECTS = (os.path.dirname(threading.__file__) + "/", os.path.dirname(__file__) + "/", "<")
 RELAY = (lambda work, /, *args, **named: work(*args, **named)).__code__
+# Work that hands itself on would otherwise get a longer stack each time.
+MOST_LINES = 8
 Function = TypeVar("Function", bound="Callable[..., object]")
 
 
@@ -39,14 +42,14 @@ def unseen(function: Function) -> Function:
     return function
 
 
-def projects_line() -> Line | None:
+def projects_lines() -> Iterator[Line]:
     for frame, number in traceback.walk_stack(sys._getframe(1)):
         code = frame.f_code
         if number and not is_library(code.co_filename):
-            return Line(code.co_filename, number, code.co_name.partition(" (")[0])
-    return None
+            yield Line(code.co_filename, number, code.co_name.partition(" (")[0])
 
 
+@functools.lru_cache(maxsize=1024)
 def posing(code: CodeType, line: Line) -> FunctionType:
     """Make a function whose frame seems to start at a line."""
     names: dict[str, Any] = {"co_name": line.function}
@@ -57,16 +60,20 @@ def posing(code: CodeType, line: Line) -> FunctionType:
 
 
 @unseen
-def relay(line: Line, work: Callable[..., object], /, *args: object, **named: object) -> object:
-    # ProjectCode.java knows this ending.
-    marked = line._replace(function=line.function + " (on a thread)")
-    return posing(RELAY, marked)(work, *args, **named)
+def relay(
+    lines: list[Line], work: Callable[..., object], /, *args: object, **named: object
+) -> object:
+    for line in lines:
+        # ProjectCode.java knows this ending.
+        marked = line._replace(function=line.function + " (on a thread)")
+        work = functools.partial(posing(RELAY, marked), work)
+    return work(*args, **named)
 
 
 def handed_over(work: Callable[..., Any]) -> Callable[..., Any]:
-    """Put the project's line that gives work away on the stack that does it, in any process."""
-    line = projects_line()
-    return functools.partial(relay, line, work) if line else work
+    """Put the project's lines that give work away on the stack that does it, in any process."""
+    lines = list(itertools.islice(projects_lines(), MOST_LINES))
+    return functools.partial(relay, lines, work) if lines else work
 
 
 def follow_tasks() -> None:
@@ -78,7 +85,7 @@ def follow_tasks() -> None:
         if not (
             isinstance(coro, CoroutineType)
             and is_library(coro.cr_code.co_filename)
-            and (line := projects_line())
+            and (line := next(projects_lines(), None))
         ):
             return create(loop, coro, **named)
         outer = posing(awaiting.__code__, line._replace(number=line.number - 1))(coro)

@@ -1,0 +1,134 @@
+package dev.swaprace.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.swaprace.internal.model.report.Finding;
+import dev.swaprace.internal.model.report.Flaw;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Work on a thread or in a callback is raced together with the code that waits for it. */
+@Tag("slow")
+class HandedOverWorkIT {
+  @TempDir Path place;
+  private PythonProject project;
+
+  @BeforeEach
+  void layOut() throws Exception {
+    project = new PythonProject(place);
+  }
+
+  private User.Result inPython(String code, String... functions) throws Exception {
+    project
+        .user
+        .file("store.py", code)
+        .file("test_store.py", PythonProject.tests("store", functions));
+    return project.test("--moves", "symlink", "--follows-links", "**");
+  }
+
+  private User.Result inNode(String code, String... functions) throws Exception {
+    project
+        .user
+        .file("store.js", "const fs = require('fs'), { O_NOFOLLOW } = fs.constants;\n" + code)
+        .file(
+            "store.test.js",
+            """
+            const fs = require("fs"), store = require("./store");
+            for (const name of "%s".split(" ")) {
+              require("node:test")(name, async () => {
+                const path = fs.mkdtempSync(require("os").tmpdir() + "/t") + "/f";
+                fs.writeFileSync(path, "old");
+                await store[name](path);
+              });
+            }
+            """
+                .formatted(String.join(" ", functions)));
+    return project.swaprace("test", "--moves", "symlink", "--", "node", "--test");
+  }
+
+  @Test
+  void callersThatShareAThreadsWorkAreToldApart() throws Exception {
+    User.Result result =
+        inPython(
+            """
+            import os, stat
+            from concurrent.futures import ThreadPoolExecutor
+            def checked(path):
+                seen = os.lstat(path)
+                assert stat.S_ISREG(seen.st_mode)
+                return os.open(path, os.O_WRONLY), seen
+            def opened(path):
+                return ThreadPoolExecutor().submit(checked, path).result()
+            def careful(path):
+                file, seen = opened(path)
+                assert os.path.samestat(os.fstat(file), seen)
+                os.write(file, b"new")
+            def hasty(path):
+                os.write(opened(path)[0], b"new")
+            """,
+            "careful",
+            "hasty");
+
+    assertThat(result.expect(1).errors()).map(Finding::flaw).containsOnly(Flaw.DEFEATED_GUARD);
+  }
+
+  @Test
+  void aCheckOnAThreadGuardsTheUseOfTheFunctionThatWaitsForIt() throws Exception {
+    User.Result result =
+        inPython(
+            """
+            import os
+            from concurrent.futures import ThreadPoolExecutor
+            def read(path):
+                return open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW)).read()
+            def save(path):
+                old = ThreadPoolExecutor().submit(read, path).result()
+                open(path, "w").write(old)
+            """,
+            "save");
+
+    assertThat(result.expect(1).errors()).map(Finding::flaw).containsOnly(Flaw.DEFEATED_GUARD);
+  }
+
+  @Test
+  void aFallbackAfterWorkWithNoLineOfTheTestIsAttacked() throws Exception {
+    User.Result result =
+        inNode(
+            """
+            const read = (path) => fs.readFileSync(path, { flag: O_NOFOLLOW });
+            const later = (work) => new Promise((done) => setImmediate(() => done(work())));
+            exports.load = async (path) => {
+              const failed = await later(() => { try { read(path); } catch { return true; } });
+              if (failed) fs.writeFileSync(path, "new");
+            };
+            """,
+            "load");
+
+    assertThat(result.expect(1).errors())
+        .map(finding -> finding.site().label())
+        .containsOnly("store.js:6");
+  }
+
+  @Test
+  void callersThatChainOntoOnePromiseAreToldApart() throws Exception {
+    User.Result result =
+        inNode(
+            """
+            async function load(path) {
+              await fs.promises.stat(require("path").dirname(path));
+              return fs.promises.readFile(path, { flag: O_NOFOLLOW });
+            }
+            exports.get = (path) => load(path);
+            exports.init = (path) => load(path).catch(() => fs.promises.writeFile(path, "new"));
+            """,
+            "get",
+            "init");
+
+    assertThat(result.expect(1).errors())
+        .map(finding -> finding.site().label())
+        .containsOnly("store.js:7");
+  }
+}
