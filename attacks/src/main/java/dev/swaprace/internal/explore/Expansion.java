@@ -1,6 +1,7 @@
 package dev.swaprace.internal.explore;
 
 import dev.swaprace.internal.judge.RootPaths;
+import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Step;
 import dev.swaprace.internal.model.options.FailOn;
@@ -145,7 +146,18 @@ final class Expansion {
         || from < 0
         || (at.call().request().uses() && !context.places().isIdle(at.call()))
         || !context.places().usesThrough(at.entry(), from).isEmpty()
-        || holdsItsDecoy(at);
+        || holdsItsDecoy(at)
+        || guardsAFallback(at);
+  }
+
+  /** A line that only a link has led to, and that looks for it, may keep a use out of sight. */
+  private boolean guardsAFallback(Situation at) {
+    Call look = at.call();
+    Step last = look.subject().last();
+    return look.request().looksForLink()
+        && last != null
+        && last.isAttackersLink()
+        && !context.places().hasCallers(look);
   }
 
   /** An open that follows no link at the entry can still have got a decoy, by a link above it. */

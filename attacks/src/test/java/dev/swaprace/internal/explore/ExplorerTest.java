@@ -15,6 +15,7 @@ import dev.swaprace.internal.search.Search;
 import dev.swaprace.model.Verdict;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
@@ -294,6 +295,31 @@ class ExplorerTest {
     assertThat(Races.harms(inTurn(memory, false, writes(false), "reach=root"))).isEmpty();
     assertThat(Races.harms(inTurn(memory, false, writes(true), "reach=root")))
         .contains("warning overwrite");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aGuardThatOnlyATakenNameLeadsToIsRaced(boolean wantsAFile) {
+    Scenario.Body body =
+        box -> {
+          Path file = box.root().resolve("f");
+          box.race(
+              () -> {
+                try {
+                  Files.createFile(file);
+                } catch (FileAlreadyExistsException taken) {
+                  if (wantsAFile
+                      ? Files.isRegularFile(file, NOFOLLOW_LINKS)
+                      : !Files.isSymbolicLink(file)) {
+                    Files.writeString(file, "new");
+                  }
+                }
+              });
+        };
+
+    assertThat(Races.errors(inTurn(new SuiteMemory(true, false, site -> true), false, body)))
+        .map(Finding::flaw)
+        .contains(Flaw.DEFEATED_GUARD);
   }
 
   @Test

@@ -9,6 +9,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Work on a thread or in a callback is raced together with the code that waits for it. */
 @Tag("slow")
@@ -26,7 +28,7 @@ class HandedOverWorkIT {
         .user
         .file("store.py", code)
         .file("test_store.py", PythonProject.tests("store", functions));
-    return project.test("--moves", "symlink", "--follows-links", "**");
+    return project.test("--follows-links", "**");
   }
 
   private User.Result inNode(String code, String... functions) throws Exception {
@@ -91,6 +93,41 @@ class HandedOverWorkIT {
             "save");
 
     assertThat(result.expect(1).errors()).map(Finding::flaw).containsOnly(Flaw.DEFEATED_GUARD);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for call in (store.export, store.save): call(path)",
+        "store.export(path, store.on_a_thread)\n    store.save(path, store.on_a_thread)"
+      })
+  void anUnguardedCallHidesNoRaceOfTheNext(String calls) throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            from concurrent.futures import ThreadPoolExecutor
+            def at_once(work, path):
+                return work(path)
+            def on_a_thread(work, path):
+                return ThreadPoolExecutor().submit(work, path).result()
+            def write(path):
+                open(path, "w").close()
+            def export(path, run=at_once):
+                run(write, path)
+            def save(path, run=at_once):
+                assert not run(os.path.islink, path)
+                run(write, path)
+            """)
+        .file(
+            "test_store.py",
+            "import store\ndef test_both(tmp_path):\n    path = tmp_path / 'f'\n    " + calls);
+
+    assertThat(project.test("--follows-links", "**").expect(1).errors())
+        .map(Finding::flaw)
+        .contains(Flaw.DEFEATED_GUARD);
   }
 
   @Test

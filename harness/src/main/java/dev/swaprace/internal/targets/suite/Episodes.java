@@ -31,6 +31,10 @@ final class Episodes {
     final Set<String> methods = new HashSet<>();
     final Set<String> lookedAtForLinks = new HashSet<>();
     final Set<String> tempDirectories = new HashSet<>();
+
+    /** Maps each path that was opened through any link to the function that the test had called. */
+    final Map<String, String> followed = new HashMap<>();
+
     Site latest;
     boolean onlyChecks = true;
     boolean checkIsUnused;
@@ -76,6 +80,15 @@ final class Episodes {
           && entry.file().equals(entered.file());
     }
 
+    /**
+     * Say whether another function starts to guard a path that this episode has opened unguarded.
+     * The link that the one follows would hide the other's race.
+     */
+    boolean wouldHide(Request request, Frame entry) {
+      return request.looksForLink()
+          && !followed.getOrDefault(path(request), function(entry)).equals(function(entry));
+    }
+
     /** Say whether one of some functions has given this episode's work to a thread. */
     boolean wasHandedOverBy(List<String> running) {
       return running.stream().anyMatch(each -> methods.contains(each + ProjectCode.HANDED_OVER));
@@ -92,6 +105,7 @@ final class Episodes {
   private @Nullable Current current;
   private String line = "";
   private List<Frame> inTest = List.of();
+  private @Nullable Frame furthest;
   private final Map<Episode, Integer> knownPauses;
 
   /** Take how often some episodes are known to go on after a look by their test. */
@@ -146,6 +160,7 @@ final class Episodes {
             .filter(frame -> frame.owner() == null)
             .map(Frame::stableMethod)
             .toList();
+    boolean movedOn = movesOn(maker);
     Current now = current;
     if (now != null && now.wasHandedOverBy(running)) {
       goOnFor(maker);
@@ -153,7 +168,9 @@ final class Episodes {
     if (now == null
         || now.paused
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))
-        || isCalledAnew(maker.inTest())) {
+        || isCalledAnew(maker.inTest())
+        || movedOn
+        || (test != null && !test.awaits() && now.wouldHide(request, entry(site)))) {
       line = test == null ? "" : test.label();
       inTest = maker.inTest();
       if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
@@ -164,6 +181,9 @@ final class Episodes {
     if (looksForLink) {
       now.lookedAtForLinks.add(path(request));
       checks.put(path(request), site);
+    }
+    if (request.opens() && request.follows(0) && test != null && !test.awaits()) {
+      now.followed.putIfAbsent(path(request), function(entry(site)));
     }
     now.checkIsUnused = looksForLink || (now.checkIsUnused && request.checks());
     now.onlyChecks &= request.checks();
@@ -183,6 +203,25 @@ final class Episodes {
       line = test.label();
       inTest = next.inTest();
     }
+  }
+
+  /**
+   * Learn how far the test has come, and say whether a thread now works for a later line of it. The
+   * work of an earlier line may still go on beside the test, and begins no episode.
+   */
+  private boolean movesOn(Maker maker) {
+    Frame started = maker.startedAt();
+    Frame before = furthest;
+    if (started == null || before == null || !function(started).equals(function(before))) {
+      furthest = started != null ? started : maker.test() != null ? maker.test() : before;
+      return false;
+    }
+    furthest = started.line() > before.line() ? started : before;
+    return started.line() > before.line();
+  }
+
+  private static String function(Frame frame) {
+    return frame.stableMethod().replace(ProjectCode.HANDED_OVER, "");
   }
 
   /** Say whether the test has come back to the same helper of its own from another line. */

@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param site for production code, the stack without the test that called it
  * @param inTest the line of the test that called production code or awaits a stray call, if it is
  *     on the stack, and then its callers
+ * @param startedAt the line of the test at which production code gave this work to a thread, if
+ *     that is known. The test may have gone on since
  */
-public record Maker(Party party, Site site, List<Frame> inTest) {
+public record Maker(Party party, Site site, List<Frame> inTest, @Nullable Frame startedAt) {
+  Maker(Party party, Site site, List<Frame> inTest) {
+    this(party, site, inTest, null);
+  }
+
   /** Name the parties. */
   public enum Party {
     PRODUCTION,

@@ -133,7 +133,8 @@ public final class ProjectCode {
       return new Maker(
           Maker.Party.PRODUCTION,
           new Site(label, forStarter(frames.subList(0, entry + 1)), site.command()),
-          handedOver ? List.of() : inTest);
+          handedOver ? List.of() : inTest,
+          handedOver ? caller : null);
     }
     Site whole = new Site(label, frames, site.command());
     if (handedOver || frames.stream().anyMatch(frame -> frame.owner() == null)) {
