@@ -206,12 +206,17 @@ public record Site(String label, List<Frame> frames, @Nullable Command command) 
     if (frames.isEmpty() || first.frames.isEmpty()) {
       return "";
     }
-    Frame ours = own().get(own().size() - 1);
-    Frame theirs = first.own().get(first.own().size() - 1);
+    Frame ours = outermost();
+    Frame theirs = first.outermost();
     boolean named = !ours.method().startsWith("<");
     return (named ? ours.stableMethod().equals(theirs.stableMethod()) : ours.equals(theirs))
         ? ""
         : theirs.label();
+  }
+
+  private Frame outermost() {
+    List<Frame> own = own();
+    return own.get(own.size() - 1);
   }
 
   /** Count the outermost frames that another site has too, going by some part of each. */

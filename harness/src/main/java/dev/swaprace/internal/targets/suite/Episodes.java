@@ -85,8 +85,8 @@ final class Episodes {
      * The link that the one follows would hide the other's race.
      */
     boolean wouldHide(Request request, Frame entry) {
-      return request.looksForLink()
-          && !followed.getOrDefault(path(request), function(entry)).equals(function(entry));
+      String opener = request.looksForLink() ? followed.get(path(request)) : null;
+      return opener != null && !opener.equals(function(entry));
     }
 
     /** Say whether one of some functions has given this episode's work to a thread. */
@@ -162,7 +162,7 @@ final class Episodes {
             .toList();
     boolean movedOn = movesOn(maker);
     Current now = current;
-    if (now != null && now.wasHandedOverBy(running)) {
+    if (now != null && line.isEmpty() && now.wasHandedOverBy(running)) {
       goOnFor(maker);
     }
     if (now == null
@@ -170,7 +170,7 @@ final class Episodes {
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))
         || isCalledAnew(maker.inTest())
         || movedOn
-        || (test != null && !test.awaits() && now.wouldHide(request, entry(site)))) {
+        || (maker.isCalledByTest() && now.wouldHide(request, entry(site)))) {
       line = test == null ? "" : test.label();
       inTest = maker.inTest();
       if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
@@ -182,7 +182,7 @@ final class Episodes {
       now.lookedAtForLinks.add(path(request));
       checks.put(path(request), site);
     }
-    if (request.opens() && request.follows(0) && test != null && !test.awaits()) {
+    if (request.opens() && request.follows(0) && maker.isCalledByTest()) {
       now.followed.putIfAbsent(path(request), function(entry(site)));
     }
     now.checkIsUnused = looksForLink || (now.checkIsUnused && request.checks());
@@ -212,12 +212,17 @@ final class Episodes {
   private boolean movesOn(Maker maker) {
     Frame started = maker.startedAt();
     Frame before = furthest;
-    if (started == null || before == null || !function(started).equals(function(before))) {
-      furthest = started != null ? started : maker.test() != null ? maker.test() : before;
+    if (started == null) {
+      furthest = maker.test() == null ? before : maker.test();
       return false;
     }
-    furthest = started.line() > before.line() ? started : before;
-    return started.line() > before.line();
+    if (before == null || !function(started).equals(function(before))) {
+      furthest = started;
+      return false;
+    }
+    boolean later = started.line() > before.line();
+    furthest = later ? started : before;
+    return later;
   }
 
   private static String function(Frame frame) {

@@ -35,6 +35,12 @@ public record Maker(Party party, Site site, List<Frame> inTest, @Nullable Frame 
     return inTest.isEmpty() ? null : inTest.get(0);
   }
 
+  /** Say whether the test has called it, and does not merely await it. */
+  boolean isCalledByTest() {
+    Frame test = test();
+    return test != null && !test.awaits();
+  }
+
   Maker asStray() {
     return new Maker(Party.STRAY, site, List.of());
   }

@@ -71,8 +71,7 @@ public final class TestLog {
 
     private void noteCaller(String site, Maker maker) {
       first = Objects.requireNonNullElse(first, maker.site());
-      Frame test = maker.test();
-      String lost = test == null || test.awaits() ? maker.site().lostCaller(first) : "";
+      String lost = maker.isCalledByTest() ? "" : maker.site().lostCaller(first);
       if (!lost.isEmpty()) {
         lostCallers.put(site, lost);
       }
