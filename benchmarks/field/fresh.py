@@ -8,7 +8,7 @@ from pathlib import Path
 from .builds import Place
 from .measure import FOLLOWS_LINKS, Unmeasured, timed
 from .projects import Project
-from .results import Json, fails
+from .results import Json, fails, write_json
 from .table import title
 
 NO_FAST_PATHS = "SWAPRACE_OPTS=-Dswaprace.noFastPaths=true"
@@ -39,11 +39,23 @@ def fresh_reports(place: Place) -> Path:
     return place.directory / "fresh-report"
 
 
+def hand_over_times(place: Place) -> Path:
+    """Write a history with only the test times of the fast run, so that both choose alike."""
+    fast = place.project / "swaprace-report/history.json"
+    if not fast.exists():
+        raise Unmeasured("It has not been raced on the fast paths. Leave out --fresh first.")
+    history = json.loads(fast.read_text()) | {"inputs": [], "searches": [], "end": None}
+    file = place.directory / "times.json"
+    write_json(file, history)
+    return file
+
+
 def race_in_new_processes(project: Project, place: Place, swaprace: str, budget: str) -> None:
     print(f"{project.name}: racing in new processes", file=sys.stderr)
     log = place.directory / "fresh.log"
     reports = fresh_reports(place)
-    options = [*FOLLOWS_LINKS, "--fresh", "--budget", budget, "--out", str(reports)]
+    options = [*FOLLOWS_LINKS, "--history", str(hand_over_times(place))]
+    options += ["--budget", budget, "--out", str(reports)]
     _, status = timed(["env", NO_FAST_PATHS, swaprace, "test", *options, "--"], project, place, log)
     if not (reports / "report.json").exists():
         raise Unmeasured(f"Swaprace ended with status {status} and wrote no report. Read {log}.")

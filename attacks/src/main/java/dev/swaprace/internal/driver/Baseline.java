@@ -82,7 +82,8 @@ public record Baseline(
       recurring.retainAll(second.names().keySet());
       recurring.removeIf(Stamps::holdsTime);
       boolean learnt = known.addAll(recurring);
-      if ((forgetChanceNames(known, first, second) || learnt) && attempt < 3) {
+      if ((forgetChanceNames(known, first, second) || learnt || mayDifferByChance(first, second))
+          && attempt < 3) {
         continue;
       }
       second.fixture().keySet().forEach(name -> recurring.remove(name.leaf()));
@@ -116,9 +117,18 @@ public record Baseline(
         .anyMatch(name -> first.names().containsKey(name) || second.names().containsKey(name));
   }
 
+  /** Two short random names that happen to be equal make a tree of another shape. */
+  private static boolean mayDifferByChance(RunResult first, RunResult second) {
+    return hasShortRandomNames(second) && !untried(first, second).isEmpty();
+  }
+
+  private static boolean hasShortRandomNames(RunResult run) {
+    return run.names().keySet().stream().anyMatch(Names.mayRecur(run.names()));
+  }
+
   /** Say whether one run shows what a schedule does. Threads and short random names leave doubt. */
   public boolean isSteady() {
-    return ordered && clean.names().keySet().stream().noneMatch(Names.mayRecur(clean.names()));
+    return ordered && !hasShortRandomNames(clean);
   }
 
   /** Give what is equal for two runs that make the same calls from the same stacks, in order. */
@@ -193,17 +203,29 @@ public record Baseline(
         .collect(toSet());
   }
 
-  private static Baseline of(RunResult first, RunResult second, Script script, Remarks remarks) {
+  /** List the calls of the second run that the first has made too. */
+  private static List<Call> shared(RunResult first, RunResult second) {
     Set<CallKey> inFirst = first.trace().stream().map(Call::key).collect(toSet());
-    Set<CallKey> inSecond = second.trace().stream().map(Call::key).collect(toSet());
-    List<Call> shared =
-        second.trace().stream().filter(call -> inFirst.contains(call.key())).toList();
-    List<Call> rest =
-        Stream.concat(first.ownCalls().stream(), second.ownCalls().stream())
-            .filter(call -> !inFirst.contains(call.key()) || !inSecond.contains(call.key()))
-            .toList();
-    Set<String> untried = sites(rest);
-    untried.removeAll(sites(shared));
+    return second.trace().stream().filter(call -> inFirst.contains(call.key())).toList();
+  }
+
+  private static List<Call> inOnlyOne(RunResult first, RunResult second) {
+    Set<CallKey> inBoth = shared(first, second).stream().map(Call::key).collect(toSet());
+    return Stream.concat(first.ownCalls().stream(), second.ownCalls().stream())
+        .filter(call -> !inBoth.contains(call.key()))
+        .toList();
+  }
+
+  /** Give the sites at which two runs have no call in common. */
+  private static Set<String> untried(RunResult first, RunResult second) {
+    Set<String> untried = sites(inOnlyOne(first, second));
+    untried.removeAll(sites(shared(first, second)));
+    return untried;
+  }
+
+  private static Baseline of(RunResult first, RunResult second, Script script, Remarks remarks) {
+    List<Call> rest = inOnlyOne(first, second);
+    Set<String> untried = untried(first, second);
     if (!untried.isEmpty()) {
       remarks.reason(
           "The target behaves differently on each run, and some of its code could not be attacked ("
@@ -221,7 +243,7 @@ public record Baseline(
     return new Baseline(
         second,
         first,
-        shared,
+        shared(first, second),
         script,
         first.ownCalls().stream()
             .map(Call::key)

@@ -55,6 +55,7 @@ final class Candidate {
   final TestLog.Visit visit;
   final Remains remains;
   final long millis;
+  private final long millisForChoice;
   private final int callsOfTest;
   private final int ways;
   private final Polling polling;
@@ -84,6 +85,7 @@ final class Candidate {
     remains = log.remains;
     polling = log.polling;
     millis = log.millis;
+    millisForChoice = log.millisForChoice();
     callsOfTest = log.calls();
     ways = visit.ways.values().stream().mapToInt(Map::size).sum();
     isKnownToPass = log.isOutcomeKnown;
@@ -92,7 +94,7 @@ final class Candidate {
   }
 
   private long slowness() {
-    return 1 + millis / QUICK_MILLIS;
+    return 1 + millisForChoice / QUICK_MILLIS;
   }
 
   /** A loop adds no schedules to a search that goes by line, and only makes each run longer. */
@@ -149,7 +151,7 @@ final class Candidate {
   }
 
   private boolean isLong() {
-    return millis >= LONG_MILLIS;
+    return millisForChoice >= LONG_MILLIS;
   }
 
   boolean isDear() {

@@ -48,6 +48,7 @@ public final class History {
   private final Set<HistoryFile.Attempt> attempts = new LinkedHashSet<>();
   private final Map<Integer, Boolean> unchanged = new HashMap<>();
   private HistoryFile.@Nullable End end;
+  private Map<String, Integer> times = Map.of();
   private boolean lacksASearch;
 
   /** The ids from searches that are not kept. A later turn often finds them again. */
@@ -73,6 +74,11 @@ public final class History {
 
     /** Learn that they are all which a whole run has made, and which tests have not changed. */
     void settle(Predicate<TestCase> unchanged);
+  }
+
+  /** See {@link TestTimes}. */
+  synchronized void steadyTimes(Survey survey) {
+    times = TestTimes.steady(survey, earlier.times());
   }
 
   /** Hand each earlier search that still holds to a taker, in the order in which they were made. */
@@ -327,7 +333,11 @@ public final class History {
     if (hasNews) {
       store.accept(
           new HistoryFile(
-              HistoryFile.VERSION, List.copyOf(states.keySet()), List.copyOf(searches), end));
+              HistoryFile.VERSION,
+              List.copyOf(states.keySet()),
+              List.copyOf(searches),
+              end,
+              times));
     }
     hasNews = false;
     savedAt = System.nanoTime();

@@ -4,6 +4,7 @@ import com.google.gson.JsonElement;
 import dev.swaprace.internal.explore.SuiteMemory;
 import dev.swaprace.internal.model.report.ScenarioReport;
 import dev.swaprace.internal.model.report.Suite;
+import dev.swaprace.internal.system.json.Implied;
 import dev.swaprace.internal.system.json.Json;
 import dev.swaprace.internal.targets.suite.Episode;
 import dev.swaprace.internal.targets.suite.SiteReach;
@@ -22,11 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param swapraceHistory the version of this format
  * @param end is missing unless the run did all its work, and all that it found is among the
  *     searches
+ * @param times maps a digest of each test that uses files to the milliseconds by which it is chosen
  */
 public record HistoryFile(
-    int swapraceHistory, List<State> inputs, List<Search> searches, @Nullable End end) {
+    int swapraceHistory,
+    List<State> inputs,
+    List<Search> searches,
+    @Nullable End end,
+    @Implied Map<String, Integer> times) {
   public static final int VERSION = 1;
-  public static final HistoryFile EMPTY = new HistoryFile(VERSION, List.of(), List.of(), null);
+  public static final HistoryFile EMPTY =
+      new HistoryFile(VERSION, List.of(), List.of(), null, Map.of());
 
   /** Hold a file that some search depends on, with a digest of what it was then. */
   public record State(String path, boolean whole, String digest) {}

@@ -89,8 +89,11 @@ public final class SuiteSearch {
         alone.forMixedCalls(
             history == null ? any -> true : history.settled(survey).negate(), history));
     tally.reasons.addAll(alone.reasons());
+    if (history != null) {
+      history.steadyTimes(survey);
+      notReused = history.whyNotReused(survey).orElse(null);
+    }
     selection = select();
-    notReused = history == null ? null : history.whyNotReused(survey).orElse(null);
     rounds.search(selection, history);
     failedFast = rounds.hasFailedFast();
     if (!selection.isDone() && !tally.reasons.contains(Interruption.REASON)) {

@@ -100,6 +100,23 @@ class HistoryIT {
   }
 
   @Test
+  void aTestThatHasOncePausedIsChosenAsBefore() throws Exception {
+    String tests = PythonProject.tests("store", "save");
+    project.user.file("test_store.py", tests).file("test_other.py", tests + "    pause()\n");
+    for (String seconds : List.of("0.6", "0")) {
+      project.user.file(
+          "conftest.py",
+          "import builtins, time\nbuiltins.pause = lambda: time.sleep(%s)\n".formatted(seconds));
+      project.user.file("store.py", "import os\n" + PythonProject.writer("save", false));
+      User.Result result = project.test().expect(1);
+      assertThat(reuses(result)).isFalse();
+      assertThat(result.errors())
+          .extracting(finding -> finding.example().test().name())
+          .containsOnly("test_store.py::test_save");
+    }
+  }
+
+  @Test
   void whatNoTestReadsMayChangeAndWhatOnlyAnAttackReadsMayNot() throws Exception {
     project.user.file("README.md", "old");
     assertThat(reuses(project.test().expect(0))).isFalse();

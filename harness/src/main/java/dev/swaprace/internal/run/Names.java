@@ -97,8 +97,13 @@ public final class Names {
     for (String name : made) {
       if (known.all()) {
         labels.put(name, name);
+      } else if (given.containsKey(name)) {
+        // A short name can come up in two directories by chance, which must shift no later label.
+        if (hasFewValues(name)) {
+          givenByLabel.put(nextLabel(), name);
+        }
       } else if (!known.names().contains(name) || Stamps.holdsTime(name)) {
-        String label = "<name" + (given.size() + 1) + ">";
+        String label = nextLabel();
         given.put(name, label);
         givenByLabel.put(label, name);
         labels.put(name, label);
@@ -107,6 +112,10 @@ public final class Names {
                 stem -> stems.put(stem, stem.equals(name) ? label : label.replace("name", "stem")));
       }
     }
+  }
+
+  private String nextLabel() {
+    return "<name" + (givenByLabel.size() + 1) + ">";
   }
 
   /** Say whether a name is met for the first time, and is no part of any other run. */

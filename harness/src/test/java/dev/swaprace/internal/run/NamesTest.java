@@ -44,6 +44,16 @@ class NamesTest {
   }
 
   @Test
+  void aShortNameThatComesUpTwiceShiftsNoLaterLabel() {
+    for (String inner : List.of("c3", "a1")) {
+      Names run = new Names(Names.Known.of(Set.of(), List.of()), Schedule.CLEAN);
+      run.given(List.of("a1", "first-random", "b2", inner, "first-random", "last-random"));
+      assertThat(run.stable(new EntryName("a1/last-random"), PROCESS).text())
+          .isEqualTo("<name1>/<name5>");
+    }
+  }
+
+  @Test
   void theProcessIdAndTheClockCanBeGuessed() {
     long now = System.currentTimeMillis();
     assertThat(

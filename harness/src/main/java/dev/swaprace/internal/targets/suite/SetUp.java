@@ -4,6 +4,7 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.internal.targets.runner.Adapter;
 import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,8 +17,8 @@ final class SetUp {
   private final String tmp;
   private final Set<String> testsDirectories = new LinkedHashSet<>();
   private final Set<String> otherDirectories = new LinkedHashSet<>();
-  private final Set<String> namesInTmp = new LinkedHashSet<>();
-  private final Set<String> namesElsewhere = new LinkedHashSet<>();
+  private final Set<String> madeInTmp = new LinkedHashSet<>();
+  private final Set<String> madeElsewhere = new LinkedHashSet<>();
   private final Set<String> holders = new HashSet<>();
   private final Set<String> named = new HashSet<>();
   private final Set<String> created = new HashSet<>();
@@ -42,7 +43,7 @@ final class SetUp {
       return;
     }
     boolean temporary = Paths.within(path, tmp);
-    (temporary ? namesInTmp : namesElsewhere).add(Paths.leaf(path));
+    (temporary ? madeInTmp : madeElsewhere).add(path);
     if (temporary && adapter.holdsTestDirectories(Paths.below(path, tmp), call.site())) {
       holders.add(path);
     } else if (!holds(path)) {
@@ -83,16 +84,16 @@ final class SetUp {
   }
 
   /**
-   * List the names that were made, in order. A stored schedule goes by that order, so those in the
-   * temp directory come first.
+   * List the name of each entry that was made, in order. A stored schedule goes by that order, so
+   * those in the temp directory come first.
    */
-  Set<String> names() {
-    Set<String> names = new LinkedHashSet<>(namesInTmp);
+  List<String> names() {
+    List<String> names = new ArrayList<>(madeInTmp.stream().map(Paths::leaf).toList());
     // Code that makes a whole path tries the innermost directory first, though that is no root.
     testsDirectories.stream()
         .filter(path -> !holds(path))
-        .forEach(path -> names.remove(Paths.leaf(path)));
-    names.addAll(namesElsewhere);
+        .forEach(path -> names.removeIf(Paths.leaf(path)::equals));
+    madeElsewhere.stream().map(Paths::leaf).forEach(names::add);
     return names;
   }
 }

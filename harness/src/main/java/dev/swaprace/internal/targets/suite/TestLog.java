@@ -174,6 +174,7 @@ public final class TestLog {
 
   private final Episodes episodes = new Episodes(Map.of());
   private final Map<List<String>, Integer> repeats = new Recent<>();
+  private long earlierMillis = -1;
   private boolean hammers;
   private int calls;
 
@@ -250,6 +251,15 @@ public final class TestLog {
     }
     visit.pauses = episodes.pauses();
     return maker;
+  }
+
+  /** Let a time from an earlier run stand for its own where tests are compared. */
+  public void chooseBy(long millis) {
+    earlierMillis = millis;
+  }
+
+  public long millisForChoice() {
+    return earlierMillis < 0 ? millis : earlierMillis;
   }
 
   /** Count the calls of all its episodes, which each run of it makes. */
