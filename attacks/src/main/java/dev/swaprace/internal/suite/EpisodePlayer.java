@@ -97,6 +97,9 @@ final class EpisodePlayer implements ScenarioDefinition.Player {
     this.confined = confined;
     this.worthIt = worthIt;
     usual = Duration.ofMillis(candidate.millis);
+    if (NO_FAST_PATHS) {
+      candidate.wanted().polling().waitOut();
+    }
   }
 
   static Duration mostForFirstRun(Options options, long usualMillis) {

@@ -40,11 +40,14 @@ public final class Blame {
   }
 
   /**
-   * Blame harm to a file on the first call that fits best, or else on the first that went through
-   * after the first move. A call that failed is never blamed.
+   * Blame harm to a file on the first call that fits best, or else on the first use that was led
+   * outside, or else on the first call after the first move. A call that failed is never blamed.
    */
   public void file(HarmKind kind, String verb, String path) {
     int best = bestCall(kind, path, false);
+    if (best < 0) {
+      best = firstSinceMove(call -> call.escaped() && call.request().uses());
+    }
     add(kind, verb, path, best >= 0 ? best : firstSinceMove(call -> true));
   }
 

@@ -20,6 +20,9 @@ public final class Polling {
   /** A call must come this much more often than in any clean run. */
   private static final int MORE_REPEATS = 8;
 
+  /** Code that resolves a link looks at the directories above it again, once for each hop. */
+  private static final int LOOKS_FOR_A_LINK = 3;
+
   private final Set<String> endless = ConcurrentHashMap.newKeySet();
 
   /** For each kind of call, since paths differ from run to run. */
@@ -29,6 +32,18 @@ public final class Polling {
   private volatile boolean stoodStillInCleanRun;
 
   private final Silences silences = new Silences(System::nanoTime);
+
+  private volatile boolean waitsOut;
+
+  /** End no run before its time-out. */
+  public void waitOut() {
+    waitsOut = true;
+  }
+
+  private int mostThatEnd(Request request, Object kind) {
+    return mostInCleanRun.getOrDefault(kind, 0) * (request.checks() ? LOOKS_FOR_A_LINK : 1)
+        + MORE_REPEATS;
+  }
 
   /** Follow one run of the test. */
   final class Watch {
@@ -53,7 +68,7 @@ public final class Polling {
       } else if (count == 1) {
         // It has gone on to something new.
         lines.clear();
-      } else if (count > mostInCleanRun.getOrDefault(kind, 0) + MORE_REPEATS && movesAreMade) {
+      } else if (count > mostThatEnd(request, kind) && movesAreMade) {
         String line = source.read().stack();
         lines.add(line);
         stuck |= endless.contains(line);
@@ -79,11 +94,11 @@ public final class Polling {
       if (silence.isForGood()) {
         stuck = true;
       }
-      return stuck;
+      return isStuck();
     }
 
     boolean isStuck() {
-      return stuck;
+      return stuck && !waitsOut;
     }
 
     void ended(boolean timedOut) {

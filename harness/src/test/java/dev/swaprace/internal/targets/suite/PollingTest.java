@@ -52,6 +52,23 @@ class PollingTest {
   }
 
   @Test
+  void manyThreadsThatEachResolveALinkAreNotTakenForAWait() {
+    look(true, 16);
+    look(false, 1000).ended(true);
+    assertThat(look(false, 32).isStuck()).isFalse();
+    assertThat(look(false, 100).isStuck()).isTrue();
+  }
+
+  private Polling.Watch look(boolean clean, int times) {
+    Polling.Watch watch = polling.new Watch(clean);
+    Request look = new Request(Operation.STAT, Set.of(), List.of(new PathArgument(Fs.CWD, "top")));
+    for (int count = 0; count < times; count++) {
+      watch.saw(look, () -> new Site("", List.of(new Frame("Db", "open", "Db.java", 1))), true);
+    }
+    return watch;
+  }
+
+  @Test
   void aLoopThatGaveUpIsNotToBlameForALaterHang() {
     Polling.Watch first = run(false, 100, 5, true);
     first.saw(mkdir("fallback"), () -> new Site("", List.of()), true);
