@@ -3,6 +3,7 @@ package dev.swaprace.internal.agent;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.swaprace.internal.intercept.jvm.HandOvers;
 import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.intercept.jvm.ProjectFrames;
@@ -42,7 +43,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   private final String classPath = System.getProperty("java.class.path", "");
   private final FrameworkHooks hooks = new FrameworkHooks(this::fail);
   private final FrameworkEvents events = new FrameworkEvents(this);
-  private final ProjectFrames stack = new ProjectFrames();
+  private final HandOvers stack = new HandOvers();
   private final TempPaths paths = new TempPaths();
   private final Map<String, Long> running = new LinkedHashMap<>();
   private final ThreadLocal<@Nullable String> onThread = new ThreadLocal<>();
@@ -63,6 +64,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
     try {
       JvmInterceptor.Subscription unusedUntilTheEnd =
           JvmInterceptor.install(() -> instrumentation).listen(this);
+      HandOvers.install(instrumentation, this::fail);
     } catch (RuntimeException | LinkageError e) {
       fail(e);
     }
@@ -94,7 +96,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
 
   private void see(Request request, Consumer<Sighting> taker) {
     try {
-      List<Frame> frames = over || JvmTests.readsJdk(request) ? null : stack.read();
+      List<Frame> frames = over || JvmTests.readsJdk(request) ? null : stack.frames();
       if (frames != null && (hooks.seen() || isUnderTest(frames))) {
         taker.accept(paths.of(request, Site.of(request, frames)));
       }
@@ -119,6 +121,9 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   @Override
   public void framework(String method, @Nullable Object[] arguments) {
     try {
+      if (stack.take(method, arguments)) {
+        return;
+      }
       events.take(
           method, Stream.of(arguments).map(value -> new Foreign(requireNonNull(value))).toList());
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
@@ -142,7 +147,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
 
   /** Surefire runs {@code ps} now and then, on a thread of its own, to see whether Maven lives. */
   private boolean isRunnersOwn() {
-    List<Frame> frames = isInTest() ? null : stack.read();
+    List<Frame> frames = isInTest() ? null : stack.frames();
     return frames != null
         && !frames.isEmpty()
         && ProjectFrames.runsTests(frames.get(0).className());
@@ -175,6 +180,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
           running.put(id, System.nanoTime());
         });
     onThread.set(id);
+    stack.testStarts();
   }
 
   @Override

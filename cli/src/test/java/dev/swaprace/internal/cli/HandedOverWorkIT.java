@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.swaprace.internal.model.report.Finding;
 import dev.swaprace.internal.model.report.Flaw;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,98 @@ class HandedOverWorkIT {
     assertThat(project.test("--follows-links", "**").expect(1).errors())
         .map(Finding::flaw)
         .contains(Flaw.DEFEATED_GUARD);
+  }
+
+  @Test
+  void anUnguardedWriteInAQueueHidesNoRaceOfTheNext() throws Exception {
+    project
+        .user
+        .file(
+            "store.js",
+            """
+            const files = require("fs/promises");
+            let queue = Promise.resolve();
+            const later = (work) => (queue = queue.then(work));
+            exports.write = (path) => later(function writing() { return files.writeFile(path, ""); });
+            exports.save = async (path) => {
+              const seen = await later(function looking() { return files.lstat(path); });
+              if (!seen.isSymbolicLink()) await exports.write(path);
+            };
+            """)
+        .file(
+            "store.test.js",
+            """
+            const fs = require("fs"), store = require("./store");
+            require("node:test")("both", async () => {
+              const path = fs.mkdtempSync(require("os").tmpdir() + "/t") + "/f";
+              await store.write(path);
+              await store.save(path);
+            });
+            """);
+
+    User.Result result =
+        project.swaprace(
+            "test", "--moves", "symlink", "--follows-links", "**", "--", "node", "--test");
+
+    assertThat(result.expect(1).errors()).map(Finding::flaw).contains(Flaw.DEFEATED_GUARD);
+  }
+
+  /** Race two calls in a row, whose work {@code run} gives to another thread. */
+  private User.Result inJava(String handOver, String first, String second) throws Exception {
+    String source =
+        """
+        import java.nio.file.*;
+        import java.util.concurrent.*;
+        class Store {
+          static final ExecutorService POOL = Executors.newFixedThreadPool(2);
+          static <T> T run(Callable<T> work) throws Exception {
+            FutureTask<T> task = new FutureTask<>(work);
+            %s;
+            return task.get();
+          }
+          static void peek(Path path) throws Exception {
+            run(() -> Files.readString(path));
+          }
+          static void saveSafely(Path path) throws Exception {
+            run(() -> Files.writeString(path, "", StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
+          }
+          static void peekIfPlain(Path path) throws Exception {
+            if (!run(() -> Files.isSymbolicLink(path))) peek(path);
+          }
+        }
+        public class StoreTest {
+          @org.junit.Test public void both() throws Exception {
+            Path path = Files.writeString(Files.createTempDirectory("app").resolve("f"), "old");
+            Store.%s(path);
+            Store.%s(path);
+          }
+        }
+        """
+            .formatted(handOver, first, second);
+    return project.swaprace(
+        Stream.concat(
+                Stream.of("test", "--moves", "symlink", "--follows-links", "**", "--"),
+                Stream.of(project.user.compileStoreTest(source)))
+            .toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "POOL.execute(task)",
+        "CompletableFuture.runAsync(task)",
+        "CompletableFuture.runAsync(task, new ForkJoinPool())"
+      })
+  void onTheJvmAnUnguardedCallHidesNoRaceOfTheNext(String handOver) throws Exception {
+    assertThat(inJava(handOver, "peek", "peekIfPlain").expect(1).errors())
+        .map(Finding::flaw)
+        .contains(Flaw.DEFEATED_GUARD);
+  }
+
+  @Test
+  void onTheJvmAGuardOfOneCallIsNoneOfTheNext() throws Exception {
+    assertThat(inJava("new Thread(task).start()", "saveSafely", "peek").expect(0).out())
+        .contains("Raced 2 of the 2 lines");
   }
 
   @Test

@@ -6,9 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class HookTransformer implements ClassFileTransformer {
   static final String JNR_MARK = "$jnr$ffi$";
-
-  private static final int MAJOR_VERSION = 7;
 
   private final Set<String> owners = new LinkedHashSet<>(Hooks.FILE_CLASSES);
   private final Set<String> hooked = ConcurrentHashMap.newKeySet();
@@ -56,16 +52,7 @@ final class HookTransformer implements ClassFileTransformer {
       return null;
     }
     try {
-      // ASM refuses class files that are newer than itself, though it needs nothing new to copy
-      // them.
-      byte[] readable = bytes.clone();
-      readable[MAJOR_VERSION] = (byte) Math.min(bytes[MAJOR_VERSION], Opcodes.V17);
-      ClassReader reader = new ClassReader(readable);
-      ClassWriter writer = new ClassWriter(reader, 0);
-      reader.accept(new Hooking(writer, loader == null ? name : Hooks.JNR), 0);
-      byte[] result = writer.toByteArray();
-      result[MAJOR_VERSION] = bytes[MAJOR_VERSION];
-      return result;
+      return Rewriting.of(bytes, writer -> new Hooking(writer, loader == null ? name : Hooks.JNR));
     } catch (RuntimeException | LinkageError e) {
       problems.add(name + " could not be rewritten (" + e + ")");
       return null;
@@ -75,7 +62,7 @@ final class HookTransformer implements ClassFileTransformer {
   private final class Hooking extends ClassVisitor {
     private final String owner;
 
-    Hooking(ClassWriter writer, String owner) {
+    Hooking(ClassVisitor writer, String owner) {
       super(Opcodes.ASM9, writer);
       this.owner = owner;
     }

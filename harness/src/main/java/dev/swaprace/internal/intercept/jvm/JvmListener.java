@@ -49,7 +49,7 @@ public interface JvmListener {
     return 0;
   }
 
-  /** Learn that a test framework has entered a method which the agent hooked. */
+  /** Learn that a method has been entered which an {@link Announcer} has hooked. */
   default void framework(String method, @Nullable Object[] arguments) {}
 
   default void event(Event event, String detail) {}

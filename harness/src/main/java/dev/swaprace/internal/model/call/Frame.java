@@ -27,6 +27,9 @@ public record Frame(
     @Nullable Owner owner) {
   private static final Pattern DOTS = Pattern.compile("/\\.(?=/)|/(?!\\.\\./)[^/]+/+\\.\\.(?=/)");
 
+  /** Ends the method of a line that gave work to another thread, as in swaprace_handovers.py. */
+  public static final String HANDED_OVER = " (on a thread)";
+
   private static final int AWAITS_PROCESS = Integer.MAX_VALUE;
   private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
 
@@ -81,6 +84,15 @@ public record Frame(
   /** Add a remark to its method's name. */
   public Frame remarking(String remark) {
     return new Frame(className, method + remark, file, line, position, path, language, owner);
+  }
+
+  public boolean isHandedOver() {
+    return method.endsWith(HANDED_OVER);
+  }
+
+  /** Mark it as a line that has given the call's work to another thread. */
+  public Frame handedOver() {
+    return isHandedOver() ? this : remarking(HANDED_OVER);
   }
 
   /** Say whether it only awaits the call. Node marks that for existing tests alone. */

@@ -35,6 +35,9 @@ final class Episodes {
     /** Maps each path that was opened through any link to the function that the test had called. */
     final Map<String, String> followed = new HashMap<>();
 
+    /** The same for each that was emptied on a thread, so that no check can guard it any more. */
+    final Map<String, String> emptied = new HashMap<>();
+
     Site latest;
     boolean onlyChecks = true;
     boolean checkIsUnused;
@@ -82,16 +85,27 @@ final class Episodes {
 
     /**
      * Say whether another function starts to guard a path that this episode has opened unguarded.
-     * The link that the one follows would hide the other's race.
+     * The link that the one follows would hide the other's race. Off the test's thread, the two may
+     * also be steps of one call, of which the second verifies the first.
      */
-    boolean wouldHide(Request request, Frame entry) {
-      String opener = request.looksForLink() ? followed.get(path(request)) : null;
-      return opener != null && !opener.equals(function(entry));
+    boolean wouldHide(Request request, Maker maker) {
+      Map<String, String> openers = maker.isCalledByTest() ? followed : emptied;
+      String opener = request.looksForLink() ? openers.get(path(request)) : null;
+      return opener != null && !opener.equals(function(entry(maker.site())));
+    }
+
+    void noteOpen(Request open, Maker maker) {
+      String opener = function(entry(maker.site()));
+      if (maker.isCalledByTest()) {
+        followed.putIfAbsent(path(open), opener);
+      } else if (open.flags().contains(Flag.TRUNCATE)) {
+        emptied.putIfAbsent(path(open), opener);
+      }
     }
 
     /** Say whether one of some functions has given this episode's work to a thread. */
     boolean wasHandedOverBy(List<String> running) {
-      return running.stream().anyMatch(each -> methods.contains(each + ProjectCode.HANDED_OVER));
+      return running.stream().anyMatch(each -> methods.contains(each + Frame.HANDED_OVER));
     }
 
     /** In Node, the line that awaits some work need not be the one that started it. */
@@ -170,7 +184,7 @@ final class Episodes {
         || (test != null && !test.label().equals(line) && !now.mayBeAwaited(test, running))
         || isCalledAnew(maker.inTest())
         || movedOn
-        || (maker.isCalledByTest() && now.wouldHide(request, entry(site)))) {
+        || now.wouldHide(request, maker)) {
       line = test == null ? "" : test.label();
       inTest = maker.inTest();
       if (now == null || !(isKnownToGoOn(now, entry(site)) || now.guards(request, entry(site)))) {
@@ -182,8 +196,8 @@ final class Episodes {
       now.lookedAtForLinks.add(path(request));
       checks.put(path(request), site);
     }
-    if (request.opens() && request.follows(0) && maker.isCalledByTest()) {
-      now.followed.putIfAbsent(path(request), function(entry(site)));
+    if (request.opens() && request.follows(0)) {
+      now.noteOpen(request, maker);
     }
     now.checkIsUnused = looksForLink || (now.checkIsUnused && request.checks());
     now.onlyChecks &= request.checks();
@@ -226,7 +240,7 @@ final class Episodes {
   }
 
   private static String function(Frame frame) {
-    return frame.stableMethod().replace(ProjectCode.HANDED_OVER, "");
+    return frame.stableMethod().replace(Frame.HANDED_OVER, "");
   }
 
   /** Say whether the test has come back to the same helper of its own from another line. */

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectCode {
   private static final Pattern TOOLS_SCRIPT = Pattern.compile("/(libexec|bats-[^/]*)/|/bin/bats$");
 
-  /** How swaprace_handovers.py marks the lines that gave work to another thread. */
-  static final String HANDED_OVER = " (on a thread)";
-
   /** Match a package or a class in Java, a source file, or one line of it. */
   private record Pick(String prefix, Glob glob) {
     Pick(String text) {
@@ -128,7 +125,7 @@ public final class ProjectCode {
             .filter(frame -> !(frame.awaits() && Adapters.runsTests(frame)))
             .orElse(null);
     List<Frame> inTest = caller == null ? List.of() : frames.subList(test, frames.size());
-    boolean handedOver = caller != null && caller.method().endsWith(HANDED_OVER);
+    boolean handedOver = caller != null && caller.isHandedOver();
     if (entry >= 0 && !loadsALibrary(frames)) {
       return new Maker(
           Maker.Party.PRODUCTION,

@@ -2,7 +2,7 @@ package dev.swaprace.internal.targets.worker;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.swaprace.internal.intercept.jvm.ProjectFrames;
+import dev.swaprace.internal.intercept.jvm.HandOvers;
 import dev.swaprace.internal.model.call.Frame;
 import dev.swaprace.internal.model.call.Request;
 import dev.swaprace.internal.system.reflect.Foreign;
@@ -39,7 +39,7 @@ public final class JvmTests implements Work {
   private static final String NOT_RUN = "it was skipped, or could not be selected";
   private static final int MAX_CAUSES = 8;
 
-  private final ProjectFrames stack = new ProjectFrames();
+  private final HandOvers stack = new HandOvers();
 
   private final Map<String, String> parameters = new HashMap<>();
   private @Nullable Foreign launcher;
@@ -78,7 +78,12 @@ public final class JvmTests implements Work {
 
   @Override
   public @Nullable List<Frame> frames(Request request) {
-    return readsJdk(request) ? null : stack.read();
+    return readsJdk(request) ? null : stack.frames();
+  }
+
+  @Override
+  public void entered(String hook, @Nullable Object[] values) {
+    stack.take(hook, values);
   }
 
   /** Say whether a call only reads the JDK that runs it, which may be installed anywhere. */
@@ -90,6 +95,7 @@ public final class JvmTests implements Work {
   @Override
   public String run(String test) {
     NativeCode.load();
+    stack.testStarts();
     try {
       if (!test.startsWith(JUNIT4) && !test.startsWith(TESTNG)) {
         return onPlatform(test);

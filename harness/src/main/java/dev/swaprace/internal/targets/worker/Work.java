@@ -23,6 +23,9 @@ interface Work {
     return Objects.requireNonNullElse(new ProjectFrames().read(), List.of());
   }
 
+  /** See {@link dev.swaprace.internal.intercept.jvm.JvmListener#framework}. */
+  default void entered(String hook, @Nullable Object[] values) {}
+
   /** Say whether each run stands for a whole program, with its threads and shutdown hooks. */
   boolean isProgram();
 }

@@ -2,6 +2,7 @@ package dev.swaprace.internal.targets.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.swaprace.internal.intercept.jvm.HandOvers;
 import dev.swaprace.internal.intercept.jvm.JvmInterceptor;
 import dev.swaprace.internal.intercept.jvm.JvmListener;
 import dev.swaprace.internal.intercept.jvm.Standstill;
@@ -88,6 +89,9 @@ public final class WorkerMain implements JvmListener {
       NativeCode.load();
       JvmInterceptor.Subscription unused =
           JvmInterceptor.install(() -> instrumentation).listen(this);
+      if (!entry.isProgram()) {
+        HandOvers.install(instrumentation, shownByTheSuitesRun -> {});
+      }
     } catch (UsageException e) {
       out.write(e instanceof UnsupportedSystemException ? Wire.UNSUPPORTED : Wire.REFUSED);
       Wire.writeText(out, String.valueOf(e.getMessage()));
@@ -138,6 +142,11 @@ public final class WorkerMain implements JvmListener {
         deadline += timeout) {
       send(Wire.OVERDUE, "The thread \"" + busy + "\" was still at work at the time-out.");
     }
+  }
+
+  @Override
+  public void framework(String method, @Nullable Object[] arguments) {
+    requireNonNull(work).entered(method, arguments);
   }
 
   @Override

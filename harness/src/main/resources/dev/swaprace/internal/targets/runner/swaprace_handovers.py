@@ -64,7 +64,7 @@ def relay(
     lines: list[Line], work: Callable[..., object], /, *args: object, **named: object
 ) -> object:
     for line in lines:
-        # ProjectCode.java knows this ending.
+        # Frame.java knows this ending.
         marked = line._replace(function=line.function + " (on a thread)")
         work = functools.partial(posing(RELAY, marked), work)
     return work(*args, **named)
