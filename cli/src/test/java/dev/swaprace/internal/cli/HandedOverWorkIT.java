@@ -131,8 +131,9 @@ class HandedOverWorkIT {
         .contains(Flaw.DEFEATED_GUARD);
   }
 
-  @Test
-  void anUnguardedWriteInAQueueHidesNoRaceOfTheNext() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"done", "done.catch(() => {})"})
+  void anUnguardedWriteInAQueueHidesNoRaceOfTheNext(String next) throws Exception {
     project
         .user
         .file(
@@ -140,13 +141,14 @@ class HandedOverWorkIT {
             """
             const files = require("fs/promises");
             let queue = Promise.resolve();
-            const later = (work) => (queue = queue.then(work));
-            exports.write = (path) => later(function writing() { return files.writeFile(path, ""); });
+            const later = (work) => { const done = queue.then(work); queue = %s; return done; };
+            exports.write = (path) => later(() => files.writeFile(path, ""));
             exports.save = async (path) => {
-              const seen = await later(function looking() { return files.lstat(path); });
+              const seen = await later(() => files.lstat(path));
               if (!seen.isSymbolicLink()) await exports.write(path);
             };
-            """)
+            """
+                .formatted(next))
         .file(
             "store.test.js",
             """

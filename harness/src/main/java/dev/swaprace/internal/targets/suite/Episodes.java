@@ -35,8 +35,8 @@ final class Episodes {
     /** Maps each path that was opened through any link to the function that the test had called. */
     final Map<String, String> followed = new HashMap<>();
 
-    /** The same for each that was emptied on a thread, so that no check can guard it any more. */
-    final Map<String, String> emptied = new HashMap<>();
+    /** The paths that were emptied through any link, by work that the test only waits for. */
+    final Set<String> emptied = new HashSet<>();
 
     Site latest;
     boolean onlyChecks = true;
@@ -85,21 +85,28 @@ final class Episodes {
 
     /**
      * Say whether another function starts to guard a path that this episode has opened unguarded.
-     * The link that the one follows would hide the other's race. Off the test's thread, the two may
-     * also be steps of one call, of which the second verifies the first.
+     * The link that the one follows would hide the other's race. With no test in sight, one call
+     * may also verify what it has opened. But no check can guard a file that is emptied already.
      */
     boolean wouldHide(Request request, Maker maker) {
-      Map<String, String> openers = maker.isCalledByTest() ? followed : emptied;
-      String opener = request.looksForLink() ? openers.get(path(request)) : null;
-      return opener != null && !opener.equals(function(entry(maker.site())));
+      if (!request.looksForLink()) {
+        return false;
+      }
+      if (maker.isCalledByTest()) {
+        String opener = followed.get(path(request));
+        return opener != null && !opener.equals(function(entry(maker.site())));
+      }
+      Frame awaiting = maker.test();
+      return (awaiting == null || !awaiting.label().equals(episode.line()))
+          && lookedAtForLinks.isEmpty()
+          && emptied.contains(path(request));
     }
 
     void noteOpen(Request open, Maker maker) {
-      String opener = function(entry(maker.site()));
       if (maker.isCalledByTest()) {
-        followed.putIfAbsent(path(open), opener);
+        followed.putIfAbsent(path(open), function(entry(maker.site())));
       } else if (open.flags().contains(Flag.TRUNCATE)) {
-        emptied.putIfAbsent(path(open), opener);
+        emptied.add(path(open));
       }
     }
 
