@@ -121,7 +121,7 @@ final class Surveyor implements JvmListener, FrameworkEvents.Tests {
   @Override
   public void framework(String method, @Nullable Object[] arguments) {
     try {
-      if (stack.take(method, arguments)) {
+      if (stack.take(method)) {
         return;
       }
       events.take(

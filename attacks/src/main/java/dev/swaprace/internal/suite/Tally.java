@@ -30,6 +30,7 @@ final class Tally {
           Note.Topic.LIMIT,
           Note.Topic.ESCAPES,
           Note.Topic.AT_EXIT,
+          Note.Topic.WAITING,
           Note.Topic.TRUSTED_ROOT,
           Note.Topic.UNCONFINED,
           Note.Topic.REPLAY);

@@ -210,8 +210,8 @@ class HandedOverWorkIT {
   @ValueSource(
       strings = {
         "POOL.execute(task)",
-        "CompletableFuture.runAsync(task)",
-        "CompletableFuture.runAsync(task, new ForkJoinPool())"
+        "new ForkJoinPool().submit(task)",
+        "CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS).execute(task)"
       })
   void onTheJvmAnUnguardedCallHidesNoRaceOfTheNext(String handOver) throws Exception {
     assertThat(inJava(handOver, "peek", "peekIfPlain").expect(1).errors())

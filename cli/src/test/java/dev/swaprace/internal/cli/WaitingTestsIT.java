@@ -18,6 +18,43 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WaitingTestsIT {
   @TempDir Path place;
 
+  private User.Result stealsALockAfter(String seconds) throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file(
+            "lib.py",
+            """
+            import os, random, time
+            def lock(path):
+                end = time.monotonic() + %s
+                while time.monotonic() < end:
+                    try:
+                        return os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
+                    except FileExistsError:
+                        time.sleep(random.random() / 1000)
+                if not os.path.islink(path):
+                    open(path, "w").close()
+            """
+                .formatted(seconds))
+        .file(
+            "test_lib.py", "import lib\ndef test_lock(tmp_path):\n    lib.lock(tmp_path / 'l')\n");
+    return project.swaprace("test", "--follows-links", "**", "--", project.pytest, "-q");
+  }
+
+  @Test
+  void whatComesAfterAWaitUntilADeadlineIsRaced() throws Exception {
+    assertThat(stealsALockAfter("0.4").expect(1).errors())
+        .map(finding -> finding.site().label())
+        .containsOnly("lib.py:10");
+  }
+
+  @Test
+  void aWaitThatOutlastsTheTimeOutIsNamed() throws Exception {
+    assertThat(stealsALockAfter("600").expect(0).out())
+        .contains("lib.py:6 was still trying again at the time-out");
+  }
+
   @Test
   void aRunThatWaitsForEverEndsWithoutItsRunnerAndItsRetriesAreNotAttacked() throws Exception {
     try (ServerSocketChannel counter = ServerSocketChannel.open()) {

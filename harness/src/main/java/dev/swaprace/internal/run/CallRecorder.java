@@ -113,7 +113,7 @@ final class CallRecorder implements CallHandler {
     this.guardOutside = guardOutside;
     parent = territories.layout().parent();
     outside = territories.layout().outside();
-    lookups = new Lookups(territories, ownership, names, this::gap);
+    lookups = new Lookups(territories, ownership, names, new Occurrences(plan), this::gap);
     elsewhere = new Elsewhere(territories);
     otherUser =
         plan.schedule().actions().stream()

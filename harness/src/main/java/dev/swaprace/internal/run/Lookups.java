@@ -1,6 +1,5 @@
 package dev.swaprace.internal.run;
 
-import dev.swaprace.internal.model.call.CallKey;
 import dev.swaprace.internal.model.call.EntryName;
 import dev.swaprace.internal.model.call.Flag;
 import dev.swaprace.internal.model.call.Lookup;
@@ -18,10 +17,8 @@ import dev.swaprace.internal.system.text.Paths;
 import dev.swaprace.model.Operation;
 import dev.swaprace.model.Role;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +33,16 @@ final class Lookups {
   private final Names names;
   private final Consumer<String> gap;
   private final boolean privileged = Fs.isPrivileged();
-  private final Map<CallKey, Integer> occurrences = new HashMap<>();
+  private final Occurrences occurrences;
   private final Set<EntryName> existed = new HashSet<>();
 
-  Lookups(Territories territories, Ownership ownership, Names names, Consumer<String> gap) {
+  Lookups(
+      Territories territories,
+      Ownership ownership,
+      Names names,
+      Occurrences occurrences,
+      Consumer<String> gap) {
+    this.occurrences = occurrences;
     this.territories = territories;
     this.ownership = ownership;
     this.names = names;
@@ -51,8 +54,7 @@ final class Lookups {
     List<Lookup> lookups = new ArrayList<>(2);
     for (int i = 0; i < walks.size(); i++) {
       EntryName name = names.stable(territories.name(walks.get(i).named()), thread);
-      int occurrence =
-          occurrences.merge(new CallKey(request.operation(), name, 0), 1, Integer::sum);
+      int occurrence = occurrences.next(request, name, walks.get(i).kind());
       lookups.add(lookup(name, occurrence, request, walks, i, thread));
     }
     return lookups;

@@ -90,11 +90,6 @@ public record Frame(
     return method.endsWith(HANDED_OVER);
   }
 
-  /** Mark it as a line that has given the call's work to another thread. */
-  public Frame handedOver() {
-    return isHandedOver() ? this : remarking(HANDED_OVER);
-  }
-
   /** Say whether it only awaits the call. Node marks that for existing tests alone. */
   public boolean awaits() {
     return Objects.equals(position, AWAITS_PROCESS)

@@ -32,6 +32,8 @@ public record Note(Topic topic, String text, List<String> items, @Implied int co
     TRUSTED_PLACE,
     /** Files are deleted when the JVM ends. */
     AT_EXIT,
+    /** A run under attack was still polling at its time-out. */
+    WAITING,
     /** The target tried to change something outside its sandbox. */
     REFUSED,
     UNCONFINED,

@@ -117,6 +117,7 @@ public final class EpisodeRun extends Forwarding implements Target {
     Ending end;
     try {
       end = runner.runConfined(test, wanted.remains().paths(), lane, handler, timeout);
+      noteWait(end);
     } finally {
       close();
     }
@@ -129,6 +130,20 @@ public final class EpisodeRun extends Forwarding implements Target {
         runner.host(),
         site -> !bystanders.contains(site));
     return end;
+  }
+
+  private synchronized void noteWait(Ending end) {
+    polling
+        .line()
+        .filter(any -> end.status() == Ending.Status.TIMED_OUT)
+        .ifPresent(
+            line ->
+                note(
+                    Note.Topic.WAITING.note(
+                        "Under attack, "
+                            + line
+                            + " was still trying again at the time-out. If it gives up later and"
+                            + " does something else, raise --timeout to race that.")));
   }
 
   private synchronized Ending afterWaiting(Ending end) {

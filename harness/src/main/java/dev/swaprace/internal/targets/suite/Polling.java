@@ -3,11 +3,13 @@ package dev.swaprace.internal.targets.suite;
 import dev.swaprace.internal.model.call.Call;
 import dev.swaprace.internal.model.call.Lookup;
 import dev.swaprace.internal.model.call.Request;
+import dev.swaprace.internal.model.call.Site;
 import dev.swaprace.internal.model.call.SiteSource;
 import dev.swaprace.internal.system.text.Recent;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -48,7 +50,10 @@ public final class Polling {
   /** Follow one run of the test. */
   final class Watch {
     private final Map<Request, Integer> counts = new Recent<>();
-    private final Set<String> lines = new HashSet<>();
+
+    /** Maps each stack that has polled since the last new call to its label. */
+    private final Map<String, String> lines = new LinkedHashMap<>();
+
     private final boolean clean;
     private final Silences.Watch silence;
     private volatile boolean stuck;
@@ -69,9 +74,9 @@ public final class Polling {
         // It has gone on to something new.
         lines.clear();
       } else if (count > mostThatEnd(request, kind) && movesAreMade) {
-        String line = source.read().stack();
-        lines.add(line);
-        stuck |= endless.contains(line);
+        Site site = source.read();
+        lines.put(site.stack(), site.label());
+        stuck |= endless.contains(site.stack());
       }
     }
 
@@ -101,10 +106,15 @@ public final class Polling {
       return stuck && !waitsOut;
     }
 
+    /** Name the line at which it polls, if it does. */
+    Optional<String> line() {
+      return lines.values().stream().findFirst();
+    }
+
     void ended(boolean timedOut) {
       silence.heard();
       if (timedOut) {
-        endless.addAll(lines);
+        endless.addAll(lines.keySet());
         silence.timedOut();
       }
     }

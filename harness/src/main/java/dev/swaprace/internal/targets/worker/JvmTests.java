@@ -82,8 +82,8 @@ public final class JvmTests implements Work {
   }
 
   @Override
-  public void entered(String hook, @Nullable Object[] values) {
-    stack.take(hook, values);
+  public void entered(String hook) {
+    stack.take(hook);
   }
 
   /** Say whether a call only reads the JDK that runs it, which may be installed anywhere. */

@@ -24,7 +24,7 @@ interface Work {
   }
 
   /** See {@link dev.swaprace.internal.intercept.jvm.JvmListener#framework}. */
-  default void entered(String hook, @Nullable Object[] values) {}
+  default void entered(String hook) {}
 
   /** Say whether each run stands for a whole program, with its threads and shutdown hooks. */
   boolean isProgram();

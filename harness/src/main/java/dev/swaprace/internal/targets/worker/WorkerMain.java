@@ -146,7 +146,7 @@ public final class WorkerMain implements JvmListener {
 
   @Override
   public void framework(String method, @Nullable Object[] arguments) {
-    requireNonNull(work).entered(method, arguments);
+    requireNonNull(work).entered(method);
   }
 
   @Override
