@@ -22,6 +22,9 @@ final class Expansion {
   /** What follows a swap of a root whose path the target trusts, which can give only warnings. */
   private static final Set<Answer> AFTER_TRUSTED = Set.of(Answer.OTHER_DECOY, Answer.REAL_AGAIN);
 
+  /** Past this many calls, merely to go through a run can outlast the budget. */
+  private static final int LONG_RUN = 5000;
+
   private final SearchContext context;
   private final Set<Answer> answers;
   private final Novelty novelty;
@@ -52,7 +55,7 @@ final class Expansion {
     Retries retries = new Retries(context.places());
     List<Candidate> found = new ArrayList<>();
     while (run.next()) {
-      if (run.isClean() && !found.isEmpty()) {
+      if (run.isClean() ? !found.isEmpty() : run.index() > LONG_RUN) {
         context.runner().requireTime();
       }
       Retries.Turn turn =

@@ -39,6 +39,10 @@ final class RunSoFar {
   private final Map<EntryName, Call> directories = new HashMap<>();
   private final Map<Long, Call> reads = new LinkedHashMap<>();
   private final Map<Long, Call> statsAfterRead = new HashMap<>();
+
+  /** This is asked at each call, and a run that polls has up to 100,000. */
+  private final Map<EntryName, Boolean> workedIn = new HashMap<>();
+
   private final int lastNewUse;
   private int index = -1;
   private int lastKnown;
@@ -210,16 +214,19 @@ final class RunSoFar {
 
   /** Say whether this run, or the clean one, works in a directory through what a call opened. */
   boolean isUsedWhileHeld(Call open) {
-    EntryName directory = open.subject().name();
     return open.subject().kind() == Kind.DIRECTORY
         && (context.places().isUsedWhileHeld(open)
-            || trace.stream()
-                .anyMatch(
-                    call ->
-                        call.request().uses()
-                            && call.escaped()
-                            && directory.holds(call.subject().name())
-                            && call.steps().stream().noneMatch(Step::isAttackersLink)));
+            || workedIn.computeIfAbsent(open.subject().name(), this::worksInDecoyOf));
+  }
+
+  private boolean worksInDecoyOf(EntryName directory) {
+    return trace.stream()
+        .anyMatch(
+            call ->
+                call.request().uses()
+                    && call.escaped()
+                    && directory.holds(call.subject().name())
+                    && call.steps().stream().noneMatch(Step::isAttackersLink));
   }
 
   @Nullable Call firstStat(EntryName entry) {
