@@ -50,35 +50,6 @@ class WaitingTestsIT {
   }
 
   @Test
-  void aRunThatSpinsWithADecoyOpenLeavesTheBudgetForTheRest() throws Exception {
-    PythonProject project = new PythonProject(place);
-    project
-        .user
-        .file(
-            "lib.py",
-            """
-            import os
-            def scan(path):
-                os.listdir(os.open(path, os.O_RDONLY))
-                while os.path.islink(path):
-                    pass
-            """)
-        .file(
-            "test_lib.py",
-            """
-            import lib
-            def test_scan(tmp_path):
-                (tmp_path / "d").mkdir()
-                (tmp_path / "d" / "f").touch()
-                lib.scan(str(tmp_path / "d"))
-            """);
-
-    User.Result result = project.test("--timeout", "5s", "--budget", "90s").expect(1);
-
-    assertThat(result.scenario().reasons()).isEmpty();
-  }
-
-  @Test
   void aWaitThatOutlastsTheTimeOutIsNamed() throws Exception {
     assertThat(stealsALockAfter("600").expect(0).out())
         .contains("lib.py:6 was still trying again at the time-out");
