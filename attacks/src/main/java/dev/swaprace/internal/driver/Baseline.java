@@ -119,7 +119,7 @@ public record Baseline(
 
   /** Two short random names that happen to be equal make a tree of another shape. */
   private static boolean mayDifferByChance(RunResult first, RunResult second) {
-    return hasShortRandomNames(second) && !untried(first, second).isEmpty();
+    return hasShortRandomNames(second) && !Overlap.of(first, second).untried().isEmpty();
   }
 
   private static boolean hasShortRandomNames(RunResult run) {
@@ -203,29 +203,35 @@ public record Baseline(
         .collect(toSet());
   }
 
-  /** List the calls of the second run that the first has made too. */
-  private static List<Call> shared(RunResult first, RunResult second) {
-    Set<CallKey> inFirst = first.trace().stream().map(Call::key).collect(toSet());
-    return second.trace().stream().filter(call -> inFirst.contains(call.key())).toList();
-  }
+  /**
+   * Hold how two clean runs compare.
+   *
+   * @param shared the calls of the second that the first has made too
+   * @param rest those that only one has made
+   */
+  private record Overlap(List<Call> shared, List<Call> rest) {
+    static Overlap of(RunResult first, RunResult second) {
+      Set<CallKey> inFirst = first.trace().stream().map(Call::key).collect(toSet());
+      Set<CallKey> inSecond = second.trace().stream().map(Call::key).collect(toSet());
+      return new Overlap(
+          second.trace().stream().filter(call -> inFirst.contains(call.key())).toList(),
+          Stream.concat(first.ownCalls().stream(), second.ownCalls().stream())
+              .filter(call -> !inFirst.contains(call.key()) || !inSecond.contains(call.key()))
+              .toList());
+    }
 
-  private static List<Call> inOnlyOne(RunResult first, RunResult second) {
-    Set<CallKey> inBoth = shared(first, second).stream().map(Call::key).collect(toSet());
-    return Stream.concat(first.ownCalls().stream(), second.ownCalls().stream())
-        .filter(call -> !inBoth.contains(call.key()))
-        .toList();
-  }
-
-  /** Give the sites at which two runs have no call in common. */
-  private static Set<String> untried(RunResult first, RunResult second) {
-    Set<String> untried = sites(inOnlyOne(first, second));
-    untried.removeAll(sites(shared(first, second)));
-    return untried;
+    /** Give the sites at which they have no call in common. */
+    Set<String> untried() {
+      Set<String> untried = sites(rest);
+      untried.removeAll(sites(shared));
+      return untried;
+    }
   }
 
   private static Baseline of(RunResult first, RunResult second, Script script, Remarks remarks) {
-    List<Call> rest = inOnlyOne(first, second);
-    Set<String> untried = untried(first, second);
+    Overlap overlap = Overlap.of(first, second);
+    List<Call> rest = overlap.rest();
+    Set<String> untried = overlap.untried();
     if (!untried.isEmpty()) {
       remarks.reason(
           "The target behaves differently on each run, and some of its code could not be attacked ("
@@ -243,7 +249,7 @@ public record Baseline(
     return new Baseline(
         second,
         first,
-        shared(first, second),
+        overlap.shared(),
         script,
         first.ownCalls().stream()
             .map(Call::key)

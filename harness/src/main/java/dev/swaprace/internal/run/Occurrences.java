@@ -34,7 +34,7 @@ final class Occurrences {
   int next(Request request, EntryName name, Kind found) {
     CallKey any = new CallKey(request.operation(), name, 0);
     int number = counts.getOrDefault(any, 0) + 1;
-    if (mayBeATry(request, new CallKey(request.operation(), name, number))) {
+    if (mayBeATry(request, name, number)) {
       Tries same =
           tries.computeIfAbsent(List.of(any, request.flags(), found), unused -> new Tries());
       if (++same.count > COUNTED_TRIES) {
@@ -46,10 +46,10 @@ final class Occurrences {
     return number;
   }
 
-  private boolean mayBeATry(Request request, CallKey key) {
+  private boolean mayBeATry(Request request, EntryName name, int number) {
     return !plan.schedule().actions().isEmpty()
         && !plan.scripted()
         && request.paths().size() == 1
-        && !plan.sites().containsKey(key);
+        && !plan.sites().containsKey(new CallKey(request.operation(), name, number));
   }
 }
