@@ -141,7 +141,7 @@ public final class RootPaths {
     boolean idle =
         !clean.seen().changed().contains(entry.top())
             && clean.seen().read().stream().noneMatch(read -> read.top().equals(entry.top()));
-    return attempts(run).containsAll(attempts(clean))
+    return attempts(run, entry).containsAll(attempts(clean, entry))
         && (idle || run.trace().stream().noneMatch(call -> resolves(call, entry)));
   }
 
@@ -157,7 +157,7 @@ public final class RootPaths {
             .anyMatch(call -> !call.request().checks() && call.step(entry) != null)
         && (endsInResolving(run, entry)
             || ((run.ending().succeeded() || endsPastRefusal(clean))
-                && attempts(run).containsAll(attempts(clean))));
+                && attempts(run, entry).containsAll(attempts(clean, entry))));
   }
 
   /**
@@ -188,9 +188,17 @@ public final class RootPaths {
         .isPresent();
   }
 
-  private static Set<List<Object>> attempts(RunResult run) {
+  /**
+   * List a run's work, and its looks below an entry. Where else it looks depends on the entry's
+   * real path, as when it resolves its working directory.
+   */
+  private static Set<List<Object>> attempts(RunResult run, EntryName entry) {
     return run.trace().stream()
-        .filter(call -> call.subject().name().isInside() || !call.request().checks())
+        .filter(
+            call ->
+                entry.holds(call.subject().name())
+                    ? call.subject().name().isInside() || !call.request().checks()
+                    : !call.request().checks() && !call.failed())
         .map(call -> List.<Object>of(call.operation(), call.subject().name(), call.failed()))
         .collect(toSet());
   }

@@ -39,6 +39,27 @@ class TestsRootIT {
   }
 
   @Test
+  void looksAtTheParentsOfTheWorkingDirectoryGuardNoRoot() throws Exception {
+    String library =
+        """
+        import os, pathlib
+        def sources():
+            if not os.path.exists(os.path.abspath("setup.cfg")):
+                return os.listdir(pathlib.Path(os.getcwd()).resolve())
+        """;
+    String test =
+        """
+        import lib
+        def test_sources(tmp_path, monkeypatch):
+            (tmp_path / "src").mkdir()
+            monkeypatch.chdir(tmp_path)
+            assert lib.sources() == ["src"]
+        """;
+
+    assertThat(race(library, test).expect(0).out()).contains("trusts the path of the root");
+  }
+
+  @Test
   void codeThatRefusesALinkThereGuardsIt() throws Exception {
     String library =
         """
