@@ -28,7 +28,7 @@ final class Shapes {
       return Shape.BENEATH;
     }
     if (territory.reach() == Reach.STICKY && moved.isInside()) {
-      return isUsedAsDirectory(moved, run) ? Shape.TEMP_DIRECTORY : Shape.TEMP_FILE;
+      return inSharedDirectory(moved, call, run);
     }
     Harm harm = done.kind().harm();
     if (identities.isWalked(moved) && (harm == Harm.READ || harm == Harm.DELETE)) {
@@ -53,6 +53,17 @@ final class Shapes {
       case READ -> onlyLeaf ? Shape.READ : Shape.READ_BENEATH;
       default -> ofChange(call, run, onlyLeaf);
     };
+  }
+
+  private static Shape inSharedDirectory(EntryName moved, Call call, RunResult run) {
+    if (isUsedAsDirectory(moved, run)) {
+      return Shape.TEMP_DIRECTORY;
+    }
+    boolean onlyRead =
+        call.request().opens()
+            && run.trace().stream()
+                .noneMatch(other -> other.step(moved) != null && other.request().destructive());
+    return onlyRead ? Shape.TEMP_READ : Shape.TEMP_FILE;
   }
 
   private static Shape ofChange(Call call, RunResult run, boolean onlyLeaf) {

@@ -83,6 +83,10 @@ enum FaultyProgram {
       temp.delete();
       temp.mkdir();
       Files.write(temp.toPath().resolve("work"), data);
+      """,
+      """
+      Path shared = Path.of(System.getProperty("java.io.tmpdir"), "app.conf");
+      if (Files.exists(shared)) use(Files.readAllBytes(shared));
       """),
   PYTHON(
       "app.py",
@@ -159,6 +163,10 @@ enum FaultyProgram {
       os.unlink(temp)
       os.makedirs(temp, exist_ok=True)
       open(temp + '/work', 'wb').write(data)
+      """,
+      """
+      shared = os.environ['TMPDIR'] + '/app.conf'
+      if os.path.exists(shared): use(open(shared).read())
       """),
   NODE(
       "app.cjs",
@@ -231,6 +239,10 @@ enum FaultyProgram {
       """
       fs.mkdirSync(`${os.tmpdir()}/app`, { recursive: true });
       fs.writeFileSync(`${os.tmpdir()}/app/work`, data);
+      """,
+      """
+      const shared = `${os.tmpdir()}/app.conf`;
+      if (fs.existsSync(shared)) use(fs.readFileSync(shared));
       """),
   GO(
       "main.go",
@@ -314,6 +326,11 @@ enum FaultyProgram {
       """
       os.MkdirAll(os.TempDir()+"/app", 0o777)
       return os.WriteFile(os.TempDir()+"/app/work", data, 0o666)
+      """,
+      """
+      content, _ := os.ReadFile(os.TempDir()+"/app.conf")
+      use(content)
+      return nil
       """),
   RUST(
       "src/main.rs",
@@ -393,6 +410,9 @@ enum FaultyProgram {
       """
       fs::create_dir_all(std::env::temp_dir().join("app"))?;
       fs::write(std::env::temp_dir().join("app/work"), data)?;
+      """,
+      """
+      consume(&fs::read(std::env::temp_dir().join("app.conf")).unwrap_or_default());
       """),
   C(
       "app.c",
@@ -478,6 +498,10 @@ enum FaultyProgram {
       mkdir(other, 0777);
       asprintf(&other, "%s/app/work", tmpdir);
       return creat(other, 0666) < 0;
+      """,
+      """
+      asprintf(&other, "%s/app.conf", tmpdir);
+      use(open(other, O_RDONLY));
       """),
   SHELL(
       "app.sh",
@@ -546,6 +570,9 @@ enum FaultyProgram {
       """
       mkdir -p "$TMPDIR/app"
       echo "$data" >"$TMPDIR/app/work"
+      """,
+      """
+      [ ! -e "$TMPDIR/app.conf" ] || use <"$TMPDIR/app.conf"
       """);
 
   final String file;

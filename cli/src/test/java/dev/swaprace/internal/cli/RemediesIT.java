@@ -99,7 +99,7 @@ class RemediesIT {
               "tree/file";
           case PRUNE, WALK, REMOVE -> "tree";
           case FILE, APPEND, READ, MODE -> "file";
-          case TEMP_FILE, TEMP_DIRECTORY -> "";
+          case TEMP_FILE, TEMP_DIRECTORY, TEMP_READ -> "";
         };
     User user = new User(place);
     Files.createDirectory(place.resolve("fixture"));

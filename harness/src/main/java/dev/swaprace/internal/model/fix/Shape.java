@@ -29,9 +29,11 @@ public enum Shape {
   /** A tree is walked by paths, and deleted. */
   REMOVE,
   TEMP_FILE,
-  TEMP_DIRECTORY;
+  TEMP_DIRECTORY,
+  /** A file in a shared directory is only read, so its name is not the code's to choose. */
+  TEMP_READ;
 
   public boolean isTemporary() {
-    return this == TEMP_FILE || this == TEMP_DIRECTORY;
+    return this == TEMP_FILE || this == TEMP_DIRECTORY || this == TEMP_READ;
   }
 }

@@ -46,8 +46,10 @@ record Adopt(AttackerUser attacker) implements HarmKind {
 
   @Override
   public String fix(Language language, Shape shape) {
-    return "check the owner and the mode on the descriptor if the name must be fixed, and else "
-        + Fixes.of(language, shape.isTemporary() ? shape : Shape.TEMP_FILE);
+    return shape == Shape.TEMP_READ
+        ? Fixes.of(language, shape)
+        : "check the owner and the mode on the descriptor if the name must be fixed, and else "
+            + Fixes.of(language, shape.isTemporary() ? shape : Shape.TEMP_FILE);
   }
 
   @Override
