@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An attack does not wait for the rest of a test that has gone on to other things. */
 @Tag("slow")
@@ -49,6 +50,40 @@ class LongTestsIT {
 
     assertThat(result.scenario().reasons()).isEmpty();
     assertThat(result.out()).contains("a guard is defeated");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pytest", "unittest"})
+  void aTestThatSharesASlowSetUpIsSlow(String runner) throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file("store.py", "import os\n" + PythonProject.writer("save", false))
+        .file(
+            "test_store.py",
+            """
+            import store, tempfile, time, unittest
+            def save():
+                with tempfile.TemporaryDirectory() as directory:
+                    open(directory + "/f", "w").close()
+                    store.save(directory + "/f")
+            class TestA(unittest.TestCase):
+                @classmethod
+                def setUpClass(cls):
+                    time.sleep(3)
+                def test_first(self):
+                    pass
+                def test_second(self):
+                    save()
+            class TestB(unittest.TestCase):
+                def test_quick(self):
+                    save()
+            """);
+    String python = User.tool("pytest/bin/python");
+
+    User.Result result = project.swaprace("test", "--moves", "symlink", "--", python, "-m", runner);
+
+    assertThat(result.expect(1).out()).contains("test_quick, at").doesNotContain("test_second");
   }
 
   @ParameterizedTest

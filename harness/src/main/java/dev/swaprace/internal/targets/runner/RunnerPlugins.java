@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Put Swaprace's plug-ins into the test runners under a command, and read what they say. */
 public final class RunnerPlugins {
@@ -64,6 +65,8 @@ public final class RunnerPlugins {
    * @param runner the name of its {@link Adapter}
    * @param leader the id of the process that a rerun starts again
    * @param command what starts that one, if it is not its own or the last that was said
+   * @param sharedMillis how long the set-up took that came before the test, and that a run of the
+   *     test alone must repeat
    */
   public record Said(
       Event event,
@@ -74,7 +77,8 @@ public final class RunnerPlugins {
       String name,
       String file,
       TestCase.Outcome outcome,
-      String failure) {}
+      String failure,
+      @Nullable Integer sharedMillis) {}
 
   private static final Set<String> SCRIPTS =
       Adapters.ALL.stream().flatMap(adapter -> adapter.plugIn().stream()).collect(toSet());

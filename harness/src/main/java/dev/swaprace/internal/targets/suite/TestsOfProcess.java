@@ -82,8 +82,9 @@ final class TestsOfProcess {
     }
     Open ended = said.event() == RunnerPlugins.Event.END ? open.remove(said.id()) : null;
     if (ended != null) {
+      long own = NANOSECONDS.toMillis(System.nanoTime() - ended.start);
       reader.ended(
-          ended.test, said.outcome(), NANOSECONDS.toMillis(System.nanoTime() - ended.start));
+          ended.test, said.outcome(), own + Objects.requireNonNullElse(said.sharedMillis(), 0));
     }
   }
 

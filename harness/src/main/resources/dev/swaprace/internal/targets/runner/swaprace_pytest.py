@@ -10,7 +10,7 @@ from collections.abc import Generator
 from typing import Any, NamedTuple
 
 import pytest
-from swaprace_tests import ONLY, SERVE, Speaker, fork_for_each_file, serve
+from swaprace_tests import ONLY, SERVE, Speaker, fork_for_each_file, now, serve
 
 LEADER = "SWAPRACE_TEST_LEADER_OF_PYTEST"
 
@@ -47,6 +47,9 @@ class Place(NamedTuple):
 
 PLACE = pytest.StashKey[Place]()
 invocations: Counter[str] = Counter()
+
+# The seconds that each fixture took which outlives its test.
+shared: dict[str, float] = {}
 
 
 def place_of(item: pytest.Item) -> Place:
@@ -110,6 +113,14 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         items[:] = select(items, ONLY)
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(request: pytest.FixtureRequest) -> Generator[None, Any, None]:
+    start = now()
+    yield
+    if request.scope != "function":
+        shared[request.fixturename or ""] = now() - start
+
+
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     file = os.path.abspath(item.path)
@@ -120,10 +131,12 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     # A test may run pytest itself.
     if len(running) == 1:
         speaker.say("start", running[0])
+    before = {name: shared[name] for name in getattr(item, "fixturenames", ()) if name in shared}
     yield
     test = running.pop()
     if not running:
-        speaker.say("end", test)
+        # One that was set up again for this test is part of the test's own time.
+        speaker.say("end", test, sum(took for name, took in before.items() if shared[name] == took))
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

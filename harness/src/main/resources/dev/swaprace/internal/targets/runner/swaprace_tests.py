@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import functools
 import gc
 import itertools
 import json
@@ -15,6 +16,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -28,6 +30,7 @@ NOTHING = {"runner": "", "leader": 0, "command": [], "outcome": "passed", "failu
 
 # Taken now, before a test can replace them or a runner captures the standard streams.
 access, basename, dumps = os.access, os.path.basename, json.dumps
+now = functools.partial(time.clock_gettime, time.CLOCK_MONOTONIC)
 pipes = (os.dup(0), os.dup(1)) if SERVE else (-1, -1)
 
 # A fork for one file hands its last request to its parent, and the next fork finds that waiting.
@@ -56,8 +59,10 @@ class Speaker:
         if not SERVE:
             gc.callbacks.append(self.collecting)
 
-    def say(self, event: str, test: dict[str, str]) -> None:
-        announce(event, runner=self.runner, leader=self.leader, **test)
+    def say(self, event: str, test: dict[str, str], shared: float = 0) -> None:
+        """Take the seconds of the set-up that the test shares with those before it."""
+        millis = round(1000 * shared)
+        announce(event, runner=self.runner, leader=self.leader, sharedMillis=millis, **test)
 
     def collecting(self, phase: str, info: dict[str, int]) -> None:
         """Say which line the garbage collector interrupts, since its calls are not that line's."""

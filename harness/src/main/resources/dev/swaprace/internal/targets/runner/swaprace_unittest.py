@@ -9,10 +9,14 @@ import sys
 import unittest
 from collections.abc import Iterator
 
-from swaprace_tests import ONLY, SERVE, Speaker, serve
+from swaprace_tests import ONLY, SERVE, Speaker, now, serve
 
 run_suite, run_case = unittest.TestSuite.run, unittest.TestCase.run
 suites: list[unittest.TestSuite] = []
+
+# When the latest test ended, and the seconds from then to the first test of each class.
+idle_since = [now()]
+set_up: dict[type, float] = {}
 
 
 @functools.lru_cache(maxsize=None)  # noqa: UP033
@@ -47,6 +51,7 @@ def running_suite(
     if suites or "swaprace_pytest" in sys.modules:
         return run_suite(suite, result, debug)
     suites.append(suite)
+    idle_since[0] = now()
     try:
         speaker().say("start", {})
         if SERVE is not None and any(file_of(test) == SERVE for test in cases(suite)):
@@ -70,6 +75,7 @@ def running_case(test: unittest.TestCase, result: unittest.TestResult | None = N
     said = {"id": test.id(), "name": test.id(), "file": file_of(test)}
     lists = (result.errors, result.failures, result.expectedFailures, result.skipped)
     before = [len(each) for each in lists]
+    shared = set_up.setdefault(type(test), now() - idle_since[0])
     speaker().running.append(said)
     speaker().say("start", said)
     try:
@@ -83,7 +89,8 @@ def running_case(test: unittest.TestCase, result: unittest.TestResult | None = N
             said.update(outcome="failed", failure=failure((errors + failures)[0][1]))
         elif expected or any(which is test for which, _ in skipped):
             said.update(outcome="skipped", failure="it was skipped")
-        speaker().say("end", said)
+        speaker().say("end", said, shared)
+        idle_since[0] = now()
 
 
 setattr(unittest.TestSuite, "run", running_suite)  # noqa: B010
