@@ -87,7 +87,7 @@ final class EpisodeSearch implements AutoCloseable {
   private ProjectCode code;
   private final Workspace workspace;
   private final KeptRunners runners;
-  private final Set<String> inBuildsTmp = new HashSet<>();
+  private final Set<String> likeItsSuite = new HashSet<>();
 
   private long deadline;
 
@@ -227,11 +227,11 @@ final class EpisodeSearch implements AutoCloseable {
   private Result run(
       Candidate next, Options chosen, Function<ScenarioDefinition, ScenarioReport> search) {
     Result result = inItsRunner(next, chosen, search);
-    // An empty temp directory may lack what the test found there under its build.
+    // A test may need what its build left in the temp directory, or what another file imports.
     if (result.end() == End.SET_ASIDE
         && !requireNonNull(player).hasPassed()
-        && next.test.process().adapter().sharesBuildsTmp()
-        && inBuildsTmp.add(next.test.id())) {
+        && next.test.process().adapter().canRunLikeItsSuite()
+        && likeItsSuite.add(next.test.id())) {
       Result again = inItsRunner(next, chosen, search);
       return again.end() == End.SET_ASIDE ? result : again;
     }
@@ -275,7 +275,7 @@ final class EpisodeSearch implements AutoCloseable {
   }
 
   private KeptRunners.Kept runnerFor(TestCase test) {
-    return runners.of(test, inBuildsTmp.contains(test.id()));
+    return runners.of(test, likeItsSuite.contains(test.id()));
   }
 
   /** Take a test of whether a clean run's sites are worth the search. */

@@ -61,7 +61,7 @@ final class KeptRunners implements AutoCloseable {
     }
   }
 
-  private record Key(String runner, boolean inBuildsTmp) {}
+  private record Key(String runner, boolean likeItsSuite) {}
 
   private final Workspace workspace;
   private final String reports;
@@ -86,19 +86,19 @@ final class KeptRunners implements AutoCloseable {
   }
 
   /** Give a test's runner, and have all that is read from now on put down to it. */
-  Kept of(TestCase test, boolean inBuildsTmp) {
-    Key key = new Key(test.runner(), inBuildsTmp);
+  Kept of(TestCase test, boolean likeItsSuite) {
+    Key key = new Key(test.runner(), likeItsSuite);
     Kept own = take(key);
     Boundary boundary = workspace.lane(0).boundary();
     // A runner that has had a port may still hold it.
     boolean hadPort = boundary.hasGivenSocket();
     List<Kept> given = new ArrayList<>();
-    if (own == null) {
+    if (own == null && !likeItsSuite) {
       takeSlowStarter(test).ifPresent(given::add);
     }
     given.addAll(keepAtMost(hadPort ? 0 : most - 1));
     for (Kept other : given) {
-      Kept turned = own == null && !hadPort ? other.turnedTo(test) : null;
+      Kept turned = own == null && !hadPort && !likeItsSuite ? other.turnedTo(test) : null;
       if (turned == null) {
         other.runner.close();
       } else {
@@ -109,7 +109,7 @@ final class KeptRunners implements AutoCloseable {
       own =
           new Kept(
               test.process(),
-              test.process().adapter().runner(binaries, inBuildsTmp),
+              test.process().adapter().runner(binaries, likeItsSuite),
               new Inputs(workspace.directory(), reports));
     }
     synchronized (this) {

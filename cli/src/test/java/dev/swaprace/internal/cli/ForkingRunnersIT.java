@@ -51,6 +51,26 @@ class ForkingRunnersIT {
   }
 
   @Test
+  void aTestGetsWhatAnotherFileImports() throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file("app/__init__.py", "")
+        .file("app/store.py", "import os\n" + PythonProject.writer("save", false))
+        .file("test_other.py", "import app.store\ndef test_nothing(): pass")
+        .file(
+            "test_store.py",
+            """
+            import app
+            def test_save(tmp_path):
+                (tmp_path / "f").write_text("old")
+                app.store.save(tmp_path / "f")
+            """);
+
+    assertThat(project.test().expect(1).out()).contains("save checks for a link at store.py:3");
+  }
+
+  @Test
   void aWatchdogDoesNotHoldUpATestThatFails() throws Exception {
     PythonProject project = new PythonProject(place);
     project

@@ -378,6 +378,32 @@ class LivingRunnersIT {
   }
 
   @Test
+  void aTestGetsWhatAnotherFileSetsUp() throws Exception {
+    User user =
+        new User(place)
+            .file(
+                "store.cjs",
+                """
+                const fs = require("node:fs");
+                exports.load = (path) => fs.lstatSync(path).isFile() && fs.readFileSync(path);
+                """)
+            .file("test/first.cjs", "globalThis.expect = require('assert'); it('is', () => {});")
+            .file(
+                "test/load.cjs",
+                """
+                const fs = require("node:fs");
+                it("loads", () => {
+                  const file = `${fs.mkdtempSync(`${process.env.TMPDIR}/t-`)}/a`;
+                  fs.writeFileSync(file, "old");
+                  expect(require("../store.cjs").load(file));
+                });
+                """);
+
+    assertThat(underMocha(user, "--moves", "symlink").expect(1).out())
+        .contains("a guard is defeated");
+  }
+
+  @Test
   void aTestsWholePathAndAWalkFromTheTopLeaveTheRootAsItIs() throws Exception {
     User user =
         new User(place)

@@ -81,8 +81,8 @@ public interface Adapter {
     return false;
   }
 
-  /** Say whether its tests may need what their build left in the temp directory. */
-  default boolean sharesBuildsTmp() {
+  /** Say whether a rerun leaves out something of the suite's that a test may need. */
+  default boolean canRunLikeItsSuite() {
     return false;
   }
 
@@ -90,7 +90,8 @@ public interface Adapter {
    * Make what runs one test again.
    *
    * @param binaries what has been read of programs, which outlives the runner
-   * @param inBuildsTmp whether the test gets a private copy of its build's temp directory
+   * @param likeItsSuite whether the test gets what a rerun would leave out: a private copy of its
+   *     build's temp directory, or all that the other files of tests load
    */
-  TestRunner runner(Binaries binaries, boolean inBuildsTmp);
+  TestRunner runner(Binaries binaries, boolean likeItsSuite);
 }

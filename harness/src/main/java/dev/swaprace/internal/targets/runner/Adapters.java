@@ -22,7 +22,7 @@ public final class Adapters {
           new PytestAdapter(),
           new UnittestAdapter(),
           new NodeAdapter("node", ""),
-          new NodeAdapter("mocha", "mocha"),
+          new NodeAdapter("mocha", NodeAdapter.inPackages("mocha"), true),
           new NodeAdapter("jest", "jest|jest-[^/]*|@jest/[^/]*|babel-jest|ts-jest"),
           new NodeAdapter("vitest", "vitest|@vitest/[^/]*|vite|vite-node|tinypool"),
           new GoAdapter(),

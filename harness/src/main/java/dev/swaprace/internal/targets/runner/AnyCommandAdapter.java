@@ -34,7 +34,7 @@ final class AnyCommandAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
     return new FreshRunner(binaries, test -> test.process().command());
   }
 }

@@ -71,7 +71,7 @@ final class CargoAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
     return new FreshRunner(
         binaries,
         test ->

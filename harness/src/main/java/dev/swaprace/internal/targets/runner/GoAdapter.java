@@ -101,7 +101,7 @@ final class GoAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
     return new FreshRunner(binaries, GoAdapter::alone);
   }
 

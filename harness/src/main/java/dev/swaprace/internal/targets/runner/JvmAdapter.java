@@ -16,12 +16,12 @@ final class JvmAdapter implements Adapter {
   }
 
   @Override
-  public boolean sharesBuildsTmp() {
+  public boolean canRunLikeItsSuite() {
     return true;
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return new JvmRunner(inBuildsTmp);
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
+    return new JvmRunner(likeItsSuite);
   }
 }

@@ -11,11 +11,12 @@ import java.util.regex.Pattern;
  * Stand for a runner of Node, whose plug-in is {@code swaprace-NAME.cjs}.
  *
  * @param own finds the paths of its own code
+ * @param canRunLikeItsSuite whether its files of tests share one process, and so what they load
  */
-record NodeAdapter(String name, Pattern own) implements Adapter {
+record NodeAdapter(String name, Pattern own, boolean canRunLikeItsSuite) implements Adapter {
   /** Take a pattern for the names of its packages. */
   NodeAdapter(String name, String packages) {
-    this(name, inPackages(packages));
+    this(name, inPackages(packages), false);
   }
 
   static Pattern inPackages(String packages) {
@@ -54,7 +55,7 @@ record NodeAdapter(String name, Pattern own) implements Adapter {
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return new ServingRunner(binaries);
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
+    return new ServingRunner(binaries, likeItsSuite);
   }
 }

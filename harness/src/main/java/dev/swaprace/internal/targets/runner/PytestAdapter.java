@@ -53,7 +53,12 @@ final class PytestAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return new ServingRunner(binaries);
+  public boolean canRunLikeItsSuite() {
+    return true;
+  }
+
+  @Override
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
+    return new ServingRunner(binaries, likeItsSuite);
   }
 }

@@ -30,6 +30,9 @@ public final class RunnerPlugins {
   /** Has a runner that serves run one test in its own process, and then end. */
   static final String TO_EXIT = "SWAPRACE_TEST_TO_EXIT";
 
+  /** Has a runner that serves load every file of tests, as it did in the suite. */
+  static final String ALL_FILES = "SWAPRACE_TEST_ALL_FILES";
+
   /** The variable that names a directory which a runner keeps from run to run. */
   static final String SCRATCH = "SWAPRACE_TEST_SCRATCH";
 

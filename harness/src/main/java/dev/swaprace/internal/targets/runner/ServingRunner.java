@@ -12,6 +12,7 @@ import dev.swaprace.internal.run.Host;
 import dev.swaprace.internal.run.sandbox.Lane;
 import dev.swaprace.internal.system.json.Json;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ final class ServingRunner implements TestRunner {
   private static final Pattern ERROR = Pattern.compile("^\\w*Error\\b");
 
   private final Binaries binaries;
+  private final boolean loadsAllFiles;
   private @Nullable Resident resident;
   private final Set<String> passed = new HashSet<>();
   private boolean leavesThreads;
@@ -36,8 +38,9 @@ final class ServingRunner implements TestRunner {
   private boolean forks;
   private boolean toExit;
 
-  ServingRunner(Binaries binaries) {
+  ServingRunner(Binaries binaries, boolean loadsAllFiles) {
     this.binaries = binaries;
+    this.loadsAllFiles = loadsAllFiles;
   }
 
   @Override
@@ -47,13 +50,7 @@ final class ServingRunner implements TestRunner {
       leavesThreads = false;
       resident =
           new Resident(
-              Rerun.launch(
-                  test.process(),
-                  test.process().command(),
-                  toExit
-                      ? Map.of(RunnerPlugins.SERVE, test.file(), RunnerPlugins.TO_EXIT, "1")
-                      : Map.of(RunnerPlugins.SERVE, test.file()),
-                  lane),
+              Rerun.launch(test.process(), test.process().command(), orders(test), lane),
               true,
               ProcessInterceptor.IGNORE,
               Rerun.stacks(binaries, lane),
@@ -96,6 +93,17 @@ final class ServingRunner implements TestRunner {
         : Rerun.timedOut();
   }
 
+  private Map<String, String> orders(TestCase test) {
+    Map<String, String> orders = new HashMap<>(Map.of(RunnerPlugins.SERVE, test.file()));
+    if (toExit) {
+      orders.put(RunnerPlugins.TO_EXIT, "1");
+    }
+    if (loadsAllFiles) {
+      orders.put(RunnerPlugins.ALL_FILES, "1");
+    }
+    return orders;
+  }
+
   /** Take whether the test may be one that waits for a thread which its fork lacks. */
   private void await(Resident server, Rerun rerun, long deadline, boolean mayNeedThreads) {
     long lastAtWork = System.nanoTime();
@@ -121,7 +129,7 @@ final class ServingRunner implements TestRunner {
 
   @Override
   public boolean turnToAnotherFile() {
-    isTurning = canTurn && !isFresh();
+    isTurning = canTurn && !loadsAllFiles && !isFresh();
     return isTurning;
   }
 

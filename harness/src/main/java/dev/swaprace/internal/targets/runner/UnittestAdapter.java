@@ -33,7 +33,7 @@ final class UnittestAdapter implements Adapter {
   }
 
   @Override
-  public TestRunner runner(Binaries binaries, boolean inBuildsTmp) {
-    return new ServingRunner(binaries);
+  public TestRunner runner(Binaries binaries, boolean likeItsSuite) {
+    return new ServingRunner(binaries, likeItsSuite);
   }
 }

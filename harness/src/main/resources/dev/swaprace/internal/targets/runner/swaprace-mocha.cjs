@@ -26,7 +26,7 @@ function filesWithOnlyTests(root) {
 }
 
 const needed = (files) =>
-  files.filter((file) => file === tests.served() || !unneeded.includes(file));
+  files.filter((file) => tests.loadsAllFiles || file === tests.served() || !unneeded.includes(file));
 
 function keep(suite, wanted) {
   suite.tests = suite.tests.filter(wanted);

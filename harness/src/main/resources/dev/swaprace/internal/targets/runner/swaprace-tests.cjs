@@ -38,6 +38,9 @@ exports.isServing = SWAPRACE_TEST_SERVE !== undefined;
 // Say whether its one run must take in the timers that are left, and the handlers of its exit.
 exports.runsToExit = "SWAPRACE_TEST_TO_EXIT" in process.env;
 
+// Say whether a test needs what the other files of tests load.
+exports.loadsAllFiles = "SWAPRACE_TEST_ALL_FILES" in process.env;
+
 function endByItself() {
   process.stdin.unref();
   setTimeout(process.exit, MOST_TO_EXIT_MILLIS).unref();

@@ -10,7 +10,7 @@ from collections.abc import Generator
 from typing import Any, NamedTuple
 
 import pytest
-from swaprace_tests import ONLY, SERVE, Speaker, fork_for_each_file, now, serve
+from swaprace_tests import ALL_FILES, ONLY, SERVE, Speaker, fork_for_each_file, now, serve
 
 LEADER = "SWAPRACE_TEST_LEADER_OF_PYTEST"
 
@@ -83,9 +83,11 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
         # The tests' directories must lie in TMPDIR, which is the sandbox's.
         config.option.basetemp = None
     if SERVE and not running:
-        config.args = [SERVE]
         # Other styles of traceback parse each frame's source, which takes longer than most tests.
-        vars(config.option).update(pyargs=False, tbstyle="native")
+        config.option.tbstyle = "native"
+    if SERVE and not ALL_FILES and not running:
+        config.args = [SERVE]
+        config.option.pyargs = False
     if (SERVE or ONLY) and not running:
         vars(config.option).update(numprocesses=0, dist="no", tx=[], lf=False)
     yield
@@ -93,7 +95,7 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session: pytest.Session) -> None:
-    if SERVE and not running:
+    if SERVE and not ALL_FILES and not running:
         session.config.args = [fork_for_each_file()]
 
 

@@ -26,6 +26,7 @@ MARK = "/proc/self/swaprace-test:"
 ONLY = os.environ.get("SWAPRACE_TEST_ONLY")
 SERVE = os.environ.pop("SWAPRACE_TEST_SERVE", None)
 NO_FORK = os.environ.pop("SWAPRACE_TEST_TO_EXIT", None)
+ALL_FILES = os.environ.pop("SWAPRACE_TEST_ALL_FILES", None)
 NOTHING = {"runner": "", "leader": 0, "command": [], "outcome": "passed", "failure": ""}
 
 # Taken now, before a test can replace them or a runner captures the standard streams.
