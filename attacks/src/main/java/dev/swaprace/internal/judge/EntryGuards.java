@@ -97,8 +97,14 @@ final class EntryGuards {
       // What the target makes itself cannot be planted, so the move also comes before each look.
       // A look that passes a planted link is no guard, though it may notice one that comes late.
       Optional<Effects> planted = controls.of(attack.context(), atStart(attack, entry).move());
+      // Nor is one at a name that is cleared before the attack's move, as a planted link is too.
+      int cleared =
+          planted.filter(run -> run.cleared().contains(entry)).isPresent()
+              ? Looks.lastRemoval(attack, entry)
+              : -1;
       for (Call look :
           Looks.passedBy(attack, entry).stream()
+              .filter(each -> attack.run().trace().indexOf(each) > cleared)
               .filter(each -> planted.filter(run -> run.wavesThrough(entry, each)).isEmpty())
               .limit(MAX_LOOKS)
               .toList()) {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 /** Pick the calls of a run that may be guards. Only a comparison of runs shows whether they are. */
 final class Looks {
   private static final int MAX_STOPPERS = 8;
+  private static final Set<Operation> REMOVALS = Set.of(Operation.UNLINK, Operation.RMDIR);
 
   private Looks() {}
 
@@ -70,6 +72,23 @@ final class Looks {
         .filter(call -> canTell(call, attack.carrier().action().move(), entry))
         .forEach(call -> looks.putIfAbsent(call.site().stack(), call));
     return List.copyOf(looks.values());
+  }
+
+  /** Find the last call that removed an entry before an attack's first move on it, or give -1. */
+  static int lastRemoval(Attack attack, EntryName entry) {
+    List<Call> trace = attack.run().trace();
+    int first =
+        attack.moves().stream()
+            .filter(move -> move.action().entry().equals(entry))
+            .mapToInt(Fired::call)
+            .min()
+            .orElse(-1);
+    return IntStream.range(0, first)
+        .filter(index -> trace.get(index).subject().name().equals(entry))
+        .filter(index -> REMOVALS.contains(trace.get(index).operation()))
+        .filter(index -> !trace.get(index).failed())
+        .max()
+        .orElse(-1);
   }
 
   /**

@@ -481,6 +481,31 @@ class FlawsTest {
         .containsOnly(OPEN_WINDOW);
   }
 
+  /** Such a removal gives up only on a link that comes while it is at work. */
+  @Test
+  void theLooksOfASafeRemovalGuardNothingThatIsMadeAfterIt() {
+    ScenarioReport report =
+        search(
+            root -> {
+              Path directory = root.resolve("d");
+              if (Files.isDirectory(directory, NOFOLLOW_LINKS)) {
+                try (SecureDirectoryStream<Path> top =
+                        (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);
+                    SecureDirectoryStream<Path> old =
+                        top.newDirectoryStream(Path.of("d"), NOFOLLOW_LINKS)) {
+                  for (Path each : old) {
+                    old.deleteFile(each.getFileName());
+                  }
+                }
+              }
+              Files.delete(directory);
+              Files.createDirectory(directory);
+              Files.createFile(directory.resolve("new"));
+            },
+            "follows-links=**");
+    assertThat(Races.errors(report)).map(Finding::flaw).containsOnly(OPEN_WINDOW);
+  }
+
   @Test
   void aRenameThatFailsOnALinkIsNoGuard() {
     ScenarioReport report =
