@@ -43,6 +43,7 @@ import java.util.stream.Stream;
  *     failed
  * @param missed the first call for each name that it spelled out among the decoys, and did not find
  * @param cleared the entries from which it removed a link, or the copy in a link's place
+ * @param afterClearing for each copy that it removed, the lines that it went through after that
  * @param stoppers for each moved entry, the calls that may have told it from the real thing
  */
 record Effects(
@@ -55,6 +56,7 @@ record Effects(
     Map<EntryName, Integer> stumbles,
     Map<EntryName, CallKey> missed,
     Set<EntryName> cleared,
+    Map<EntryName, Set<Integer>> afterClearing,
     Ending.Status status,
     int exitCode,
     Map<EntryName, List<Guard>> stoppers) {
@@ -111,6 +113,7 @@ record Effects(
         stumbles(run),
         missed(run),
         cleared(run),
+        afterClearing(run),
         run.ending().status(),
         run.ending().exitCode(),
         stoppers);
@@ -145,6 +148,18 @@ record Effects(
             .filter(copy -> endOf(copy, run) < run.trace().size())
             .map(copy -> copy.action().entry());
     return Stream.concat(links, copies).collect(toSet());
+  }
+
+  private static Map<EntryName, Set<Integer>> afterClearing(RunResult run) {
+    Map<EntryName, Set<Integer>> lines = new HashMap<>();
+    for (Fired move : run.fired()) {
+      if (Attack.is(move, WatchedCopy.NAME) && endOf(move, run) < run.trace().size()) {
+        lines.put(
+            move.action().entry(),
+            run.trace().stream().skip(endOf(move, run) + 1L).map(Effects::line).collect(toSet()));
+      }
+    }
+    return lines;
   }
 
   /** A library may take other calls for a link, to the same end. */
@@ -188,10 +203,21 @@ record Effects(
               return Set.of(Operation.UNLINK, Operation.RMDIR, Operation.RENAME)
                       .contains(call.operation())
                   && !call.failed()
-                  && call.lookups().stream().anyMatch(lookup -> lookup.name().holds(entry));
+                  && call.lookups().stream().anyMatch(lookup -> lookup.name().holds(entry))
+                  && !leavesFullDirectory(index, run);
             })
         .findFirst()
         .orElse(run.trace().size());
+  }
+
+  /** That a command's {@code rmdir} has failed on a full directory shows only at the next call. */
+  private static boolean leavesFullDirectory(int index, RunResult run) {
+    Call call = run.trace().get(index);
+    return call.operation() == Operation.RMDIR
+        && run.trace().subList(index + 1, run.trace().size()).stream()
+            .flatMap(later -> Stream.ofNullable(later.step(call.subject().name())))
+            .limit(1)
+            .anyMatch(step -> step.kind() == Kind.DIRECTORY);
   }
 
   /** List the uses of the copy that leave no mark on it. */

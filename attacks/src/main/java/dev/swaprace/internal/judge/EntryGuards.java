@@ -243,6 +243,10 @@ final class EntryGuards {
     }
     if (through.isEmpty() && spared.isEmpty()) {
       signs.addAll(hostile.leavesOut(real));
+      // It takes more calls to be rid of a directory than of a link.
+      if (hostile.cleared().contains(move.entry())) {
+        Optional.ofNullable(real.afterClearing().get(move.entry())).ifPresent(signs::retainAll);
+      }
       if (hostile.failsUnlike(real)) {
         signs.add(FAILURE);
       }

@@ -51,6 +51,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Search small programs in a root that holds {@code f} and {@code d/f}, and read their causes. */
 class FlawsTest {
@@ -482,8 +483,9 @@ class FlawsTest {
   }
 
   /** Such a removal gives up only on a link that comes while it is at work. */
-  @Test
-  void theLooksOfASafeRemovalGuardNothingThatIsMadeAfterIt() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theLooksOfASafeRemovalGuardNothingThatIsMadeAfterIt(boolean lists) {
     ScenarioReport report =
         search(
             root -> {
@@ -493,7 +495,7 @@ class FlawsTest {
                         (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);
                     SecureDirectoryStream<Path> old =
                         top.newDirectoryStream(Path.of("d"), NOFOLLOW_LINKS)) {
-                  for (Path each : old) {
+                  for (Path each : lists ? old : List.of(Path.of("f"))) {
                     old.deleteFile(each.getFileName());
                   }
                 }
