@@ -124,4 +124,76 @@ class FollowedLinksIT {
         .contains("store.py:5", "store.py:6");
     assertThat(result.out()).contains("RED: 1 cause");
   }
+
+  @Test
+  @Tag("slow")
+  void aCallThatRefusesAMoveDoesNotDrawTheNextOneIntoItsSearch() throws Exception {
+    PythonProject project = new PythonProject(home);
+    project
+        .user
+        .file(
+            "lib.py",
+            """
+            import os
+            def load(path):
+                if not os.path.islink(path):
+                    return os.read(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), 9)
+            def save(path):
+                open(path, "w").close()
+            """)
+        .file(
+            "test_lib.py",
+            """
+            import lib
+            def test_both(tmp_path, tmp_path_factory):
+                (tmp_path / "a").write_text("old")
+                other = tmp_path_factory.mktemp("other")
+                old = lib.load(tmp_path / "a")
+                lib.save(other / "b")
+                assert old
+            """);
+
+    User.Result result = project.test("--follows-links", "**").expect(0);
+
+    assertThat(result.scenario().findings())
+        .map(finding -> finding.example().test().line())
+        .containsOnly("test_lib.py:6");
+  }
+
+  @Test
+  @Tag("slow")
+  void aRemovalThatFirstFailsOnAFullDirectoryIsNoGuard() throws Exception {
+    PythonProject project = new PythonProject(home);
+    project
+        .user
+        .file(
+            "lib.py",
+            """
+            import contextlib, os
+            def renew(path):
+                for remove in os.unlink, os.rmdir:
+                    with contextlib.suppress(OSError):
+                        remove(path)
+                        break
+                else:
+                    old = os.open(path, os.O_DIRECTORY | os.O_NOFOLLOW)
+                    os.unlink("page", dir_fd=old)
+                    os.rmdir(path)
+                os.mkdir(path)
+                open(f"{path}/page", "x").close()
+            """)
+        .file(
+            "test_lib.py",
+            """
+            import lib
+            def test_renew(tmp_path):
+                (tmp_path / "site").mkdir()
+                (tmp_path / "site/page").touch()
+                lib.renew(tmp_path / "site")
+            """);
+
+    assertThat(project.test("--follows-links", "**").expect(1).out())
+        .contains("a window is open")
+        .doesNotContain("a guard is defeated");
+  }
 }

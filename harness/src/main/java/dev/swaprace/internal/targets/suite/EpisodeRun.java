@@ -37,7 +37,8 @@ public final class EpisodeRun extends Forwarding implements Target {
    * Name the episode to race.
    *
    * @param visit what it did in the suite's own run
-   * @param sequels the keys of the sites at which its clean runs have begun the next episode
+   * @param sequels the keys of the sites at which its clean runs have begun the next episode, and
+   *     the lines of the test at which they have done so
    */
   public record Wanted(
       TestCase test,
@@ -251,11 +252,11 @@ public final class EpisodeRun extends Forwarding implements Target {
     if (seeks && episode != null && maker.party() == Maker.Party.PRODUCTION) {
       sought.saw(new Span(episode, episodes.pauses()), Survey.key(maker.site()));
     }
-    boolean isWanted = wanted.span().episode().equals(episode);
+    boolean isWanted = wanted.span().episode().equals(episode) && !hasRunOn();
     if (over || !isWanted || episodes.pauses() > wanted.span().pauses()) {
       if (open) {
         if (run.isClean()) {
-          wanted.sequels().add(Survey.key(maker.site()));
+          noteSequel(maker);
         }
         close();
       } else if (!over) {
@@ -288,6 +289,21 @@ public final class EpisodeRun extends Forwarding implements Target {
       visited.chosenByTest.addAll(requireNonNull(names).fixedIn(seen, maker.site()));
     }
     return call;
+  }
+
+  private void noteSequel(Maker maker) {
+    wanted.sequels().add(Survey.key(maker.site()));
+    if (!episodes.line().isEmpty() && !lines.contains(episodes.line())) {
+      wanted.sequels().add(episodes.line());
+    }
+  }
+
+  /**
+   * Code that refuses a move may make nothing but checks, and those would seem to guard the test's
+   * next call. That has a search of its own.
+   */
+  private boolean hasRunOn() {
+    return open && !run.isClean() && wanted.sequels().contains(episodes.line());
   }
 
   /** Say whether production code makes a call that only an attack on the episode has led to. */
