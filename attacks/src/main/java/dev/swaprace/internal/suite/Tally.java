@@ -31,6 +31,7 @@ final class Tally {
           Note.Topic.ESCAPES,
           Note.Topic.AT_EXIT,
           Note.Topic.WAITING,
+          Note.Topic.NAME_TAKEN,
           Note.Topic.TRUSTED_ROOT,
           Note.Topic.UNCONFINED,
           Note.Topic.REPLAY);

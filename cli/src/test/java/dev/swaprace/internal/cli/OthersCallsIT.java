@@ -189,6 +189,35 @@ class OthersCallsIT {
   }
 
   @Test
+  void aConstructorsOpenThatRefusesALinkGuardsTheUseInAMethod() throws Exception {
+    project
+        .user
+        .file(
+            "store.py",
+            """
+            import os
+            class Page:
+                def __init__(self, path):
+                    self.path = path
+                    self.text = open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW)).read()
+                def save(self):
+                    self.path.write_text(self.text)
+            """)
+        .file(
+            "test_store.py",
+            """
+            import store
+            def test_save(tmp_path):
+                (tmp_path / "f").write_text("old")
+                page = store.Page(tmp_path / "f")
+                page.save()
+            """);
+
+    assertThat(project.test("--follows-links", "**").expect(1).out())
+        .contains("checks for a link at store.py:5, and save follows one at line 7");
+  }
+
+  @Test
   void aRaceInsideALibraryIsTitledByTheUsersCall() throws Exception {
     project
         .user

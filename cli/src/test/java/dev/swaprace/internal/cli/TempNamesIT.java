@@ -15,6 +15,43 @@ class TempNamesIT {
   @TempDir Path place;
 
   @ParameterizedTest
+  @CsvSource({
+    "0, pass, Only a test that leaves that name free",
+    "1, assert not lib.load(), Read the file only if it belongs to you"
+  })
+  void anotherUsersFileIsTriedIfAnyTestLeavesItsNameFree(int exit, String second, String words)
+      throws Exception {
+    PythonProject project = new PythonProject(place);
+    project
+        .user
+        .file(
+            "lib.py",
+            """
+            import os, tempfile
+            def load():
+                path = tempfile.gettempdir() + "/status"
+                return os.path.exists(path) and open(path).read()
+            """)
+        .file(
+            "test_lib.py",
+            """
+            import pathlib, tempfile, lib
+            def test_first():
+                status = pathlib.Path(tempfile.gettempdir(), "status")
+                status.write_text("up")
+                assert lib.load()
+                status.unlink()
+            def test_second():
+                %s
+            """
+                .formatted(second));
+
+    User.Result result = project.swaprace("test", "--follows-links", "**", "--", project.pytest);
+
+    assertThat(result.expect(exit).out()).containsIgnoringCase(words);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =

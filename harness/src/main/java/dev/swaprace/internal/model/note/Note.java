@@ -34,6 +34,8 @@ public record Note(Topic topic, String text, List<String> items, @Implied int co
     AT_EXIT,
     /** A run under attack was still polling at its time-out. */
     WAITING,
+    /** A test has made a file in the temp directory that another user might have made. */
+    NAME_TAKEN,
     /** The target tried to change something outside its sandbox. */
     REFUSED,
     UNCONFINED,

@@ -8,6 +8,7 @@ import dev.swaprace.model.Kind;
 import dev.swaprace.model.Operation;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Follow one run of an episode, and pick out the new names that its test has chosen. */
@@ -75,5 +76,16 @@ final class ChosenNames {
         .flatMap(path -> grounds.nameInTmp(path).stream())
         .filter(name -> fixedInTmp.add(name) && code.tempNames.isChosenBy(test, name, site))
         .toList();
+  }
+
+  /**
+   * Find a name of the code's own in the temp directory that a call opens, and its test has made.
+   */
+  Optional<String> takenByTest(Sighting call, Site site) {
+    String path = call.paths().get(call.last());
+    return grounds
+        .nameInTmp(path)
+        .filter(name -> call.request().opens() && setUp.created().contains(path))
+        .filter(name -> code.tempNames.isKnownTo(test, name, site));
   }
 }

@@ -287,8 +287,19 @@ public final class EpisodeRun extends Forwarding implements Target {
     } else if (run.isClean() && !over) {
       learn(seen, place, Survey.key(maker.site()), call);
       visited.chosenByTest.addAll(requireNonNull(names).fixedIn(seen, maker.site()));
+      names.takenByTest(seen, maker.site()).ifPresent(this::noteTaken);
     }
     return call;
+  }
+
+  private void noteTaken(String name) {
+    note(
+        Note.Topic.NAME_TAKEN.note(
+            test.name()
+                + " makes "
+                + name
+                + " in the temp directory itself, so it cannot show whether your code would trust"
+                + " another user's file there. Only a test that leaves that name free can."));
   }
 
   private void noteSequel(Maker maker) {

@@ -51,6 +51,21 @@ final class Episodes {
       latest = first;
     }
 
+    boolean isConstructor() {
+      return (entered.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
+          .matcher(entered.method())
+          .matches();
+    }
+
+    /** An object may rely on its constructor's open, if that would have failed on a link. */
+    boolean isCheckedBy(Request request) {
+      return request.looksForLink()
+          || (request.opens()
+              && !request.follows(0)
+              && !request.needsFreeName(0)
+              && isConstructor());
+    }
+
     /** Say whether it is a check on which this next call of the same code relies. */
     boolean guards(Request request, Frame entry) {
       boolean usesIt =
@@ -60,9 +75,7 @@ final class Episodes {
               && !request.flags().contains(Flag.DIRECTORY);
       // To call the constructor again makes another object, which relies on no check of this one's.
       boolean constructs =
-          (entered.language() == Language.NODE ? NODE_CONSTRUCTOR : CONSTRUCTOR)
-                  .matcher(entered.method())
-                  .matches()
+          isConstructor()
               && !(entry.stableMethod().equals(entered.stableMethod())
                   && entry.line() == entered.line());
       // A generator goes on from where it was, and a new call would start at the same line.
@@ -198,7 +211,7 @@ final class Episodes {
         now = new Current(new Episode(line, occurrences.merge(line, 1, Integer::sum)), site);
       }
     }
-    boolean looksForLink = request.looksForLink();
+    boolean looksForLink = now.isCheckedBy(request);
     if (looksForLink) {
       now.lookedAtForLinks.add(path(request));
       checks.put(path(request), site);

@@ -32,10 +32,17 @@ final class TempNames {
    * @param call the site of a call of production code
    */
   boolean isChosenBy(TestCase test, String name, Site call) {
+    return spells(test, name) && !askers.areOnStack(test, call) && !askers.areElsewhere(test);
+  }
+
+  /** Say whether a test spells a name that the code of a call may build by itself. */
+  boolean isKnownTo(TestCase test, String name, Site call) {
+    return spells(test, name) && askers.areOnStack(test, call);
+  }
+
+  private boolean spells(TestCase test, String name) {
     String code = askers.textOf(test);
     return Pattern.compile("[\"'`/]" + Pattern.quote(name) + "[\"'`/]").matcher(code).find()
-        && ASKS.test(code)
-        && !askers.areOnStack(test, call)
-        && !askers.areElsewhere(test);
+        && ASKS.test(code);
   }
 }

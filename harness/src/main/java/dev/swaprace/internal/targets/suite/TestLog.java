@@ -91,8 +91,12 @@ public final class TestLog {
       }
     }
 
-    /** Give the way of the next call, and remember that call for those after it. */
-    private Way wayOf(Sighting call, Site site, boolean own) {
+    /**
+     * Give the way of the next call, and remember that call for those after it.
+     *
+     * @param isShared whether its name lies directly in the temp directory
+     */
+    private Way wayOf(Sighting call, Site site, boolean own, boolean isShared) {
       Request request = call.request();
       String path = call.paths().get(call.last());
       Kind kind = call.kinds().get(call.last());
@@ -123,9 +127,12 @@ public final class TestLog {
         return new Way(Site.call(request), kind.name(), before, lines, own);
       }
       // A look does no harm, so its guards count at the use. And only one for a link guards any.
-      return request.looksForLink()
-          ? new Way(Site.call(request), kind.name(), before, Set.of(), own)
-          : Way.plain(request.verb(), own);
+      if (request.looksForLink()) {
+        return new Way(Site.call(request), kind.name(), before, Set.of(), own);
+      }
+      // Another user can take only a name that is free.
+      return Way.plain(
+          request.verb() + (isShared && kind == Kind.MISSING ? " of a free name" : ""), own);
     }
 
     /** The calls that one line makes in a row, as a library does, tell no callers apart. */
@@ -220,7 +227,9 @@ public final class TestLog {
     boolean own = visit.made.contains(top == null ? path : top);
     visit.noteLinks(call);
     visit.noteCaller(site, maker);
-    Way way = visit.wayOf(call, maker.site(), own);
+    Way way =
+        visit.wayOf(
+            call, maker.site(), own, call.temporary() >= 0 && (top == null || top.equals(path)));
     // A mere look at a fixture gives no reason to copy it.
     if (uses || call.temporary() >= 0) {
       // Where the last name is followed with no guard, those above it add nothing.
