@@ -93,9 +93,9 @@ final class Looks {
 
   /**
    * List the calls at which a run may have noticed a move, the likeliest first: its looks that can
-   * tell; an open, for the unseen checks on its descriptor; the listing that shows its type; or any
-   * that met it. Of each sort the last comes first. A rename that fails on it was not made to keep
-   * it out.
+   * tell; an open, for the unseen checks on its descriptor; the listing that shows its type; an
+   * rmdir that fails on it; or any that met it. Of each sort the last comes first. A rename that
+   * fails on it was not made to keep it out.
    */
   static List<Guard> stoppersOf(Fired move, RunResult run, Predicate<EntryName> listed) {
     EntryName entry = move.action().entry();
@@ -111,6 +111,7 @@ final class Looks {
                     && call.request().opens()
                     && call.subject().name().equals(entry.parent())
                     && listed.test(entry.parent()),
+            meets.and(call -> call.operation() == Operation.RMDIR && call.failed()),
             meets.and(call -> !call.request().passesOn()))
         .flatMap(wanted -> later.stream().filter(wanted).limit(MAX_STOPPERS))
         .map(Guard::of)

@@ -162,6 +162,33 @@ class FollowedLinksIT {
 
   @Test
   @Tag("slow")
+  void theGuardIsTheCallThatFailsOnALinkAndNotTheOneThatRemovesIt() throws Exception {
+    User.Result result =
+        new User(home)
+            .file("fixture/old/page", "text")
+            .file(
+                "drop.py",
+                """
+                import os, sys
+                def drop(path):
+                    try:
+                        os.rmdir(path)
+                    except NotADirectoryError:
+                        os.unlink(path)
+                    except OSError:
+                        for name in os.listdir(path):
+                            drop(f"{path}/{name}")
+                drop(sys.argv[1] + "/old")
+                """)
+            .swaprace(
+                "check --fixture fixture --moves symlink -- /usr/bin/python3 {here}/drop.py {root}"
+                    .split(" "));
+
+    assertThat(result.expect(1).out()).contains("checks for a link at drop.py:4");
+  }
+
+  @Test
+  @Tag("slow")
   void aRemovalThatFirstFailsOnAFullDirectoryIsNoGuard() throws Exception {
     PythonProject project = new PythonProject(home);
     project
