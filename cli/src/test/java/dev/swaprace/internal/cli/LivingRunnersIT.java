@@ -403,6 +403,42 @@ class LivingRunnersIT {
         .contains("a guard is defeated");
   }
 
+  /** Mocha starts the next test from inside the callback that ends one. */
+  @Test
+  void workAfterAnAwaitIsNotPutDownToAnEarlierTestsHook() throws Exception {
+    User user =
+        new User(place)
+            .file(
+                "store.cjs",
+                """
+                const fs = require("node:fs");
+                exports.look = (path, then) => fs.stat(path, () => then());
+                exports.save = async (path) => {
+                  await fs.promises.stat(path).catch(() => {});
+                  await fs.promises.writeFile(path, "", { flag: "wx" });
+                };
+                """)
+            .file(
+                "test/store.cjs",
+                """
+                const fs = require("node:fs");
+                const store = require("../store.cjs");
+                const top = () => fs.mkdtempSync(`${process.env.TMPDIR}/t-`);
+                describe("first", () => {
+                  afterEach((done) => { store.look(top(), done); });
+                  it("waits", () => {});
+                });
+                describe("second", () => {
+                  it(`saves in ${process.env.TMPDIR}`, (done) => {
+                    store.save(`${top()}/a`).then(done);
+                  });
+                });
+                """);
+
+    assertThat(underMocha(user, "--moves", "symlink").expect(0).out())
+        .contains("Raced 1 of the 1 line");
+  }
+
   @Test
   void aTestsWholePathAndAWalkFromTheTopLeaveTheRootAsItIs() throws Exception {
     User user =

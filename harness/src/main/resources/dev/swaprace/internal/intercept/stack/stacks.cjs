@@ -253,6 +253,8 @@ function wrap(holder, key, name, count) {
 
 try {
   if (testing) deferrer = followDeferrals();
+  // A runner that goes on from inside a test's callback would carry its frames into the next tests.
+  if (testing) process.on("swaprace:apart", () => carried?.enterWith(undefined));
   wrap(fs.realpath, "native", "realpath", 1);
   wrap(fs.realpathSync, "native", "realpathSync", 1);
   wrap(fs, "createReadStream", "createReadStream", 1);

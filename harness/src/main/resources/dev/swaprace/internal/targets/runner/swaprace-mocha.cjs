@@ -77,6 +77,7 @@ function listen(runner, leader) {
       const id = ids.get(test.retriedTest?.() ?? test);
       if (id) say(id, test.file ?? "", error);
     });
+  for (const event of ["hook end", "test end"]) runner.on(event, () => process.emit("swaprace:apart"));
   speaker.begin(files[0] ?? "");
   on("test", (id, file) => speaker.start(id, file));
   on("pass", (id, file) => speaker.end(id, file, "passed"));

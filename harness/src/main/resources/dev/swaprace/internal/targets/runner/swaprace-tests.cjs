@@ -10,7 +10,7 @@ const { setTimeout } = globalThis;
 const MARK = "/proc/self/swaprace-test:";
 const MOST_TO_EXIT_MILLIS = 1000;
 const LEADER = "SWAPRACE_TEST_LEADER";
-const { SWAPRACE_TEST_ONLY, SWAPRACE_TEST_SERVE, SWAPRACE_TEST_SCRATCH } = process.env;
+const { SWAPRACE_TEST_ONLY, SWAPRACE_TEST_SERVE, SWAPRACE_TEST_SCRATCH, TMPDIR } = process.env;
 const WANTED = `${SWAPRACE_TEST_SCRATCH}/wanted-test`;
 
 function announce(said) {
@@ -88,7 +88,9 @@ exports.leader = (runner) => {
 exports.namer = ({ directory }) => {
   const counts = new Map();
   return (file, names) => {
-    const name = [relative(directory, file), ...names].join(" > ");
+    const whole = [relative(directory, file), ...names].join(" > ");
+    // Each run has another temp directory, and a name may be built from a path in it.
+    const name = TMPDIR ? whole.split(TMPDIR).join("$TMPDIR") : whole;
     counts.set(name, (counts.get(name) ?? 0) + 1);
     return counts.get(name) === 1 ? name : `${name} #${counts.get(name)}`;
   };
