@@ -26,7 +26,9 @@ function filesWithOnlyTests(root) {
 }
 
 const needed = (files) =>
-  files.filter((file) => tests.loadsAllFiles || file === tests.served() || !unneeded.includes(file));
+  files.filter(
+    (file) => tests.loadsAllFiles || file === tests.served() || !unneeded.includes(file),
+  );
 
 function keep(suite, wanted) {
   suite.tests = suite.tests.filter(wanted);
@@ -77,7 +79,8 @@ function listen(runner, leader) {
       const id = ids.get(test.retriedTest?.() ?? test);
       if (id) say(id, test.file ?? "", error);
     });
-  for (const event of ["hook end", "test end"]) runner.on(event, () => process.emit("swaprace:apart"));
+  for (const event of ["hook end", "test end"])
+    runner.on(event, () => process.emit("swaprace:apart"));
   speaker.begin(files[0] ?? "");
   on("test", (id, file) => speaker.start(id, file));
   on("pass", (id, file) => speaker.end(id, file, "passed"));
