@@ -32,6 +32,11 @@ class Place:
         return self.directory / "home"
 
     @property
+    def first_reports(self) -> Path:
+        """Hold what the first run wrote, since a second may race some lines again."""
+        return self.directory / "first-report"
+
+    @property
     def path(self) -> str:
         return f"{self.tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
 

@@ -41,7 +41,7 @@ def fresh_reports(place: Place) -> Path:
 
 def hand_over_times(place: Place) -> Path:
     """Write a history with only the test times of the fast run, so that both choose alike."""
-    fast = place.project / "swaprace-report/history.json"
+    fast = place.first_reports / "history.json"
     if not fast.exists():
         raise Unmeasured("It has not been raced on the fast paths. Leave out --fresh first.")
     history = json.loads(fast.read_text()) | {"inputs": [], "searches": [], "end": None}
@@ -62,9 +62,7 @@ def race_in_new_processes(project: Project, place: Place, swaprace: str, budget:
 
 
 def saved_comparison(project: Project, place: Place) -> Comparison | None:
-    files = [
-        each / "report.json" for each in (place.project / "swaprace-report", fresh_reports(place))
-    ]
+    files = [each / "report.json" for each in (place.first_reports, fresh_reports(place))]
     if not all(file.exists() for file in files):
         return None
     fast, fresh = (

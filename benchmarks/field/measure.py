@@ -82,6 +82,8 @@ def race(project: Project, place: Place, swaprace: str, budget: str | None) -> N
     if not scenarios or "suite" not in scenarios[0]["coverage"]:
         raise Unmeasured(f"Swaprace ended with status {status} and reported no lines. Read {log}.")
     result = Result.of(scenarios[0], log.read_text(errors="replace"), seconds, budget)
+    shutil.rmtree(place.first_reports, ignore_errors=True)
+    shutil.copytree(report.parent, place.first_reports)
     # After a run that was cut short, a second one would go on with the search.
     if result.ended:
         print(f"{project.name}: racing again, with its history", file=sys.stderr)
