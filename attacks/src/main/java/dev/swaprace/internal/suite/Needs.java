@@ -200,6 +200,13 @@ final class Needs {
         || candidate.reaches(site).stream().anyMatch(reach -> reach.way().equals(to.way()));
   }
 
+  /** Say whether the order of a test's threads can decide that there is such a need. */
+  boolean mayComeByChance(Need need) {
+    return need.round == Round.FIRST_SWAPS
+        || need.round == Round.WAYS
+        || need.key instanceof ForCaller;
+  }
+
   /** A bulk or a stress test would take the whole budget for one more caller of a line. */
   boolean isTooBulkyForACaller(Candidate candidate) {
     return byLine && (candidate.isBulk() || candidate.hammers);

@@ -109,16 +109,14 @@ final class Proofs {
                 racedGuards
                     .computeIfAbsent(way.site.place(), unused -> new HashSet<>())
                     .addAll(way.guards));
-    for (Round round : List.of(Round.FIRST_SWAPS, Round.WAYS)) {
-      for (Need need : needs.of(round)) {
-        Optional<SiteOutcomes.Outcome> line = needs.ofLine(need.line).map(whole -> whole.met);
-        if (need.met == null
-            && line.isPresent()
-            && racedGuards.getOrDefault(need.site.place(), Set.of()).containsAll(need.guards)
-            && need.candidates.removeIf(each -> unchanged.test(each.test))
-            && need.candidates.isEmpty()) {
-          need.met = line.get();
-        }
+    for (Need need : needs.all().filter(needs::mayComeByChance).toList()) {
+      Optional<SiteOutcomes.Outcome> line = needs.ofLine(need.line).map(whole -> whole.met);
+      if (need.met == null
+          && line.isPresent()
+          && racedGuards.getOrDefault(need.site.place(), Set.of()).containsAll(need.guards)
+          && need.candidates.removeIf(each -> unchanged.test(each.test))
+          && need.candidates.isEmpty()) {
+        need.met = line.get();
       }
     }
   }
