@@ -491,10 +491,10 @@ class FlawsTest {
             root -> {
               Path directory = root.resolve("d");
               if (Files.isDirectory(directory, NOFOLLOW_LINKS)) {
-                try (SecureDirectoryStream<Path> top =
-                        (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);
+                try (DirectoryStream<Path> top = Files.newDirectoryStream(root);
                     SecureDirectoryStream<Path> old =
-                        top.newDirectoryStream(Path.of("d"), NOFOLLOW_LINKS)) {
+                        ((SecureDirectoryStream<Path>) top)
+                            .newDirectoryStream(Path.of("d"), NOFOLLOW_LINKS)) {
                   for (Path each : lists ? old : List.of(Path.of("f"))) {
                     old.deleteFile(each.getFileName());
                   }
