@@ -101,6 +101,7 @@ record Effects(
     }
     Set<Schedule.Action> fired = run.fired().stream().map(Fired::action).collect(toSet());
     Set<CallKey> calls = run.trace().stream().map(Call::key).collect(toSet());
+    Map<EntryName, Set<Integer>> afterClearing = afterClearing(run);
     return new Effects(
         fired,
         run.schedule().actions().stream()
@@ -112,8 +113,8 @@ record Effects(
         run.trace().stream().map(Effects::line).collect(toCollection(LinkedHashSet::new)),
         stumbles(run),
         missed(run),
-        cleared(run),
-        afterClearing(run),
+        cleared(run, afterClearing.keySet()),
+        afterClearing,
         run.ending().status(),
         run.ending().exitCode(),
         stoppers);
@@ -135,28 +136,24 @@ record Effects(
                 LinkedHashMap::new));
   }
 
-  private static Set<EntryName> cleared(RunResult run) {
+  private static Set<EntryName> cleared(RunResult run, Set<EntryName> copies) {
     Stream<EntryName> links =
         run.trace().stream()
             .filter(call -> call.operation() == Operation.UNLINK && !call.failed())
             .flatMap(call -> Stream.ofNullable(call.subject().last()))
             .filter(Step::isAttackersLink)
             .map(Step::entry);
-    Stream<EntryName> copies =
-        run.fired().stream()
-            .filter(move -> Attack.is(move, WatchedCopy.NAME))
-            .filter(copy -> endOf(copy, run) < run.trace().size())
-            .map(copy -> copy.action().entry());
-    return Stream.concat(links, copies).collect(toSet());
+    return Stream.concat(links, copies.stream()).collect(toSet());
   }
 
   private static Map<EntryName, Set<Integer>> afterClearing(RunResult run) {
     Map<EntryName, Set<Integer>> lines = new HashMap<>();
     for (Fired move : run.fired()) {
-      if (Attack.is(move, WatchedCopy.NAME) && endOf(move, run) < run.trace().size()) {
+      int end = Attack.is(move, WatchedCopy.NAME) ? endOf(move, run) : run.trace().size();
+      if (end < run.trace().size()) {
         lines.put(
             move.action().entry(),
-            run.trace().stream().skip(endOf(move, run) + 1L).map(Effects::line).collect(toSet()));
+            run.trace().stream().skip(end + 1L).map(Effects::line).collect(toSet()));
       }
     }
     return lines;

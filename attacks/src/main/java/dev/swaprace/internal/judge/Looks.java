@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,7 +21,6 @@ import java.util.stream.Stream;
 /** Pick the calls of a run that may be guards. Only a comparison of runs shows whether they are. */
 final class Looks {
   private static final int MAX_STOPPERS = 8;
-  private static final Set<Operation> REMOVALS = Set.of(Operation.UNLINK, Operation.RMDIR);
 
   private Looks() {}
 
@@ -74,6 +72,10 @@ final class Looks {
     return List.copyOf(looks.values());
   }
 
+  static boolean deletes(Call call) {
+    return call.operation() == Operation.UNLINK || call.operation() == Operation.RMDIR;
+  }
+
   /** Find the last call that removed an entry before an attack's first move on it, or give -1. */
   static int lastRemoval(Attack attack, EntryName entry) {
     List<Call> trace = attack.run().trace();
@@ -85,7 +87,7 @@ final class Looks {
             .orElse(-1);
     return IntStream.range(0, first)
         .filter(index -> trace.get(index).subject().name().equals(entry))
-        .filter(index -> REMOVALS.contains(trace.get(index).operation()))
+        .filter(index -> deletes(trace.get(index)))
         .filter(index -> !trace.get(index).failed())
         .max()
         .orElse(-1);

@@ -251,16 +251,13 @@ public final class RootPaths {
       return look.request().checks() && !uses.isEmpty();
     }
     boolean deletesOthers =
-        uses.stream().anyMatch(call -> deletes(call) && !name.holds(call.subject().name()));
+        uses.stream().anyMatch(call -> Looks.deletes(call) && !name.holds(call.subject().name()));
     return (look.request().checks() || (deletesOthers && look.fetches()))
         && uses.stream().anyMatch(call -> call.step(name) == null)
         && uses.stream()
             .filter(call -> call.step(name) != null)
-            .allMatch(call -> deletesOthers && (deletes(call) || !call.request().destructive()));
-  }
-
-  private static boolean deletes(Call call) {
-    return call.operation() == Operation.UNLINK || call.operation() == Operation.RMDIR;
+            .allMatch(
+                call -> deletesOthers && (Looks.deletes(call) || !call.request().destructive()));
   }
 
   /** List the swaps that a trusted entry's marker refuses, if it was checked before a call. */

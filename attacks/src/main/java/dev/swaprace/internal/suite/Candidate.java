@@ -76,6 +76,7 @@ final class Candidate {
   volatile boolean needsFreshRunner;
 
   private final Set<String> sequels = ConcurrentHashMap.newKeySet();
+  private final Set<String> sequelLines = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Span whenAlone;
 
   Candidate(TestCase test, Episode episode, TestLog log) {
@@ -165,7 +166,8 @@ final class Candidate {
         visit,
         remains,
         polling,
-        sequels);
+        sequels,
+        sequelLines);
   }
 
   /** Learn where its calls come when its test runs alone, and say whether that was not known. */

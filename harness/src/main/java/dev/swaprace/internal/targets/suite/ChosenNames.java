@@ -24,6 +24,9 @@ final class ChosenNames {
   private final Visited known;
   private final Set<String> fixedInTmp = new HashSet<>();
 
+  /** To judge a name takes a read of the test's source, so each site asks once. */
+  private final Set<List<String>> openedInTmp = new HashSet<>();
+
   /** In these it is too late for a move that must have been there from the start. */
   private final Set<String> listedOrReplaced = new HashSet<>();
 
@@ -86,6 +89,7 @@ final class ChosenNames {
     return grounds
         .nameInTmp(path)
         .filter(name -> call.request().opens() && setUp.created().contains(path))
+        .filter(name -> openedInTmp.add(List.of(name, Survey.key(site))))
         .filter(name -> code.tempNames.isKnownTo(test, name, site));
   }
 }

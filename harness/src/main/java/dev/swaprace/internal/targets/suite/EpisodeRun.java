@@ -37,8 +37,8 @@ public final class EpisodeRun extends Forwarding implements Target {
    * Name the episode to race.
    *
    * @param visit what it did in the suite's own run
-   * @param sequels the keys of the sites at which its clean runs have begun the next episode, and
-   *     the lines of the test at which they have done so
+   * @param sequels the keys of the sites at which its clean runs have begun the next episode
+   * @param sequelLines the lines of the test at which they have done so
    */
   public record Wanted(
       TestCase test,
@@ -46,7 +46,8 @@ public final class EpisodeRun extends Forwarding implements Target {
       TestLog.Visit visit,
       Remains remains,
       Polling polling,
-      Set<String> sequels) {}
+      Set<String> sequels,
+      Set<String> sequelLines) {}
 
   private final Run run;
   private final TestCase test;
@@ -305,7 +306,7 @@ public final class EpisodeRun extends Forwarding implements Target {
   private void noteSequel(Maker maker) {
     wanted.sequels().add(Survey.key(maker.site()));
     if (!episodes.line().isEmpty() && !lines.contains(episodes.line())) {
-      wanted.sequels().add(episodes.line());
+      wanted.sequelLines().add(episodes.line());
     }
   }
 
@@ -314,7 +315,7 @@ public final class EpisodeRun extends Forwarding implements Target {
    * next call. That has a search of its own.
    */
   private boolean hasRunOn() {
-    return open && !run.isClean() && wanted.sequels().contains(episodes.line());
+    return open && !run.isClean() && wanted.sequelLines().contains(episodes.line());
   }
 
   /** Say whether production code makes a call that only an attack on the episode has led to. */
